@@ -1,0 +1,61 @@
+import { Command, CommanderError } from 'commander';
+import { VERSION } from '../generated/version.js';
+import { InputError } from '../problems.js';
+import { EXIT, printNote, withExamples } from './io.js';
+
+const SUMMARIES: Record<string, string> = {
+  init: 'write an editable copy of the default policy',
+  grade: 'grade a task from T0 to T3, and say why',
+  plan: 'plan the team, tasks and review for a task',
+  compose: 'compose the review policy of every domain and tier',
+  'verify-tiers': 'prove that the policy keeps its invariants',
+  baseline: 'record or raise the pre-change values of a domain',
+  audit: 'find dead configuration, and judge each gate by its record',
+  runs: 'compare recorded runs with the plan for their tier',
+  install: 'enforce the policy inside an agent host',
+  uninstall: 'take back what install added',
+  doctor: 'prove that the installed guard denies',
+  hook: "answer a host's hook event on stdin",
+  confirm: 'confirm, refuse or lower a task that waits for a person',
+  serve: 'start the fast/slow model gateway',
+  run: 'run a task with an agent, check it and recover',
+  recovery: 'collect, train, calibrate and evaluate recovery',
+  report: 'write one HTML page that shows it all',
+};
+
+interface CommandModule {
+  define(command: Command): void;
+}
+
+async function buildProgram(args: readonly string[]): Promise<Command> {
+  const program = new Command('tiergate')
+    .description("Sizes the team, the review and the model to the risk of a coding agent's task.")
+    .version(VERSION)
+    .exitOverride();
+  withExamples(program, 'grade "migrate the orders table"', 'compose --help');
+  const wanted = args[0] === 'help' ? args[1] : args[0];
+  for (const [name, summary] of Object.entries(SUMMARIES)) {
+    const command = program.command(name).description(summary);
+    // Only the command that runs is loaded, which keeps the others' libraries off its start-up.
+    if (name === wanted) ((await import(`./commands/${name}.ts`)) as CommandModule).define(command);
+  }
+  return program;
+}
+
+export async function runProgram(args: readonly string[]): Promise<void> {
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    // A reader that stopped early, such as `head`, is not a failure.
+    if (error.code === 'EPIPE') process.exit();
+    printNote(`tiergate: cannot write the result: ${error.message}`);
+    process.exit(EXIT.couldNotRun);
+  });
+  try {
+    await (await buildProgram(args)).parseAsync(args, { from: 'user' });
+  } catch (error) {
+    const onlyAskedForHelp = error instanceof CommanderError && error.exitCode === 0;
+    process.exitCode = onlyAskedForHelp ? EXIT.fine : EXIT.couldNotRun;
+    if (error instanceof CommanderError) return;
+    const expected = error instanceof InputError || (error instanceof Error && 'syscall' in error);
+    printNote(expected ? error.message : `tiergate: internal error: ${(error as Error).stack}`);
+  }
+}

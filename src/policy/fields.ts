@@ -1,0 +1,20 @@
+import Type, { type TObject, type TObjectOptions, type TProperties } from 'typebox';
+import { GEARS, TIERS } from '../tiers.js';
+
+// Building blocks for the `*.schema.ts` files. Only the build and `import type` may load them: typebox is slow to start.
+
+/** A mapping that refuses unknown keys. */
+export function Closed<Properties extends TProperties>(
+  properties: Properties,
+  options: TObjectOptions = {},
+): TObject<Properties> {
+  return Type.Object(properties, { additionalProperties: false, ...options });
+}
+
+export function Text(description?: string): Type.TString {
+  return Type.String({ pattern: '\\S', ...(description && { description }) });
+}
+
+export const TierName = Type.Enum(TIERS);
+export const GearName = Type.Enum(GEARS);
+export const FormatVersion = Type.Enum([1], { default: 1, description: 'The version of this file format.' });

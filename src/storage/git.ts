@@ -1,0 +1,29 @@
+import { spawnSync } from 'node:child_process';
+import { InputError } from '../problems.js';
+import { MEBIBYTE } from './text.js';
+
+export interface GitOptions {
+  input?: string | Uint8Array;
+  env?: NodeJS.ProcessEnv;
+}
+
+/** Runs git with no shell and returns its output; a failure becomes an InputError in git's own words. */
+export function git(cwd: string, args: readonly string[], options: GitOptions = {}): Buffer {
+  const result = spawnSync('git', args, { cwd, maxBuffer: 1024 * MEBIBYTE, ...options });
+  if (result.status === 0) return result.stdout;
+  throw new InputError({ cause: `git ${args[0]} failed: ${result.error?.message ?? result.stderr.toString().trim()}` });
+}
+
+/** The commit that a user's ref names. What follows can pass it to git without it being read as an option. */
+export function resolveCommit(cwd: string, ref: string): string {
+  try {
+    return git(cwd, ['rev-parse', '--verify', '--end-of-options', `${ref}^{commit}`])
+      .toString()
+      .trim();
+  } catch (error) {
+    throw new InputError({
+      cause: `"${ref}" names no commit here (${(error as Error).message})`,
+      remedy: 'Check the name. A shallow clone needs the ref fetched first (in GitHub Actions: fetch-depth: 0).',
+    });
+  }
+}
