@@ -1,0 +1,2 @@
+# Your changes to the built-in vocabulary.
+version: 1
