@@ -3,15 +3,15 @@ import { GradingSettings } from '../grading/grading.schema.js';
 import { GATES } from '../tiers.js';
 import { Closed, FormatVersion, GearName, Text, TierName } from './fields.js';
 
-const id = Type.String({
+export const Id = Type.String({
   pattern: '^[\\p{L}\\p{N}]+([-_][\\p{L}\\p{N}]+)*$',
   maxLength: 40,
   description: 'An id is letters and digits, joined by - or _.',
 });
 const ids = (description: string): Type.TArray<Type.TString> =>
-  Type.Array(id, { uniqueItems: true, maxItems: 200, description });
+  Type.Array(Id, { uniqueItems: true, maxItems: 200, description });
 const identity = {
-  id: Type.Optional(id),
+  id: Type.Optional(Id),
   description: Text('One line that says what this is for.'),
 };
 const workKind = Type.Enum(['research', 'work', ...GATES]);
@@ -39,15 +39,18 @@ const level = Closed({
 
 export const LevelsFile = Closed({
   version: FormatVersion,
-  defaultDomain: Type.String({ ...id, default: 'general' }),
+  defaultDomain: Type.String({ ...Id, default: 'general' }),
   tiers: Closed({ T0: level, T1: level, T2: level, T3: level }),
   grading: GradingSettings,
+  targets: Type.Optional(
+    Closed({ dsh: Type.Optional(Closed({ domains: ids('The domains that get a team profile. Default: all.') })) }),
+  ),
 });
 export type LevelsFile = Static<typeof LevelsFile>;
 export type Level = Static<typeof level>;
 
 const baselineRecord = Closed({
-  domain: id,
+  domain: Id,
   from: Type.Optional(reviewPolicy),
   to: reviewPolicy,
   reason: Text('Why the domain was adopted, or why it needs more rounds.'),
@@ -64,7 +67,7 @@ export type BaselineRecord = Static<typeof baselineRecord>;
 export const DomainFile = Closed({
   ...identity,
   tier: TierName,
-  strategy: id,
+  strategy: Id,
   roles: ids('The roles that the domain may staff. Each step takes the first role of its kind.'),
   guidance: Type.Optional(Text('Rules of this domain that the lead agent is given at every tier.')),
   reviewPolicy: Type.Optional(Type.Partial(reviewPolicy, { additionalProperties: false })),
@@ -90,10 +93,10 @@ export type SuiteFile = Static<typeof SuiteFile>;
 export type Capability = SuiteFile['capabilities'][number];
 
 const step = Closed({
-  id,
+  id: Id,
   kind: workKind,
   subject: Text('What the step asks of its member.'),
-  role: Type.Optional(id),
+  role: Type.Optional(Id),
   after: Type.Optional(ids('The steps that this one waits for. Default: the step above it.')),
   tiers: Type.Optional(Type.Array(TierName, { minItems: 1, uniqueItems: true })),
 });

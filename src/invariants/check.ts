@@ -1,0 +1,35 @@
+import type { Composition } from '../compose.js';
+import type { PolicySource } from '../policy/policy.js';
+import type { Position } from '../problems.js';
+
+export interface Fault extends Position {
+  cause: string;
+  remedy: string;
+}
+
+export interface Finding extends Fault {
+  /** The id of the check that failed. */
+  check: string;
+}
+
+/** What the checks examine. They trust the source, and treat the composition as a claim about it. */
+export interface Subject extends PolicySource {
+  composition: Composition;
+}
+
+export interface Outcome {
+  /** How many cells, cases, terms or files were examined. */
+  examined: number;
+  faults: Fault[];
+}
+
+export interface Check<Input = Subject> {
+  id: string;
+  /** What is true when the check passes. */
+  claim: string;
+  run(input: Input): Outcome;
+}
+
+export function examineEach<Item>(items: readonly Item[], faultsOf: (item: Item) => Iterable<Fault>): Outcome {
+  return { examined: items.length, faults: items.flatMap((item) => [...faultsOf(item)]) };
+}

@@ -1,0 +1,41 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { InputError, type Problem } from '../problems.js';
+import { MEBIBYTE, readText } from '../storage/text.js';
+import { kindOfFile, POLICY_FOLDERS } from './layout.js';
+import type { PolicyFile } from './policy.js';
+
+const MAX_FILE_BYTES = MEBIBYTE;
+const MOST_FILES = 20_000;
+
+/** The policy's files in a fixed order. Every hook call runs this, so it loads no glob library. */
+export function readPolicyFiles(root: string): PolicyFile[] {
+  const paths = POLICY_FOLDERS.filter((folder) => existsSync(join(root, folder)))
+    .flatMap((folder) =>
+      readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' }).map(
+        (name) => `${folder}/${name.replaceAll('\\', '/')}`,
+      ),
+    )
+    .filter((path) => kindOfFile(path))
+    .sort();
+  if (paths.length > MOST_FILES) {
+    throw new InputError({ file: '.', cause: `holds ${paths.length} policy files; the limit is ${MOST_FILES}` });
+  }
+  return paths.map((path) => ({ path, text: readText(join(root, path), MAX_FILE_BYTES, path) }));
+}
+
+/** Renames a problem's file from the policy root's point of view to that of `folder`. */
+export function seenFrom<Located extends Problem>(folder: string, root: string | undefined, problem: Located): Located {
+  if (root === undefined || problem.file === undefined) return problem;
+  return { ...problem, file: relative(folder, join(root, problem.file)).replaceAll('\\', '/') || '.' };
+}
+
+/** Runs `read`, so that its errors name files as the user would type them. */
+export function withUserPaths<Result>(root: string | undefined, read: () => Result): Result {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(error.problems.map((problem) => seenFrom(process.cwd(), root, problem)));
+  }
+}

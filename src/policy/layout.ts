@@ -1,0 +1,22 @@
+export const POLICY_FOLDERS = ['orchestration', 'domains', 'roles', 'suites'] as const;
+
+const LAYOUT = {
+  levels: /^orchestration\/levels\.ya?ml$/i,
+  baseline: /^orchestration\/baseline\.ya?ml$/i,
+  models: /^orchestration\/models\.ya?ml$/i,
+  // The built-in packs are compiled into the package; only this repository holds their source.
+  vocabulary: /^orchestration\/vocabulary\/(?!builtin\/).+\.ya?ml$/i,
+  cases: /^orchestration\/cases\/.+\.ya?ml$/i,
+  strategies: /^orchestration\/strategies\/.+\.ya?ml$/i,
+  domains: /^domains\/.+\.ya?ml$/i,
+  roles: /^roles\/.+\.ya?ml$/i,
+  suites: /^suites\/.+\.ya?ml$/i,
+};
+
+export type FileKind = keyof typeof LAYOUT;
+const FILE_KINDS = Object.keys(LAYOUT) as FileKind[];
+
+/** What a path under the policy root holds, if it is part of the policy. Editors' hidden files are not. */
+export function kindOfFile(path: string): FileKind | undefined {
+  return path.includes('/.') ? undefined : FILE_KINDS.find((kind) => LAYOUT[kind].test(path));
+}

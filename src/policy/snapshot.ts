@@ -1,0 +1,48 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { BUILTIN_HASH } from '../generated/builtin-hash.js';
+import { makeLocalDir, type Workspace } from '../storage/workspace.js';
+import { readPolicyFiles, withUserPaths } from './files.js';
+import { hashOf } from './hash.js';
+import type { Policy } from './policy.js';
+
+const SNAPSHOT_FILE = 'snapshot.json';
+
+export interface Snapshot {
+  /** Changes whenever a policy file or the package does. */
+  hash: string;
+  policy: Policy;
+}
+
+/** The policy, without parsing YAML unless a file has changed. Throws an InputError if the policy is broken. */
+export async function loadSnapshot({ root, localDir }: Workspace): Promise<Snapshot> {
+  if (root === undefined) {
+    return { hash: BUILTIN_HASH, policy: (await import('../generated/builtin-policy.js')).BUILTIN_POLICY };
+  }
+  const files = withUserPaths(root, () => readPolicyFiles(root));
+  const hash = hashOf([BUILTIN_HASH, files]);
+  const stored = readStored(localDir);
+  if (stored?.hash === hash) return stored;
+
+  const { soundPolicy } = await import('./load.js');
+  const snapshot = { hash, policy: withUserPaths(root, () => soundPolicy(files)).policy };
+  await store(localDir, snapshot);
+  return snapshot;
+}
+
+function readStored(localDir: string): Snapshot | undefined {
+  try {
+    return JSON.parse(readFileSync(join(localDir, SNAPSHOT_FILE), 'utf8'));
+  } catch {
+    return undefined;
+  }
+}
+
+async function store(localDir: string, snapshot: Snapshot): Promise<void> {
+  const { writeText } = await import('../storage/write.js');
+  try {
+    writeText(join(makeLocalDir(localDir), SNAPSHOT_FILE), JSON.stringify(snapshot), { fsync: false });
+  } catch {
+    // It is only a cache: a read-only policy folder is parsed each time.
+  }
+}

@@ -1,0 +1,2 @@
+description: Search the web and read pages.
+capabilities: [web]

@@ -1,0 +1,3 @@
+description: Edit files and run commands.
+includes: [check]
+capabilities: [write]

@@ -1,0 +1,2 @@
+description: Read and search the project's files.
+capabilities: [read]
