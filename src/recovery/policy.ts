@@ -1,0 +1,78 @@
+import { InputError } from '../problems.js';
+import { type Actions, fixedOrder } from './actions.js';
+import { type Breakpoint, breakpointFor, type Calibration, cheapestBreakpoint } from './calibration.js';
+import type { Situation } from './examples.js';
+import { type Planner, planAt, stepsFor } from './plans.js';
+
+export type Basis = 'fixed-order' | 'fixed-mix' | 'learned' | 'outside-scores';
+
+/** All that a decision needs, with the budget already looked up. */
+export type RecoveryPolicy =
+  | { basis: 'fixed-order'; order: string[]; cap?: number }
+  | { basis: Exclude<Basis, 'fixed-order'>; planner: Planner; mode: Calibration['mode']; lambda: number; cap?: number };
+
+export interface Decision {
+  /** The first action of the plan, or `give-up`. */
+  action: string;
+  /** The actions to try in order, stopping at the first success. */
+  plan: string[];
+  basis: Basis;
+  /** USD. Recovery stops when it has cost this much. */
+  cap?: number;
+  lambda?: number;
+  solveChance?: number;
+  expectedCost?: number;
+}
+
+export interface PolicySources {
+  actions: Actions;
+  planner?: Planner;
+  calibration?: Calibration;
+  budget?: number;
+  cap?: number;
+}
+
+/** Rounded up, so that the figure shown is itself a budget that can be met. */
+export function roundedUp(amount: number): number {
+  const unit = 10 ** (Math.floor(Math.log10(amount)) - 2);
+  return Number(((Math.floor(amount / unit) + 1) * unit).toPrecision(3));
+}
+
+export function budgetRefusal(budget: number, smallest: number): InputError {
+  return new InputError({
+    cause: `a budget of $${budget} cannot be met; the smallest that can is $${roundedUp(smallest)}`,
+    remedy: 'Raise the budget, set a lower --cap, or calibrate on more rows.',
+  });
+}
+
+export function requireBreakpoint(calibration: Calibration, budget: number): Breakpoint {
+  const breakpoint = breakpointFor(calibration, budget);
+  if (!breakpoint) throw budgetRefusal(budget, cheapestBreakpoint(calibration).budget);
+  return breakpoint;
+}
+
+export function basisOf({ weights }: Planner): Exclude<Basis, 'fixed-order'> {
+  if (!weights) return 'fixed-mix';
+  return weights.success ? 'learned' : 'outside-scores';
+}
+
+function lowest(...amounts: (number | undefined)[]): number | undefined {
+  return amounts.filter((amount) => amount !== undefined).sort((a, b) => a - b)[0];
+}
+
+export function policyOf({ actions, planner, calibration, budget, cap }: PolicySources): RecoveryPolicy {
+  // With no calibration, the one sure way to keep the mean within a budget is to keep each task within it.
+  if (!planner) return { basis: 'fixed-order', order: fixedOrder(actions), cap: lowest(cap, budget) };
+  const trained = { basis: basisOf(planner), planner, mode: calibration?.mode ?? 'sequential' };
+  if (!calibration || budget === undefined) return { ...trained, lambda: 0, cap: lowest(cap, budget) };
+  return { ...trained, lambda: requireBreakpoint(calibration, budget).lambda, cap: lowest(cap, calibration.cap) };
+}
+
+export function decide(policy: RecoveryPolicy, situation: Situation): Decision {
+  const { basis, cap } = policy;
+  const named = (plan: string[]): Decision => ({ action: plan[0] ?? 'give-up', plan, basis, cap });
+  if (policy.basis === 'fixed-order') return named(policy.order);
+  const { planner, mode, lambda } = policy;
+  const { actions, solveChance, expectedCost } = planAt(stepsFor(planner, situation, mode), lambda);
+  return { ...named(actions), lambda, solveChance, expectedCost };
+}

@@ -1,0 +1,120 @@
+import type { Breakpoint } from '../recovery/calibration.js';
+import type { Evaluation } from '../recovery/evaluation.js';
+import { type Basis, type Decision, roundedUp } from '../recovery/policy.js';
+import type { StoredCalibration } from '../recovery/store.js';
+import type { Validation } from '../recovery/training.js';
+
+export interface TrainingReport {
+  basis: Basis | 'fast-slow';
+  actions: string[];
+  rows: number;
+  heldOut: number;
+  validation?: Validation;
+  file: string;
+}
+
+interface CalibrationReport extends StoredCalibration {
+  chosen?: Breakpoint;
+  smallestBudget: number;
+  file: string;
+}
+
+export const BASES: Record<Basis, string> = {
+  'fixed-order': 'the fixed order (nothing is trained)',
+  'fixed-mix': 'the fixed mix of plans',
+  learned: 'the learned model',
+  'outside-scores': 'the outside scores',
+};
+
+const GUARANTEE = 'The budget bounds the expected mean cost. It promises nothing of one task, nor of the solve rate.';
+
+export function usd(amount: number): string {
+  return `$${amount.toLocaleString('en-US', amount < 1 ? { maximumSignificantDigits: 3 } : { minimumFractionDigits: 2, maximumFractionDigits: 2 })}`;
+}
+
+function percent(share: number): string {
+  return `${(share * 100).toFixed(1)}%`;
+}
+
+function lines(...parts: (string | false | undefined)[]): string {
+  return parts.filter((part) => typeof part === 'string').join('\n');
+}
+
+function table(rows: readonly (readonly string[])[]): string {
+  const widths = rows[0]?.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0))) ?? [];
+  return rows
+    .map((row) =>
+      row
+        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+        .join('  ')
+        .trimEnd(),
+    )
+    .join('\n');
+}
+
+export function renderTraining({ basis, actions, rows, heldOut, validation, file }: TrainingReport): string {
+  if (basis === 'fast-slow') {
+    return lines(
+      `Trained a fast/slow scorer on ${rows} rows: ${file}`,
+      'Name it as routing.choice.scorer in models.yaml.',
+    );
+  }
+  return lines(
+    `Trained on ${rows} rows (${actions.join(', ')}), with ${heldOut} more held out for calibration.`,
+    validation
+      ? `Solved on ${validation.rows} validation rows, over all budgets: learned ${percent(validation.learned)}, fixed mix ${percent(validation.fixedMix)}.`
+      : 'Too few rows record every action to validate a learned model.',
+    `Kept ${BASES[basis]}: ${file}`,
+    'Next: tiergate recovery calibrate --budget USD',
+  );
+}
+
+export function renderCalibration(report: CalibrationReport): string {
+  const { basis, mode, rows, table, budget = 0, chosen, smallestBudget, cap, file } = report;
+  return lines(
+    `Calibrated ${BASES[basis]} (${mode}) on ${rows} rows, with ${table.length} breakpoints: ${file}`,
+    `Budgets from ${usd(roundedUp(smallestBudget))} can be met; above ${usd(table[0]?.budget ?? 0)} nothing more is bought.`,
+    chosen &&
+      `At ${usd(budget)}, λ is ${chosen.lambda.toPrecision(4)}: these rows solved ${percent(chosen.solveRate)} at ${usd(chosen.meanCost)} each.`,
+    GUARANTEE,
+    `Under a budget, one task's recovery stops at ${usd(cap)}; --cap sets another hard cap.`,
+  );
+}
+
+export function renderDecision({ plan, basis, cap, solveChance, expectedCost = 0 }: Decision): string {
+  return lines(
+    plan.length > 0 ? plan.join(', then ') : 'give up',
+    `Chosen by ${BASES[basis]}.`,
+    solveChance !== undefined &&
+      plan.length > 0 &&
+      `Forecast: ${percent(solveChance)} solved, at ${usd(expectedCost)}.`,
+    cap !== undefined && `Stop at ${usd(cap)}.`,
+  );
+}
+
+export function renderEvaluation({
+  rows,
+  groups,
+  splits,
+  budget,
+  policies,
+  learnedSplits,
+  fastSlow,
+}: Evaluation): string {
+  const results = Object.entries(policies).map(([name, result]) => [
+    name,
+    `${percent(result.solveRate)} ± ${percent(result.solveRateSpread)}`,
+    `${usd(result.meanCost)} ± ${usd(result.meanCostSpread)}`,
+    result.refusedSplits ? `the budget was refused in ${result.refusedSplits} splits` : '',
+  ]);
+  return lines(
+    `${rows} rows of ${groups} problems, at a budget of ${usd(budget)}: mean ± deviation over ${splits} splits.`,
+    '',
+    table([['policy', 'solved', 'mean cost', ''], ...results]),
+    '',
+    `"tiergate" is what run would use: the learned model in ${learnedSplits} splits, the fixed mix in ${splits - learnedSplits}.`,
+    fastSlow &&
+      `As a one-shot router, trained in domain: APGR ${fastSlow.apgr.toFixed(3)}, CPT(50%) ${percent(fastSlow.cpt50)}, CPT(80%) ${percent(fastSlow.cpt80)}.`,
+    GUARANTEE,
+  );
+}
