@@ -21,6 +21,8 @@ export interface Outcome {
   /** How many cells, cases, terms or files were examined. */
   examined: number;
   faults: Fault[];
+  /** What else a reader of the report should know. */
+  notes?: string[];
 }
 
 export interface Check<Input = Subject> {
@@ -32,4 +34,9 @@ export interface Check<Input = Subject> {
 
 export function examineEach<Item>(items: readonly Item[], faultsOf: (item: Item) => Iterable<Fault>): Outcome {
   return { examined: items.length, faults: items.flatMap((item) => [...faultsOf(item)]) };
+}
+
+/** A fault in a tier shows in that tier's cell of every domain; it is reported once. */
+export function distinctFaults(faults: readonly Fault[]): Fault[] {
+  return [...new Map(faults.map((fault) => [`${fault.file}:${fault.line}:${fault.cause}`, fault])).values()];
 }

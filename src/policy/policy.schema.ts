@@ -37,14 +37,30 @@ const level = Closed({
   deliverables: Type.Array(Text(), { minItems: 1 }),
 });
 
+const toolNames = (...names: string[]): Type.TArray<Type.TString> => Type.Array(Text(), { default: names });
+
+const dshTarget = Closed(
+  {
+    domains: Type.Optional(ids('The domains that get team profiles. Default: all.')),
+    tools: Closed(
+      {
+        read: toolNames('read', 'glob', 'grep'),
+        write: toolNames('write', 'edit'),
+        shell: toolNames('bash'),
+        web: toolNames('web_search'),
+      },
+      { default: {}, description: 'The tools denied to a member that lacks each capability. The host must have them.' },
+    ),
+  },
+  { default: {} },
+);
+
 export const LevelsFile = Closed({
   version: FormatVersion,
   defaultDomain: Type.String({ ...Id, default: 'general' }),
   tiers: Closed({ T0: level, T1: level, T2: level, T3: level }),
   grading: GradingSettings,
-  targets: Type.Optional(
-    Closed({ dsh: Type.Optional(Closed({ domains: ids('The domains that get a team profile. Default: all.') })) }),
-  ),
+  targets: Closed({ dsh: dshTarget }, { default: {} }),
 });
 export type LevelsFile = Static<typeof LevelsFile>;
 export type Level = Static<typeof level>;

@@ -13,10 +13,9 @@ const FILE_ERRORS: Record<string, string> = {
 };
 
 /** Turns a file system error into a message that names the file. */
-export function fileError(file: string, error: unknown): InputError {
-  if (error instanceof InputError) return error;
-  const { code = '', message } = error as NodeJS.ErrnoException;
-  return new InputError({ file, cause: FILE_ERRORS[code] ?? message });
+export function fileError(file: string, error: unknown): Error {
+  const { code, message } = error as NodeJS.ErrnoException;
+  return code === undefined ? (error as Error) : new InputError({ file, cause: FILE_ERRORS[code] ?? message });
 }
 
 export function tooLarge(position: Position, limit: number): InputError {

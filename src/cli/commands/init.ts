@@ -1,0 +1,45 @@
+import { lstatSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { Command } from 'commander';
+import { starterFiles } from '../../policy/starter.js';
+import { POLICY_FOLDER } from '../../storage/workspace.js';
+import { writeText } from '../../storage/write.js';
+import { printResult, type ReportOptions, withExamples } from '../io.js';
+
+interface InitResult {
+  root: string;
+  written: string[];
+  kept: string[];
+}
+
+/** A user's `x.yml` is the same policy file as `x.yaml`; writing both would give a duplicate. */
+function isTaken(path: string): boolean {
+  return [path, path.replace(/\.yaml$/, '.yml')].some((each) => lstatSync(each, { throwIfNoEntry: false }));
+}
+
+function render({ root, written, kept }: InitResult): string {
+  const isFoundFromHere = [resolve(), resolve(POLICY_FOLDER)].includes(resolve(root));
+  const flag = isFoundFromHere ? '' : ` --root ${JSON.stringify(root)}`;
+  return [
+    `Wrote ${written.length} files to ${root}${kept.length > 0 ? `, and kept ${kept.length} that were there` : ''}.`,
+    `Next: tiergate compose${flag} && tiergate verify-tiers${flag}, then commit the folder.`,
+  ].join('\n');
+}
+
+function init(root: string, options: ReportOptions): void {
+  const result: InitResult = { root, written: [], kept: [] };
+  for (const { path, text } of starterFiles()) {
+    const taken = isTaken(join(root, path));
+    if (!taken) writeText(join(root, path), text, { fsync: false });
+    (taken ? result.kept : result.written).push(path);
+  }
+  printResult(result, options, render);
+}
+
+export function define(command: Command): void {
+  command
+    .argument('[dir]', 'where to put it; no file there is overwritten', POLICY_FOLDER)
+    .option('--json', 'print JSON')
+    .action(init);
+  withExamples(command, 'init');
+}

@@ -1,0 +1,40 @@
+import type { Composition } from './compose.js';
+import type { EmittedFile } from './hosts/emitted.js';
+import { TARGET_NAMES, TARGETS, type Target } from './hosts/targets.js';
+import { toJson } from './json.js';
+import type { Policy } from './policy/policy.js';
+
+export const COMPOSED_FILE = 'state/composed.json';
+
+export function targetFolder(target: Target): string {
+  return `state/${target}`;
+}
+
+/** A file under `state/` that is not what the policy gives. It is missing or left over if a side is absent. */
+export interface Drift {
+  path: string;
+  stored?: string;
+  fresh?: string;
+}
+
+/** A host that was emitted once is emitted from then on, so that its files cannot go stale unnoticed. */
+export function targetsIn(stored: readonly EmittedFile[]): Target[] {
+  return TARGET_NAMES.filter((target) => stored.some(({ path }) => path.startsWith(`${targetFolder(target)}/`)));
+}
+
+/** The files that `compose` writes, with paths relative to the policy root. */
+export function emitFiles(policy: Policy, composition: Composition, targets: readonly Target[]): EmittedFile[] {
+  const hostFiles = TARGET_NAMES.filter((target) => targets.includes(target)).flatMap((target) =>
+    TARGETS[target](policy, composition).map(({ path, text }) => ({ path: `${targetFolder(target)}/${path}`, text })),
+  );
+  return [{ path: COMPOSED_FILE, text: toJson(composition) }, ...hostFiles];
+}
+
+export function findDrift(fresh: readonly EmittedFile[], stored: readonly EmittedFile[]): Drift[] {
+  const freshTexts = new Map(fresh.map(({ path, text }) => [path, text]));
+  // git may check the files out with CRLF.
+  const storedTexts = new Map(stored.map(({ path, text }) => [path, text.replaceAll('\r\n', '\n')]));
+  return [...new Set([...freshTexts.keys(), ...storedTexts.keys()])]
+    .map((path) => ({ path, stored: storedTexts.get(path), fresh: freshTexts.get(path) }))
+    .filter((file) => file.stored !== file.fresh);
+}

@@ -1,0 +1,26 @@
+import { type Drift, emitFiles, findDrift, targetsIn } from '../emit.js';
+import type { EmittedFile } from '../hosts/emitted.js';
+import type { Check, Fault, Subject } from './check.js';
+
+function faultOf({ path, stored, fresh }: Drift): Fault {
+  const freshLines = fresh?.split('\n') ?? [];
+  const firstDifference = stored?.split('\n').findIndex((line, index) => line !== freshLines[index]) ?? 0;
+  const state = stored === undefined ? 'has not been written' : fresh === undefined ? 'is left over' : 'is out of date';
+  return {
+    file: path,
+    line: Math.max(firstDifference, 0) + 1,
+    cause: `this emitted file ${state}`,
+    remedy: 'Run "tiergate compose" and commit the result.',
+  };
+}
+
+export function freshness(stored: readonly EmittedFile[]): Check<Subject> {
+  return {
+    id: 'fresh',
+    claim: 'the emitted files are what the policy gives now',
+    run({ policy, composition }) {
+      const fresh = emitFiles(policy, composition, targetsIn(stored));
+      return { examined: fresh.length, faults: findDrift(fresh, stored).map(faultOf) };
+    },
+  };
+}

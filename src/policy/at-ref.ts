@@ -1,0 +1,60 @@
+import { posix } from 'node:path';
+import { InputError } from '../problems.js';
+import { git, resolveCommit } from '../storage/git.js';
+import { decodeText } from '../storage/text.js';
+import { POLICY_FOLDER, type Workspace } from '../storage/workspace.js';
+import { kindOfFile } from './layout.js';
+import { loadUncheckedPolicy, parseWithDefaults } from './load.js';
+import type { PolicyFile, PolicySource } from './policy.js';
+
+/** The folders, relative to the repository and each empty or ending in `/`, where a search from `prefix` looks. */
+function searchPath(prefix: string): string[] {
+  const above = prefix ? searchPath(prefix.replace(/[^/]+\/$/, '')) : [];
+  return [prefix, `${prefix}${POLICY_FOLDER}/`, ...above];
+}
+
+/** `git cat-file --batch` prints "<id> blob <size>\n<bytes>\n" for each name, and "symlink" for a link that leaves. */
+function readBlobs(cwd: string, commit: string, folder: string, paths: readonly string[]): PolicyFile[] {
+  const input = paths.map((path) => `${commit}:${folder}${path}\n`).join('');
+  const output = git(cwd, ['cat-file', '--batch', '--follow-symlinks'], { input });
+  let offset = 0;
+  return paths.map((path) => {
+    const start = output.indexOf('\n', offset) + 1;
+    const [, type, size] = output.toString('utf8', offset, start - 1).split(' ');
+    if (type !== 'blob') throw new InputError({ file: path, cause: 'is a link to something outside the repository' });
+    offset = start + Number(size) + 1;
+    return { path, text: decodeText(output.subarray(start, offset - 1), { file: path }) };
+  });
+}
+
+/**
+ * The policy that applied at a git ref. Moving or deleting the policy's folder hides nothing: the search is
+ * the usual one, then the ref's only policy, and then the built-in policy.
+ */
+export function loadPolicyAt(ref: string, { root }: Workspace): PolicySource {
+  const cwd = root ?? process.cwd();
+  const commit = resolveCommit(cwd, ref);
+  const prefix = git(cwd, ['rev-parse', '--show-prefix']).toString().replace(/\n$/, '');
+  const tree = git(cwd, ['ls-tree', '-r', '-z', '--full-tree', '--name-only', commit]).toString().split('\0');
+  const roots = tree.flatMap((path) => /^(.*\/|)orchestration\/levels\.ya?ml$/.exec(path)?.[1] ?? []);
+  const folder = searchPath(prefix).find((each) => roots.includes(each)) ?? (roots.length === 1 ? roots[0] : undefined);
+  if (folder === undefined) return loadUncheckedPolicy({});
+  const paths = tree.filter((path) => path.startsWith(folder)).map((path) => path.slice(folder.length));
+  try {
+    return parseWithDefaults(
+      readBlobs(
+        cwd,
+        commit,
+        folder,
+        paths.filter((path) => kindOfFile(path)),
+      ),
+    );
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(
+      error.problems.map(({ file = '', line, cause }) => ({
+        cause: `the policy at ${ref} cannot be read, so nothing can be compared: ${posix.join(folder, file)}:${line ?? 1}: ${cause}`,
+      })),
+    );
+  }
+}

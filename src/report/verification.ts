@@ -1,0 +1,41 @@
+import chalk from 'chalk';
+import type { Change } from '../invariants/changes.js';
+import { formatProblem } from '../problems.js';
+import type { CheckResult, Verification } from '../verify-tiers.js';
+import { renderTable } from './table.js';
+
+function markOf({ status }: CheckResult): string {
+  return { passed: chalk.green('ok'), failed: chalk.red('FAIL'), skipped: chalk.yellow('skip') }[status];
+}
+
+export function describeChange({ kind, name, before, after }: Change): string {
+  if (before === undefined) return `${kind} ${name} added: ${after}`;
+  return after === undefined ? `${kind} ${name} removed: ${before}` : `${kind} ${name}: ${before} ⇒ ${after}`;
+}
+
+function renderChanges(changes: readonly Change[]): string {
+  if (changes.length === 0) return 'No cell, case or keyword differs from the base.';
+  return [chalk.bold('Changes from the base'), ...changes.map((change) => `  ${describeChange(change)}`)].join('\n');
+}
+
+export function summarize({ ok, checks, findings }: Verification): string {
+  if (ok) return `All ${checks.length} checks passed.`;
+  const failed = checks.filter(({ status }) => status === 'failed').length;
+  return `${failed} of ${checks.length} checks failed, with ${findings.length} finding${findings.length === 1 ? '' : 's'}.`;
+}
+
+export function renderVerification(verification: Verification): string {
+  const { ok, checks, findings, changes } = verification;
+  const rows = checks.flatMap((check) => [
+    [markOf(check), check.id, `${check.claim} ${chalk.dim(`(${check.examined})`)}`],
+    ...(check.notes ?? []).map((note) => ['', '', chalk.dim(note)]),
+  ]);
+  return [
+    renderTable(rows),
+    changes && renderChanges(changes),
+    findings.map((finding) => formatProblem({ ...finding, cause: `${finding.cause} [${finding.check}]` })).join('\n'),
+    (ok ? chalk.green : chalk.red)(summarize(verification)),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}

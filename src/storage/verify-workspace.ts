@@ -1,0 +1,11 @@
+import { withUserPaths } from '../policy/files.js';
+import type { PolicySource } from '../policy/policy.js';
+import { type Verification, verifyTiers } from '../verify-tiers.js';
+import { readEmitted } from './state.js';
+import type { Workspace } from './workspace.js';
+
+/** Verifies a policy together with what is stored under its `state/`. */
+export async function verifyWorkspace(source: PolicySource, { root }: Workspace): Promise<Verification> {
+  const stored = root === undefined ? undefined : await readEmitted(root);
+  return withUserPaths(root, () => verifyTiers(source, { stored }));
+}

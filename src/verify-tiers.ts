@@ -1,0 +1,110 @@
+import { type Composition, compose } from './compose.js';
+import type { EmittedFile } from './hosts/emitted.js';
+import { checksAgainst } from './invariants/base.js';
+import { recorded } from './invariants/baseline.js';
+import { type CaseInput, falseAlarms, missRegression, ordinaryCases } from './invariants/cases.js';
+import { type Change, listChanges } from './invariants/changes.js';
+import { type Check, distinctFaults, type Finding } from './invariants/check.js';
+import { freshness } from './invariants/freshness.js';
+import { confirmation, gatesStaffed, heavyTiers, independence, lightTiers, monotonic } from './invariants/gates.js';
+import { defaultTier, graderSettings, keywordsReach, negationPhrases } from './invariants/grader.js';
+import { coverage, floors, minRule, validRounds } from './invariants/rounds.js';
+import { PRECONDITIONS } from './invariants/soundness.js';
+import type { PolicySource } from './policy/policy.js';
+
+export interface VerifyOptions extends Pick<CaseInput, 'grader'> {
+  /** The composition to hold to the policy. Default: what the composer gives now. */
+  composition?: Composition;
+  /** The files under `state/`. Without them, freshness is not checked. */
+  stored?: readonly EmittedFile[];
+}
+
+export interface CheckResult {
+  id: string;
+  claim: string;
+  /** A check is skipped when the policy does not compose, which another check reports. */
+  status: 'passed' | 'failed' | 'skipped';
+  examined: number;
+  notes?: string[];
+}
+
+export interface Verification {
+  version: 1;
+  ok: boolean;
+  checks: CheckResult[];
+  findings: Finding[];
+  /** Present after a comparison with a base. */
+  changes?: Change[];
+}
+
+interface CheckRun {
+  result: CheckResult;
+  findings: Finding[];
+}
+
+const CELL_CHECKS = [
+  minRule,
+  validRounds,
+  floors,
+  lightTiers,
+  confirmation,
+  heavyTiers,
+  gatesStaffed,
+  independence,
+  monotonic,
+];
+const GRADER_CHECKS = [
+  defaultTier,
+  graderSettings,
+  negationPhrases,
+  keywordsReach,
+  missRegression,
+  falseAlarms,
+  ordinaryCases,
+];
+
+function runChecks<Input>(checks: readonly Check<Input>[], input: Input | undefined): CheckRun[] {
+  return checks.map(({ id, claim, run }) => {
+    if (input === undefined) return { result: { id, claim, status: 'skipped', examined: 0 }, findings: [] };
+    const { examined, faults, notes } = run(input);
+    const findings = distinctFaults(faults).map((fault) => ({ check: id, ...fault }));
+    return { result: { id, claim, status: findings.length > 0 ? 'failed' : 'passed', examined, notes }, findings };
+  });
+}
+
+function allPassed(runs: readonly CheckRun[]): boolean {
+  return runs.every(({ result }) => result.status === 'passed');
+}
+
+function conclude(runs: readonly CheckRun[]): Verification {
+  const findings = runs.flatMap((run) => run.findings);
+  return { version: 1, ok: allPassed(runs), checks: runs.map(({ result }) => result), findings };
+}
+
+/** Checks every cell, keyword and case. Files in the findings are relative to the policy root. */
+export function verifyTiers(source: PolicySource, { composition, stored, grader }: VerifyOptions = {}): Verification {
+  const preconditions = runChecks(PRECONDITIONS, source);
+  const subject = allPassed(preconditions)
+    ? { ...source, composition: composition ?? compose(source.policy) }
+    : undefined;
+  const covered = runChecks([coverage], subject);
+  return conclude([
+    ...preconditions,
+    ...runChecks([recorded], source),
+    ...covered,
+    ...runChecks([...CELL_CHECKS, ...(stored ? [freshness(stored)] : [])], allPassed(covered) ? subject : undefined),
+    ...runChecks(GRADER_CHECKS, { ...source, grader }),
+  ]);
+}
+
+/** Adds to a verification what changed since an earlier policy, and fails it if a safeguard was weakened. */
+export function compareWithBase(verification: Verification, source: PolicySource, base: PolicySource): Verification {
+  const { ok, checks, findings } = conclude(runChecks(checksAgainst(base), source));
+  return {
+    ...verification,
+    ok: verification.ok && ok,
+    checks: [...verification.checks, ...checks],
+    findings: [...verification.findings, ...findings],
+    changes: listChanges(base, source),
+  };
+}
