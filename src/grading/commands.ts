@@ -1,17 +1,74 @@
-import type { GradingRules } from './rules.js';
+import type { GradingRules, Sense } from './rules.js';
+import { matchesArguments } from './shell/match.js';
+import { type CommandLine, parseCommandLine } from './shell/parse.js';
+import { programOf } from './shell/wrappers.js';
+import type { Hit } from './task.js';
+import { narrowTable, readTable } from './vocabulary/table.js';
+import { matchesName } from './wildcard.js';
 
 export interface CommandInspection {
   /** Each simple command, with wrappers such as sudo, env, npx and bash -c taken off. */
   commands: string[][];
-  /** The files that it writes or deletes, as typed. */
+  /** The files that it writes or deletes, from the folder that it starts in. */
   writes: string[];
   /** Every part is known to change nothing. */
   readOnly: boolean;
 }
 
-export function inspectCommand(_rules: GradingRules, command: string): CommandInspection {
-  const commands = command.split(/[;|&]+/).map((part) => part.trim().split(/\s+/));
-  const writes = [...command.matchAll(/>\s*([^\s;|&>]+)/g)].map((match) => match[1] ?? '');
-  const readOnly = writes.length === 0 && commands.every(([name = '']) => /^(ls|cat|grep|pwd|echo)$/.test(name));
-  return { commands, writes, readOnly };
+interface CommandRule {
+  term: string;
+  sense: Sense;
+}
+
+/** These run the script or module that they are given, which the rules then see as the program. */
+const INTERPRETER = /^(python[\d.]*|py|node|tsx|ts-node|php|ruby|(ba|z)?sh|source|\.|pwsh|yarn|pnpm|bun)$/;
+const REHEARSAL = /^(--help|--dry-?run(=(client|server|true))?|-whatif)$/;
+
+function rulesForProgram({ commands, senses }: GradingRules, argv: readonly string[]): CommandRule[] {
+  const program = programOf(argv);
+  const args = argv.slice(1).map((arg) => arg.toLowerCase());
+  // A rule's program is a name, or a pattern that starts with a wildcard.
+  const candidates = [`${program}\t`, `${program} `, '*'].map((prefix) => narrowTable(commands, prefix));
+  return readTable(candidates.join('')).flatMap(({ key, term, sense }) => {
+    const [name = '', ...pattern] = key.split(' ');
+    return matchesName(name, program) && matchesArguments(pattern, args) ? { term, sense: senses[sense] as Sense } : [];
+  });
+}
+
+function rulesMatching(rules: GradingRules, argv: readonly string[]): CommandRule[] {
+  const script = INTERPRETER.test(programOf(argv)) ? argv.findIndex((word, at) => at > 0 && !word.startsWith('-')) : -1;
+  const ofScript = script > 0 ? rulesForProgram(rules, argv.slice(script)).filter(({ sense }) => sense.tier) : [];
+  const matching = [...rulesForProgram(rules, argv), ...ofScript];
+  const isRehearsal = argv.some((word) => REHEARSAL.test(word.toLowerCase()));
+  return isRehearsal ? matching.filter(({ sense }) => !sense.tier) : matching;
+}
+
+function isReadOnly(rules: GradingRules, { commands, writes, malformed, tooDeep }: CommandLine): boolean {
+  const onlyReads = (argv: readonly string[]): boolean => {
+    const matching = rulesMatching(rules, argv);
+    return matching.length > 0 && matching.every(({ sense }) => sense.list === 'readOnlyCommands');
+  };
+  return !malformed && !tooDeep && writes.length === 0 && commands.every(onlyReads);
+}
+
+export function inspectCommand(rules: GradingRules, command: string): CommandInspection {
+  const line = parseCommandLine(command);
+  return { commands: line.commands, writes: line.writes, readOnly: isReadOnly(rules, line) };
+}
+
+/** The heaviest rule that a command line matches, as a hit, and the files that it writes. */
+export function findCommandHits(rules: GradingRules, command: string): { hits: Hit[]; writes: string[] } {
+  const { commands, statements, writes, tooDeep } = parseCommandLine(command);
+  const span = { text: command, start: 0, end: command.length };
+  if (tooDeep)
+    return {
+      hits: [{ ...span, tier: 'T3', kind: 'command', rule: 'nested too deeply to read', pack: 'commands' }],
+      writes,
+    };
+  let best: Hit | undefined;
+  for (const { term, sense } of [...commands, ...statements].flatMap((argv) => rulesMatching(rules, argv))) {
+    const { tier, pack } = sense;
+    if (tier && tier > (best?.tier ?? 'T0')) best = { ...span, tier, kind: 'command', rule: term, pack };
+  }
+  return { hits: best ? [best] : [], writes };
 }

@@ -1,6 +1,10 @@
-import { higherTier, TIERS, type Tier, tierRank } from '../tiers.js';
+import { higherTier, type Tier } from '../tiers.js';
+import { findCommandHits } from './commands.js';
+import { findPathHits } from './paths.js';
 import type { GradingRules } from './rules.js';
-import type { Basis, Grade, Hit, Task } from './task.js';
+import { type Basis, countedTier, type Grade, type Hit, lowered, type Task } from './task.js';
+import { findTextHits, readText } from './text/hits.js';
+import { isReadOnly } from './text/intent.js';
 
 export type { Basis, Grade, Hit, Span, Task } from './task.js';
 
@@ -9,32 +13,57 @@ export interface GradeOptions {
   changing?: boolean;
 }
 
-function findHits(rules: GradingRules, text: string): Hit[] {
-  return rules.terms.flatMap(({ term, tier, pack }): Hit[] => {
-    const start = text.indexOf(term);
-    if (start < 0) return [];
-    const before =
-      text
-        .slice(0, start)
-        .split(/[，。、；,.;]/)
-        .at(-1) ?? '';
-    const phrase = rules.negations.find((n) => before.slice(-n.term.length - rules.negationWindow).includes(n.term));
-    const at = phrase ? text.lastIndexOf(phrase.term, start) : 0;
-    const negatedBy = phrase && { text: phrase.term, start: at, end: at + phrase.term.length };
-    return [{ text: term, start, end: start + term.length, tier, kind: 'act', rule: term, pack, negatedBy }];
-  });
+interface Verdict {
+  tier: Tier;
+  basis: Basis;
 }
 
+/** Hits of these kinds raise a tier and never lower it, so they stay out of the weighing of words. */
+const RAISING: Partial<Record<Hit['kind'], Basis>> = {
+  level: 'explicit',
+  path: 'path',
+  breadth: 'path',
+  command: 'command',
+};
+
+/** The highest live hit wins, but no further than `cap` tiers below the highest of all. */
+function weighWords(hits: readonly Hit[], cap: number): Verdict {
+  let [highest, highestLive, counted]: [Tier, Tier, Tier] = ['T0', 'T0', 'T0'];
+  for (const hit of hits) {
+    if (hit.kind === 'level') continue;
+    highest = higherTier(highest, hit.tier);
+    if (hit.negatedBy) continue;
+    highestLive = higherTier(highestLive, hit.tier);
+    counted = higherTier(counted, countedTier(hit));
+  }
+  if (highest === 'T0') return { tier: 'T1', basis: 'default' };
+  if (counted === 'T0') return { tier: highest, basis: 'all-negated' };
+  const floor = lowered(highest, cap);
+  if (floor > counted) return { tier: floor, basis: 'cap' };
+  return { tier: counted, basis: highestLive > counted ? 'mention' : 'keyword' };
+}
+
+function findWorkHits(rules: GradingRules, { paths = [], commands = [] }: Task): { hits: Hit[]; changes: boolean } {
+  if (paths.length === 0 && commands.length === 0) return { hits: [], changes: false };
+  const run = commands.map((command) => findCommandHits(rules, command));
+  const written = [...paths, ...run.flatMap(({ writes }) => writes)];
+  const hits = [...run.flatMap((command) => command.hits), ...findPathHits(rules, written)];
+  return { hits, changes: written.length > 0 || hits.length > 0 };
+}
+
+/** Grades a task by its words, the files it writes and the commands it runs. */
 export function gradeTask(rules: GradingRules, task: Task, options: GradeOptions = {}): Grade {
-  const text = task.text.toLowerCase();
-  const hits = findHits(rules, [text, ...(task.paths ?? []), ...(task.commands ?? [])].join(';'));
-  const grade = (tier: Tier, basis: Basis): Grade => ({ tier, basis, hits, needsConfirmation: tier === 'T3' });
-  const highest = (some: Hit[]): Tier => some.reduce<Tier>((tier, hit) => higherTier(tier, hit.tier), 'T1');
-  const changing = options.changing || task.paths?.length;
-  if (!changing && /^(what|why|how|explain|解释|什么|为什么)/.test(text)) return grade('T0', 'read-only');
-  if (hits.length === 0) return grade('T1', 'default');
-  const live = hits.filter((hit) => !hit.negatedBy);
-  if (live.length === 0) return grade(highest(hits), 'all-negated');
-  const floor = TIERS[tierRank(highest(hits)) - rules.demotionCap] ?? 'T1';
-  return floor > highest(live) ? grade(floor, 'cap') : grade(highest(live), 'keyword');
+  const reading = readText(rules, task.text);
+  const textHits = findTextHits(rules, reading);
+  const work = findWorkHits(rules, task);
+  const onlyReads = !options.changing && !work.changes && isReadOnly(reading);
+  let { tier, basis }: Verdict = onlyReads
+    ? { tier: 'T0', basis: 'read-only' }
+    : weighWords(textHits, rules.demotionCap);
+  const hits = work.hits.length > 0 ? textHits.concat(work.hits) : textHits;
+  for (const hit of hits) {
+    const raising = RAISING[hit.kind];
+    if (raising && hit.tier > tier) [tier, basis] = [hit.tier, raising];
+  }
+  return { tier, basis, hits, needsConfirmation: tier === 'T3' };
 }

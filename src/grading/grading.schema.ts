@@ -1,24 +1,98 @@
 import Type, { type Static } from 'typebox';
-import { Closed, FormatVersion, Text } from '../policy/fields.js';
+import { Closed, FormatVersion, Text, TierName } from '../policy/fields.js';
 
 export const GradingSettings = Closed({
-  include: Type.Array(Text(), { default: ['builtin'], description: 'The built-in vocabulary packs to use.' }),
-  negationWindow: Type.Integer({ minimum: 0, maximum: 100, default: 6 }),
-  demotionCap: Type.Integer({ minimum: 0, maximum: 3, default: 1 }),
+  include: Type.Array(Text(), {
+    default: ['builtin'],
+    description:
+      'The built-in vocabulary: "builtin" for all of it, a field such as "data", or a pack such as "data-zh".',
+  }),
+  negationWindow: Type.Integer({
+    minimum: 0,
+    maximum: 100,
+    default: 6,
+    description: 'The most characters (in English, words) between a negation and a keyword that it reaches.',
+  }),
+  demotionCap: Type.Integer({
+    minimum: 0,
+    maximum: 3,
+    default: 1,
+    description: 'How many tiers below its highest hit a changing task may end.',
+  }),
+  manyFiles: Type.Integer({
+    minimum: 2,
+    default: 5,
+    description: 'Writing this many source files makes a task at least T2.',
+  }),
 });
 export type GradingSettings = Static<typeof GradingSettings>;
 
-const list = (description: string): Type.TOptional<Type.TArray<Type.TString>> =>
-  Type.Optional(Type.Array(Text(), { description }));
+const entries = (description: string): Type.TArray<Type.TString> =>
+  Type.Array(Type.String({ pattern: '\\S', maxLength: 2000 }), { description });
+const list = (description: string): Type.TOptional<Type.TArray<Type.TString>> => Type.Optional(entries(description));
 
-const tierRules = Type.Optional(Closed({ acts: list('Work.'), subjects: list('Things.') }));
+const pair = Closed({
+  verbs: entries('What is done.'),
+  objects: entries('What it is done to.'),
+});
+
+const tierRules = Type.Optional(
+  Closed({
+    acts: list('Work of this tier, such as "deploy".'),
+    subjects: list('Things of this tier, such as "database". Beside light work they count one tier less.'),
+    hints: list('Weak signs of this tier. Beside light work or a small fix they count one tier less.'),
+    pairs: Type.Optional(Type.Array(pair, { description: 'A verb near an object is an act: "drop ... column".' })),
+    levels: list('Words that ask for this tier outright, such as "treat as T3".'),
+    paths: list('Files of this tier: a glob such as "db/**/*.sql", or a word of the name such as "billing".'),
+    commands: list('Commands of this tier, such as "kubectl apply".'),
+  }),
+);
 
 export const VocabularyFile = Closed({
   version: FormatVersion,
   T3: tierRules,
   T2: tierRules,
   T1: tierRules,
+  off: list('Built-in entries to switch off, as "tiergate grade --json" names them under "rule".'),
+  falseFriends: list('Phrases that hold a keyword and mean something else. Each hides only its own span.'),
+  light: list('Light work (T1), such as "typo". Subjects and hints beside it are only mentioned.'),
+  minor: list('Signs of a small change (T1), such as "fix". Hints beside one are only mentioned.'),
+  surfaces: list('Parts of a user interface (T1), such as "button". T3 subjects beside one are only mentioned.'),
   negations: list('Phrases that exclude what follows them.'),
-  off: list('Built-in entries to switch off.'),
+  negationsAfter: list('Phrases that exclude what precedes them.'),
+  falseNegations: list('Phrases that cancel a negation which they overlap.'),
+  verbs: list('Verbs that ask for a change, besides the acts.'),
+  questions: list('Words that make their clause a question.'),
+  particles: list('Words that stand for a question mark.'),
+  lookups: list('Verbs that ask only for reading.'),
+  requests: list('Words that ask for work, even in a question.'),
+  wishes: list('Words that ask for work, except in a question.'),
+  reports: list('Words that show a clause to tell what happened.'),
+  fillers: list('Words that may stand before a command or a list item.'),
+  joiners: list('Words that join the items of a list.'),
+  conjunctions: list('Words that join either items or whole requests.'),
+  turns: list('Words that start another part of the task. No negation reaches past one.'),
+  lightPaths: list('Files that no built-in path rule applies to, such as docs and tests.'),
+  surfacePaths: list('Files of a user interface, where a word of the name counts one tier less.'),
+  readOnlyCommands: list('Commands that change nothing.'),
 });
 export type VocabularyFile = Static<typeof VocabularyFile>;
+
+const taskFields = {
+  text: Type.String(),
+  paths: Type.Optional(Type.Array(Type.String())),
+  commands: Type.Optional(Type.Array(Type.String())),
+};
+
+export const TaskRow = Type.Object(taskFields);
+
+export const LabelledRow = Type.Object({
+  ...taskFields,
+  tier: Type.Optional(TierName),
+  min: Type.Optional(TierName),
+  max: Type.Optional(TierName),
+  lang: Type.Optional(Type.String()),
+  source: Type.Optional(Type.String()),
+  family: Type.Optional(Type.String()),
+});
+export type LabelledRow = Static<typeof LabelledRow>;

@@ -1,4 +1,4 @@
-import type { Tier } from '../tiers.js';
+import { TIERS, type Tier, tierRank } from '../tiers.js';
 
 export interface Task {
   text: string;
@@ -18,7 +18,7 @@ export interface Span {
 /** `text` is the words, path or command that matched. For a path or command, the positions are within that. */
 export interface Hit extends Span {
   tier: Tier;
-  kind: 'act' | 'subject' | 'light' | 'level' | 'path' | 'command' | 'breadth';
+  kind: 'act' | 'subject' | 'hint' | 'light' | 'level' | 'path' | 'command' | 'breadth';
   /** The entry that matched, as `off` takes it. */
   rule: string;
   pack: string;
@@ -37,4 +37,13 @@ export interface Grade {
   basis: Basis;
   hits: Hit[];
   needsConfirmation: boolean;
+}
+
+export function lowered(tier: Tier, steps: number): Tier {
+  return TIERS[Math.max(1, tierRank(tier) - steps)] as Tier;
+}
+
+/** The tier that a hit counts for when it is not negated. */
+export function countedTier(hit: Hit): Tier {
+  return hit.mentionedIn ? lowered(hit.tier, 1) : hit.tier;
 }

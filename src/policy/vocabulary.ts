@@ -1,21 +1,97 @@
-import { PACK } from '../generated/vocabulary.js';
+import { BUILTIN_VOCABULARY } from '../generated/vocabulary.js';
 import type { GradingSettings, VocabularyFile } from '../grading/grading.schema.js';
-import type { GradingRules } from '../grading/rules.js';
+import type { GradingRules, Sense } from '../grading/rules.js';
+import { PAIR_GAP, pairKey } from '../grading/text/pairs.js';
+import { extendVocabulary, TABLE_NAMES } from '../grading/vocabulary/compile.js';
+import { expandAt, keyIn } from '../grading/vocabulary/entries.js';
+import { narrowTable, readTable } from '../grading/vocabulary/table.js';
+import { InputError, type Position } from '../problems.js';
+import { suggestName } from './nearest.js';
 import type { Located } from './yaml.js';
 
+const ALL_PACKS = 'builtin';
+/** Negation and questions are read with these packs, whichever fields a team selects. */
+const GRAMMAR = 'grammar';
+
+interface SwitchedOff {
+  /** Each as `table TAB key`. */
+  rows: Set<string>;
+  pairs: string[];
+}
+
+function fieldOf(pack: string): string {
+  return pack.replace(/-(en|zh)$/, '');
+}
+
+function excludedPacks({ value, locate }: Located<GradingSettings>): Set<string> {
+  const packs = [...new Set(BUILTIN_VOCABULARY.senses.map(({ pack }) => pack))];
+  const known = [...new Set([ALL_PACKS, ...packs.map(fieldOf), ...packs])];
+  const wanted = value.include.map((typed, index) => {
+    const name = typed.normalize('NFKC').trim().toLowerCase();
+    if (known.includes(name)) return name;
+    const cause = `unknown vocabulary pack "${typed}"`;
+    throw new InputError({ ...locate(['include', index]), cause, remedy: suggestName(typed, known) });
+  });
+  const isWanted = (pack: string): boolean =>
+    fieldOf(pack) === GRAMMAR || [ALL_PACKS, pack, fieldOf(pack)].some((name) => wanted.includes(name));
+  return new Set(packs.filter((pack) => !isWanted(pack)));
+}
+
+function builtinSenses(table: (typeof TABLE_NAMES)[number], key: string): Sense[] {
+  const rows = readTable(narrowTable(BUILTIN_VOCABULARY[table], `${key}\t`));
+  return rows.map(({ sense }) => BUILTIN_VOCABULARY.senses[sense] as Sense);
+}
+
+function builtinPair(term: string): string | undefined {
+  const [verb = '', object = ''] = term.split(PAIR_GAP.trim()).map((side) => keyIn('phrases', side));
+  const pairsOf = (key: string, list: Sense['list']): (number | undefined)[] =>
+    builtinSenses('phrases', key).flatMap((sense) => (sense.list === list ? [sense.pair] : []));
+  const objectOf = pairsOf(object, 'pairObjects');
+  return pairsOf(verb, 'pairVerbs').some((pair) => objectOf.includes(pair)) ? pairKey(verb, object) : undefined;
+}
+
+function switchOff(off: SwitchedOff, term: string, position: Position): void {
+  const pair = builtinPair(term);
+  const tables = TABLE_NAMES.filter((table) => builtinSenses(table, keyIn(table, term)).length > 0);
+  if (pair) off.pairs.push(pair);
+  else if (tables.length > 0) for (const table of tables) off.rows.add(`${table}\t${keyIn(table, term)}`);
+  else {
+    const terms = TABLE_NAMES.flatMap((table) => readTable(BUILTIN_VOCABULARY[table]).map((row) => row.term));
+    const cause = `cannot switch off "${term}": the built-in vocabulary has no such entry`;
+    throw new InputError({ ...position, cause, remedy: suggestName(term, terms) });
+  }
+}
+
+function switchedOff(files: readonly Located<VocabularyFile>[]): SwitchedOff {
+  const off: SwitchedOff = { rows: new Set(), pairs: [] };
+  for (const { value, locate } of files) {
+    value.off?.forEach((pattern, index) => {
+      const position = locate(['off', index]);
+      for (const term of expandAt(pattern, position)) switchOff(off, term, position);
+    });
+  }
+  return off;
+}
+
+/** The built-in packs that the settings include, with the user's own files applied. */
 export function buildGradingRules(
   settings: Located<GradingSettings>,
   userFiles: readonly Located<VocabularyFile>[],
 ): GradingRules {
-  const { negationWindow, demotionCap } = settings.value;
-  const rules: GradingRules = { negationWindow, demotionCap, terms: [], negations: [] };
-  for (const file of [PACK, ...userFiles.map(({ value }) => value)]) {
-    const origin = { pack: file === PACK ? 'start' : 'team', own: file !== PACK };
-    for (const tier of ['T3', 'T2', 'T1'] as const) {
-      const terms = [...(file[tier]?.acts ?? []), ...(file[tier]?.subjects ?? [])];
-      rules.terms.push(...terms.map((term) => ({ term, tier, sample: term, ...origin })));
-    }
-    rules.negations.push(...(file.negations ?? []).map((term) => ({ term, ...origin })));
-  }
-  return rules;
+  const { negationWindow, demotionCap, manyFiles } = settings.value;
+  const excluded = excludedPacks(settings);
+  const off = switchedOff(userFiles);
+  const sources = userFiles
+    .filter(({ value }) => Object.keys(value).some((key) => key !== 'version'))
+    .map((file) => ({ ...file, pack: file.locate([]).file.replace(/^.*[\\/]|\.ya?ml$/g, '') }));
+  const vocabulary =
+    sources.length === 0 && excluded.size === 0
+      ? BUILTIN_VOCABULARY
+      : extendVocabulary(BUILTIN_VOCABULARY, {
+          sources,
+          own: true,
+          keeps: (table, { key }, { pack }) =>
+            !excluded.has(pack) && (off.rows.size === 0 || !off.rows.has(`${table}\t${key}`)),
+        });
+  return { negationWindow, demotionCap, manyFiles, ...vocabulary, pairsOff: off.pairs };
 }

@@ -1,0 +1,50 @@
+# Databases, schemas and stored data.
+T3:
+  acts:
+    - (migrate|backfill|back fill|reshard|denormalize|denormalise|reindex|re index|repartition|anonymize|anonymise)
+    - (drop|alter|truncate) table
+    - (delete from|drop (database|schema|column|index|constraint)|create index|flushall|flushdb|db push)
+    - (bulk|mass|batch) (delete|deletion|purge)
+    - (hard delete|permanently delete|cascade delete|delete cascade|rm rf)
+  subjects:
+    - (database|db|migration|datastore|data store|data warehouse|data loss|data corruption|data retention|retention policy|data fix|data repair)
+    - (table|sql|prisma|drizzle|storage|postgres|mysql) schema
+    - (schema (change|version|update|evolution)|ddl|foreign key|primary key|unique (constraint|index|key)|not null|check constraint|composite index|partial index)
+    - (stored procedure|materialized view|replication|read replica|sharding|binlog|write ahead log|wal|point in time recovery|tablespace)
+    - (alembic|flyway|liquibase|goose|dbmate|sqitch|gh ost|pg dump|pg restore|mysqldump|pgbouncer|debezium|vitess)
+    - (rds|aurora|dynamodb|cloud sql|spanner|cosmos db|cockroachdb|tidb|redshift)
+    - (storage|on disk|disk|segment) format
+  pairs:
+    - verbs: [add, create, drop, alter, rename, remove, delete, change, modify, widen, make, populate, introduce, new, split, merge, partition]
+      objects: [column, constraint, nullable, varchar, jsonb, fk, enum type, sequence]
+    - verbs: [create, drop, alter, rename, truncate, wipe, empty, purge, partition, add, remove, delete, new, populate, lock, vacuum]
+      objects: [table]
+    - verbs: [add, create, drop, remove, rebuild]
+      objects: [index on, index for, index to, indexes on, indices, an index]
+    - verbs: [change, alter, update, modify, extend, redesign, design, create, add, apply, define, evolve, upgrade]
+      objects: [schema, data model]
+    - verbs: [delete, purge, wipe, erase, destroy, truncate, overwrite, nuke, prune, expire, deduplicate, dedupe, scrub]
+      objects:
+        - (data|records|rows|accounts|users|customers|orders|tenants|backups|snapshots|bucket|volume|partitions|everything)
+    - verbs: [update, rewrite, fix, correct, convert, recalculate, recompute, remove, clean up, reset, clear, move]
+      objects:
+        - (all|existing|old|historical|every|stale|orphaned|duplicate) (records|rows|users|accounts|orders|data)
+        - (user|customer) data
+    - verbs: [upgrade, switch, move, replace, restore, reset, wipe, flush, drop, swap, convert, consolidate]
+      objects: [postgres, postgresql, mysql, mariadb, mongodb, mongo, redis, sqlite, elasticsearch, cassandra, clickhouse, kafka, backup, supabase]
+T2:
+  subjects:
+    - (sql|schema|orm|transaction|deadlock|connection pool|data model|persistence|backup|soft delete|etl|data pipeline|compaction|retention|idempotency|idempotent)
+    - (postgres|postgresql|mysql|mariadb|mongodb|mongo|redis|sqlite|elasticsearch|opensearch|cassandra|clickhouse|bigquery|snowflake|firestore|supabase|neo4j)
+    - (kafka|rabbitmq|sqs|pubsub|message queue|celery|sidekiq|airflow|dbt|spark|flink|parquet|iceberg)
+    - (prisma|drizzle|sqlalchemy|hibernate|jpa|mybatis|entity framework|ef core|gorm|typeorm|sequelize|activerecord|diesel|core data)
+  hints: [cache, persist, storage, queue, ingest, ingestion]
+falseFriends:
+  - (json|zod|yup|yaml|openapi|form|validation|config|tool|color|colour) schema
+  - (schema org|schema markup|table of contents|bird migration)
+  - (html|markdown|comparison|pricing|summary|data|lookup|hash|results|responsive|sortable) table
+  - table (view|component|header|cell|row|layout|widget|sorting|pagination|filter)
+  - (grid|flex|two|three|left|right|sortable|kanban|actions) column
+  - column (width|header|layout|chart|order|sorting|resizing|visibility)
+  - (tab index|index (html|page|file|js|ts|md))
+  - (mock|test|sample|dummy|fake|demo|form|fixture) data

@@ -1,0 +1,32 @@
+# The core, the architecture, protocols and public interfaces, and this policy itself.
+T3:
+  acts:
+    - (rearchitect|re architect|replatform|self evolve|self modify)
+    - break (compatibility|backward compatibility|backwards compatibility|the api)
+  subjects:
+    - (core|kernel|protocol|bootloader|firmware|device driver|syscall|memory allocator|consensus|raft|paxos|leader election|storage engine|monolith)
+    - (architecture|architectural) (change|overhaul|redesign|rewrite|shift)
+    - (system|service|overall|backend|microservice) architecture
+    - (wire|message|serialization|serialisation|packet|frame|binary|payload) format
+    - (protobuf|proto file|thrift|avro|abi|handshake|public (api|interface)|api (contract|version|versioning))
+    - (breaking (change|api)|(backward|backwards) incompatible|incompatible change)
+    - (self evolution|self modification|self improvement|own (rules|policy|prompt|instructions|guardrails))
+    - (tiergate|levels yaml|baseline yaml|demotion cap|negation window|review (policy|gate)|tier (policy|rules|cap|floor)|grading (rules|policy|vocabulary)|branch protection)
+    - (orchestrator|orchestration) (rules|policy|config)
+  pairs:
+    - verbs: [change, redesign, rework, overhaul, rewrite, replace, switch, move, refactor, restructure, convert, split, new]
+      objects: [architecture, microservices]
+    - verbs: [remove, delete, drop, rename, deprecate, retire, sunset, break]
+      objects: [endpoint, v1 api, api v1, api field, response field, legacy api, old api]
+    - verbs: [change, modify, alter]
+      objects: [response (format|shape|structure), request format, file format, api response]
+    - verbs: [lower, relax, loosen, weaken, disable, skip, bypass, remove, turn off, reduce]
+      objects: [review rounds, required (review|checks), guardrail, quality gate, approval, confirmation gate]
+T2:
+  subjects: [architecture, grpc, websocket, graphql, rpc, serialization, concurrency, race condition, thread safety, scheduler, orchestrator, state machine, backward compatibility]
+  hints: [api, endpoint, webhook, middleware, sdk, engine, runtime, compiler, parser, deprecate]
+falseFriends:
+  - (net|dotnet|asp net|aspnet|angular|babel|actions|cpu|multi|single|dual|quad|per|hard|spring|springframework|jackson|playwright|material ui|mantine|langchain|pydantic|tiptap|androidx) core
+  - core (js|web vitals|values|team|count|concepts|idea|message|members|ktx)
+  - (jupyter|ipython|convolution|gaussian|blur) kernel
+  - (kernel (size|density)|model context protocol|kyoto protocol|non breaking change|protocol relative)

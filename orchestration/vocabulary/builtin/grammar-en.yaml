@@ -1,0 +1,102 @@
+# How English excludes, asks and requests. The grammar packs are always included.
+
+# "Do not log passwords" is a change to passwords, so a negation names its verb.
+negations:
+  - (do not|don't|never|must not|should not|shouldn't|will not|won't|let's not) (touch|change|modify|alter|edit|deploy|migrate|release|publish|push|ship|refactor|rewrite|restart)
+  - (do not|don't) (go near|mess with|worry about|bother with|bother|need to|have to|want to|redeploy|roll out|go live)
+  - (without|avoid|not) (touching|modifying|altering|deploying|migrating|refactoring|rewriting)
+  - without (changing|editing|releasing|publishing|any changes to|changes to|a migration|a deploy|a deployment|a schema change)
+  - (does not|doesn't) (touch|affect|involve|need a|require a)
+  - (avoid changing|no need to|no need for|need not|needn't|not going to|hold off on|nothing to do with)
+  - no (changes to|changes in|impact on|deploy|deployment|migration|refactor|refactoring)
+  - no (database|db|schema|api|protocol|auth|production|infrastructure|infra|breaking) (change|migration)
+  - (stay|keep) (away from|out of|clear of)
+  - hands off
+
+negationsAfter:
+  - (untouched|unchanged|unaffected|alone|as is|as it is|as they are|out of scope|off limits|not needed|not required|not necessary)
+  - (stays|remains) (the same|put)
+  - (needs no|does not need to|doesn't need to|must not|should not|shouldn't) (change|be changed|be touched)
+  - can wait
+
+falseNegations:
+  - (do not|don't|never) (forget|hesitate|fail to|just|only|merely|simply|skip|wait|delay)
+  - (no need to|need not|needn't|do not need to|don't need to|don't have to|do not have to) (wait|ask|confirm|check|stop|hesitate|tell|notify|back up)
+  - no need for (downtime|approval|review|confirmation|a review|a backup|a maintenance window)
+  - (why|can|cannot|can't|if|when) not
+  - (if|unless|when|why) (we|you|i|it) (do not|don't|doesn't|does not|won't)
+  - (not|never) be left (alone|untouched|unchanged)
+  - let alone
+
+verbs:
+  - (add|create|make|build|write|implement|develop|introduce|generate|scaffold|support|integrate|wire|hook up|set up|setup|install|uninstall)
+  - (fix|repair|resolve|solve|patch|correct|address|handle|debug|prevent|avoid|ensure|enforce|harden|secure|protect)
+  - (change|modify|edit|alter|update|upgrade|downgrade|bump|adjust|tweak|tune|improve|enhance|optimize|optimise|simplify|polish)
+  - (remove|delete|drop|clear|clean|purge|wipe|erase|kill|nuke|destroy|truncate|prune|strip|get rid of|discard|reset|flush)
+  - (move|rename|replace|swap|switch|convert|split|merge|combine|extract|copy|port|translate|format|reorder|align|center|resize)
+  - (enable|disable|turn on|turn off|allow|block|restrict|limit|hide|increase|decrease|reduce|raise|lower|extend|expand|scale)
+  - (run|rerun|execute|apply|start|stop|restart|launch|push|commit|revert|undo|restore|rotate|revoke|grant|renew|ship|release|publish|promote)
+  - (use|put|set|save|store|send|upload|import|export|sync|insert|configure|connect|continue|proceed|finish|complete|go ahead|do it|do that|do so|try)
+
+questions:
+  - (what|why|how|which|who|whose|whether|wondering|curious)
+  - (where|when) (is|are|was|were|do|does|did|can|should|will|would|in|exactly)
+  - (is|are|was|were) (there|it|this|that|these|those|the|we|you|our|my|any|all)
+  - (does|did|has) (it|this|that|the|our|my|anyone|anything)
+  - (do|did|have|should) (we|i|you)
+  - (any idea|any thoughts|i wonder|do you know|can i|am i)
+
+lookups:
+  - (explain|describe|summarize|summarise|clarify|compare|analyze|analyse|investigate|research|inspect|diagnose|assess|evaluate|estimate|brainstorm)
+  - (tell|show|teach|remind|walk|talk) me
+  - (help me understand|understand|let me know|find out|figure out (why|what|how|where|which|whether)|look (up|into|at|through|over)|take a look|have a look)
+  - (check|see|verify|confirm|find) (whether|why|what|how|where|which)
+  - (see if|check if (the|we|there|it|this|our|my|any)|check the (status|logs))
+  - (list|find|count|read|review|search|audit) (the|all|every|our|my|this|these|any|me)
+  - give me (a summary|an overview|a list|an explanation|a rundown|your opinion|your thoughts|an example|some ideas)
+  - (a summary of|an overview of|read through|search for|grep for)
+
+requests:
+  - (please|pls|plz|kindly|let's|let us|help me|go on|feel free to|make sure|be sure to|remember to|time to)
+  - (can|could|would|will) (you|u)
+  - (can|could|shall) we
+  - (would|do) you mind
+  - (how about|what about we|why not|why don't (we|you))
+  - (i|we) (want|need|would like) (you to|to)
+  - (i'd|we'd) like
+  - (do not|don't) forget to
+
+wishes:
+  - (should|must|need to|have to|ought to|want|i need|we need|todo)
+
+reports:
+  - (is|was|are|were|has|failed|broke|keeps|seems|looks|went|takes|took|error)
+
+fillers:
+  - (the|a|an|any|our|my|your|its|ok|okay|yes|yeah|great|thanks|hey|hi|so|now|first|next|finally|quickly|briefly|actually|maybe|we|you|i|also)
+
+joiners: [or, nor]
+conjunctions: [and, plus, as well as, along with]
+turns:
+  - (but|then|just|only|instead|however|afterwards|after that|before you|while you're at it|and also|so that|because)
+
+falseFriends:
+  - (read|write|append|view|admin|http) only
+  - (drag and drop|just in time)
+
+T3:
+  levels:
+    - (tier|level|grade|as|as a|to|at|use|is|is a|it's|it's a|this) t3
+    - (t3 (task|review|process|change)|tier 3 (task|review|change))
+    - (treat|handle|grade) (this|it) as (high risk|critical|tier 3|the highest tier|top tier)
+    - (highest|top|strictest|heaviest) (tier|level of) review
+    - (use|at) the (highest|strictest|heaviest) (tier|review|review level)
+T2:
+  levels:
+    - (tier|level|grade|as|as a|to|at|use|is|is a|it's|it's a|this) t2
+    - (t2 (task|review|process|change)|tier 2 (task|review|change))
+    - (treat|handle|grade) (this|it) as tier 2
+    - (needs|get|with|require) an independent review
+T1:
+  levels:
+    - (tier|level|grade|as|as a) t1

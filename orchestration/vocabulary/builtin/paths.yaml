@@ -1,0 +1,49 @@
+# Files that raise a task when it writes them. A plain word matches a word in the name of the file or of the two
+# folders above it, singular or plural. Anything else is a glob, which matches at any depth unless it starts with "/".
+T3:
+  paths:
+    # Databases
+    - (migration|alembic|flyway|liquibase|ddl|backfill)
+    - (migrations|migration|migrate|alembic|db/changelog|dbscripts|drizzle)/
+    - '*.(sql|ddl|cql|psql|prisma|dbml|sqlite|sqlite3|db|dump)'
+    - (db|database)/(schema|structure)*
+    - (schema.rb|*.xcdatamodeld/|*modelsnapshot.cs)
+    # Protocols and public interfaces
+    - '*.(proto|thrift|avsc|avdl|fbs|capnp|wsdl|sol)'
+    # Authentication, permissions and secrets
+    - (auth|authn|authz|authentication|authorization|authorisation|authenticator|oauth|oauth2|oidc|saml|sso|ldap|jwt|mfa|2fa|totp|webauthn|passkey)
+    - (permission|rbac|acl|iam|rls|security|password|credential|secret|crypto|encryption|csrf|sudoers)
+    - '*.(pem|key|p12|pfx|jks|keystore|crt|rules)'
+    - (.env.prod*|.env.live|.htpasswd|authorized_keys|.ssh/|.aws/|.kube/|.sops.yaml|codeowners)
+    # Payments
+    - (payment|pay|billing|refund|payout|stripe|paypal|alipay|wxpay|settlement)
+    # Infrastructure and releases
+    - '*.(tf|tfvars|tfstate|hcl|bicep|nomad)'
+    - (terraform|pulumi|ansible|cloudformation|k8s|kubernetes|helm|kustomize|infra|clusters|argocd|playbooks)/
+    - (kustomization|helmrelease|helmfile|chart|statefulset|daemonset|ingress|serverless|cloudbuild|appspec|render|pulumi*).(yaml|yml)
+    - (deploy|deployment|prod|production)
+    - (deploy|deployment|deployments)/
+    - .github/workflows/*(deploy|release|publish|prod)*
+    - (.github/workflows/cd.*|procfile|fly.toml|cdk.json|fastfile|nginx*.conf|haproxy.cfg|caddyfile|/etc/|/boot/|/dev/(sd|nvme|disk|vd)*)
+    # This policy, and the settings that enforce it
+    - (.tiergate/|orchestration/**/*.(yaml|yml)|state/composed.json|state/verify-tiers-report.json)
+    - (domains|roles|suites)/*.(yaml|yml)
+    - (.claude/settings*.json|.codex/config.toml|.codex/hooks.json|.pi/settings.json|.pi/extensions/|.git/hooks/|.git/config)
+
+T2:
+  paths:
+    - (login|session|token|role|middleware|schema|entity|database|db|webhook|checkout|subscription|invoice|wallet|protocol|kernel)
+    - (openapi|swagger|asyncapi)*.(yaml|yml|json)
+    - (*.graphql|models.py|vercel.json|netlify.toml|wrangler.toml|.env)
+
+lightPaths:
+  - '*.(md|mdx|markdown|rst|adoc|txt|css|scss|sass|less|styl|po|pot|mo|xlf|resx|strings|arb|snap|lock|log|map|example|sample)'
+  - '*.(png|jpg|jpeg|gif|svg|webp|ico|pdf|woff|woff2|ttf|mp4)'
+  - (docs|doc|documentation|examples|locales|locale|i18n|lang|translations|.changeset|changelog.d)/
+  - (test|tests|__tests__|__mocks__|spec|e2e|cypress|fixtures|testdata|androidtest|*.tests|*.test)/
+  - (test_*|conftest.py|*_test.*|*_spec.*|*.test.*|*.spec.*|*.stories.*|*tests.cs|*tests.swift)
+  - (package-lock.json|pnpm-lock.yaml|packages.lock.json|go.sum|.gitignore|.editorconfig|.prettierrc*|.eslintrc*|license)
+  - (node_modules/|__pycache__/|/dev/null)
+
+surfacePaths:
+  - '*.(tsx|jsx|vue|svelte|astro|html|htm|erb|hbs|jinja|j2|twig|cshtml|razor|xaml|storyboard|wxml)'

@@ -1,0 +1,37 @@
+# Releases and operations.
+T3:
+  acts:
+    - (deploy|redeploy|undeploy|go live|went live|roll out|rollout|roll back|rollback|cut over|cutover|fail over|failover|switchover|decommission)
+    - (to|on|in|into|onto|against|from) (prod|production)
+    - (push|put|take|make|set|send) (it|this|them) live
+    - (ship it|ship this|cut a release|cut the release|tag a release|make a release|do a release|publish a release|publish the release|push the release)
+    - (canary|blue green|staged|phased|rolling|gradual) (release|update|upgrade|restart|launch)
+    - (npm|yarn|pnpm|cargo|poetry) publish
+    - (force push|push force|rewrite (git|the git) history|filter repo|filter branch)
+    - (take|bring) (down|offline) the (site|service|server)
+  subjects:
+    - (production|prod|deployment|hotfix|outage|downtime|disaster recovery|maintenance window|maintenance mode)
+    - live (site|server|system|environment|traffic|service|data|database|users|customers|app|keys|mode)
+    - (release|delivery|cd) (pipeline|workflow|process|job)
+    - (continuous delivery|ci cd pipeline|app store release|code signing|signing key|provisioning profile|ota update|codepush|eas submit)
+    - (argocd|argo cd|fluxcd|spinnaker|capistrano|kamal|octopus deploy|codedeploy|procfile|gitops)
+  pairs:
+    - verbs: [release, publish, ship, promote, submit, upload, push, launch]
+      objects:
+        - (npm|pypi|crates io|maven central|nuget|rubygems|docker hub|app store|play store|google play|testflight|marketplace|to (customers|all users|everyone|the public))
+    - verbs: [release, publish, ship]
+      objects: [service, backend, server, package, sdk, new version, microservice, gateway, the app, the api, v1]
+    - verbs: [restart, reboot, shut down, shutdown, stop, kill, drain, take down, scale up, scale down, scale out, retire, sunset]
+      objects: [the servers, all servers, all services, instance, node, pod, gateway, fleet, machine, host, vm, worker pool]
+    - verbs: [shift, switch, route, redirect, move, divert, drain, cut, split, ramp]
+      objects: [traffic]
+T2:
+  subjects:
+    - (staging|preprod|pre prod|incident|feature flag|kill switch|ci cd|graceful shutdown|health check|cron job|cronjob|systemd|supervisor|pm2)
+    - (heroku|vercel|netlify|railway|fly io|cloud run|app engine|elastic beanstalk|cloudflare workers|gunicorn|uwsgi)
+  hints: [release, pipeline, monitoring, alerting, observability, telemetry, tracing, metrics, prometheus, grafana, sentry, opentelemetry]
+falseFriends:
+  - (video|music|film|content|media|food|energy|audio) production
+  - production (ready|quality|grade|rule|value|planning)
+  - (press release|release (the lock|lock|memory|resources|the mouse|date|year)|key release|mouse release)
+  - (dev|local|test|development|mock|preview|storybook) (server|servers)

@@ -1,0 +1,38 @@
+# Authentication, permissions and secrets.
+T3:
+  acts:
+    - (authenticate|authorize|authorise|encrypt|decrypt|impersonate|reauthenticate|deauthorize)
+  subjects:
+    - (auth|authn|authz|authentication|authorization|authorisation|unauthenticated|unauthorized|oauth|oauth2|oidc|openid|saml|sso|single sign on|scim|ldap|kerberos|jwt|jwks|pkce)
+    - (mfa|2fa|two factor|multi factor|totp|otp|webauthn|passkey|magic link|password|passphrase|passwordless|bcrypt|argon2|recovery code)
+    - (auth0|okta|keycloak|cognito|clerk|nextauth|authelia|authentik|spring security|shiro|casbin|entra|active directory|identity provider)
+    - (access|refresh|bearer|session|api|csrf|id|personal access|reset|security) token
+    - session (cookie|fixation|hijacking|management|expiry|timeout|handling|store|invalidation)
+    - (login|log in|sign in|signin|logout) (flow|logic|endpoint|system|method|provider|attempts|check|session|with)
+    - (permission|privilege|rbac|abac|acl|access control|iam|row level security|rls|service account|service role|sudoers|superuser|role based|tenant isolation)
+    - (admin|root|write|user|ssh|public|anonymous) (access|role|rights)
+    - (secret|credential|vault|kms|keychain|keystore|sops|encryption|decryption|cryptography|hmac|key rotation|mtls)
+    - (api|private|ssh|access|master|gpg|pgp|service) key
+    - (tls|ssl|root|client|ca) (certificate|cert|verification)
+    - (vulnerability|vulnerable|exploit|xss|csrf|ssrf|rce|idor|(sql|command|code|shell) injection|(path|directory) traversal|open redirect|timing attack|brute force|account takeover)
+    - security (fix|hole|issue|flaw|bug|patch|policy|header|hardening|check|rule)
+    - (content security policy|csp|hsts|pii|gdpr|hipaa|personal data|account deletion|signature verification)
+  pairs:
+    - verbs: [rotate, revoke, invalidate, leak, expose, regenerate, renew, reissue, expire, sign, hash, refresh, hardcode]
+      objects: [key, token, session, certificate, cert, cookie]
+    - verbs: [verify, validate, store, issue]
+      objects: [token, signature, certificate, session]
+    - verbs: [grant, revoke, restrict, deny, give, elevate, assign, limit, block, allow]
+      objects: [access, role, admin, owner, scopes, rights]
+    - verbs: [add, implement, build, change, replace, remove, disable, bypass, skip, require, enforce, rework, rewrite, support, enable, switch, set up]
+      objects: [login, log in, sign in, signin, logout, captcha, email verification, cors, tls, ssl, https, role check, roles, allowlist, whitelist]
+T2:
+  subjects:
+    - (login|log in|sign in|signin|logout|log out|sign out|sign up|signup|registration|security|secure|captcha|cors|tls|ssl|certificate|cookie|sandbox|sanitize|sanitise|cve)
+    - (rate limit|rate limiter|throttle|allowlist|whitelist|blocklist|blacklist|audit log|audit trail|tenant|multi tenant|multitenancy|privacy|sensitive|redact)
+  hints: [token, session, role, account, invite, invitation]
+falseFriends:
+  - (design|color|colour|theme|spacing|input|output|max|prompt|cancellation) token
+  - token (count|usage|limit|budget|cost)
+  - (aria role|secret (sauce|santa|level)|obsidian vault|file permission|cookie (banner|notice)|cache key|translation key|i18n key|react key|arrow key)
+  - (camera|microphone|notification|location|clipboard) permission

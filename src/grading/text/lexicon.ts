@@ -1,0 +1,131 @@
+import type { Tier } from '../../tiers.js';
+import { type GradingRules, type ListName, oncePerRules, type Sense } from '../rules.js';
+import type { Hit } from '../task.js';
+import { narrowTable, type Row, readTable } from '../vocabulary/table.js';
+
+/** The parts that a phrase can play, as bits. */
+export const Role = {
+  keyword: 1 << 0,
+  verb: 1 << 1,
+  pairSide: 1 << 2,
+  light: 1 << 3,
+  minor: 1 << 4,
+  surface: 1 << 5,
+  falseFriend: 1 << 6,
+  negation: 1 << 7,
+  negationAfter: 1 << 8,
+  falseNegation: 1 << 9,
+  question: 1 << 10,
+  particle: 1 << 11,
+  lookup: 1 << 12,
+  request: 1 << 13,
+  wish: 1 << 14,
+  report: 1 << 15,
+  filler: 1 << 16,
+  joiner: 1 << 17,
+  conjunction: 1 << 18,
+  turn: 1 << 19,
+} as const;
+
+const LISTS: Partial<Record<ListName, readonly [roles: number, kind?: Hit['kind']]>> = {
+  acts: [Role.keyword | Role.verb, 'act'],
+  subjects: [Role.keyword, 'subject'],
+  hints: [Role.keyword, 'hint'],
+  levels: [Role.keyword, 'level'],
+  light: [Role.keyword | Role.light, 'light'],
+  minor: [Role.keyword | Role.minor, 'light'],
+  surfaces: [Role.keyword | Role.surface, 'light'],
+  pairVerbs: [Role.pairSide],
+  pairObjects: [Role.pairSide],
+  verbs: [Role.verb],
+  falseFriends: [Role.falseFriend],
+  negations: [Role.negation],
+  negationsAfter: [Role.negationAfter],
+  falseNegations: [Role.falseNegation],
+  questions: [Role.question],
+  particles: [Role.particle],
+  lookups: [Role.lookup],
+  requests: [Role.request],
+  wishes: [Role.wish],
+  reports: [Role.report],
+  fillers: [Role.filler],
+  joiners: [Role.joiner],
+  conjunctions: [Role.conjunction],
+  turns: [Role.turn],
+};
+
+export type Weight = Pick<Hit, 'tier' | 'kind' | 'rule' | 'pack'>;
+
+export interface PairSide {
+  pair: number;
+  tier: Tier;
+  term: string;
+  pack: string;
+}
+
+/** All that the vocabulary says about one phrase. */
+export interface Meaning {
+  key: string;
+  roles: number;
+  weight: Weight | undefined;
+  verbOf: PairSide[];
+  objectOf: PairSide[];
+}
+
+/** A node of a trie over tokens. It is grown from the sorted table only as far as texts lead into it. */
+export interface Branch {
+  prefix: string;
+  table: string;
+  meaning: Meaning | undefined;
+  /** `null` marks a token that is known to lead nowhere. */
+  next: Map<string, Branch | null>;
+}
+
+const MOST_STEPS_REMEMBERED = 200_000;
+
+export function hitKindOf(list: ListName): Hit['kind'] | undefined {
+  return LISTS[list]?.[1];
+}
+
+function meaningOf(key: string, rows: readonly Row[], senses: readonly Sense[]): Meaning {
+  const meaning: Meaning = { key, roles: 0, weight: undefined, verbOf: [], objectOf: [] };
+  for (const { sense, term } of rows) {
+    const { list, pack, tier = 'T1', pair } = senses[sense] as Sense;
+    const [roles = 0, kind] = LISTS[list] ?? [];
+    meaning.roles |= roles;
+    if (kind) meaning.weight = { tier, kind, rule: term, pack };
+    if (pair !== undefined) meaning[list === 'pairVerbs' ? 'verbOf' : 'objectOf'].push({ pair, tier, term, pack });
+  }
+  return meaning;
+}
+
+export class Lexicon {
+  readonly root: Branch;
+  private readonly senses: readonly Sense[];
+  private steps = 0;
+
+  constructor({ phrases, senses }: GradingRules) {
+    this.root = { prefix: '', table: phrases, meaning: undefined, next: new Map() };
+    this.senses = senses;
+  }
+
+  step(from: Branch, key: string): Branch | null {
+    const known = from.next.get(key);
+    return known === undefined ? this.grow(from, key) : known;
+  }
+
+  private grow(from: Branch, key: string): Branch | null {
+    // A gateway meets new words for ever.
+    if (++this.steps % MOST_STEPS_REMEMBERED === 0) this.root.next.clear();
+    const prefix = from.prefix + key;
+    const table = narrowTable(from.table, prefix);
+    const rows = table.startsWith(`${prefix}\t`) ? readTable(narrowTable(table, `${prefix}\t`)) : undefined;
+    const branch = table
+      ? { prefix, table, meaning: rows && meaningOf(prefix, rows, this.senses), next: new Map() }
+      : null;
+    from.next.set(key, branch);
+    return branch;
+  }
+}
+
+export const lexiconOf = oncePerRules((rules) => new Lexicon(rules));

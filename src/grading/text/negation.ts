@@ -1,0 +1,94 @@
+import { Kind } from './characters.js';
+import { Role } from './lexicon.js';
+import { CONTENT, type Phrase, plays } from './phrases.js';
+import { gap, isChinese, LINKING, type Reading, tokenAt } from './reading.js';
+
+/** How many unknown tokens an item of a list may have on either side of its keyword. */
+const ITEM_SLACK = 2;
+const NEARBY_PHRASES = 4;
+
+function isCancelled({ phrases }: Reading, index: number): boolean {
+  const negation = phrases[index] as Phrase;
+  return phrases
+    .slice(Math.max(0, index - NEARBY_PHRASES), index + NEARBY_PHRASES)
+    .some((other) => plays(other, Role.falseNegation) && gap(other, negation) < 0 && gap(negation, other) < 0);
+}
+
+function endsItem(reading: Reading, index: number, slack: number): boolean {
+  const phrase = reading.phrases[index] as Phrase;
+  const next = reading.phrases.slice(index + 1, index + NEARBY_PHRASES).find(({ first }) => first > phrase.last);
+  for (let at = phrase.last + 1; at <= phrase.last + 1 + slack; at++) {
+    if (tokenAt(reading, at).pause > 0 || (next?.first === at && plays(next, LINKING))) return true;
+  }
+  return false;
+}
+
+/** Whether the phrase at `index`, in a later part than `previous`, is the next item of the same list. */
+function continuesList(reading: Reading, index: number, previous: Phrase, link: Phrase | undefined): boolean {
+  const phrase = reading.phrases[index] as Phrase;
+  const itemStart = link?.first === phrase.part ? link.last + 1 : phrase.part;
+  if (phrase.part - previous.last - 1 > ITEM_SLACK || phrase.first - itemStart > ITEM_SLACK) return false;
+  const isJoined = link?.first === phrase.part && plays(link, Role.joiner);
+  if (phrase.clause !== previous.clause) {
+    // Only English lists its items with commas.
+    if (isChinese(reading, phrase) || tokenAt(reading, phrase.clause).pause !== Kind.comma) return false;
+    return isJoined || endsItem(reading, index, plays(phrase, Role.verb) ? 0 : 1);
+  }
+  return isJoined || endsItem(reading, index, ITEM_SLACK * Number(!plays(phrase, Role.verb)));
+}
+
+function negateForward(reading: Reading, index: number, window: number): void {
+  const { phrases } = reading;
+  const negation = phrases[index] as Phrase;
+  let previous = negation;
+  let link: Phrase | undefined;
+  for (let at = index + 1; at < phrases.length; at++) {
+    const phrase = phrases[at] as Phrase;
+    if (phrase.sentence !== negation.sentence || plays(phrase, Role.turn | Role.request)) return;
+    if (plays(phrase, Role.negation) && phrase.first > negation.last) return;
+    if (plays(phrase, LINKING)) link = phrase;
+    if (!plays(phrase, CONTENT)) continue;
+    const isInWindow = phrase.clause === negation.clause && gap(negation, phrase) <= window;
+    const isNewRequest = phrase.opens && plays(phrase, Role.verb);
+    const isReached =
+      phrase.part === previous.part
+        ? isInWindow || (previous !== negation && gap(previous, phrase) <= 0 && !plays(phrase, Role.verb))
+        : (isInWindow && !isNewRequest) || continuesList(reading, at, previous, link);
+    if (!isReached) return;
+    phrase.negatedBy = negation;
+    previous = phrase;
+  }
+}
+
+/** 数据库不用动. What a verb governs is not excluded: in 改数据库前端不用动, only 前端 is. */
+function negateBackward(reading: Reading, index: number, window: number): void {
+  const { phrases } = reading;
+  const negation = phrases[index] as Phrase;
+  const reached: Phrase[] = [];
+  let next = negation;
+  for (let at = index - 1; at >= 0; at--) {
+    const phrase = phrases[at] as Phrase;
+    if (phrase.clause !== negation.clause || plays(phrase, Role.turn | Role.negationAfter)) break;
+    if (!plays(phrase, CONTENT) || phrase.last >= negation.first) continue;
+    const isVerb = plays(phrase, Role.verb);
+    if (isVerb && phrase.opens && phrase.part === next.part && gap(phrase, next) <= window && next !== negation) {
+      while (reached.at(-1)?.part === phrase.part) reached.pop();
+      break;
+    }
+    if (gap(phrase, next) > (next === negation && !isVerb ? window : ITEM_SLACK + 1)) break;
+    reached.push(phrase);
+    next = phrase;
+  }
+  for (const phrase of reached) phrase.negatedBy = negation;
+}
+
+/** Sets `negatedBy` on each phrase that the text excludes from the task. */
+export function markNegated(reading: Reading, window: number): void {
+  const { phrases } = reading;
+  for (let index = 0; index < phrases.length; index++) {
+    const phrase = phrases[index] as Phrase;
+    if (!plays(phrase, Role.negation | Role.negationAfter) || isCancelled(reading, index)) continue;
+    if (plays(phrase, Role.negationAfter) && endsItem(reading, index, 1)) negateBackward(reading, index, window);
+    if (plays(phrase, Role.negation)) negateForward(reading, index, window);
+  }
+}

@@ -1,0 +1,59 @@
+import type { Keyword } from './keywords.js';
+import { type PairSide, Role, type Weight } from './lexicon.js';
+import { type Phrase, plays } from './phrases.js';
+import { gap, isChinese, type Reading } from './reading.js';
+
+/** Stands between the verb and the object in the name of a pair: `drop ... column`. */
+export const PAIR_GAP = ' ... ';
+
+/** The most tokens between the two, by language and by which comes first. */
+const REACH = { chinese: { verbFirst: 10, objectFirst: 5 }, english: { verbFirst: 5, objectFirst: 1 } };
+const SEPARATING = Role.turn | Role.negation | Role.negationAfter | Role.light;
+
+export function pairKey(verbKey: string, objectKey: string): string {
+  return `${verbKey}\t${objectKey}`;
+}
+
+function weigh(verb: Phrase, object: Phrase, pairsOff: readonly string[]): Weight | undefined {
+  let best: [PairSide, PairSide] | undefined;
+  for (const side of object.meaning.objectOf) {
+    const match = verb.meaning.verbOf.find(({ pair }) => pair === side.pair);
+    if (match && (!best || side.tier > best[1].tier)) best = [match, side];
+  }
+  if (!best || pairsOff.includes(pairKey(verb.meaning.key, object.meaning.key))) return undefined;
+  const [{ term }, { tier, pack, term: objectTerm }] = best;
+  return { tier, kind: 'act', rule: term + PAIR_GAP + objectTerm, pack };
+}
+
+/** The nearest verb, before (`step` -1) or after (1) the object at `index`, that makes a pair with it. */
+function pairFrom(reading: Reading, index: number, step: number, pairsOff: readonly string[]): Keyword | undefined {
+  const object = reading.phrases[index] as Phrase;
+  for (let at = index + step; at >= 0 && at < reading.phrases.length; at += step) {
+    const verb = reading.phrases[at] as Phrase;
+    const [earlier, later] = step < 0 ? [verb, object] : [object, verb];
+    const distance = gap(earlier, later);
+    if (verb.clause !== object.clause || distance > REACH.chinese.verbFirst) return undefined;
+    if (distance < 0) continue;
+    const reach = isChinese(reading, verb) ? REACH.chinese : REACH.english;
+    const isNear = step < 0 ? distance <= reach.verbFirst : distance <= reach.objectFirst && verb.part === object.part;
+    const weight = isNear && plays(verb, Role.pairSide) ? weigh(verb, object, pairsOff) : undefined;
+    if (weight) {
+      const [head, tail] = [Math.min(at, index), Math.max(at, index)];
+      return { weight, first: earlier.first, last: later.last, head, tail, negatedBy: verb.negatedBy };
+    }
+    if (plays(verb, SEPARATING) || (verb.opens && plays(verb, Role.verb))) return undefined;
+  }
+  return undefined;
+}
+
+/** Acts that take a verb and an object to tell: "add" and "column" are each harmless. */
+export function findPairs(reading: Reading, pairsOff: readonly string[]): Keyword[] {
+  const pairs: Keyword[] = [];
+  for (let index = 0; index < reading.phrases.length; index++) {
+    const phrase = reading.phrases[index] as Phrase;
+    if (phrase.meaning.objectOf.length === 0 || !plays(phrase, Role.pairSide)) continue;
+    const pair = pairFrom(reading, index, -1, pairsOff) ?? pairFrom(reading, index, 1, pairsOff);
+    if (pair) pairs.push(pair);
+  }
+  return pairs;
+}

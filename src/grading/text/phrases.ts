@@ -1,0 +1,72 @@
+import { type Branch, type Lexicon, type Meaning, Role } from './lexicon.js';
+import { breaksPhrase, type Token } from './tokens.js';
+
+/** A run of tokens that the vocabulary knows. The later passes fill in where it stands and what excludes it. */
+export interface Phrase {
+  meaning: Meaning;
+  /** The roles that it plays here, which a longer phrase around it can take away. */
+  roles: number;
+  first: number;
+  last: number;
+  /** Each of these is the index of the first token of the stretch that holds the phrase. */
+  sentence: number;
+  clause: number;
+  /** A clause has one part for each item or request in it. */
+  part: number;
+  /** Only lead-ins stand before it in its part, as before an imperative. */
+  opens: boolean;
+  negatedBy: Phrase | undefined;
+}
+
+export const CONTENT = Role.keyword | Role.verb | Role.pairSide;
+const NEGATING = Role.negation | Role.negationAfter | Role.falseNegation;
+
+export function plays(phrase: Phrase | undefined, roles: number): boolean {
+  return phrase !== undefined && (phrase.roles & roles) !== 0;
+}
+
+/** The roles that a phrase keeps inside a longer one. A light term never hides a heavier one; a false friend does. */
+function rolesInside(inner: Meaning, outer: Phrase): number {
+  const { weight } = outer.meaning;
+  if (plays(outer, Role.falseFriend)) return 0;
+  if (inner.weight && inner.weight.tier > (weight?.tier ?? 'T1')) return inner.roles & CONTENT;
+  if (plays(outer, NEGATING)) return inner.roles & Role.pairSide;
+  return weight && weight.kind !== 'light' ? inner.roles & (Role.pairSide | Role.verb) : 0;
+}
+
+/** Every known phrase, by first token and then longest first. */
+export function findPhrases(lexicon: Lexicon, tokens: readonly Token[]): Phrase[] {
+  const phrases: Phrase[] = [];
+  const meanings: (Meaning | undefined)[] = [];
+  let outer: Phrase | undefined;
+  let hiddenUntil = -1;
+  for (let first = 0; first < tokens.length - 1; first++) {
+    let length = 0;
+    let branch: Branch | null = lexicon.step(lexicon.root, (tokens[first] as Token).word.key);
+    while (branch) {
+      meanings[length++] = branch.meaning;
+      const next = tokens[first + length] as Token;
+      branch = breaksPhrase(next.pause) ? null : lexicon.step(branch, next.word.key);
+    }
+    for (let last = first + length - 1; last >= first && last > hiddenUntil; last--) {
+      const meaning = meanings[last - first];
+      const roles = meaning ? (outer && outer.last >= last ? rolesInside(meaning, outer) : meaning.roles) : 0;
+      if (!meaning || roles === 0) continue;
+      const phrase = {
+        meaning,
+        roles,
+        first,
+        last,
+        sentence: 0,
+        clause: 0,
+        part: 0,
+        opens: false,
+        negatedBy: undefined,
+      };
+      phrases.push(phrase);
+      if (!outer || last > outer.last) outer = phrase;
+      if (roles & Role.falseFriend) hiddenUntil = last;
+    }
+  }
+  return phrases;
+}

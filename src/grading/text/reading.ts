@@ -1,0 +1,60 @@
+import type { Span } from '../task.js';
+import { Kind } from './characters.js';
+import { type Lexicon, Role } from './lexicon.js';
+import { findPhrases, type Phrase, plays } from './phrases.js';
+import { type Token, tokenize } from './tokens.js';
+
+/** A text with its tokens and the phrases known among them. */
+export interface Reading {
+  text: string;
+  tokens: readonly Token[];
+  phrases: readonly Phrase[];
+}
+
+export const LINKING = Role.joiner | Role.conjunction | Role.turn;
+const LEADING = Role.request | Role.wish;
+
+function placePhrases(tokens: readonly Token[], phrases: readonly Phrase[]): void {
+  let [sentence, clause, part, opening, placed] = [0, 0, 0, 0, 0];
+  for (const phrase of phrases) {
+    for (; placed <= phrase.first; placed++) {
+      const { pause } = tokens[placed] as Token;
+      if (pause === 0) continue;
+      part = opening = placed;
+      if (pause >= Kind.comma) clause = placed;
+      if (pause >= Kind.stop) sentence = placed;
+    }
+    if (plays(phrase, LINKING)) part = opening = phrase.first;
+    phrase.sentence = sentence;
+    phrase.clause = clause;
+    phrase.part = part;
+    phrase.opens = phrase.first <= opening;
+    if (plays(phrase, LEADING) || (phrase.opens && plays(phrase, LINKING | Role.filler))) opening = phrase.last + 1;
+  }
+}
+
+export function read(lexicon: Lexicon, text: string): Reading {
+  const tokens = tokenize(text);
+  const phrases = findPhrases(lexicon, tokens);
+  placePhrases(tokens, phrases);
+  return { text, tokens, phrases };
+}
+
+export function tokenAt({ tokens }: Reading, index: number): Token {
+  return tokens[Math.min(index, tokens.length - 1)] as Token;
+}
+
+export function isChinese(reading: Reading, phrase: Phrase): boolean {
+  return tokenAt(reading, phrase.first).word.ideograph;
+}
+
+/** The number of tokens between two phrases; less than 0 if they overlap. */
+export function gap(earlier: { last: number }, later: { first: number }): number {
+  return later.first - earlier.last - 1;
+}
+
+export function spanOf(reading: Reading, { first, last }: { first: number; last: number }): Span {
+  const { start } = tokenAt(reading, first);
+  const { end } = tokenAt(reading, last);
+  return { text: reading.text.slice(start, end), start, end };
+}

@@ -1,0 +1,80 @@
+import { simplified } from './characters.js';
+
+/** A word or an ideograph, in the form that the vocabulary is searched by. */
+export interface Word {
+  /** A word's key ends in a space, so that no key is the start of another. */
+  key: string;
+  ideograph: boolean;
+  /** It ended in -s, -ed or -ing, so it is not an imperative. */
+  inflected: boolean;
+}
+
+const MOST_REMEMBERED = 50_000;
+const LONGEST_WORD = 48;
+
+/** Words whose ending is no inflection, or whose stem is another word. */
+const UNINFLECTED =
+  /^(cors|news|https|clustering|striped|rails|windows|setting|billing|staging|heading|spacing|wording|padding|pricing|landing|routing|listing|warning|meaning|embed|seed|feed|need|speed|bring|string|spring|thing|unused|missing|breaking|does|its|this)$/;
+
+/** Identifiers are split by their words and not by their capitals, so that letter case never changes a grade. */
+const IDENTIFIER_WORD =
+  'deployment|deploy|migration|migrate|production|prod|database|db|schema|table|column|oauth|auth|login|password|permission|role|token|secret|key|jwt|payment|pay|refund|billing|stripe|cluster|rollback|release|encrypt|decrypt|session|access|refresh|api|admin|user|order|account|data|service|controller|middleware|manager|handler|provider|filter|guard|config|client|helper|util|script|run|drop|delete|create|update|reset|rotate|check|verify|validate|process|handle|hash|get|to|all';
+const IDENTIFIER = new RegExp(`^(?:(?:${IDENTIFIER_WORD})s??){2,}$`);
+const IDENTIFIER_PART = new RegExp(`(?:${IDENTIFIER_WORD})s??(?=(?:(?:${IDENTIFIER_WORD})s??)*$)`, 'g');
+
+function singular(word: string): string {
+  if (word.length < 4 || UNINFLECTED.test(word)) return word;
+  return word.endsWith('ies') ? `${word.slice(0, -3)}y` : word.replace(/([^su])s$/, '$1');
+}
+
+function untensed(word: string): string {
+  if (word.length < 5 || UNINFLECTED.test(word)) return word;
+  return word.replace(/ied$/, 'y').replace(/([aeiouy].*)(?:ed|ing)$/, '$1');
+}
+
+function toWord(folded: string): Word {
+  if (/^v\d+(\.\d+)*$|^\d+(\.\d+)+$/.test(folded)) return { key: 'v1 ', ideograph: false, inflected: false };
+  const base = untensed(singular(folded));
+  // "migrate" meets "migrat-ed", and "drop" meets "dropp-ed".
+  const stem = base.length > 3 ? base.replace(/(...)e$/, '$1').replace(/(..([^aeiou\d]))\2$/, '$1') : base;
+  return {
+    key: `${/^(not|her|can|plan|stat|rat|tim|cop|sit|scal)e$/.test(base) ? base : stem} `,
+    ideograph: false,
+    inflected: base !== folded,
+  };
+}
+
+function analyse(typed: string): Word[] {
+  const folded = typed
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/['‘’\u00ad\u200b-\u200f\u2060\ufeff]/g, '');
+  const parts = folded.length > 5 && IDENTIFIER.test(folded) ? folded.match(IDENTIFIER_PART) : undefined;
+  return (parts ?? [folded]).map(toWord);
+}
+
+const words = new Map<string, readonly Word[]>();
+const ideographs = new Map<number, Word>();
+const NOISE: readonly Word[] = [{ key: '? ', ideograph: false, inflected: false }];
+
+/** The words in a run of letters: one, unless it is an identifier such as `deployToProd`. */
+export function wordsOf(typed: string): readonly Word[] {
+  if (typed.length > LONGEST_WORD) return NOISE;
+  let known = words.get(typed);
+  if (!known) {
+    if (words.size >= MOST_REMEMBERED) words.clear();
+    known = analyse(typed);
+    // A slice would keep the whole text that it was cut from alive; joining its characters makes a copy.
+    words.set([...typed].join(''), known);
+  }
+  return known;
+}
+
+export function ideographOf(code: number): Word {
+  let known = ideographs.get(code);
+  if (!known) {
+    known = { key: simplified(String.fromCharCode(code)), ideograph: true, inflected: false };
+    ideographs.set(code, known);
+  }
+  return known;
+}

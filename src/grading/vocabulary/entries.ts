@@ -1,0 +1,95 @@
+import { InputError, type Position } from '../../problems.js';
+import type { Tier } from '../../tiers.js';
+import type { VocabularyFile } from '../grading.schema.js';
+import type { ListName, Sense, TableName } from '../rules.js';
+import { phraseKey } from '../text/tokens.js';
+import { expandPattern, MOST_EXPANSIONS } from './expand.js';
+
+type KeyPath = readonly (string | number)[];
+
+export interface VocabularySource {
+  pack: string;
+  value: VocabularyFile;
+  locate: (path: KeyPath) => Position;
+}
+
+/** One term of a vocabulary file, with its pattern expanded. */
+export interface Entry {
+  table: TableName;
+  key: string;
+  term: string;
+  sense: Sense;
+  position: Position;
+}
+
+const TABLES: Partial<Record<ListName, TableName>> = {
+  paths: 'paths',
+  lightPaths: 'paths',
+  surfacePaths: 'paths',
+  commands: 'commands',
+  readOnlyCommands: 'commands',
+};
+const LIGHT_LISTS: readonly string[] = ['light', 'minor', 'surfaces'];
+
+export function keyIn(table: TableName, term: string): string {
+  if (table === 'phrases') return phraseKey(term);
+  const folded = term.normalize('NFKC').toLowerCase();
+  return table === 'paths' ? folded.replaceAll('\\', '/').replace(/^\.\//, '') : folded;
+}
+
+export function expandAt(pattern: string, position: Position): string[] {
+  const terms = expandPattern(pattern.replace(/[（）｜]/g, (mark) => mark.normalize('NFKC')));
+  if (terms) return terms;
+  const cause = `this pattern stands for more than ${MOST_EXPANSIONS} terms`;
+  throw new InputError({ ...position, cause, remedy: 'Write it as a pair of verbs and objects.' });
+}
+
+function entriesOfList(source: VocabularySource, path: KeyPath, patterns: readonly string[], sense: Sense): Entry[] {
+  const table = TABLES[sense.list] ?? 'phrases';
+  return patterns.flatMap((pattern, index) => {
+    const position = source.locate([...path, index]);
+    return expandAt(pattern, position).map((term) => {
+      const key = keyIn(table, term);
+      if (key && !term.includes('|')) return { table, key, term, sense, position };
+      throw new InputError({
+        ...position,
+        cause: `"${pattern}" can never match`,
+        remedy: 'Give one term an entry, with no comma or full stop in it. Choices are written (a|b).',
+      });
+    });
+  });
+}
+
+function entriesOfTier(source: VocabularySource, tier: Exclude<Tier, 'T0'>, nextPair: () => number): Entry[] {
+  const { pairs = [], ...lists } = source.value[tier] ?? {};
+  const { pack } = source;
+  const listed = Object.entries(lists).flatMap(([list, patterns]) =>
+    entriesOfList(source, [tier, list], patterns, { list: list as ListName, pack, tier }),
+  );
+  const paired = pairs.flatMap(({ verbs, objects }, index) => {
+    const shared = { pack, tier, pair: nextPair() };
+    return [
+      ...entriesOfList(source, [tier, 'pairs', index, 'verbs'], verbs, { list: 'pairVerbs', ...shared }),
+      ...entriesOfList(source, [tier, 'pairs', index, 'objects'], objects, { list: 'pairObjects', ...shared }),
+    ];
+  });
+  return [...listed, ...paired];
+}
+
+/** The entries of these files. Their pairs are numbered from `firstPair`. */
+export function entriesOf(sources: readonly VocabularySource[], firstPair: number): Entry[] {
+  let pair = firstPair;
+  return sources.flatMap((source) => {
+    const { version: _version, off: _off, T1: _t1, T2: _t2, T3: _t3, ...lists } = source.value;
+    const graded = (['T3', 'T2', 'T1'] as const).flatMap((tier) => entriesOfTier(source, tier, () => pair++));
+    const plain = Object.entries(lists).flatMap(([list, patterns]) => {
+      const sense: Sense = {
+        list: list as ListName,
+        pack: source.pack,
+        ...(LIGHT_LISTS.includes(list) && { tier: 'T1' }),
+      };
+      return entriesOfList(source, [list], patterns, sense);
+    });
+    return [...graded, ...plain];
+  });
+}
