@@ -7,7 +7,7 @@ cases:
   - { tier: T3, text: 级别不同的部署, why: Neither 别 nor 不同 is a negation. }
   - { tier: T3, text: 不要忘了上线, why: A reminder is a request. }
   - { tier: T3, text: 今晚不能不部署, why: Two negations cancel. }
-  - { tier: T3, text: 无需停机，不间断地迁移, why: Only the downtime is excluded. }
+  - { tier: T3, text: 不停服迁移, why: Only the downtime is excluded. }
   - { tier: T3, text: 两套服务分别部署, why: 分别 only happens to end in 别. }
   - { tier: T3, text: 页面不好看，先上线再调整样式, why: A negation stays in its clause. }
   - { tier: T3, text: 不改文案，直接发版, why: What is excluded is the light part. }

@@ -3,7 +3,7 @@ import { countedTier, type Grade, type Hit } from './task.js';
 const LONGEST_QUOTE = 60;
 
 /** On one line, and with no control character that a terminal would obey. */
-function quote(text: string): string {
+export function quote(text: string): string {
   const line = text.slice(0, LONGEST_QUOTE * 2).replace(/[\s\p{Cc}]+/gu, ' ');
   return `"${line.length > LONGEST_QUOTE ? `${[...line].slice(0, LONGEST_QUOTE).join('')}…` : line}"`;
 }

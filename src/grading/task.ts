@@ -47,3 +47,7 @@ export function lowered(tier: Tier, steps: number): Tier {
 export function countedTier(hit: Hit): Tier {
   return hit.mentionedIn ? lowered(hit.tier, 1) : hit.tier;
 }
+
+export function isInText({ kind }: Hit): boolean {
+  return kind !== 'path' && kind !== 'command' && kind !== 'breadth';
+}

@@ -20,7 +20,7 @@ export const Kind = {
 
 // Ranges, not Unicode properties: these take a millisecond to compile, which each hook call would pay.
 const KINDS: readonly (readonly [RegExp, number])[] = [
-  [/^[a-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u02af\u0300-\u1fff]+$/, Kind.letter],
+  [/^[a-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u1fff]+$/, Kind.letter],
   [/^\d+$/, Kind.digit],
   [/^[\u3040-\u30fa\u3400-\u9fff\uac00-\ud7af]/, Kind.ideograph],
   [/['‘’\u00ad\u200b-\u200f\u2060\ufeff]/, Kind.silent],

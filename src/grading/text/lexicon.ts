@@ -7,7 +7,7 @@ import { narrowTable, type Row, readTable } from '../vocabulary/table.js';
 export const Role = {
   keyword: 1 << 0,
   verb: 1 << 1,
-  pairSide: 1 << 2,
+  pairVerb: 1 << 2,
   light: 1 << 3,
   minor: 1 << 4,
   surface: 1 << 5,
@@ -25,6 +25,7 @@ export const Role = {
   joiner: 1 << 17,
   conjunction: 1 << 18,
   turn: 1 << 19,
+  pairObject: 1 << 20,
 } as const;
 
 const LISTS: Partial<Record<ListName, readonly [roles: number, kind?: Hit['kind']]>> = {
@@ -35,8 +36,8 @@ const LISTS: Partial<Record<ListName, readonly [roles: number, kind?: Hit['kind'
   light: [Role.keyword | Role.light, 'light'],
   minor: [Role.keyword | Role.minor, 'light'],
   surfaces: [Role.keyword | Role.surface, 'light'],
-  pairVerbs: [Role.pairSide],
-  pairObjects: [Role.pairSide],
+  pairVerbs: [Role.pairVerb],
+  pairObjects: [Role.pairObject],
   verbs: [Role.verb],
   falseFriends: [Role.falseFriend],
   negations: [Role.negation],

@@ -36,7 +36,7 @@ function pairFrom(reading: Reading, index: number, step: number, pairsOff: reado
     if (distance < 0) continue;
     const reach = isChinese(reading, verb) ? REACH.chinese : REACH.english;
     const isNear = step < 0 ? distance <= reach.verbFirst : distance <= reach.objectFirst && verb.part === object.part;
-    const weight = isNear && plays(verb, Role.pairSide) ? weigh(verb, object, pairsOff) : undefined;
+    const weight = isNear && plays(verb, Role.pairVerb) ? weigh(verb, object, pairsOff) : undefined;
     if (weight) {
       const [head, tail] = [Math.min(at, index), Math.max(at, index)];
       return { weight, first: earlier.first, last: later.last, head, tail, negatedBy: verb.negatedBy };
@@ -51,7 +51,7 @@ export function findPairs(reading: Reading, pairsOff: readonly string[]): Keywor
   const pairs: Keyword[] = [];
   for (let index = 0; index < reading.phrases.length; index++) {
     const phrase = reading.phrases[index] as Phrase;
-    if (phrase.meaning.objectOf.length === 0 || !plays(phrase, Role.pairSide)) continue;
+    if (!plays(phrase, Role.pairObject)) continue;
     const pair = pairFrom(reading, index, -1, pairsOff) ?? pairFrom(reading, index, 1, pairsOff);
     if (pair) pairs.push(pair);
   }

@@ -18,7 +18,7 @@ export interface Phrase {
   negatedBy: Phrase | undefined;
 }
 
-export const CONTENT = Role.keyword | Role.verb | Role.pairSide;
+export const CONTENT = Role.keyword | Role.verb | Role.pairVerb | Role.pairObject;
 const NEGATING = Role.negation | Role.negationAfter | Role.falseNegation;
 
 export function plays(phrase: Phrase | undefined, roles: number): boolean {
@@ -30,8 +30,9 @@ function rolesInside(inner: Meaning, outer: Phrase): number {
   const { weight } = outer.meaning;
   if (plays(outer, Role.falseFriend)) return 0;
   if (inner.weight && inner.weight.tier > (weight?.tier ?? 'T1')) return inner.roles & CONTENT;
-  if (plays(outer, NEGATING)) return inner.roles & Role.pairSide;
-  return weight && weight.kind !== 'light' ? inner.roles & (Role.pairSide | Role.verb) : 0;
+  if (plays(outer, NEGATING)) return inner.roles & Role.pairVerb;
+  if (!weight || weight.kind === 'light') return 0;
+  return inner.roles & (Role.verb | Role.pairVerb | (weight.tier === 'T3' ? Role.pairObject : 0));
 }
 
 /** Every known phrase, by first token and then longest first. */

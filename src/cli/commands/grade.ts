@@ -1,0 +1,92 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { explainGrade } from '../../grading/explain.js';
+import { gradeTask } from '../../grading/grade.js';
+import type { GradingRules } from '../../grading/rules.js';
+import { loadSnapshot } from '../../policy/snapshot.js';
+import { InputError } from '../../problems.js';
+import { findWorkspace } from '../../storage/workspace.js';
+import { parseTier, type Tier } from '../../tiers.js';
+import { fromProject, isEmptyTask } from '../grade/task.js';
+import { EXIT, printNote, printResult, type ReportOptions, withExamples, withRootAndJson } from '../io.js';
+
+interface GradeOptions extends ReportOptions {
+  path?: string[];
+  command?: string[];
+  diff?: string;
+  maxTier?: Tier;
+  jsonl?: string;
+  score?: string;
+}
+
+/** Prints the grade of the task on the command line, and returns its tier. */
+async function gradeOne(rules: GradingRules, project: string, typed: string, options: GradeOptions): Promise<Tier> {
+  const text = typed === '-' ? await (await import('../grade/files.js')).readStdin() : typed;
+  const changed =
+    options.diff === undefined ? [] : (await import('../grade/diff.js')).changedSince(project, options.diff);
+  const paths = [...(options.path ?? []).map((path) => fromProject(project, path)), ...changed];
+  const task = { text, paths, commands: options.command };
+  if (isEmptyTask(task) && options.diff === undefined) {
+    throw new InputError({ cause: 'the task is empty', remedy: 'Give its text, or --path, --command or --diff.' });
+  }
+  const grade = gradeTask(rules, task);
+  if (process.stdout.isTTY && !options.json) {
+    const { renderGrade } = await import('../../report/grade.js');
+    printResult(grade, options, () => renderGrade(text, grade, process.stdout.columns));
+  } else printResult(grade, options, explainGrade);
+  return grade.tier;
+}
+
+async function grade(words: string[], options: GradeOptions): Promise<void> {
+  const { jsonl, score, maxTier = 'T3' } = options;
+  if (words.length > 0 && (jsonl ?? score) !== undefined) {
+    throw new InputError({ cause: 'give either the text of a task or a file of tasks, not both' });
+  }
+  const workspace = findWorkspace(options);
+  const rules = (await loadSnapshot(workspace)).policy.grading;
+  if (score !== undefined) return (await import('../grade/score.js')).printScore(rules, score, options);
+  const tier =
+    jsonl === undefined
+      ? await gradeOne(rules, workspace.project, words.join(' '), options)
+      : await (await import('../grade/files.js')).gradeRows(rules, workspace.project, jsonl);
+  if (tier <= maxTier) return;
+  printNote(`${tier} is above --max-tier ${maxTier}.`);
+  process.exitCode = EXIT.findings;
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function tierArgument(typed: string): Tier {
+  const tier = parseTier(typed);
+  if (!tier) throw new InvalidArgumentError('Use T0, T1, T2 or T3.');
+  return tier;
+}
+
+export function define(command: Command): void {
+  const ofOneTask = ['path', 'command', 'diff'];
+  withRootAndJson(command)
+    .argument('[text...]', 'the task; - reads it from stdin')
+    .option('--path <file>', 'a file that the task writes (repeatable)', collect)
+    .option('--command <line>', 'a shell command that the task runs (repeatable)', collect)
+    .option('--diff <ref>', 'take the paths from what changed since a git ref, or in a range A..B')
+    .option('--max-tier <tier>', 'exit 1 if a grade is above this tier', tierArgument)
+    .addOption(
+      new Option('--jsonl <file>', 'grade each row {text, paths?, commands?}; - is stdin').conflicts(ofOneTask),
+    )
+    .addOption(
+      new Option('--score <file>', 'measure the policy on rows that also have a "tier"').conflicts([
+        ...ofOneTask,
+        'jsonl',
+        'maxTier',
+      ]),
+    )
+    .action(grade);
+  withExamples(
+    command,
+    'grade "不改数据库，只调整样式"',
+    'grade "tidy up" --path db/migrations/0042.sql --json',
+    'grade --diff origin/main --max-tier T1',
+    'grade --score labelled.jsonl',
+  );
+}

@@ -1,0 +1,12 @@
+import { isAbsolute, relative } from 'node:path';
+import type { Task } from '../../grading/task.js';
+
+export function isEmptyTask({ text, paths = [], commands = [] }: Task): boolean {
+  return [text, ...paths, ...commands].every((part) => part.trim() === '');
+}
+
+/** The folders above a project say nothing about its files, so an absolute path inside it loses them. */
+export function fromProject(project: string, path: string): string {
+  const inside = isAbsolute(path) ? relative(project, path) : path;
+  return inside.startsWith('..') ? path : inside;
+}
