@@ -1,6 +1,6 @@
 export { type CommandInspection, inspectCommand } from './commands.js';
 export { explainGrade } from './explain.js';
 export { type GradeOptions, gradeTask } from './grade.js';
-export { type ListedPhrase, type ListedTerm, listNegations, listTerms } from './listing.js';
-export type { GradingRules } from './rules.js';
+export { listNegations, listTerms } from './listing.js';
+export type { GradingRules, ListedPhrase, ListedTerm } from './rules.js';
 export type { Basis, Grade, Hit, Span, Task } from './task.js';

@@ -1,22 +1,7 @@
-import type { Position } from '../problems.js';
-import type { Tier } from '../tiers.js';
-import type { GradingRules, Sense } from './rules.js';
+import type { GradingRules, ListedPhrase, ListedTerm, Sense } from './rules.js';
 import { hitKindOf } from './text/lexicon.js';
 import { PAIR_GAP } from './text/pairs.js';
 import { readTable } from './vocabulary/table.js';
-
-/** A keyword or a negation phrase. `file` and `line` are given for the user's own. */
-export interface ListedPhrase extends Partial<Position> {
-  term: string;
-  pack: string;
-  own: boolean;
-}
-
-export interface ListedTerm extends ListedPhrase {
-  tier: Tier;
-  /** A text that must reach the term's tier: the term itself, unless it is a pair. */
-  sample: string;
-}
 
 function phrasesOf({ phrases, senses }: GradingRules): { term: string; sense: Sense }[] {
   return readTable(phrases).map(({ term, sense }) => ({ term, sense: senses[sense] as Sense }));

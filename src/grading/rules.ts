@@ -38,6 +38,19 @@ export interface GradingRules {
 export type TableName = 'phrases' | 'paths' | 'commands';
 export type Vocabulary = Pick<GradingRules, 'senses' | TableName>;
 
+/** A keyword or a negation phrase. `file` and `line` are given for the user's own. */
+export interface ListedPhrase extends Partial<Position> {
+  term: string;
+  pack: string;
+  own: boolean;
+}
+
+export interface ListedTerm extends ListedPhrase {
+  tier: Tier;
+  /** A text that must reach the term's tier: the term itself, unless it is a pair. */
+  sample: string;
+}
+
 /** Wraps set-up work so that it runs once for each set of rules. */
 export function oncePerRules<Value>(prepare: (rules: GradingRules) => Value): (rules: GradingRules) => Value {
   const prepared = new WeakMap<GradingRules, Value>();
