@@ -2,6 +2,7 @@ import { type Cell, composeCell } from '../compose.js';
 import { type Grade, gradeTask, type Task } from '../grading/grade.js';
 import { suggestName } from '../policy/nearest.js';
 import { type Policy, resolved } from '../policy/policy.js';
+import { foldTyping } from '../policy/validate.js';
 import { InputError } from '../problems.js';
 import type { Tier } from '../tiers.js';
 import type { Member } from './members.js';
@@ -16,7 +17,7 @@ export interface Plan extends Cell {
 /** The id of the domain that a user named, in any letter case; with no name, the policy's default. */
 export function findDomain(policy: Policy, name: string = policy.levels.defaultDomain): string {
   const ids = Object.keys(policy.domains);
-  const typed = name.normalize('NFKC').trim().toLowerCase();
+  const typed = foldTyping(name);
   const id = ids.find((each) => each.toLowerCase() === typed);
   if (id === undefined) throw new InputError({ cause: `unknown domain "${name}"`, remedy: suggestName(name, ids) });
   return id;

@@ -5,12 +5,12 @@ const LAYOUT = {
   baseline: /^orchestration\/baseline\.ya?ml$/i,
   models: /^orchestration\/models\.ya?ml$/i,
   // The built-in packs are compiled into the package; only this repository holds their source.
-  vocabulary: /^orchestration\/vocabulary\/(?!builtin\/).+\.ya?ml$/i,
-  cases: /^orchestration\/cases\/.+\.ya?ml$/i,
-  strategies: /^orchestration\/strategies\/.+\.ya?ml$/i,
-  domains: /^domains\/.+\.ya?ml$/i,
-  roles: /^roles\/.+\.ya?ml$/i,
-  suites: /^suites\/.+\.ya?ml$/i,
+  vocabulary: /^orchestration\/vocabulary\/(?!builtin\/).+\.ya?ml$/is,
+  cases: /^orchestration\/cases\/.+\.ya?ml$/is,
+  strategies: /^orchestration\/strategies\/.+\.ya?ml$/is,
+  domains: /^domains\/.+\.ya?ml$/is,
+  roles: /^roles\/.+\.ya?ml$/is,
+  suites: /^suites\/.+\.ya?ml$/is,
 };
 
 export type FileKind = keyof typeof LAYOUT;

@@ -34,7 +34,7 @@ const TYPE_NAMES: Record<string, string> = {
 export function validated<Value>(data: unknown, validator: Validator<Value>, locate: Locate): Value {
   while (!validator(data)) {
     const errors = validator.errors ?? [];
-    const mended = errors.filter((error) => mendSpelling(data, error));
+    const mended = errors.filter((error) => mendKey(error) || mendValue(data, error));
     if (mended.length > 0) continue;
     throw new InputError(
       withoutAlternatives(errors)
@@ -52,8 +52,22 @@ function pathOf({ instancePath }: SchemaError): string[] {
     .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
 }
 
+export function foldTyping(text: string): string {
+  return text.normalize('NFKC').trim().toLowerCase();
+}
+
+/** Accepts a key in another letter case or width, such as `t2` for `T2`. */
+function mendKey({ keyword, params, data, parentSchema }: SchemaError): boolean {
+  if (keyword !== 'additionalProperties') return false;
+  const [mapping, typed] = [data as Record<string, unknown>, String(params.additionalProperty)];
+  const meant = Object.keys(parentSchema?.properties ?? {}).find((key) => key.toLowerCase() === foldTyping(typed));
+  if (meant === undefined || meant in mapping) return false;
+  mapping[meant] = mapping[typed];
+  return delete mapping[typed];
+}
+
 /** Accepts what has one meaning however it was typed: `t2`, `"3"`, `"true"`, or a key with nothing under it. */
-function mendSpelling(root: unknown, error: SchemaError): boolean {
+function mendValue(root: unknown, error: SchemaError): boolean {
   const path = pathOf(error);
   const key = path.pop();
   const parent = path.reduce((node, step) => (node as Record<string, unknown> | undefined)?.[step], root) as
@@ -68,7 +82,7 @@ function mendSpelling(root: unknown, error: SchemaError): boolean {
 }
 
 function meaningOf(text: string, { keyword, params }: SchemaError): unknown {
-  const typed = text.normalize('NFKC').trim().toLowerCase();
+  const typed = foldTyping(text);
   if (keyword === 'enum') return (params.allowedValues as unknown[]).find((v) => String(v).toLowerCase() === typed);
   if (keyword !== 'type') return undefined;
   if (params.type === 'boolean' && /^(true|false)$/.test(typed)) return typed === 'true';

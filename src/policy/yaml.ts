@@ -1,6 +1,6 @@
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
 import { InputError } from '../problems.js';
-import { type KeyPath, type Locate, type Validator, validated } from './validate.js';
+import { foldTyping, type KeyPath, type Locate, type Validator, validated } from './validate.js';
 
 const MOST_ALIASES = 100;
 
@@ -47,7 +47,7 @@ function offsetOf(document: Document, path: KeyPath): number {
   for (const step of path) {
     if (isAlias(node)) node = node.resolve(document);
     const pair = isMap(node)
-      ? node.items.find(({ key }) => isScalar(key) && String(key.value) === String(step))
+      ? node.items.find(({ key }) => isScalar(key) && foldTyping(String(key.value)) === foldTyping(String(step)))
       : undefined;
     const start: unknown = isSeq(node) ? node.items[Number(step)] : pair?.key;
     if (!isNode(start)) break;

@@ -50,7 +50,9 @@ describe('compose', () => {
     edit('domains/site.yaml', set('reviewPolicy', { codeMaxRounds: 2 }));
     const { status, stdout } = run('compose', '--check');
     expect([status, read(COMPOSED)]).toEqual([1, before]);
-    expect(stdout).toMatch(/^--- a\/.tiergate\/state\/composed.json\n[\s\S]*^- +"codeMaxRounds": 3,\n\+ +"codeMaxRounds": 2,/m);
+    expect(stdout).toMatch(
+      /^--- a\/.tiergate\/state\/composed.json\n[\s\S]*^- +"codeMaxRounds": 3,\n\+ +"codeMaxRounds": 2,/m,
+    );
     run('compose');
     expect(parse(read(PATCH))[0].config.profiles['site-t3'].reviewPolicy.codeMaxRounds).toBe(2);
   });
@@ -120,13 +122,22 @@ describe('baseline', () => {
   test('a raise records the old value, the new one and the reason, and keeps comments', () => {
     const { run, read } = project();
     const before = read(BASELINE);
-    for (const wrong of [['codeMaxRounds=4'], ['codeMaxRounds=3', '--reason', 'x'], ['codeMaxRounds=5000', '--reason', 'x']]) {
+    for (const wrong of [
+      ['codeMaxRounds=4'],
+      ['codeMaxRounds=3', '--reason', 'x'],
+      ['codeMaxRounds=5000', '--reason', 'x'],
+    ]) {
       expect([run('baseline', 'raise', 'site', ...wrong).status, read(BASELINE)]).toEqual([2, before]);
     }
     run('baseline', 'raise', 'site', 'codeMaxRounds=4', '--reason', '审计: #1');
     const { domains, history } = parse(read(BASELINE));
     expect(domains.site).toEqual(rounds('1/4/4/2'));
-    expect(history.at(-1)).toEqual({ domain: 'site', from: rounds('1/4/3/2'), to: rounds('1/4/4/2'), reason: '审计: #1' });
+    expect(history.at(-1)).toEqual({
+      domain: 'site',
+      from: rounds('1/4/3/2'),
+      to: rounds('1/4/4/2'),
+      reason: '审计: #1',
+    });
     expect(read(BASELINE).match(/^#.*/gm)).toEqual(before.match(/^#.*/gm));
   });
 });

@@ -25,11 +25,19 @@ test('a finding has its file and line in every format', () => {
   edit(LEVELS, set('tiers.T3.confirm', false));
   run('compose');
   const file = `.tiergate/${LEVELS}`;
-  const line = read(LEVELS).split('\n').findLastIndex((text) => text.includes('confirm: false')) + 1;
+  const line =
+    read(LEVELS)
+      .split('\n')
+      .findLastIndex((text) => text.includes('confirm: false')) + 1;
   const as = (format) => run('verify-tiers', '--format', format);
-  expect([as('text').status, as('text').stdout]).toEqual([1, expect.stringContaining(`${file}:${line}:5: T3 does not ask`)]);
+  expect([as('text').status, as('text').stdout]).toEqual([
+    1,
+    expect.stringContaining(`${file}:${line}:5: T3 does not ask`),
+  ]);
   expect(as('json').json.findings).toMatchObject([{ check: 'confirmation', file, line, remedy: 'Set confirm: true.' }]);
-  expect(as('github').stdout).toContain(`::error file=${file},line=${line},col=5,title=tiergate confirmation::T3 does not`);
+  expect(as('github').stdout).toContain(
+    `::error file=${file},line=${line},col=5,title=tiergate confirmation::T3 does not`,
+  );
   expect(as('sarif').json.runs[0].results[0].locations[0].physicalLocation).toEqual({
     artifactLocation: { uri: file },
     region: { startLine: line, startColumn: 5 },

@@ -22,7 +22,13 @@ function problemsOf(files) {
 
 describe('bad input names the file, the line and the cause', () => {
   test.each([
-    ['an unknown key', SITE, replace('guidance:', 'guidence:'), 'guidence', /unknown key "guidence".*Did you mean "guidance"/],
+    [
+      'an unknown key',
+      SITE,
+      replace('guidance:', 'guidence:'),
+      'guidence',
+      /unknown key "guidence".*Did you mean "guidance"/,
+    ],
     ['a wrong type', LEVELS, replace('maxTeam: 4', 'maxTeam: many'), 'many', /must be a whole number, found "many"/],
     ['true for a number', LEVELS, replace('maxTeam: 4', 'maxTeam: true'), 'maxTeam: true', /must be a whole number/],
     ['zero rounds', SITE, set('reviewPolicy', { codeMaxRounds: 0 }), 'codeMaxRounds', /must be >= 1/],
@@ -33,15 +39,33 @@ describe('bad input names the file, the line and the cause', () => {
     ['a repeated key', SITE, (text) => `${text}tier: T3\n`, 'tier: T3', /keys must be unique/],
     ['a full-width colon', SITE, replace('tier: ', 'tier：'), 'tier：', /full-width colon/],
     ['full-width commas', SITE, replace('researcher, ', 'researcher，'), '，', /full-width punctuation/],
-    ['a duplicate id', 'roles/writer.yaml', set('id', 'Teacher'), 'Teacher', /duplicate id "Teacher": roles\/teacher.yaml/],
-    ['a dangling role', SITE, replace('reviewer', 'reviewr'), 'reviewr', /unknown role "reviewr".*Did you mean "reviewer"/],
+    [
+      'a duplicate id',
+      'roles/writer.yaml',
+      set('id', 'Teacher'),
+      'Teacher',
+      /duplicate id "Teacher": roles\/teacher.yaml/,
+    ],
+    [
+      'a dangling role',
+      SITE,
+      replace('reviewer', 'reviewr'),
+      'reviewr',
+      /unknown role "reviewr".*Did you mean "reviewer"/,
+    ],
     ['a built-in name', SITE, set('strategy', 'constructor'), 'constructor', /unknown strategy/],
     ['a dangling step', BUILD, set('steps.4.after', ['chnge']), 'chnge', /unknown step "chnge"/],
     ['a duplicate step', BUILD, set('steps.0.id', 'Review'), 'id: review', /duplicate step id/],
     ['a cycle of steps', BUILD, set('steps.0.after', ['review']), 'answer', /cycle: answer → review → .* → answer/],
     ['a cycle of suites', 'suites/inspect.yaml', set('includes', ['check']), 'includes', /inspect → check → inspect/],
     ['no role for a step', SITE, replace(', reviewer', ''), 'roles', /no role of kind "review"/],
-    ['a result below a floor', SITE, set('reviewPolicy', { codeMaxRounds: 1 }), 'codeMaxRounds', /site at T3.*below the floor of 2/],
+    [
+      'a result below a floor',
+      SITE,
+      set('reviewPolicy', { codeMaxRounds: 1 }),
+      'codeMaxRounds',
+      /site at T3.*below the floor of 2/,
+    ],
     ['a domain with no baseline', 'domains/mobile.yaml', NEW_DOMAIN, 'description', /baseline adopt mobile/],
   ])('%s', (_, file, change, onLine, message) => {
     const files = policyFiles({ [file]: change });
@@ -65,12 +89,28 @@ describe('bad input names the file, the line and the cause', () => {
   });
 
   test('fuzz: a damaged file loads or gives an InputError that names a file', () => {
-    const pieces = fc.constantFrom('', ':', '\n', '- ', '[', '}', '&a ', '*a', '"', '\t', '：', '!!', '~', '__proto__: ');
+    const pieces = fc.constantFrom(
+      '',
+      ':',
+      '\n',
+      '- ',
+      '[',
+      '}',
+      '&a ',
+      '*a',
+      '"',
+      '\t',
+      '：',
+      '!!',
+      '~',
+      '__proto__: ',
+    );
     const damage = fc.tuple(fc.constantFrom(SITE, LEVELS, BASELINE, BUILD), fc.nat(), fc.nat(12), pieces);
     const small = { 'orchestration/cases/ordinary.yaml': null, 'orchestration/cases/false-alarms.yaml': null };
     fc.assert(
       fc.property(damage, ([file, place, length, piece]) => {
-        const splice = (text) => text.slice(0, place % text.length) + piece + text.slice((place % text.length) + length);
+        const splice = (text) =>
+          text.slice(0, place % text.length) + piece + text.slice((place % text.length) + length);
         return problemsOf(policyFiles({ ...small, [file]: splice })).every((problem) => problem.file);
       }),
       { seed: 2, numRuns: 120 },

@@ -46,7 +46,8 @@ export function project() {
   const run = (...args) => tiergate(folder, args);
   const path = (file) => join(folder, '.tiergate', file);
   const read = (file) => readFileSync(path(file), 'utf8');
-  const edit = (file, change) => writeFileSync(path(file), applied(typeof change === 'function' || Array.isArray(change) ? read(file) : '', change));
+  const edit = (file, change) =>
+    writeFileSync(path(file), applied(typeof change === 'function' || Array.isArray(change) ? read(file) : '', change));
   run('init');
   return { folder, run, path, read, edit };
 }

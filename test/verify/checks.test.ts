@@ -19,7 +19,13 @@ const BROKEN_POLICIES = [
   ['baseline-adopted', 'domains/mobile.yaml', NEW_DOMAIN, 'no pre-change values', 'description'],
   ['baseline-recorded', BASELINE, set('domains.site.codeMaxRounds', 9), 'its last record says 3', 'site'],
   ['baseline-recorded', BASELINE, set('domains.other', rounds('1/1/1/1')), 'has no record', 'other'],
-  ['valid-rounds', 'domains/development.yaml', set('reviewPolicy.requirementsMaxRounds', 1), 'MinRounds 2 above', 'MaxRounds'],
+  [
+    'valid-rounds',
+    'domains/development.yaml',
+    set('reviewPolicy.requirementsMaxRounds', 1),
+    'MinRounds 2 above',
+    'MaxRounds',
+  ],
   ['floors', SITE, set('reviewPolicy', { codeMaxRounds: 1 }), 'below the floor of 2', 'codeMaxRounds'],
   ['floors', BASELINE, set('domains.site.codeMaxRounds', 1), 'below the floor of 2', 'site'],
   ['light-tiers', LEVELS, set('tiers.T1.gates', ['review']), 'T1 plans hold a review task', 'gates'],
@@ -89,7 +95,9 @@ describe('each check can fail', () => {
 
   test('fresh: a changed, a missing and a left-over file', () => {
     const changed = parseWithDefaults(policyFiles({ 'roles/writer.yaml': set('prompt', 'Write.') }));
-    expect(causesOf(verifyTiers(changed, { stored }), 'fresh')).toEqual(Array(2).fill('this emitted file is out of date'));
+    expect(causesOf(verifyTiers(changed, { stored }), 'fresh')).toEqual(
+      Array(2).fill('this emitted file is out of date'),
+    );
     const odd = [stored[1], { path: 'state/dsh/old.yml', text: '' }];
     expect(causesOf(verifyTiers(clean, { stored: odd }), 'fresh').join()).toMatch(/not been written.*left over/);
   });
