@@ -1,0 +1,63 @@
+name: Tiergate
+description: Checks the policy, and grades the pull request by its title and the files it changes.
+
+inputs:
+  base:
+    description: The commit to compare with. It must have been fetched.
+    default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
+  text:
+    description: The task text to grade.
+    default: ${{ github.event.pull_request.title }}
+  root:
+    description: The folder that holds orchestration/levels.yaml. Default, the nearest one.
+    default: ""
+
+outputs:
+  tier:
+    description: The grade, T0 to T3.
+    value: ${{ steps.grade.outputs.tier }}
+  needs-confirmation:
+    description: Whether a person must confirm, as true or false.
+    value: ${{ steps.grade.outputs.needs-confirmation }}
+
+runs:
+  using: composite
+  steps:
+    - name: Build Tiergate, unless this is an installed package
+      shell: bash
+      run: |
+        cd "$GITHUB_ACTION_PATH"
+        [ -f dist/cli.js ] || npm ci
+
+    - name: Check that the emitted files are fresh
+      shell: bash
+      env:
+        ROOT: ${{ inputs.root }}
+      run: node "$GITHUB_ACTION_PATH/dist/cli.js" compose --check ${ROOT:+"--root=$ROOT"}
+
+    - name: Verify the policy against the base
+      if: ${{ !cancelled() }}
+      shell: bash
+      env:
+        ROOT: ${{ inputs.root }}
+        BASE: ${{ inputs.base }}
+      run: node "$GITHUB_ACTION_PATH/dist/cli.js" verify-tiers --format github ${BASE:+"--base=$BASE"} ${ROOT:+"--root=$ROOT"}
+
+    - name: Grade the change
+      id: grade
+      if: ${{ !cancelled() }}
+      shell: bash
+      env:
+        ROOT: ${{ inputs.root }}
+        BASE: ${{ inputs.base }}
+        TEXT: ${{ inputs.text }}
+      run: |
+        grade() {
+          node "$GITHUB_ACTION_PATH/dist/cli.js" grade "$@" "--diff=${BASE:-HEAD~1}" ${ROOT:+"--root=$ROOT"} - <<< "$TEXT"
+        }
+        result=$(grade --json)
+        field() { node -p "JSON.parse(fs.readFileSync(0)).$1" <<< "$result"; }
+        echo "tier=$(field tier)" >> "$GITHUB_OUTPUT"
+        echo "needs-confirmation=$(field needsConfirmation)" >> "$GITHUB_OUTPUT"
+        # Indented, so that Markdown shows the title and the paths as plain text.
+        { printf '### Tiergate: %s\n\n' "$(field tier)"; grade | tr '\r' ' ' | sed 's/^/    /'; } >> "$GITHUB_STEP_SUMMARY"
