@@ -1,0 +1,113 @@
+import { NO_USAGE, type Usage } from '../../routing/usage.js';
+import { errorFields } from './openai.js';
+import { countOf, listOf, strictSchemas, stringOf, textOfContent, textsByRole, withUserMessage } from './reading.js';
+import type { Answer, EventRole, Json, Refusal, ToolCall, Wire } from './wire.js';
+
+const ERROR_TYPES: Record<number, string> = {
+  401: 'authentication_error',
+  403: 'permission_error',
+  404: 'not_found_error',
+  413: 'request_too_large',
+  429: 'rate_limit_error',
+};
+
+/** A stream reports running totals, so a later count replaces an earlier one. */
+function readUsage(usage: Json, earlier: Usage = NO_USAGE): Usage {
+  return {
+    input: countOf(usage.input_tokens) || earlier.input,
+    output: countOf(usage.output_tokens) || earlier.output,
+    cacheRead: countOf(usage.cache_read_input_tokens) || earlier.cacheRead,
+    cacheWrite: countOf(usage.cache_creation_input_tokens) || earlier.cacheWrite,
+  };
+}
+
+function endingOf(reason: Json): Answer['ending'] {
+  if (reason === 'model_context_window_exceeded') return 'overflow';
+  return reason === 'max_tokens' || reason === 'refusal' || reason === 'pause_turn' ? 'early' : 'whole';
+}
+
+function eventReader(answer: Answer): (event: Json) => EventRole {
+  const calls = new Map<Json, ToolCall>();
+  let reason: Json;
+
+  const startBlock = ({ index, content_block: block }: Json): EventRole => {
+    if (block?.type === 'text') return block.text ? 'content' : 'lead';
+    if (block?.type === 'thinking') return 'working';
+    if (block?.type !== 'tool_use') return 'content';
+    const call = { name: stringOf(block.name), arguments: '', unfinished: true };
+    calls.set(index, call);
+    answer.toolCalls.push(call);
+    return 'hold';
+  };
+
+  return (event) => {
+    const call = calls.get(event.index);
+    switch (event.type) {
+      case 'message_start':
+        if (event.message?.usage) answer.usage = readUsage(event.message.usage);
+        return 'lead';
+      case 'content_block_start':
+        return startBlock(event);
+      case 'content_block_delta':
+        if (call) call.arguments += stringOf(event.delta?.partial_json);
+        return 'content';
+      case 'content_block_stop':
+        if (call) call.unfinished = false;
+        return 'lead';
+      case 'message_delta':
+        if (event.usage) answer.usage = readUsage(event.usage, answer.usage);
+        reason = event.delta?.stop_reason ?? reason;
+        return 'hold';
+      case 'message_stop':
+        if (reason) answer.ending = endingOf(reason);
+        return 'end';
+      default:
+        return 'lead';
+    }
+  };
+}
+
+function readAnswer({ content, stop_reason: reason, usage }: Json): Answer {
+  const blocks = listOf(content);
+  const ending = Array.isArray(content) ? endingOf(reason) : undefined;
+  const readToolCall = (block: Json): ToolCall => ({
+    name: stringOf(block.name),
+    arguments: JSON.stringify(block.input ?? null),
+    // The input of a call that the token limit cut short still arrives as a well-formed object.
+    unfinished: ending !== 'whole' && block === blocks.at(-1),
+  });
+  const toolCalls = blocks.filter((block) => block?.type === 'tool_use').map(readToolCall);
+  return { text: textOfContent(blocks, ''), toolCalls, ending, usage: usage ? readUsage(usage) : undefined };
+}
+
+function errorBody(refusal: Refusal): Json {
+  const type = ERROR_TYPES[refusal.status] ?? (refusal.status >= 500 ? 'api_error' : 'invalid_request_error');
+  return { type: 'error', error: { type, ...errorFields(refusal) } };
+}
+
+export const anthropic: Wire = {
+  name: 'anthropic',
+  // Anthropic's SDK takes a base URL without /v1, but people often write it with.
+  pathUnder: (base) => `${base.replace(/\/v1$/, '')}/v1/messages`,
+  authHeaders: (key) => ({ 'x-api-key': key }),
+  ping: { messages: [{ role: 'user', content: 'ping' }], max_tokens: 1 },
+
+  readRequest({ system, messages, tools, output_config: config, output_format: betaFormat }) {
+    const format = config?.format ?? betaFormat;
+    return {
+      system: textOfContent(system),
+      userTexts: textsByRole(messages, 'user'),
+      output: format?.type === 'json_schema' ? { schema: format.schema } : undefined,
+      strictTools: strictSchemas(listOf(tools), 'input_schema'),
+    };
+  },
+
+  withInstruction: ({ messages }, instruction) => ({ messages: withUserMessage(messages, instruction) }),
+  readAnswer,
+  eventReader,
+  textOf: (event) => event.delta?.text,
+  errorOf: (event) => event.error || (event.type === 'error' ? event : undefined),
+  notable: /"(?:content_block_start|message_delta|message_stop|error)"/,
+  errorBody,
+  errorEvent: (refusal) => `event: error\ndata: ${JSON.stringify(errorBody(refusal))}\n\n`,
+};

@@ -1,0 +1,102 @@
+import type { Usage } from '../../routing/usage.js';
+import { bearer, errorBody, meanProbability, outputOf, usageOf } from './openai.js';
+import { countOf, listOf, strictSchemas, stringOf, textOfContent, textsByRole, withUserMessage } from './reading.js';
+import type { Answer, EventRole, Json, ToolCall, Wire } from './wire.js';
+
+const NO_REASONING = [undefined, null, 'none', 'minimal'];
+
+function readUsage(usage: Json): Usage | undefined {
+  const details = usage?.prompt_tokens_details ?? { cached_tokens: usage?.prompt_cache_hit_tokens };
+  return usage ? usageOf(usage.prompt_tokens, details, usage.completion_tokens) : undefined;
+}
+
+function toolCallsIn(message: Json): Json[] {
+  return message?.function_call ? [{ function: message.function_call }] : listOf(message?.tool_calls);
+}
+
+function readToolCall(call: Json): ToolCall {
+  if (call?.custom) return { name: stringOf(call.custom.name) };
+  const given = call?.function?.arguments ?? '';
+  return { name: stringOf(call?.function?.name), arguments: typeof given === 'string' ? given : JSON.stringify(given) };
+}
+
+function endingOf(reason: Json, refused: boolean): Answer['ending'] {
+  return refused || reason === 'length' || reason === 'content_filter' ? 'early' : 'whole';
+}
+
+function hasContent(delta: Json): boolean {
+  return Object.entries(delta ?? {}).some(([key, value]: Json) => key !== 'role' && value && value.length !== 0);
+}
+
+function eventReader(answer: Answer, request: Json): (event: Json) => EventRole {
+  const open = new Map<string, { id: Json; call: ToolCall }>();
+  const finished = new Set<Json>();
+  let refused = false;
+
+  const addPiece = (choice: Json, piece: Json): void => {
+    const place = `${choice.index}/${piece?.index}`;
+    const read = readToolCall(piece);
+    const current = open.get(place);
+    // Some servers number every call 0, and tell them apart by id.
+    if (!current || (read.name && piece.id && piece.id !== current.id)) {
+      open.set(place, { id: piece?.id, call: read });
+      answer.toolCalls.push(read);
+      return;
+    }
+    current.call.name ||= read.name;
+    if (current.call.arguments !== undefined) current.call.arguments += read.arguments ?? '';
+  };
+
+  return (event) => {
+    answer.usage = readUsage(event.usage) ?? answer.usage;
+    const choices = listOf(event.choices).filter(Boolean);
+    for (const choice of choices) {
+      for (const piece of toolCallsIn(choice.delta)) addPiece(choice, piece);
+      refused ||= Boolean(choice.delta?.refusal);
+      if (!choice.finish_reason) continue;
+      if (finished.add(choice.index).size >= countOf(request.n)) answer.ending = endingOf(choice.finish_reason, refused);
+    }
+    if (choices.length === 0) return event.usage ? 'usage' : 'lead';
+    if (open.size > 0 || answer.ending) return 'hold';
+    return choices.some(({ delta }) => hasContent(delta)) ? 'content' : 'lead';
+  };
+}
+
+export const chat: Wire = {
+  name: 'openai-chat',
+  pathUnder: (base) => `${base}/chat/completions`,
+  authHeaders: bearer,
+  ping: { messages: [{ role: 'user', content: 'ping' }], max_completion_tokens: 16 },
+
+  readRequest: ({ messages, tools, response_format: format, reasoning_effort: effort }) => ({
+    system: /^(system|developer)$/.test(stringOf(messages?.[0]?.role)) ? textOfContent(messages[0].content) : '',
+    userTexts: textsByRole(messages, 'user'),
+    output: outputOf(format?.type, format?.json_schema?.schema),
+    strictTools: strictSchemas(
+      listOf(tools).map((tool) => tool?.function),
+      'parameters',
+    ),
+    thinksSilently: !NO_REASONING.includes(effort),
+  }),
+
+  withInstruction: ({ messages }, instruction) => ({ messages: withUserMessage(messages, instruction) }),
+
+  readAnswer(body) {
+    const choices = listOf(body.choices);
+    const [first] = choices;
+    return {
+      text: textOfContent(first?.message?.content, ''),
+      toolCalls: choices.flatMap((choice) => toolCallsIn(choice?.message).map(readToolCall)),
+      ending: first?.message ? endingOf(first.finish_reason, Boolean(first.message.refusal)) : undefined,
+      usage: readUsage(body.usage),
+      probability: meanProbability(listOf(first?.logprobs?.content)),
+    };
+  },
+
+  eventReader,
+  textOf: (event) => (event.choices?.[0]?.index ? undefined : event.choices?.[0]?.delta?.content),
+  errorOf: (event) => event.error || undefined,
+  notable: /"(?:tool_calls|function_call|finish_reason|usage|error|refusal)"\s*:\s*[[{"]|\[DONE\]/,
+  errorBody,
+  errorEvent: (refusal) => `data: ${JSON.stringify(errorBody(refusal))}\n\n`,
+};

@@ -1,0 +1,28 @@
+import type { WireName } from '../../routing/models.schema.js';
+import { anthropic } from './anthropic.js';
+import { chat } from './chat.js';
+import { responses } from './responses.js';
+import type { Wire } from './wire.js';
+
+export const WIRES: Record<WireName, Wire> = { 'openai-chat': chat, 'openai-responses': responses, anthropic };
+
+export interface Endpoint {
+  wire: Wire;
+  countsTokens?: boolean;
+}
+
+const ENDPOINTS = new Map<string, Endpoint>([
+  ['/chat/completions', { wire: chat }],
+  ['/responses', { wire: responses }],
+  ['/messages', { wire: anthropic }],
+  ['/messages/count_tokens', { wire: anthropic, countsTokens: true }],
+]);
+
+/** A client's base URL may be given with or without /v1. */
+export function withoutVersion(path: string): string {
+  return path.replace(/^(\/v1)+(?=\/)/, '');
+}
+
+export function endpointAt(path: string): Endpoint | undefined {
+  return ENDPOINTS.get(withoutVersion(path));
+}

@@ -1,0 +1,101 @@
+import { bearer, errorBody, errorFields, meanProbability, outputOf, usageOf } from './openai.js';
+import { listOf, strictSchemas, stringOf, textOfContent, textsByRole, withUserMessage } from './reading.js';
+import type { Answer, EventRole, Json, ToolCall, Wire } from './wire.js';
+
+/** The calls that the client carries out. The provider runs the others, such as a web search, itself. */
+const CLIENT_CALL = /^(function|custom_tool|local_shell|shell|apply_patch|computer)_call$/;
+const ENDINGS = new Map<Json, Answer['ending']>([
+  ['completed', 'whole'],
+  ['incomplete', 'early'],
+]);
+
+function itemsOf(input: Json): Json[] {
+  return typeof input === 'string' ? [{ role: 'user', content: input }] : listOf(input);
+}
+
+function isClientCall(item: Json): boolean {
+  return CLIENT_CALL.test(stringOf(item?.type));
+}
+
+function readToolCall(item: Json): ToolCall {
+  const unfinished = item.status === 'incomplete';
+  if (item.type !== 'function_call') return { name: stringOf(item.name) || item.type, unfinished };
+  return { name: stringOf(item.name), arguments: stringOf(item.arguments), unfinished };
+}
+
+function readAnswer(body: Json, status: Json = body.status): Answer {
+  const output = listOf(body.output);
+  const parts = output.flatMap((item) => (item?.type === 'message' ? listOf(item.content) : []));
+  // A background response is accepted now and answered later.
+  const early = body.background === true || parts.some((part) => part?.type === 'refusal');
+  const { usage } = body;
+  return {
+    id: stringOf(body.id),
+    text: textOfContent(parts, ''),
+    toolCalls: output.filter(isClientCall).map(readToolCall),
+    ending: early ? 'early' : ENDINGS.get(status ?? (output.length > 0 && 'completed')),
+    usage: usage ? usageOf(usage.input_tokens, usage.input_tokens_details, usage.output_tokens) : undefined,
+    probability: meanProbability(parts.flatMap((part) => listOf(part?.logprobs))),
+  };
+}
+
+function eventReader(answer: Answer): (event: Json) => EventRole {
+  const calls = new Map<Json, ToolCall>();
+  return (event) => {
+    const { item } = event;
+    switch (event.type) {
+      case 'response.completed':
+      case 'response.incomplete': {
+        const final = readAnswer(event.response ?? {}, event.type.slice('response.'.length));
+        // Clients act on the items of either account, so both must be valid.
+        const unlisted = [...calls.values()].filter(
+          (call) => !final.toolCalls.some((listed) => listed.arguments === call.arguments),
+        );
+        Object.assign(answer, final, { toolCalls: [...final.toolCalls, ...unlisted] });
+        return 'end';
+      }
+      case 'response.output_item.added':
+      case 'response.output_item.done':
+        if (item?.type === 'message') return 'lead';
+        if (!isClientCall(item)) return item?.type === 'reasoning' ? 'working' : 'content';
+        if (event.type.endsWith('done')) calls.set(event.output_index, readToolCall(item));
+        return 'hold';
+      default:
+        return event.delta || event.text ? 'content' : 'lead';
+    }
+  };
+}
+
+export const responses: Wire = {
+  name: 'openai-responses',
+  pathUnder: (base) => `${base}/responses`,
+  authHeaders: bearer,
+  ping: { input: 'ping', max_output_tokens: 16, store: false },
+
+  readRequest: ({ input, instructions, tools, text, conversation, previous_response_id: previous, store }) => ({
+    system: stringOf(instructions),
+    userTexts: textsByRole(itemsOf(input), 'user'),
+    output: outputOf(text?.format?.type, text?.format?.schema),
+    strictTools: strictSchemas(listOf(tools), 'parameters'),
+    conversationId: stringOf(conversation?.id ?? conversation),
+    followsAnswer: stringOf(previous),
+    isStored: store !== false,
+  }),
+
+  withInstruction: ({ input }, instruction) => ({ input: withUserMessage(itemsOf(input), instruction) }),
+  readAnswer: (body) => readAnswer(body),
+  eventReader,
+  textOf: (event) => (event.type === 'response.output_text.delta' ? event.delta : undefined),
+
+  errorOf(event) {
+    if (event.type === 'response.failed') return event.response?.error ?? {};
+    return event.error || (event.type === 'error' ? event : undefined);
+  },
+
+  notable: /"response\.(?:output_item|completed|incomplete|failed)|"error"/,
+  errorBody,
+
+  // The API's own error event is flat, while the official SDK throws only on one with an `error` member.
+  errorEvent: (refusal) =>
+    `event: error\ndata: ${JSON.stringify({ type: 'error', ...errorFields({ ...refusal, partial: undefined }), ...errorBody(refusal) })}\n\n`,
+};

@@ -1,0 +1,85 @@
+import type { ProviderError } from '../../routing/faults.js';
+import type { WireName } from '../../routing/models.schema.js';
+import type { Usage } from '../../routing/usage.js';
+
+/** Parsed JSON from a client or a provider, of which nothing may be assumed. */
+// biome-ignore lint/suspicious/noExplicitAny: each wire reads a few fields defensively, and relays the rest unread
+export type Json = any;
+
+/** What routing needs to know of a request. */
+export interface Conversation {
+  system: string;
+  /** The text of each user message, without tool output. */
+  userTexts: string[];
+  /** Present when the answer must be JSON. */
+  output?: { schema?: Json };
+  /** The parameter schema of each tool that was declared strict. */
+  strictTools: Map<string, Json>;
+  /** The model may think in silence before its first token. */
+  thinksSilently?: boolean;
+  /** For a provider that keeps the history: the conversation, or the answer that this request follows. */
+  conversationId?: string;
+  followsAnswer?: string;
+  /** The provider will keep the answer, so that a later request can follow it. */
+  isStored?: boolean;
+}
+
+export interface ToolCall {
+  name: string;
+  /** JSON text. Absent for a tool that takes free text. */
+  arguments?: string;
+  /** The provider never finished it, whatever its arguments look like. */
+  unfinished?: boolean;
+}
+
+export interface Answer {
+  id?: string;
+  text: string;
+  toolCalls: ToolCall[];
+  /** How the provider said that it ended; absent while it has not. `early` is a token limit, a filter or a refusal. */
+  ending?: 'whole' | 'early' | 'overflow';
+  usage?: Usage;
+  /** The geometric mean of its tokens' probabilities, where logprobs were asked for. */
+  probability?: number;
+}
+
+/**
+ * - `lead`: carries nothing yet, such as a ping or the opening of a message.
+ * - `working`: carries nothing, but shows that the model has started.
+ * - `content`: once this reaches the client, the call cannot be retried unseen.
+ * - `hold`: this and all that follows wait until the answer is known to be whole and valid.
+ * - `usage`: a chunk with token counts alone.
+ * - `end`: the last event.
+ */
+export type EventRole = 'lead' | 'working' | 'content' | 'hold' | 'usage' | 'end';
+
+/** An error of the gateway's own. */
+export interface Refusal {
+  status: number;
+  code: string;
+  message: string;
+  retryAfterMs?: number;
+  /** What arrived before a stream broke, up to its last whole unit. */
+  partial?: string;
+}
+
+export interface Wire {
+  name: WireName;
+  /** The path of a call, given that of the provider's base URL without its closing slash. */
+  pathUnder(base: string): string;
+  authHeaders(key: string): Record<string, string>;
+  /** The members of the smallest request that a model will answer. */
+  ping: Json;
+  readRequest(body: Json): Conversation;
+  /** The members to replace so that the request ends with one more instruction. */
+  withInstruction(body: Json, instruction: string): Json;
+  readAnswer(body: Json): Answer;
+  /** Returns a function that reads a stream's events in order, and fills in all of `answer` but its text. */
+  eventReader(answer: Answer, request: Json): (event: Json) => EventRole;
+  textOf(event: Json): string | undefined;
+  errorOf(event: Json): ProviderError | undefined;
+  /** Matches every event that is more than a piece of text. The others are relayed without being parsed. */
+  notable: RegExp;
+  errorBody(refusal: Refusal): Json;
+  errorEvent(refusal: Refusal): string;
+}

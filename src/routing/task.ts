@@ -1,0 +1,136 @@
+import type { Gear, Tier } from '../tiers.js';
+import { type Demand, higherOf, type TaskType } from './demand.js';
+import { chooseGear, type GearChoice } from './gear.js';
+import type { RoutingSettings } from './models.schema.js';
+
+type Settings = RoutingSettings['tasks'];
+
+/** A claim on the failure budget lapses, in case the gateway that made it died. */
+const CLAIM_MS = 30_000;
+
+export interface TaskState {
+  tier?: Tier;
+  gear: Gear;
+  /** The model that last answered in each gear. */
+  sticky: Partial<Record<Gear, string>>;
+  usesTools: boolean;
+  failedFastAttempts: number;
+  /** Since the last success. */
+  failures: number;
+  /** When the claim of each attempt in flight lapses. Only a task that has failures keeps claims. */
+  claims: number[];
+  pausedUntil: number;
+  /** US dollars by replica, so that two copies of a task merge with nothing counted twice. */
+  spend: Record<string, number>;
+}
+
+export const NEW_TASK: TaskState = {
+  gear: 'fast',
+  sticky: {},
+  usesTools: false,
+  failedFastAttempts: 0,
+  failures: 0,
+  claims: [],
+  pausedUntil: 0,
+  spend: {},
+};
+
+/** What one call brings to its task. */
+export interface CallFacts {
+  demand: Demand;
+  asked?: Gear;
+  statedTier?: Tier;
+  statedType?: TaskType;
+  failedFastAttempts?: number;
+  /** A title or a summary: it neither follows the task's gear nor changes it. */
+  side?: boolean;
+  usesTools: boolean;
+}
+
+export interface Routed extends GearChoice {
+  tier: Tier;
+  side: boolean;
+}
+
+export interface RoutingRules {
+  tierGears: Record<Tier, Gear>;
+  settings: RoutingSettings;
+}
+
+/** Tier and gear only rise. */
+export function routeCall(
+  task: TaskState,
+  call: CallFacts,
+  slowCalls: number,
+  { tierGears, settings }: RoutingRules,
+): [TaskState, Routed] {
+  const { demand, asked, statedType } = call;
+  const side = call.side || (asked === 'fast' && task.usesTools && !call.usesTools);
+  const tier = higherOf(higherOf(demand.tier, task.tier) ?? 'T1', call.statedTier) as Tier;
+  const history = side ? NEW_TASK : task;
+  const failedFastAttempts = Math.max(history.failedFastAttempts, call.failedFastAttempts ?? 0);
+  const choice = chooseGear(
+    { tier, tierGear: tierGears[tier], demand, asked, statedType, taskGear: history.gear, failedFastAttempts, slowCalls },
+    settings.choice,
+  );
+  const routed = { ...choice, tier, side };
+  if (side) return [task, routed];
+  return [{ ...task, tier, gear: choice.gear, usesTools: task.usesTools || call.usesTools }, routed];
+}
+
+export type Permit =
+  | { state: 'granted'; claim?: number }
+  | { state: 'wait' }
+  | { state: 'paused'; until: number }
+  | { state: 'spent'; usd: number };
+
+export function spendOf({ spend }: TaskState): number {
+  return Object.values(spend).reduce((sum, usd) => sum + usd, 0);
+}
+
+export function resume(task: TaskState): TaskState {
+  return { ...task, failures: 0, claims: [], pausedUntil: 0 };
+}
+
+/** While a task is failing, each attempt first claims a place in its budget, so that parallel calls cannot overdraw it. */
+export function permitAttempt(task: TaskState, now: number, settings: Settings): [TaskState, Permit] {
+  if (settings.maxUsd && spendOf(task) >= settings.maxUsd) return [task, { state: 'spent', usd: spendOf(task) }];
+  if (now < task.pausedUntil) return [task, { state: 'paused', until: task.pausedUntil }];
+  if (task.pausedUntil > 0) return [resume(task), { state: 'granted' }];
+  if (task.failures === 0) return [task, { state: 'granted' }];
+  const claims = task.claims.filter((lapses) => lapses > now);
+  if (task.failures + claims.length >= settings.failures) return [task, { state: 'wait' }];
+  const claim = now + CLAIM_MS;
+  return [
+    { ...task, claims: [...claims, claim] },
+    { state: 'granted', claim },
+  ];
+}
+
+export function releaseClaim(task: TaskState, claim: number | undefined): TaskState {
+  const at = claim === undefined ? -1 : task.claims.indexOf(claim);
+  return at < 0 ? task : { ...task, claims: task.claims.toSpliced(at, 1) };
+}
+
+/** `poorFastAnswer` is a failure of the fast model itself, as against a fault of its provider. */
+export function recordFailure(task: TaskState, poorFastAnswer: boolean, now: number, settings: Settings): TaskState {
+  const failures = task.failures + 1;
+  const pausedUntil = task.pausedUntil || (failures >= settings.failures ? now + settings.pauseMs : 0);
+  return { ...task, failures, pausedUntil, failedFastAttempts: task.failedFastAttempts + Number(poorFastAnswer) };
+}
+
+export function recordSuccess(task: TaskState, { id, gear }: { id: string; gear: Gear }): TaskState {
+  return { ...resume(task), gear: gear === 'slow' ? gear : task.gear, sticky: { ...task.sticky, [gear]: id } };
+}
+
+export function addSpend(task: TaskState, replica: string, usd: number): TaskState {
+  return usd > 0 ? { ...task, spend: { ...task.spend, [replica]: (task.spend[replica] ?? 0) + usd } } : task;
+}
+
+/** Joins two copies of a task that grew apart. What only rises takes the higher; the rest follows `newer`. */
+export function mergeTasks(older: TaskState, newer: TaskState): TaskState {
+  const spend = { ...newer.spend };
+  for (const [replica, usd] of Object.entries(older.spend)) spend[replica] = Math.max(usd, spend[replica] ?? 0);
+  const gear = older.gear === 'slow' ? older.gear : newer.gear;
+  return { ...newer, tier: higherOf(older.tier, newer.tier), gear, spend };
+}
