@@ -8,7 +8,8 @@ export interface ConfidenceParts {
 }
 
 const PARTS = ['selfReport', 'logprob', 'pastSuccess'] as const;
-const STATED = /(?:\bconfidence|置信度|信心)["*\s]{0,4}[:：>]["*\s]{0,4}(\d*\.?\d+) ?(%?)(?:<\/confidence>|[*.。)）\]"\s}])*$/i;
+const STATED =
+  /(?:\bconfidence|置信度|信心)["*\s]{0,4}[:：>]["*\s]{0,4}(\d*\.?\d+) ?(%?)(?:<\/confidence>|[*.。)）\]"\s}])*$/i;
 const LEADING_MEMBER = /^\s*\{\s*"confidence"\s*:\s*(\d*\.?\d+)()\s*,/;
 const TAIL = 100;
 const LEAST_HISTORY = 20;

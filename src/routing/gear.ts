@@ -30,6 +30,7 @@ export type GearRule =
   | 'files'
   | 'score'
   | 'context'
+  | 'window'
   | 'default';
 
 export interface GearChoice {

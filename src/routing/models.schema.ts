@@ -87,7 +87,7 @@ const routing = section({
     fastIdleMs: millis(20_000, 'The longest silence inside a fast stream.'),
     slowIdleMs: millis(240_000, 'The same for a slow one, and during reasoning or a tool call.'),
     silentMs: millis(8000, 'After this long, a fast model that owes an unstreamed answer is checked for life.'),
-    unstreamedMs: millis(3_600_000, 'The longest wait for an unstreamed answer.'),
+    unstreamedMs: millis(1_200_000, 'The longest wait for an unstreamed answer.'),
     holdMs: millis(60_000, "The longest that a working stream's start is held back so that it could be retried."),
     drainMs: millis(30_000, 'How long open calls may go on after SIGTERM.'),
   }),

@@ -70,7 +70,16 @@ export function routeCall(
   const history = side ? NEW_TASK : task;
   const failedFastAttempts = Math.max(history.failedFastAttempts, call.failedFastAttempts ?? 0);
   const choice = chooseGear(
-    { tier, tierGear: tierGears[tier], demand, asked, statedType, taskGear: history.gear, failedFastAttempts, slowCalls },
+    {
+      tier,
+      tierGear: tierGears[tier],
+      demand,
+      asked,
+      statedType,
+      taskGear: history.gear,
+      failedFastAttempts,
+      slowCalls,
+    },
     settings.choice,
   );
   const routed = { ...choice, tier, side };

@@ -1,9 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import type { RateLimiterAbstract } from 'rate-limiter-flexible';
-import type { SharedState, TableSpec } from './shared-state.js';
+import type { SharedState, Stored, Table, TableSpec } from './shared-state.js';
 
-export function expiringMap<Value extends object | string>(spec: TableSpec<unknown>): LRUCache<string, Value> {
-  return new LRUCache({ max: spec.keepMost, ttl: spec.keepMs, ttlResolution: Math.min(1000, spec.keepMs >> 4) });
+export function expiringMap<Value extends Stored>(keepMost: number, keepMs: number): LRUCache<string, Value> {
+  return new LRUCache({ max: keepMost, ttl: keepMs, ttlResolution: Math.min(1000, keepMs >> 4) });
 }
 
 /** The limiter rejects with the time to wait when its tokens are gone, and with an Error when its store is. */
@@ -21,12 +21,12 @@ export async function takeToken(limiter: RateLimiterAbstract, name: string, toke
 export function memoryState(): SharedState {
   return {
     sharing: 'local',
-    table<Value>(spec: TableSpec<Value>) {
-      const values = expiringMap<Value & object>(spec as TableSpec<unknown>);
+    table<Value extends Stored>(spec: TableSpec<Value>): Table<Value> {
+      const values = expiringMap<Value>(spec.keepMost, spec.keepMs);
       return {
         async update(key, step) {
           const [value, result] = step(values.get(key) ?? spec.initial);
-          if (value !== spec.initial) values.set(key, value as Value & object);
+          if (value !== spec.initial) values.set(key, value);
           return result;
         },
       };

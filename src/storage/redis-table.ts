@@ -48,7 +48,7 @@ export class RedisTable<Value> implements Table<Value> {
     readonly prefix: string,
     private readonly host: TableHost,
   ) {
-    this.#copies = expiringMap(spec as TableSpec<unknown>);
+    this.#copies = expiringMap(spec.keepMost, spec.keepMs);
   }
 
   async update<Result>(key: string, step: Step<Value, Result>): Promise<Result> {
@@ -132,6 +132,11 @@ export class RedisTable<Value> implements Table<Value> {
     const { value: local } = this.#copyOf(key);
     const theirs: Value | undefined = stored ? JSON.parse(stored) : undefined;
     const value = theirs === undefined ? local : this.#merge(local, theirs);
-    this.#copies.set(key, { value, stored, storedIsVital: theirs !== undefined && this.#isVital(theirs), checkedAt: 0 });
+    this.#copies.set(key, {
+      value,
+      stored,
+      storedIsVital: theirs !== undefined && this.#isVital(theirs),
+      checkedAt: 0,
+    });
   }
 }

@@ -1,3 +1,6 @@
+/** Anything that survives JSON. */
+export type Stored = object | string;
+
 export interface TableSpec<Value> {
   name: string;
   /** The value of a key that was never written, or has expired. */
@@ -36,7 +39,7 @@ export type Sharing = 'local' | 'shared' | 'cut-off';
 /** Where a gateway keeps what its replicas must agree on. The rules live in the steps, so they are the same anywhere. */
 export interface SharedState {
   readonly sharing: Sharing;
-  table<Value>(spec: TableSpec<Value>): Table<Value>;
+  table<Value extends Stored>(spec: TableSpec<Value>): Table<Value>;
   bucket(name: string, limit: RateLimit): Promise<TakeToken>;
   close(): Promise<void>;
 }

@@ -54,7 +54,8 @@ function eventReader(answer: Answer, request: Json): (event: Json) => EventRole 
       for (const piece of toolCallsIn(choice.delta)) addPiece(choice, piece);
       refused ||= Boolean(choice.delta?.refusal);
       if (!choice.finish_reason) continue;
-      if (finished.add(choice.index).size >= countOf(request.n)) answer.ending = endingOf(choice.finish_reason, refused);
+      if (finished.add(choice.index).size >= countOf(request.n))
+        answer.ending = endingOf(choice.finish_reason, refused);
     }
     if (choices.length === 0) return event.usage ? 'usage' : 'lead';
     if (open.size > 0 || answer.ending) return 'hold';

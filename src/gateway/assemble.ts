@@ -1,0 +1,78 @@
+import { LRUCache } from 'lru-cache';
+import { type Logger, pino } from 'pino';
+import { InputError } from '../problems.js';
+import { type Demand, demandReader } from '../routing/demand.js';
+import { memoryState } from '../storage/memory-state.js';
+import type { SharedState } from '../storage/shared-state.js';
+import { MEBIBYTE } from '../storage/text.js';
+import { Breakers } from './breakers.js';
+import { Engine } from './engine.js';
+import { type Fleet, fleetOf } from './fleet.js';
+import { Judge } from './judge.js';
+import { Meter } from './meter.js';
+import type { Setup } from './setup.js';
+import { Tasks } from './tasks.js';
+import { Throttle } from './throttle.js';
+
+const GRADED_TURNS = { max: 5000, maxSize: 4_000_000 };
+
+async function openState({ models: { redis }, env }: Setup, log: Logger): Promise<SharedState> {
+  if (!redis) return memoryState();
+  const url = redis.url ?? env[redis.urlEnv ?? ''] ?? '';
+  if (!/^rediss?:\/\//.test(url) || !URL.canParse(url)) {
+    throw new InputError({ cause: `redis.urlEnv names ${redis.urlEnv}, which holds no redis:// or rediss:// URL` });
+  }
+  const { RedisState } = await import('../storage/redis-state.js');
+  const state = new RedisState({ ...redis, url }, (sharing, cause) => {
+    if (sharing === 'shared') log.info({ sharing }, 'sharing state through Redis');
+    else log.warn({ sharing, cause }, 'Redis does not answer; serving on local state until it does');
+  });
+  await state.open();
+  return state;
+}
+
+async function throttlesOf({ providers }: Fleet, state: SharedState): Promise<Map<string, Throttle>> {
+  const throttles = new Map<string, Throttle>();
+  for (const { name, settings } of providers) {
+    const { rateLimit } = settings;
+    if (rateLimit) throttles.set(name, new Throttle(await state.bucket(name, rateLimit), rateLimit));
+  }
+  return throttles;
+}
+
+/** An agent sends the same turns again with every call, so each is graded once. */
+function cachedDemands({ grading, models, scorer }: Setup): (turn: string) => Demand {
+  const read = demandReader(grading, models.routing.choice, scorer);
+  const cache = new LRUCache<string, Demand>({
+    ...GRADED_TURNS,
+    sizeCalculation: (_, turn) => turn.length,
+    memoMethod: (turn) => read(turn),
+  });
+  return (turn) => cache.memo(turn);
+}
+
+export async function assembleEngine(setup: Setup): Promise<Engine> {
+  const { models: file, tierGears } = setup;
+  const { routing: settings, gateway, prices } = file;
+  const log = pino({ base: undefined, formatters: { level: (level) => ({ level }) } }, setup.log);
+  const state = await openState(setup, log);
+  const fleet = fleetOf(file, setup.env);
+  for (const { provider, variable } of fleet.leftOut) {
+    log.warn({ provider }, `provider ${provider} is left out, because ${variable} is not set`);
+  }
+  const meter = new Meter(log, gateway, setup.localDir);
+  return new Engine(state, {
+    settings,
+    tierGears,
+    fleet,
+    prices,
+    meter,
+    attempts: { timeouts: settings.timeouts, maxBytes: gateway.maxBodyMiB * MEBIBYTE, hideKeys: fleet.hideKeys },
+    breakers: new Breakers(state, fleet.models, settings, (model, now) => meter.recordBreaker(model, now)),
+    tasks: new Tasks(state, settings.tasks),
+    throttles: await throttlesOf(fleet, state),
+    judge: new Judge(settings.confidence),
+    demandOf: cachedDemands(setup),
+    load: { slowCalls: 0 },
+  });
+}

@@ -1,0 +1,196 @@
+import { classifyError, type Fault, type ProviderError, readRetryAfter } from '../routing/faults.js';
+import type { RoutingSettings } from '../routing/models.schema.js';
+import { type Client, drained, type Headers, headerOf, type Reply } from './client.js';
+import { EventGate } from './event-gate.js';
+import { type Exchange, ExchangeError } from './exchange.js';
+import type { Model } from './fleet.js';
+import { withMembers } from './json-edit.js';
+import { relayedDown } from './provider.js';
+import type { ModelRequest } from './request.js';
+import { EVENT_END, EventFramer, Transcript } from './sse.js';
+import { isObject, jsonOf, stringOf } from './wires/reading.js';
+import type { Answer, Json } from './wires/wire.js';
+
+const KEEP_ALIVE_MS = 10_000;
+const LONGEST_QUOTE = 500;
+
+export interface AttemptSettings {
+  timeouts: RoutingSettings['timeouts'];
+  maxBytes: number;
+  hideKeys(text: string): string;
+}
+
+export interface AttemptPlan {
+  request: ModelRequest;
+  model: Model;
+  /** Added to the conversation, after an answer that broke the format. */
+  instruction?: string;
+  client: Client;
+  /** The gateway's own reply headers. */
+  headers: Headers;
+  onFirstToken?(): void;
+}
+
+/** One request to one model. It relays a stream's content as it comes, and leaves the rest to be sent once judged. */
+export class Attempt {
+  answer: Answer | undefined;
+  fault: Fault | undefined;
+  /** What has not been sent: the whole reply, or the end of a stream. */
+  reply: Reply | undefined;
+  /** The client has been sent something, so this attempt is the call's last. */
+  seen = false;
+  firstTokenMs: number | undefined;
+  readonly model: Model;
+  readonly #began = performance.now();
+  readonly #exchange: Exchange;
+  readonly #addsUsage: boolean;
+  #transcript: Transcript | undefined;
+  #lastSentAt = this.#began;
+
+  constructor(
+    private readonly plan: AttemptPlan,
+    private readonly settings: AttemptSettings,
+  ) {
+    const { request, model, instruction } = plan;
+    const { wire, json, incoming } = request;
+    const meters = request.streamed && wire.name === 'openai-chat' && model.via.settings.streamUsage !== false;
+    this.model = model;
+    this.#addsUsage = meters && !json.stream_options?.include_usage;
+    const body = withMembers(incoming.body, {
+      model: model.name,
+      ...(this.#addsUsage && { stream_options: { ...json.stream_options, include_usage: true } }),
+      ...(instruction && wire.withInstruction(json, instruction)),
+    });
+    const subpath = incoming.countsTokens ? '/count_tokens' : '';
+    this.#exchange = model.via.send({ body, headers: incoming.headers, query: incoming.query, subpath });
+  }
+
+  get text(): string {
+    return this.#transcript?.read() ?? this.answer?.text ?? '';
+  }
+
+  cancel(): void {
+    this.#exchange.fail({ kind: 'connection', detail: 'cancelled' });
+  }
+
+  /** `firstTokenMs` limits the wait for a stream's first token, or for the whole of an unstreamed answer. */
+  async run(firstTokenMs: number): Promise<void> {
+    const exchange = this.#exchange;
+    const { streamed } = this.plan.request;
+    exchange.setDeadline(firstTokenMs, streamed ? 'first token' : 'answer');
+    try {
+      await exchange.opened();
+      if (streamed && exchange.status === 200) await this.#relay();
+      else this.#readWhole(await exchange.whole(this.settings.maxBytes));
+      exchange.release();
+    } catch (error) {
+      if (!(error instanceof ExchangeError)) throw error;
+      this.fault = error.fault;
+    }
+  }
+
+  #replyOf(body: Buffer | string): Reply {
+    const { status, headers } = this.#exchange;
+    return { status, headers: Object.assign(relayedDown(headers), this.plan.headers), body };
+  }
+
+  #faultOf(status: number, error: ProviderError | string): Fault {
+    const fields = typeof error === 'string' ? { message: error } : error;
+    const found = classifyError(status, fields);
+    // A forwarded key is the client's own: its refusal says nothing of other clients' calls.
+    const forwarded = this.model.via.settings.forwardAuth && (found === 'bad-key' || found === 'quota');
+    // A provider's answer to a bad key can quote part of it.
+    const said = found === 'bad-key' ? '' : this.settings.hideKeys(stringOf(fields.message)).slice(0, LONGEST_QUOTE);
+    const { headers } = this.#exchange;
+    return {
+      kind: forwarded ? 'rejected' : found,
+      detail: [status === 200 ? stringOf(fields.code ?? fields.type) || 'error' : `HTTP ${status}`, said]
+        .filter(Boolean)
+        .join(': '),
+      retryAfterMs: readRetryAfter(headerOf(headers, 'retry-after-ms'), headerOf(headers, 'retry-after'), Date.now()),
+    };
+  }
+
+  #readWhole(bytes: Buffer): void {
+    const { status } = this.#exchange;
+    const { wire, incoming } = this.plan.request;
+    const text = bytes.toString();
+    const parsed = jsonOf(text);
+    const json: Json = isObject(parsed) ? parsed : {};
+    if (status >= 300 || json.error) {
+      this.fault = this.#faultOf(status, json.error || json);
+      this.reply = this.#replyOf(this.settings.hideKeys(text));
+      return;
+    }
+    this.#heard();
+    this.reply = this.#replyOf(bytes);
+    if (incoming.countsTokens) return;
+    const answer = wire.readAnswer(json);
+    if (answer.ending) this.answer = answer;
+    else this.fault = { kind: 'server', detail: 'the reply holds no answer' };
+  }
+
+  #heard(): void {
+    this.model.lastHeardAt = performance.now();
+    this.firstTokenMs = this.model.lastHeardAt - this.#began;
+    this.plan.onFirstToken?.();
+  }
+
+  async #relay(): Promise<void> {
+    const { wire, json, incoming } = this.plan.request;
+    const gate = new EventGate(wire, json, { holdAll: Boolean(incoming.check), dropUsage: this.#addsUsage });
+    this.answer = gate.answer;
+    try {
+      await this.#pump(gate);
+    } catch (error) {
+      // After its finish reason a chat answer is whole, even if the connection then breaks.
+      if (!(error instanceof ExchangeError && gate.answer.ending)) throw error;
+    }
+    if (typeof gate.stop === 'object') throw this.#exchange.fail(this.#faultOf(200, gate.stop.error));
+    if (!gate.answer.ending) {
+      const detail =
+        gate.stop === 'garbled' ? 'a stream event is not JSON' : 'the stream ended without a finish reason';
+      throw this.#exchange.fail({ kind: 'connection', detail });
+    }
+    this.reply = this.#replyOf(gate.held);
+  }
+
+  async #pump(gate: EventGate): Promise<void> {
+    const { timeouts, maxBytes } = this.settings;
+    const exchange = this.#exchange;
+    const framer = new EventFramer();
+    const transcript = new Transcript(this.plan.request.wire.textOf);
+    this.#transcript = transcript;
+    while (!gate.stop) {
+      const chunk = await exchange.next();
+      const events = chunk ? framer.push(chunk) : framer.rest && framer.rest + EVENT_END;
+      const passed = chunk ? gate.pass(events) : events && gate.take(events);
+      transcript.add(events);
+      if (transcript.size + gate.held.length + framer.rest.length > maxBytes) throw exchange.tooLarge();
+      if (gate.phase !== 'opening') {
+        if (this.firstTokenMs === undefined) this.#heard();
+        const patient = this.model.gear === 'slow' || gate.mayFallSilent;
+        exchange.setIdleLimit(patient ? timeouts.slowIdleMs : timeouts.fastIdleMs);
+      }
+      if (!this.#write(passed || this.#signOfLife(gate))) await drained(this.plan.client, timeouts.slowIdleMs);
+      if (!chunk) return;
+    }
+  }
+
+  /** Clients hang up on a long silence, so while events are held back they are sent a comment. */
+  #signOfLife(gate: EventGate): string {
+    if (gate.stop || gate.phase === 'opening' || this.plan.request.incoming.check) return '';
+    const patience = this.seen ? KEEP_ALIVE_MS : this.settings.timeouts.holdMs;
+    return performance.now() - this.#lastSentAt < patience ? '' : `${gate.open()}: working${EVENT_END}`;
+  }
+
+  /** False when the client has fallen behind. */
+  #write(events: string): boolean {
+    if (!events) return true;
+    const { client } = this.plan;
+    if (!this.seen) client.writeHead(200, this.#replyOf('').headers);
+    this.seen = true;
+    this.#lastSentAt = performance.now();
+    return client.write(events);
+  }
+}

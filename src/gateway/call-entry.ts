@@ -1,0 +1,35 @@
+import type { Call } from './call.js';
+import type { CallEntry } from './ledger-entries.js';
+
+function rounded(ms: number): number {
+  return Math.round(ms * 100) / 100;
+}
+
+export function entryOf(call: Call, decisionMs: number, modelMs: number): CallEntry {
+  const { plan, last, failures, bill, outcome = 'failed' } = call;
+  const hindered = failures.some(({ kind }) => kind !== 'content' && kind !== 'rejected');
+  const lowered = plan.gear === 'slow' && last?.model.gear === 'fast';
+  return {
+    kind: 'call',
+    at: Date.now(),
+    id: call.id,
+    task: plan.task,
+    wire: call.request.wire.name,
+    tier: plan.tier,
+    taskType: plan.type,
+    score: plan.score,
+    chosen: plan.gear,
+    rule: plan.rule,
+    gear: last?.model.gear ?? plan.gear,
+    model: last?.model.id,
+    outcome,
+    degraded: hindered || call.picker.skipped.size > 0 || lowered || undefined,
+    faults: failures.length > 0 ? failures.map(({ model, kind }) => ({ model: model.id, fault: kind })) : undefined,
+    decisionMs: rounded(decisionMs),
+    modelMs: rounded(modelMs),
+    firstTokenMs: last?.firstTokenMs === undefined ? undefined : rounded(last.firstTokenMs),
+    usage: bill.usage,
+    estimated: bill.estimated || undefined,
+    usd: bill.usd,
+  };
+}

@@ -1,0 +1,75 @@
+import type { SharedState } from '../storage/shared-state.js';
+import { Call } from './call.js';
+import { entryOf } from './call-entry.js';
+import { type Client, Refused, refusalReply, send } from './client.js';
+import { countTokens } from './count-tokens.js';
+import type { Vitals } from './metrics.js';
+import { planCall } from './plan-call.js';
+import { noProvider } from './refusals.js';
+import { type Incoming, readRequest } from './request.js';
+import type { Services } from './services.js';
+
+/** The router itself. The HTTP server and the library call are two thin ways in. */
+export class Engine {
+  readonly #open = new Map<Client, Promise<void>>();
+
+  constructor(
+    private readonly state: SharedState,
+    readonly services: Services,
+  ) {}
+
+  /** Answers the client, with an error in its wire's own format if need be. It rejects only on a fault in the code. */
+  async handle(incoming: Incoming, client: Client): Promise<void> {
+    const answering = this.#answer(incoming, client);
+    this.#open.set(client, answering);
+    try {
+      await answering;
+    } catch (error) {
+      if (!(error instanceof Refused)) throw error;
+      const { status, code } = error.refusal;
+      this.services.meter.log.warn({ wire: incoming.wire.name, status, code }, 'refused');
+      send(client, refusalReply(incoming.wire, error.refusal));
+    } finally {
+      this.#open.delete(client);
+    }
+  }
+
+  async vitals(): Promise<Vitals> {
+    const breakers = await this.services.breakers.states();
+    return { breakers, sharing: this.state.sharing, openCalls: this.#open.size };
+  }
+
+  async metrics(): Promise<string> {
+    return this.services.meter.metrics.render(await this.vitals());
+  }
+
+  /** Lets open calls finish, for `timeouts.drainMs` at most. One that is cut off sees a broken connection, not an end. */
+  async close(): Promise<void> {
+    const { settings, meter, fleet } = this.services;
+    const limit = setTimeout(() => {
+      for (const client of this.#open.keys()) client.destroy();
+    }, settings.timeouts.drainMs);
+    while (this.#open.size > 0) await Promise.allSettled(this.#open.values());
+    clearTimeout(limit);
+    await Promise.all([meter.close(), this.state.close(), ...fleet.providers.map((provider) => provider.close())]);
+  }
+
+  async #answer(incoming: Incoming, client: Client): Promise<void> {
+    const { services } = this;
+    const began = performance.now();
+    const models = services.fleet.models.filter(({ via }) => via.wire === incoming.wire);
+    if (models.length === 0) throw new Refused(noProvider(incoming.wire, services.fleet));
+    const request = readRequest(incoming, models);
+    const plan = await planCall(services, request, models);
+    if (incoming.countsTokens) return countTokens(services, request, plan, client);
+    const decided = performance.now();
+    const call = new Call(services, request, plan, client);
+    try {
+      await call.run();
+    } finally {
+      const skipped = Array.from(call.picker.skipped, ([{ id }, { cause }]) => ({ model: id, cause }));
+      const entry = entryOf(call, decided - began, performance.now() - decided);
+      services.meter.recordCall(entry, call.bill, plan.reason, skipped);
+    }
+  }
+}

@@ -1,0 +1,94 @@
+import type { ProviderError } from '../routing/faults.js';
+import { dataOf, EVENT_END } from './sse.js';
+import { isObject, jsonOf } from './wires/reading.js';
+import type { Answer, EventRole, Json, Wire } from './wires/wire.js';
+
+export interface GateOptions {
+  /** Let nothing through before the end, so that the whole answer can be judged. */
+  holdAll: boolean;
+  /** The gateway asked for the usage chunk, and the client does not expect it. */
+  dropUsage: boolean;
+}
+
+/** Decides which events of a stream may reach the client now, and which wait for the answer to prove whole. */
+export class EventGate {
+  readonly answer: Answer = { text: '', toolCalls: [] };
+  /** `working` is silent reasoning; `holding` lasts from the first tool call or finish reason to the end. */
+  phase: 'opening' | 'working' | 'flowing' | 'holding' = 'opening';
+  /** Set by the last event that is read: the stream's own end, the provider's error, or an event that is not JSON. */
+  stop: 'end' | 'garbled' | { error: ProviderError } | undefined;
+  /** Events that have not been let through. */
+  held = '';
+  #reasoning = false;
+  readonly #roleOf: (event: Json) => EventRole;
+
+  constructor(
+    private readonly wire: Wire,
+    request: Json,
+    private readonly options: GateOptions,
+  ) {
+    this.#roleOf = wire.eventReader(this.answer, request);
+  }
+
+  /** A model may say nothing for a long time while it reasons or writes a tool call. */
+  get mayFallSilent(): boolean {
+    return this.#reasoning || (this.phase === 'holding' && !this.answer.ending && !this.options.holdAll);
+  }
+
+  /** Takes whole events, and returns those that may be sent. */
+  pass(events: string): string {
+    let [passed, rest] = ['', events];
+    while (rest && !this.stop) {
+      const plain = this.phase === 'flowing' && !this.#reasoning ? this.#plainLength(rest) : 0;
+      const length = plain || rest.indexOf(EVENT_END) + EVENT_END.length;
+      // A stray blank line can be left over when an event's end is split between chunks.
+      const piece = length < EVENT_END.length ? rest : rest.slice(0, length);
+      passed += plain ? piece : this.take(piece);
+      rest = rest.slice(piece.length);
+    }
+    return passed;
+  }
+
+  /** Reads one event, and returns what it lets through. */
+  take(event: string): string {
+    const role = this.#read(dataOf(event));
+    if (role === undefined || (role === 'usage' && this.options.dropUsage)) return '';
+    this.held += event;
+    if (role === 'end') this.stop = 'end';
+    if (role !== 'lead') this.#reasoning = role === 'working';
+    if (role === 'hold' || role === 'end' || (role === 'content' && this.options.holdAll)) this.phase = 'holding';
+    else if (role === 'content' && this.phase !== 'holding') this.phase = 'flowing';
+    else if (role === 'working' && this.phase === 'opening') this.phase = 'working';
+    return this.phase === 'flowing' ? this.#release() : '';
+  }
+
+  /** Gives up the chance of an unseen retry, and lets the opening events through. */
+  open(): string {
+    if (this.phase !== 'working') return '';
+    this.phase = 'flowing';
+    return this.#release();
+  }
+
+  #release(): string {
+    const { held } = this;
+    this.held = '';
+    return held;
+  }
+
+  #plainLength(events: string): number {
+    const notable = events.search(this.wire.notable);
+    if (notable < 0) return events.length;
+    const before = events.lastIndexOf(EVENT_END, notable);
+    return before < 0 ? 0 : before + EVENT_END.length;
+  }
+
+  #read(data: string): EventRole | undefined {
+    if (!data) return 'lead';
+    if (data === '[DONE]') return 'end';
+    const event = jsonOf(data);
+    const error = isObject(event) ? this.wire.errorOf(event) : undefined;
+    if (isObject(event) && !error) return this.#roleOf(event);
+    this.stop = error ? { error } : 'garbled';
+    return undefined;
+  }
+}

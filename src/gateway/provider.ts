@@ -1,0 +1,85 @@
+import { type Dispatcher, EnvHttpProxyAgent, Pool } from 'undici';
+import type { ProviderSettings } from '../routing/models.schema.js';
+import type { Headers } from './client.js';
+import { Exchange } from './exchange.js';
+import { isLoopback } from './loopback.js';
+import { WIRES } from './wires/index.js';
+import type { Wire } from './wires/wire.js';
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** Others stay behind: they can hold cookies, or the credentials of a proxy in front. */
+const RELAYED_UP =
+  /^(anthropic-|openai-beta$|x-openai-|x-codex-|x-claude-code-|x-app$|x-session-|x-client-request-id$|(session|conversation)[-_]id$|originator$|user-agent$)/;
+const CREDENTIALS = /^(authorization|x-api-key|chatgpt-account-id|openai-(organization|project))$/;
+const NOT_RELAYED_DOWN =
+  /^(connection|keep-alive|transfer-encoding|trailer|upgrade|content-length|date|set-cookie|alt-svc|location|strict-transport-security|www-authenticate)$|^(access-control|proxy|x-tiergate)-/;
+
+export function relayedDown(headers: Headers): Headers {
+  const relayed: Headers = {};
+  for (const name in headers) if (!NOT_RELAYED_DOWN.test(name)) relayed[name] = headers[name];
+  return relayed;
+}
+
+function dispatcherFor({ origin, hostname }: URL, env: Environment): Dispatcher {
+  // An exchange keeps its own time limits.
+  const options = { headersTimeout: 0, bodyTimeout: 0 };
+  const setting = (name: string): string => env[name] ?? env[name.toUpperCase()] ?? '';
+  const proxies = {
+    httpProxy: setting('http_proxy'),
+    httpsProxy: setting('https_proxy'),
+    noProxy: setting('no_proxy'),
+  };
+  const direct = isLoopback(hostname) || !(proxies.httpProxy || proxies.httpsProxy);
+  return direct ? new Pool(origin, options) : new EnvHttpProxyAgent({ ...options, ...proxies });
+}
+
+export interface Outgoing {
+  body: Buffer;
+  /** The client's headers and query string. */
+  headers: Headers;
+  query: string;
+  subpath?: string;
+}
+
+export class Provider {
+  readonly wire: Wire;
+  readonly #url: URL;
+  readonly #path: string;
+  readonly #dispatcher: Dispatcher;
+  readonly #ownHeaders: Headers;
+
+  constructor(
+    readonly name: string,
+    readonly settings: ProviderSettings,
+    key: string | undefined,
+    env: Environment,
+  ) {
+    this.wire = WIRES[settings.wire];
+    this.#url = new URL(settings.baseUrl);
+    this.#path = this.wire.pathUnder(this.#url.pathname.replace(/\/+$/, ''));
+    this.#dispatcher = dispatcherFor(this.#url, env);
+    this.#ownHeaders = {
+      'content-type': 'application/json',
+      'accept-encoding': 'identity',
+      ...(settings.wire === 'anthropic' && { 'anthropic-version': '2023-06-01' }),
+      ...(key && this.wire.authHeaders(key)),
+    };
+  }
+
+  send({ body, headers: given, query, subpath = '' }: Outgoing): Exchange {
+    const headers = { ...this.#ownHeaders };
+    for (const name in given) {
+      if (RELAYED_UP.test(name) || (this.settings.forwardAuth && CREDENTIALS.test(name))) headers[name] = given[name];
+    }
+    const { origin, search } = this.#url;
+    const path = this.#path + subpath + search + (search ? query.replace('?', '&') : query);
+    const exchange = new Exchange();
+    this.#dispatcher.dispatch({ origin, path, method: 'POST', headers, body }, exchange);
+    return exchange;
+  }
+
+  close(): Promise<void> {
+    return this.#dispatcher.destroy();
+  }
+}

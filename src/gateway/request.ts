@@ -1,0 +1,140 @@
+import { hash } from 'node:crypto';
+import { TASK_TYPES } from '../routing/demand.js';
+import type { CallFacts } from '../routing/task.js';
+import { tokensOfSize } from '../routing/tokens.js';
+import { GEARS, type Gear, parseTier, TIERS } from '../tiers.js';
+import { type Headers, headerOf, Refused } from './client.js';
+import type { Model } from './fleet.js';
+import { userWords } from './user-words.js';
+import type { Endpoint } from './wires/index.js';
+import { isObject, jsonOf, listOf } from './wires/reading.js';
+import type { Answer, Conversation, Json, Wire } from './wires/wire.js';
+
+const LONGEST_TASK_ID = 200;
+const SESSION_HEADERS = [
+  'x-tiergate-task',
+  'x-claude-code-session-id',
+  'session_id',
+  'session-id',
+  'x-session-id',
+  'x-session-affinity',
+  'conversation_id',
+];
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+/** Return false to turn an answer down. */
+export type Check = (answer: Pick<Answer, 'text' | 'toolCalls'>) => boolean | Promise<boolean>;
+
+export interface Incoming extends Endpoint {
+  /** With its `?`, or empty. */
+  query: string;
+  /** Names in lower case, and values one byte to a character, as Node gives them. */
+  headers: Headers;
+  body: Buffer;
+  check?: Check;
+}
+
+export interface ModelRequest {
+  incoming: Incoming;
+  wire: Wire;
+  json: Json;
+  streamed: boolean;
+  conversation: Conversation;
+  /** What the user wrote in each turn. */
+  turns: string[];
+  /** Of the whole body, from its size alone. */
+  roughTokens: number;
+  /** The configured model that the client named, in place of a gear. */
+  preferred?: Model;
+  facts: Omit<CallFacts, 'demand'>;
+}
+
+function invalid(message: string): Refused {
+  return new Refused({ status: 400, code: 'invalid_request', message });
+}
+
+function decode({ body, headers }: Incoming): string {
+  if ((headerOf(headers, 'content-encoding') ?? 'identity') !== 'identity') {
+    throw new Refused({ status: 415, code: 'invalid_request', message: 'Send the request body uncompressed.' });
+  }
+  try {
+    return utf8.decode(body);
+  } catch {
+    throw invalid('The request body is not UTF-8 text.');
+  }
+}
+
+function readHeader<Value>(
+  headers: Headers,
+  name: string,
+  parse: (text: string) => Value | undefined,
+  expected: string,
+): Value | undefined {
+  const text = headerOf(headers, name);
+  const value = text === undefined ? undefined : parse(text.toLowerCase());
+  if (text !== undefined && value === undefined) throw invalid(`The header ${name} must be ${expected}.`);
+  return value;
+}
+
+const parseType = (text: string): CallFacts['statedType'] => TASK_TYPES.find((type) => type === text);
+const parseCount = (text: string): number | undefined => (/^\d{1,6}$/.test(text) ? Number(text) : undefined);
+const parseFlag = (text: string): boolean | undefined =>
+  /^(0|1|true|false)$/.test(text) ? /1|true/.test(text) : undefined;
+const ANY_TIER = `one of ${TIERS.join(', ')}`;
+const ANY_TYPE = `one of ${TASK_TYPES.join(', ')}`;
+
+function readModel(given: Json, models: readonly Model[]): { asked?: Gear; preferred?: Model } {
+  const name = given ?? 'auto';
+  const folded = typeof name === 'string' ? name.toLowerCase() : '';
+  const asked = GEARS.find((gear) => gear === folded);
+  if (asked || folded === 'auto') return { asked };
+  const preferred = models.find((model) => model.name === name || model.id === name);
+  if (preferred) return { asked: preferred.gear, preferred };
+  const known = ['auto', ...GEARS, ...new Set(models.map((model) => model.name))].join(', ');
+  const message = `Tiergate has no model ${JSON.stringify(name).slice(0, 100)}. Ask for one of: ${known}.`;
+  throw new Refused({ status: 404, code: 'model_not_found', message });
+}
+
+/** `models` are those that speak the request's wire. */
+export function readRequest(incoming: Incoming, models: readonly Model[]): ModelRequest {
+  const { wire, headers, body } = incoming;
+  const text = decode(incoming);
+  const json = jsonOf(text);
+  if (!isObject(json)) throw invalid('The request body is not a JSON object.');
+  const conversation = wire.readRequest(json);
+  const { asked, preferred } = readModel(json.model, models);
+  const auxiliary = headers['x-claude-code-request-class'] === 'auxiliary';
+  return {
+    incoming,
+    wire,
+    json,
+    streamed: json.stream === true,
+    conversation,
+    turns: conversation.userTexts.map(userWords).filter(Boolean),
+    roughTokens: tokensOfSize(text.length, body.length),
+    preferred,
+    facts: {
+      asked,
+      statedTier: readHeader(headers, 'x-tiergate-tier', parseTier, ANY_TIER),
+      statedType: readHeader(headers, 'x-tiergate-type', parseType, ANY_TYPE),
+      failedFastAttempts: readHeader(headers, 'x-tiergate-failed-attempts', parseCount, 'a whole number'),
+      side: readHeader(headers, 'x-tiergate-side', parseFlag, 'true or false') ?? auxiliary,
+      usesTools: listOf(json.tools).length > 0,
+    },
+  };
+}
+
+function digest(text: string): string {
+  return `h-${hash('sha256', text).slice(0, 20)}`;
+}
+
+export function givenTaskId({ incoming, conversation }: ModelRequest): string | undefined {
+  const name = SESSION_HEADERS.find((each) => incoming.headers[each]);
+  const header = name && Buffer.from(headerOf(incoming.headers, name) ?? '', 'latin1').toString();
+  const id = header || conversation.conversationId || undefined;
+  return id && id.length > LONGEST_TASK_ID ? digest(id) : id;
+}
+
+export function openingHash({ conversation, turns }: ModelRequest): string {
+  return digest(`${conversation.system}\0${turns[0] ?? ''}\0${conversation.followsAnswer ?? ''}`);
+}

@@ -1,0 +1,25 @@
+import type { Demand } from '../routing/demand.js';
+import type { ModelsFile } from '../routing/models.schema.js';
+import type { RoutingRules } from '../routing/task.js';
+import type { AttemptSettings } from './attempt.js';
+import type { Breakers } from './breakers.js';
+import type { Fleet } from './fleet.js';
+import type { Judge } from './judge.js';
+import type { Meter } from './meter.js';
+import type { Tasks } from './tasks.js';
+import type { Throttle } from './throttle.js';
+
+/** What the calls of one router have in common. */
+export interface Services extends RoutingRules {
+  fleet: Fleet;
+  prices: ModelsFile['prices'];
+  attempts: AttemptSettings;
+  breakers: Breakers;
+  tasks: Tasks;
+  /** By provider, for those that have a rate limit. */
+  throttles: ReadonlyMap<string, Throttle>;
+  judge: Judge;
+  meter: Meter;
+  demandOf(turn: string): Demand;
+  load: { slowCalls: number };
+}
