@@ -47,7 +47,12 @@ async function ignoresPing(services: Services, plan: AttemptPlan, bill: Bill, ov
  * An unstreamed answer has no first token to wait for: a long one looks just like a dead model. So after a silence the
  * model is pinged. Resolves to true if that too goes unanswered before `running` is over.
  */
-export async function looksDead(services: Services, plan: AttemptPlan, bill: Bill, running: Promise<void>): Promise<boolean> {
+export async function looksDead(
+  services: Services,
+  plan: AttemptPlan,
+  bill: Bill,
+  running: Promise<void>,
+): Promise<boolean> {
   const { model, request } = plan;
   const { silentMs, slowFirstTokenMs } = services.settings.timeouts;
   const since = performance.now();

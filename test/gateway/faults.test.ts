@@ -86,7 +86,8 @@ describe.each(WIRES.flatMap((wire) => [false, true].map((stream) => ({ wire, str
 
     test('passes any other 4xx on unchanged, at once', async () => {
       const { mock, post } = await gatewayWith({ wire });
-      const raw = '{"type":"error", "error":{"type":"invalid_request_error","message":"Invalid `signature` in `thinking` block"}}';
+      const raw =
+        '{"type":"error", "error":{"type":"invalid_request_error","message":"Invalid `signature` in `thinking` block"}}';
       mock.script('small', { status: 400, raw, headers: { 'request-id': 'req_1' } });
       const reply = await post('Fix it', { stream });
       expect([reply.status, reply.raw, reply.headers.get('request-id')]).toEqual([400, raw, 'req_1']);
@@ -138,7 +139,10 @@ describe.each(WIRES)('on %s', (wire) => {
   });
 
   test('a long healthy stream is neither cut nor retried', async () => {
-    const { mock, ask } = await gatewayWith({ wire, routing: { timeouts: { fastFirstTokenMs: 800, fastIdleMs: 800 } } });
+    const { mock, ask } = await gatewayWith({
+      wire,
+      routing: { timeouts: { fastFirstTokenMs: 800, fastIdleMs: 800 } },
+    });
     mock.script('small', { text: Array(20).fill('x'), paceMs: 50 });
     expect((await ask('Write', { stream: true })).text).toBe('x'.repeat(20));
     expect(mock.models()).toEqual(['small']);
@@ -226,7 +230,12 @@ test('100 tasks of 100 calls all succeed while 30% of the primary fails', async 
     return faults[failed++ % faults.length];
   };
   const mock = await mockProvider({ decide, record: false });
-  const router = await createRouter({ cwd: scratch(), models: modelsFor(mock), env: { MAIN_KEY: 'k' }, log: { write() {} } });
+  const router = await createRouter({
+    cwd: scratch(),
+    models: modelsFor(mock),
+    env: { MAIN_KEY: 'k' },
+    log: { write() {} },
+  });
   const runTask = async (task) => {
     for (let call = 0; call < 100; call++) {
       const [user, stream] = [`<${task}/${call}>`, call % 2 === 0];

@@ -35,7 +35,10 @@ function wireAt(path) {
   return path.includes('/responses') ? 'openai-responses' : 'anthropic';
 }
 
-function answerOf({ model }, { toolCall, cut, logprob, usage = USAGE, text = toolCall ? [] : `Answer from ${model}.` }) {
+function answerOf(
+  { model },
+  { toolCall, cut, logprob, usage = USAGE, text = toolCall ? [] : `Answer from ${model}.` },
+) {
   return { model, pieces: Array.isArray(text) ? text : text.split(/(?<= )/), toolCall, cut, logprob, usage };
 }
 
@@ -70,7 +73,9 @@ async function perform(call, behaviour, response) {
   if (raw !== undefined) return writeAll(response, [raw].flat(), behaviour.paceMs).then(() => response.end());
   if (status !== 200) return response.end(JSON.stringify(wire.error(error)));
   if (call.url.includes('/count_tokens')) return response.end('{"input_tokens":42}');
-  return streams ? stream(call, behaviour, response) : response.end(JSON.stringify(wire.whole(answerOf(call, behaviour))));
+  return streams
+    ? stream(call, behaviour, response)
+    : response.end(JSON.stringify(wire.whole(answerOf(call, behaviour))));
 }
 
 /**

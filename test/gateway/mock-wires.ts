@@ -80,7 +80,10 @@ const responses = {
         done,
       ];
     });
-    const created = { type: 'response.created', response: { ...response, status: 'in_progress', output: [], usage: null } };
+    const created = {
+      type: 'response.created',
+      response: { ...response, status: 'in_progress', output: [], usage: null },
+    };
     const opening = answer.pieces.length > 0 ? 2 : 0;
     return {
       lead: [created, ...events.slice(0, opening)].map(named),
@@ -107,10 +110,27 @@ const anthropic = {
     const { model, pieces, toolCall, usage: counts } = answer;
     const content = [
       pieces.length > 0 && { type: 'text', text: pieces.join('') },
-      toolCall && { type: 'tool_use', id: `toolu_${++serial}`, name: toolCall.name, input: parsedOrRaw(toolCall.arguments) },
+      toolCall && {
+        type: 'tool_use',
+        id: `toolu_${++serial}`,
+        name: toolCall.name,
+        input: parsedOrRaw(toolCall.arguments),
+      },
     ].filter(Boolean);
-    const usage = { input_tokens: counts.input, output_tokens: counts.output, cache_read_input_tokens: counts.cacheRead };
-    return { id: 'msg_1', type: 'message', role: 'assistant', model, content, stop_reason: anthropicStop(answer), usage };
+    const usage = {
+      input_tokens: counts.input,
+      output_tokens: counts.output,
+      cache_read_input_tokens: counts.cacheRead,
+    };
+    return {
+      id: 'msg_1',
+      type: 'message',
+      role: 'assistant',
+      model,
+      content,
+      stop_reason: anthropicStop(answer),
+      usage,
+    };
   },
   stream(answer) {
     const message = anthropic.whole(answer);
