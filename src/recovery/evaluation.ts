@@ -1,7 +1,7 @@
 import { InputError } from '../problems.js';
 import { breakpointFor, calibrate, cheapestBreakpoint } from './calibration.js';
 import { type Example, type Outcome, replay } from './examples.js';
-import { isFastSlow, type RoutingQuality, routingQuality, trainFastSlow } from './fast-slow.js';
+import { isFastSlow, type RoutingQuality, routingQuality } from './fast-slow.js';
 import { averageForecast } from './learner.js';
 import { frontier, type Mode, type Planner, planAt, stepsFor } from './plans.js';
 import { budgetRefusal } from './policy.js';
@@ -49,6 +49,12 @@ export interface Evaluation {
 interface Trial extends Performance {
   /** Set when the budget was refused: the smallest that was not. */
   smallestBudget?: number;
+}
+
+interface SplitResult {
+  policies: Record<string, Trial>;
+  learned: boolean;
+  curve: Trial[];
 }
 
 const FEWEST_GROUPS = 10;
@@ -130,15 +136,7 @@ function evaluateSplit(
     },
     learned: candidates.kept === 'learned',
     curve: curveBudgets.map(routers[candidates.kept]),
-    fastSlow: isFastSlow(actions) ? routingQuality(trainFastSlow([...training, ...held]), test) : undefined,
   };
-}
-
-interface SplitResult {
-  policies: Record<string, Trial>;
-  learned: boolean;
-  curve: Trial[];
-  fastSlow?: RoutingQuality;
 }
 
 function summarise(trials: readonly Trial[]): PolicyResult {
@@ -151,12 +149,6 @@ function summarise(trials: readonly Trial[]): PolicyResult {
     meanCostSpread: deviation(costs),
     ...(refusedSplits > 0 && { refusedSplits }),
   };
-}
-
-function meanQuality(splits: readonly SplitResult[]): RoutingQuality | undefined {
-  const qualities = splits.flatMap(({ fastSlow }) => fastSlow ?? []);
-  const meanOf = (key: keyof RoutingQuality): number => mean(qualities.map((quality) => quality[key]));
-  return qualities.length > 0 ? { apgr: meanOf('apgr'), cpt50: meanOf('cpt50'), cpt80: meanOf('cpt80') } : undefined;
 }
 
 /** Trains, calibrates and tests on separate groups, `splits` times over. Every example must record every action. */
@@ -192,6 +184,6 @@ export function evaluate(examples: readonly Example[], actions: string[], option
     ),
     learnedSplits: splits.filter(({ learned }) => learned).length,
     curve,
-    fastSlow: meanQuality(splits),
+    fastSlow: isFastSlow(actions) ? routingQuality(examples, seed, count) : undefined,
   };
 }

@@ -3,6 +3,7 @@ import { type Features, featuresOf } from './features.js';
 import { fitSuccess } from './learner.js';
 import { type Scaling, scalingOf, toMatrix } from './matrix.js';
 import { multiply, sigmoid } from './regression.js';
+import { nthSplit } from './splits.js';
 import { firstWhere, mean, sum } from './statistics.js';
 
 /** The recovery learner, fitted to what the fast and the slow model did on the same prompts. */
@@ -50,7 +51,7 @@ export function scorePrompt(model: FastSlowModel, prompt: string): number {
 }
 
 /** Undefined when the slow model is no better on these examples, which leaves no gap to recover. */
-export function routingQuality(model: FastSlowModel, examples: readonly Example[]): RoutingQuality | undefined {
+function qualityOn(model: FastSlowModel, examples: readonly Example[]): RoutingQuality | undefined {
   const gains = examples
     .map(({ features, outcomes }) => ({
       predicted: gainOf(model, features),
@@ -64,4 +65,14 @@ export function routingQuality(model: FastSlowModel, examples: readonly Example[
   for (const gain of gains) recovered.push((recovered.at(-1) as number) + gain / gap);
   const callsFor = (share: number): number => recovered.findIndex((each) => each >= share) / gains.length;
   return { apgr: mean(recovered), cpt50: callsFor(0.5), cpt80: callsFor(0.8) };
+}
+
+/** The mean over splits, each trained on all but its test rows. */
+export function routingQuality(examples: readonly Example[], seed: number, splits: number): RoutingQuality | undefined {
+  const qualities = Array.from({ length: splits }, (_, nth) => {
+    const { training, held, test } = nthSplit(examples, seed, nth);
+    return qualityOn(trainFastSlow([...training, ...held]), test) ?? [];
+  }).flat();
+  const meanOf = (key: keyof RoutingQuality): number => mean(qualities.map((quality) => quality[key]));
+  return qualities.length > 0 ? { apgr: meanOf('apgr'), cpt50: meanOf('cpt50'), cpt80: meanOf('cpt80') } : undefined;
 }

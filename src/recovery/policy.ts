@@ -2,14 +2,21 @@ import { InputError } from '../problems.js';
 import { type Actions, fixedOrder } from './actions.js';
 import { type Breakpoint, breakpointFor, type Calibration, cheapestBreakpoint } from './calibration.js';
 import type { Situation } from './examples.js';
-import { type Planner, planAt, stepsFor } from './plans.js';
+import { type Mode, type Planner, planAt, stepsFor } from './plans.js';
 
 export type Basis = 'fixed-order' | 'fixed-mix' | 'learned' | 'outside-scores';
 
+interface TrainedPolicy {
+  basis: Exclude<Basis, 'fixed-order'>;
+  planner: Planner;
+  mode: Mode;
+  lambda: number;
+  /** Actions that the model never saw, tried last when no λ is in force. */
+  untrained?: string[];
+}
+
 /** All that a decision needs, with the budget already looked up. */
-export type RecoveryPolicy =
-  | { basis: 'fixed-order'; order: string[]; cap?: number }
-  | { basis: Exclude<Basis, 'fixed-order'>; planner: Planner; mode: Calibration['mode']; lambda: number; cap?: number };
+export type RecoveryPolicy = ({ basis: 'fixed-order'; order: string[] } | TrainedPolicy) & { cap?: number };
 
 export interface Decision {
   /** The first action of the plan, or `give-up`. */
@@ -51,7 +58,7 @@ export function requireBreakpoint(calibration: Calibration, budget: number): Bre
   return breakpoint;
 }
 
-export function basisOf({ weights }: Planner): Exclude<Basis, 'fixed-order'> {
+export function basisOf({ weights }: Planner): TrainedPolicy['basis'] {
   if (!weights) return 'fixed-mix';
   return weights.success ? 'learned' : 'outside-scores';
 }
@@ -64,7 +71,12 @@ export function policyOf({ actions, planner, calibration, budget, cap }: PolicyS
   // With no calibration, the one sure way to keep the mean within a budget is to keep each task within it.
   if (!planner) return { basis: 'fixed-order', order: fixedOrder(actions), cap: lowest(cap, budget) };
   const trained = { basis: basisOf(planner), planner, mode: calibration?.mode ?? 'sequential' };
-  if (!calibration || budget === undefined) return { ...trained, lambda: 0, cap: lowest(cap, budget) };
+  if (!calibration || budget === undefined) {
+    const untrained = fixedOrder(actions).filter(
+      (name) => trained.mode === 'sequential' && !planner.actions.includes(name),
+    );
+    return { ...trained, lambda: 0, untrained, cap: lowest(cap, budget) };
+  }
   return { ...trained, lambda: requireBreakpoint(calibration, budget).lambda, cap: lowest(cap, calibration.cap) };
 }
 
@@ -72,7 +84,7 @@ export function decide(policy: RecoveryPolicy, situation: Situation): Decision {
   const { basis, cap } = policy;
   const named = (plan: string[]): Decision => ({ action: plan[0] ?? 'give-up', plan, basis, cap });
   if (policy.basis === 'fixed-order') return named(policy.order);
-  const { planner, mode, lambda } = policy;
+  const { planner, mode, lambda, untrained = [] } = policy;
   const { actions, solveChance, expectedCost } = planAt(stepsFor(planner, situation, mode), lambda);
-  return { ...named(actions), lambda, solveChance, expectedCost };
+  return { ...named([...actions, ...untrained]), lambda, solveChance, expectedCost };
 }

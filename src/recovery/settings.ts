@@ -36,13 +36,6 @@ export function loadSettings({ root, project }: Workspace): Settings {
       cause: `there may be ${MOST_ACTIONS} actions, the built-in three included`,
     });
   }
-  if (value.agent && value.command) {
-    throw new InputError({
-      ...locate(['command']),
-      cause: 'both "agent" and "command" are set',
-      remedy: 'Keep one of them.',
-    });
-  }
   for (const [name, action] of Object.entries(actions)) actions[name] = { cost: value.costs[action.gear], ...action };
   return { ...value, actions };
 }

@@ -1,18 +1,13 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseJson } from '../json.js';
-import { InputError } from '../problems.js';
-import { MEBIBYTE, readText, readTextIfPresent } from '../storage/text.js';
 import { makeLocalDir } from '../storage/workspace.js';
-import { writeText } from '../storage/write.js';
 import type { Calibration } from './calibration.js';
 import type { Evaluation } from './evaluation.js';
 import type { Example } from './examples.js';
 import type { FastSlowModel } from './fast-slow.js';
 import type { Basis } from './policy.js';
 import type { TrainedModel } from './training.js';
-
-const VERSION = 1;
-const MAX_BYTES = 256 * MEBIBYTE;
+import { readVersioned, writeVersioned } from './versioned.js';
 
 export interface StoredCalibration extends Calibration {
   /** The id of the model that it calibrates. */
@@ -44,25 +39,17 @@ export function writeStored<Kind extends keyof Stored>(
 ): string {
   if (out === undefined) makeLocalDir(localDir, 'recovery');
   const file = out ?? storedPath(localDir, kind);
-  writeText(file, JSON.stringify({ version: VERSION, kind, ...value }));
+  writeVersioned(file, kind, value);
   return file;
 }
 
 /** Undefined until the command that writes it has run. */
 export function readStored<Kind extends keyof Stored>(localDir: string, kind: Kind): Stored[Kind] | undefined {
   const file = storedPath(localDir, kind);
-  const text = readTextIfPresent(file, MAX_BYTES);
-  return text === undefined ? undefined : parseStored(file, text, kind);
+  return existsSync(file) ? readVersioned(file, kind) : undefined;
 }
 
 /** The scorer that `recovery train` wrote from fast/slow outcomes, wherever it is kept. */
 export function readFastSlow(file: string): FastSlowModel {
-  return parseStored(file, readText(file, MAX_BYTES), 'fast-slow');
-}
-
-function parseStored<Kind extends keyof Stored>(file: string, text: string, kind: Kind): Stored[Kind] {
-  const stored = parseJson(text, { file }) as { version?: number; kind?: string } | null;
-  if (stored?.version === VERSION && stored.kind === kind) return stored as Stored[Kind];
-  const remedy = 'Delete it, and run the "tiergate recovery" command that made it again.';
-  throw new InputError({ file, cause: `not a version ${VERSION} ${kind} file`, remedy });
+  return readVersioned(file, 'fast-slow');
 }

@@ -1,5 +1,6 @@
 import type { Breakpoint } from '../recovery/calibration.js';
 import type { Evaluation } from '../recovery/evaluation.js';
+import type { RoutingQuality } from '../recovery/fast-slow.js';
 import { type Basis, type Decision, roundedUp } from '../recovery/policy.js';
 import type { StoredCalibration } from '../recovery/store.js';
 import type { Validation } from '../recovery/training.js';
@@ -10,6 +11,7 @@ export interface TrainingReport {
   rows: number;
   heldOut: number;
   validation?: Validation;
+  routing?: RoutingQuality;
   file: string;
 }
 
@@ -52,10 +54,11 @@ function table(rows: readonly (readonly string[])[]): string {
     .join('\n');
 }
 
-export function renderTraining({ basis, actions, rows, heldOut, validation, file }: TrainingReport): string {
+export function renderTraining({ basis, actions, rows, heldOut, validation, routing, file }: TrainingReport): string {
   if (basis === 'fast-slow') {
     return lines(
       `Trained a fast/slow scorer on ${rows} rows: ${file}`,
+      routing && `On rows that it had not seen, its APGR is ${routing.apgr.toFixed(3)}; routing at random gives 0.5.`,
       'Name it as routing.choice.scorer in models.yaml.',
     );
   }

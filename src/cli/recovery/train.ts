@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { formatProblem, InputError } from '../../problems.js';
 import type { Example } from '../../recovery/examples.js';
-import { isFastSlow, trainFastSlow } from '../../recovery/fast-slow.js';
+import { isFastSlow, routingQuality, trainFastSlow } from '../../recovery/fast-slow.js';
 import { fingerprint } from '../../recovery/hash.js';
 import { basisOf } from '../../recovery/policy.js';
 import { actionsOf } from '../../recovery/rows.js';
@@ -23,6 +23,8 @@ interface Options extends ReportOptions, LearningOptions {
   keep?: 'learned' | 'fixed-mix';
 }
 
+const VALIDATION_SPLITS = 5;
+
 function trainRecovery(
   localDir: string,
   examples: readonly Example[],
@@ -42,10 +44,17 @@ function trainRouter(
   localDir: string,
   examples: readonly Example[],
   actions: string[],
-  { out }: Options,
+  { out, seed }: Options,
 ): TrainingReport {
   const file = writeStored(localDir, 'fast-slow', trainFastSlow(examples), out);
-  return { basis: 'fast-slow', actions, rows: examples.length, heldOut: 0, file };
+  return {
+    basis: 'fast-slow',
+    actions,
+    rows: examples.length,
+    heldOut: 0,
+    routing: routingQuality(examples, seed, VALIDATION_SPLITS),
+    file,
+  };
 }
 
 async function train(files: string[], options: Options): Promise<void> {
