@@ -52,10 +52,8 @@ export type Rule =
   | 'no-quality-task'
   | 'team-size'
   | 'rounds'
-  | 'gate-order'
   | 'gate-owed'
   | 'read-only-member'
-  | 'model'
   | 'profile'
   | 'broken-policy';
 

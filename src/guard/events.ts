@@ -1,0 +1,163 @@
+import type { Member } from '../planning/members.js';
+import type { Policy } from '../policy/policy.js';
+import type { WorkKind } from '../policy/policy.schema.js';
+import type { Gate, Gear, Tier } from '../tiers.js';
+import type { Report } from './review.js';
+import type { Approval } from './task.js';
+
+/** A member, as the host identifies it. */
+export interface Actor {
+  id: string;
+  role?: string;
+}
+
+export interface PromptEvent {
+  kind: 'prompt';
+  text: string;
+  /** A `schedule` repeats a person's instruction; a `machine` turn, such as a member's report, holds none. */
+  from: 'person' | 'schedule' | 'machine';
+}
+
+interface ToolCall {
+  call: string;
+  by?: Actor;
+}
+
+export interface WriteEvent extends ToolCall {
+  kind: 'write';
+  paths: string[];
+}
+
+export interface CommandEvent extends ToolCall {
+  kind: 'command';
+  command: string;
+}
+
+export interface Assignment {
+  name?: string;
+  role?: string;
+  /** Its short title. With `role`, this tells the kind of work where the host does not. */
+  title?: string;
+  work?: WorkKind;
+  /** It joins the team with nothing to do yet, so no round starts. */
+  idle?: boolean;
+}
+
+export interface SpawnEvent extends ToolCall {
+  kind: 'spawn';
+  members: Assignment[];
+}
+
+/** More work for a member that already exists. */
+export interface ResumeEvent extends ToolCall {
+  kind: 'resume';
+  name: string;
+}
+
+/** A whole team made from a profile. `offered` lists the profiles there are. */
+export interface TeamEvent extends ToolCall {
+  kind: 'team';
+  profile?: string;
+  offered: { name: string; domain: string; tier: Tier }[];
+}
+
+/** A script that starts agents out of the guard's sight. */
+export interface SwarmEvent extends ToolCall {
+  kind: 'swarm';
+}
+
+/** A tool call has ended. `started` is the id of the member that it started. */
+export interface RanEvent {
+  kind: 'ran';
+  call: string;
+  failed?: boolean;
+  started?: string;
+}
+
+export interface ReportEvent {
+  kind: 'report';
+  by: Actor;
+  report: Report;
+  /** The gate, where the host records it. Otherwise it is the one that the member was started for. */
+  gate?: Gate;
+  /** The member can be sent back once to give its verdict. */
+  returnable?: boolean;
+  transcript?: string;
+}
+
+export interface FinishEvent {
+  kind: 'finish';
+  lastMessage?: string;
+  /** Members are still at work, and the host will wake the lead when they end. */
+  membersAtWork?: boolean;
+  /** The host cannot make the lead go on. */
+  final?: boolean;
+}
+
+export type Answer =
+  | { choice: 'confirm' }
+  | { choice: 'refuse'; reason?: string }
+  | { choice: 'lower'; tier: Tier; reason: string }
+  | { choice: 'waive'; reason: string };
+
+export interface AnswerEvent {
+  kind: 'answer';
+  answer: Answer;
+  via: 'host' | 'terminal';
+  /** The task as the person was shown it. */
+  shown: { id: string; tier: Tier };
+}
+
+export type GuardEvent =
+  | PromptEvent
+  | WriteEvent
+  | CommandEvent
+  | SpawnEvent
+  | ResumeEvent
+  | TeamEvent
+  | SwarmEvent
+  | RanEvent
+  | ReportEvent
+  | FinishEvent
+  | AnswerEvent
+  /** Work is about to start, and the host can hold it until the task is confirmed. */
+  | { kind: 'begin' }
+  /** The agent has lost its context, as after a compaction. */
+  | { kind: 'recap' };
+
+/** A file that is written. `own` marks the policy, and the guard's state and settings. */
+export interface Place {
+  path: string;
+  own: boolean;
+}
+
+/** All that a decision depends on, besides the task and the event. */
+export interface Situation {
+  policy: Policy;
+  policyHash: string;
+  /** Why the user's policy could not be loaded. The built-in one then stands in. */
+  broken?: string;
+  now: number;
+  /** The id that a new task would get, and the hash of this event's request. */
+  fresh: { id: string; request: string };
+  /** Whether the host can put a question to a person. */
+  canAsk: boolean;
+  watch: boolean;
+  /** An approval that a person gave to an earlier run of the same request. */
+  inherited?: Approval;
+  /** Where a path as typed leads. Scratch files lead nowhere. */
+  locate(path: string): Place[];
+  /** Tells the lead how a gate is run in this host. */
+  howToRun(gate: Gate, member: Member): string;
+}
+
+export interface Decision {
+  /** Absent when the guard has no objection. A denial's reason is for the model, a question's for the person. */
+  objection?: { answer: 'deny' | 'ask'; reason: string };
+  /** For the user. */
+  notice?: string;
+  /** For the agent: the rules of its tier. */
+  briefing?: string;
+  /** The gear of the member that is being started. */
+  gear?: Gear;
+}

@@ -1,0 +1,42 @@
+import { isGate } from '../planning/steps.js';
+import { type Gate, recordOf } from '../tiers.js';
+import type { ReportEvent } from './events.js';
+import { SEVERITIES } from './ledger-entries.js';
+import { REPORT_FORMAT } from './review.js';
+import type { Step } from './step.js';
+import type { TeamMember } from './task.js';
+import { workOf } from './team.js';
+
+/** A host may name a member only after it has ended. Until then it is known by its role, and by giving a verdict. */
+function reporter({ task }: Step, { by, report }: ReportEvent): TeamMember | undefined {
+  const named = task.members.findLast(({ names }) => names.includes(by.id));
+  if (named) return named;
+  const alike = task.members.filter(({ busy, role, identified }) => busy && !identified && role === by.role);
+  return alike.find(({ work }) => isGate(work) === (report.verdict !== undefined)) ?? alike[0];
+}
+
+function endRound(step: Step, gate: Gate, { report, transcript }: ReportEvent, outdated: boolean): void {
+  const { task } = step;
+  const progress = task.gates[gate];
+  const { verdict, findings } = report;
+  const round = ++progress.ended;
+  Object.assign(progress, { started: Math.max(progress.started, round), verdict, findings });
+  progress.passed = verdict === 'pass' && !outdated;
+  task.reminders = 0;
+  delete task.outcome;
+  const counts = recordOf(SEVERITIES, (level) => findings.filter(({ severity }) => severity === level).length);
+  step.record({ kind: 'round', gate, round, verdict, findings: counts, memberTranscript: transcript });
+}
+
+export function onReport(step: Step, event: ReportEvent): void {
+  const { by, report } = event;
+  const member = event.gate ? undefined : reporter(step, event);
+  if (member && !member.busy) return;
+  const work = event.gate ?? member?.work ?? workOf(step.situation.policy, by);
+  const judges = isGate(work) && !step.task.authors.includes(by.id);
+  if (judges && !report.verdict && event.returnable && step.cell.gates.includes(work)) {
+    if (step.deny('gate-owed', `your report holds no verdict. Give the whole report again.\n${REPORT_FORMAT}`)) return;
+  }
+  if (judges) endRound(step, work, event, member?.outdated ?? false);
+  if (member) Object.assign(member, { busy: false, identified: true, names: [...new Set([...member.names, by.id])] });
+}

@@ -1,0 +1,91 @@
+import { hashOf } from '../../policy/hash.js';
+import { loadSnapshot } from '../../policy/snapshot.js';
+import { InputError } from '../../problems.js';
+import { appendLedger } from '../../storage/ledger.js';
+import type { Workspace } from '../../storage/workspace.js';
+import { APPROVAL_MS, covers } from '../confirmation.js';
+import type { GuardEvent, Situation } from '../events.js';
+import { decide, type Ruling } from '../guard.js';
+import type { GuardEntry } from '../ledger-entries.js';
+import type { Approval, TaskState } from '../task.js';
+import { locatePath } from './places.js';
+import { forgetOldSessions, listSessions, type SessionKey, updateSession } from './store.js';
+
+export type Setting = Pick<Situation, 'policy' | 'policyHash' | 'broken' | 'now'>;
+
+/** One conversation in a host, as its adapter describes it. */
+export interface Session extends SessionKey, Partial<Pick<Situation, 'canAsk' | 'watch' | 'howToRun'>> {
+  workspace: Workspace;
+  /** The folder that relative paths start from. Default: the project. */
+  cwd?: string;
+  transcript?: string;
+}
+
+export async function loadSetting(workspace: Workspace): Promise<Setting> {
+  try {
+    const { policy, hash } = await loadSnapshot(workspace);
+    return { policy, policyHash: hash, now: Date.now() };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const { policy } = await loadSnapshot({ ...workspace, root: undefined });
+    return { policy, policyHash: 'broken', broken: error.message.slice(0, 2000), now: Date.now() };
+  }
+}
+
+function situationOf(session: Session, setting: Setting, event: GuardEvent): Situation {
+  const { workspace, cwd = workspace.project, canAsk = false, watch = false } = session;
+  const id = hashOf([session.session, setting.now, Math.random()]).slice(0, 10);
+  return {
+    ...setting,
+    canAsk,
+    watch,
+    fresh: { id, request: event.kind === 'prompt' ? hashOf(event.text.trim()) : id },
+    locate: (path) => locatePath(workspace, cwd, path),
+    howToRun: session.howToRun ?? ((gate) => `Have an agent that is not the author do the ${gate}.`),
+  };
+}
+
+/** An unattended run ends when it is blocked. Its rerun is a new session, and takes over the approval, once. */
+function takeApproval(localDir: string, task: TaskState, setting: Setting): Approval | undefined {
+  const fits = (other?: TaskState): boolean =>
+    other?.request === task.request && other.approval?.unused === true && covers(other.approval, task, setting);
+  const donor = listSessions(localDir, setting.now - APPROVAL_MS).find((stored) => fits(stored.task));
+  return (
+    donor &&
+    updateSession(localDir, donor, (current) =>
+      current && fits(current.task)
+        ? { value: { ...current, task: { ...current.task, approval: undefined } }, result: current.task.approval }
+        : { result: undefined },
+    )
+  );
+}
+
+function record({ workspace, host, session, transcript, watch }: Session, { facts }: Ruling, at: number): void {
+  const entries = facts.map((fact): GuardEntry => {
+    const bounds = fact.kind === 'start' || fact.kind === 'finish';
+    return { at, host, session, ...fact, ...(bounds && { transcript }), ...(watch && { watch }) };
+  });
+  appendLedger(workspace.localDir, 'guard', entries);
+}
+
+/** Puts one event to the guard, stores the task and writes the ledger. Any number of processes may do so at once. */
+export async function submit(session: Session, event: GuardEvent): Promise<Ruling & { setting: Setting }> {
+  const { workspace, host, watch } = session;
+  const { localDir } = workspace;
+  const setting = await loadSetting(workspace);
+  const situation = situationOf(session, setting, event);
+  let taken: Approval | undefined;
+  const ruling = updateSession(localDir, session, (stored) => {
+    if (!stored && event.kind === 'prompt') forgetOldSessions(localDir, setting.now);
+    let result = decide(situation, stored?.task, event);
+    if (result.objection && result.task?.held === 'waiting') {
+      // Kept outside, as this function runs again when another process gets in first.
+      taken ??= takeApproval(localDir, result.task, setting);
+      if (taken) result = decide({ ...situation, inherited: taken }, stored?.task, event);
+    }
+    const { task } = result;
+    return { value: task && { host, session: session.session, task, ...(watch && { watch }) }, result };
+  });
+  record(session, ruling, setting.now);
+  return { ...ruling, setting };
+}

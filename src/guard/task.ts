@@ -1,0 +1,88 @@
+import type { WorkKind } from '../policy/policy.schema.js';
+import type { Gate, Tier } from '../tiers.js';
+import type { Outcome, Verdict } from './ledger-entries.js';
+import type { Finding } from './review.js';
+
+/** A tier, the line that explains it, and the grading rules that led to it. */
+export interface Rating {
+  tier: Tier;
+  why: string;
+  rules: string[];
+}
+
+export interface Approval {
+  tier: Tier;
+  policy: string;
+  expires: number;
+  /** Present when the person lowered the task to `tier`: the grading rules that they overruled. */
+  overruled?: string[];
+  /** Given in a terminal and not yet acted on, so a rerun of the same request may take it over. */
+  unused?: true;
+}
+
+export interface Change {
+  paths: string[];
+  /** The member that makes it; absent for the lead. */
+  by?: string;
+}
+
+/** A tool call that the host has put to a person. Only seeing it run tells the answer. */
+export interface Asked {
+  call: string;
+  tier: Tier;
+  policy: string;
+  change?: Change;
+}
+
+export interface TeamMember {
+  /** The tool call that started it. */
+  call: string;
+  /** The ids and names by which the host addresses it. */
+  names: string[];
+  role?: string;
+  work: WorkKind;
+  /** The host has given its id. */
+  identified?: boolean;
+  busy: boolean;
+  /** Files changed while it was judging them. */
+  outdated?: boolean;
+}
+
+export interface GateProgress {
+  started: number;
+  ended: number;
+  verdict?: Verdict;
+  /** The last round passed, and no file has changed since it began. */
+  passed: boolean;
+  findings: Finding[];
+}
+
+/** All that the guard knows of a task. It holds no prompt text beyond the matched words in `why`. */
+export interface TaskState extends Rating {
+  id: string;
+  /** A hash of the request that began it. */
+  request: string;
+  domain: string;
+  /** What a T0 task becomes at its first write. */
+  ifChanged?: Rating;
+  /** The grading rules that a person overruled by lowering the tier. */
+  overruled: string[];
+  reviewAsked: boolean;
+  paths: string[];
+  /** The highest tier at which something was changed. Its gates are the ones owed. */
+  changedAt?: Tier;
+  authors: string[];
+  members: TeamMember[];
+  gates: Record<Gate, GateProgress>;
+  approval?: Approval;
+  asked: Asked[];
+  /** The task was stopped for want of a confirmation. */
+  held?: 'waiting' | 'refused';
+  waived?: true;
+  /** How often the lead has been kept from finishing since a person last spoke or a round last ended. */
+  reminders: number;
+  /** Why the lead's last turn ended, if the work was not over. */
+  pausedFor?: 'members' | 'answer';
+  /** What the user was told at the last finish. A later change or round clears it. */
+  outcome?: Outcome;
+}

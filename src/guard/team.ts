@@ -1,0 +1,146 @@
+import type { Cell } from '../compose.js';
+import { isGate } from '../planning/steps.js';
+import { lookUp, type Policy } from '../policy/policy.js';
+import type { WorkKind } from '../policy/policy.schema.js';
+import type { Gate, Gear } from '../tiers.js';
+import { holdsForPerson } from './confirmation.js';
+import type { Actor, Assignment, ResumeEvent, SpawnEvent, TeamEvent } from './events.js';
+import { roundLimit, spentMessage } from './gates.js';
+import { cellOf, closingGates, type Step } from './step.js';
+import type { TeamMember } from './task.js';
+import { workNamedBy } from './wording.js';
+
+/** The policy's role that an agent type names: `reviewer`, `tiergate-reviewer` or `tiergate-engineer-slow`. */
+function roleNamed(policy: Policy, type: string): string | undefined {
+  const bare = type.replace(/^tiergate-/, '');
+  return [bare, bare.replace(/-slow$/, '')].find((name) => lookUp(policy.roles, name));
+}
+
+export function workOf(policy: Policy, { work, role = '', title = '', name = '' }: Assignment): WorkKind {
+  const declared = lookUp(policy.roles, roleNamed(policy, role) ?? '')?.kind;
+  return work ?? declared ?? workNamedBy(role) ?? workNamedBy(title) ?? workNamedBy(name) ?? 'work';
+}
+
+/** The verification or review gate that this member holds in the task, if any. */
+export function gateHeldBy(step: Step, { id, role }: Actor): Gate | undefined {
+  const work =
+    step.task.members.find(({ names }) => names.includes(id))?.work ?? workOf(step.situation.policy, { role });
+  return closingGates(step.cell).find(({ gate }) => gate === work)?.gate;
+}
+
+/** A gate takes one seat however many rounds it has, and those still to come keep theirs, or the task could not end. */
+function seatsTaken(cell: Cell, members: readonly Pick<TeamMember, 'work'>[]): number {
+  const works = members.map(({ work }) => work);
+  const gates = new Set([...works.filter(isGate), ...closingGates(cell).map(({ gate }) => gate)]);
+  return gates.size + works.filter((work) => !isGate(work)).length;
+}
+
+function exceedsLimits(step: Step, joining: TeamMember[], rounds: Gate[]): boolean {
+  const { task, cell } = step;
+  const unwanted = [...joining.map(({ work }) => work).filter(isGate), ...rounds].find(
+    (gate) => !cell.gates.includes(gate),
+  );
+  if (unwanted && !task.reviewAsked) {
+    return step.deny(
+      'no-quality-task',
+      `a ${task.tier} task has no ${unwanted} step unless the user asks for one. Check the work yourself and go on.`,
+    );
+  }
+  const over = rounds.find(
+    (gate) => task.gates[gate].started + rounds.filter((each) => each === gate).length > roundLimit(cell, gate),
+  );
+  if (over) {
+    step.tell(spentMessage(step, over));
+    return step.deny(
+      'rounds',
+      `${spentMessage(step, over)}\nStart no more of them. Give the user what is open, and do not call it a pass.`,
+    );
+  }
+  const seats = seatsTaken(cell, [...task.members, ...joining]);
+  if (seats <= Math.max(cell.maxTeam, seatsTaken(cell, task.members))) return false;
+  const kept = closingGates(cell)
+    .map(({ gate }) => gate)
+    .join(' and ');
+  return step.deny(
+    'team-size',
+    `a ${task.tier} task has at most ${cell.maxTeam} members${kept && `, with a place kept for ${kept}`}. Do the rest yourself, or give it to a member that you already have.`,
+  );
+}
+
+/** The member's planned gear. A failed round is evidence that the fast one is not enough. */
+function gearOf({ cell, task, situation }: Step, { role = '', work }: TeamMember): Gear {
+  if (Object.values(task.gates).some(({ verdict }) => verdict === 'needs_revision')) return 'slow';
+  const name = roleNamed(situation.policy, role);
+  const planned = cell.members.find((member) => member.name === name) ?? cell.members.find(({ kind }) => kind === work);
+  return planned?.gear ?? cell.gear;
+}
+
+function roundsOf(members: readonly TeamMember[]): Gate[] {
+  return members.flatMap(({ work, busy }) => (busy && isGate(work) ? work : []));
+}
+
+export function onSpawn(step: Step, { call, members }: Omit<SpawnEvent, 'kind'>): void {
+  const { task, situation } = step;
+  // The same hook may be installed twice, for the user and for the project.
+  if (task.members.some((member) => member.call === call)) return;
+  const joining = members.map((each): TeamMember => {
+    const names = each.name ? [each.name] : [];
+    return { call, names, role: each.role, work: workOf(situation.policy, each), busy: !each.idle };
+  });
+  if (exceedsLimits(step, joining, roundsOf(joining))) return;
+  // A member's own writes and commands come before the guard too, so the question can wait for them.
+  task.members.push(...joining);
+  for (const gate of roundsOf(joining)) task.gates[gate].started++;
+  for (const { work, role } of joining) step.record({ kind: 'spawn', work, role });
+  if (joining[0]) step.decision.gear = gearOf(step, joining[0]);
+}
+
+export function onResume(step: Step, { call, name }: ResumeEvent): void {
+  const member = step.task.members.findLast(({ names }) => names.includes(name));
+  if (!member) {
+    onSpawn(step, { call, members: [{ name }] });
+    return;
+  }
+  if (member.busy) return;
+  const rounds = roundsOf([{ ...member, busy: true }]);
+  if (exceedsLimits(step, [], rounds)) return;
+  Object.assign(member, { busy: true, outdated: false });
+  for (const gate of rounds) step.task.gates[gate].started++;
+  step.record({ kind: 'spawn', work: member.work, role: member.role, resumed: true });
+}
+
+/** A profile carries the tier's rounds and models into the host, which otherwise runs on its own defaults. */
+export function onTeam(step: Step, { call, profile, offered }: TeamEvent): void {
+  const { task } = step;
+  const fitting = offered.filter(({ tier }) => tier === task.tier);
+  const chosen = fitting.find(({ name }) => name === profile?.trim());
+  if (!chosen) {
+    const names = fitting.map(({ name }) => `"${name}"`).join(' or ');
+    const advice = names
+      ? `Create it with profile ${names}, and no inline plan.`
+      : 'This tier has none: do the work without a team.';
+    step.deny('profile', `a team for this ${task.tier} task needs its tier's profile. ${advice}`);
+    return;
+  }
+  if (holdsForPerson(step, { call })) return;
+  task.domain = chosen.domain;
+  const newcomers = cellOf(step.situation, task).members.filter(
+    ({ name }) => !task.members.some(({ names }) => names.includes(name)),
+  );
+  onSpawn(step, { call, members: newcomers.map(({ name, kind }) => ({ name, role: name, work: kind, idle: true })) });
+}
+
+export function onSwarm(step: Step): void {
+  const { task, cell } = step;
+  step.deny(
+    'team-size',
+    `a workflow can start any number of agents, and a ${task.tier} task has at most ${cell.maxTeam}. Start them one by one.`,
+  );
+}
+
+/** Gives back the seats and rounds of a call that started nothing. */
+export function release({ task }: Step, call: string): void {
+  const unstarted = task.members.filter((member) => member.call === call);
+  for (const gate of roundsOf(unstarted)) task.gates[gate].started--;
+  task.members = task.members.filter((member) => member.call !== call);
+}

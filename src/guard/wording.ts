@@ -1,0 +1,86 @@
+import type { WorkKind } from '../policy/policy.schema.js';
+
+const LONGEST_FOLLOW_UP = 120;
+
+function anyOf(...phrases: string[]): string {
+  return `(?:${phrases.join('|')})`;
+}
+
+function plain(text: string): string {
+  return text.normalize('NFKC').toLowerCase().trim();
+}
+
+const GOES_ON = new RegExp(
+  `^(?:(?:ok(?:ay)?|yes|please|pls|now|好的?|请|請|那|你)[\\s,.!。]*){0,3}${anyOf(
+    '(?:continue|go on|go ahead|keep going|carry on|proceed|resume|retry|try again)\\b',
+    '继续|繼續|接着|接著|重试|重試|再试|再試',
+  )}`,
+);
+
+const ASSENT = new RegExp(
+  [
+    `\\b${anyOf(
+      '(?:do|fix|apply|implement|finish|run|make|try) (?:it|that|this|them|those|so|both|all|the (?:rest|plan|changes?|fix))',
+      '(?:sounds|looks) good|go for it|thank you|all right|of course|why not|(?:option|step|plan) \\w',
+      'ok(?:ay)?|k|y|n|yes|yeah|yep|no|nope|sure|fine|good|great|lgtm|right|correct|agreed|approved?|confirm(?:ed)?|done',
+      "go|next|more|again|please|pls|thanks|now|then|and|just|i|it|let'?s|[a-d]|\\d+",
+    )}\\b`,
+    '(?:就|照|按)(?:这样|這樣|这么|這麼|这个|這個|你说的|你說的|计划|計劃|方案)|第?[一二三四]个|方案[一二三四]?|下一步',
+    '没问题|沒問題|可以|同意|确认|確認|批准|开始|開始|执行|執行|动手|動手|谢谢|謝謝|收到|完成|修复|修復|一下',
+    '[好行是对對嗯的了吧啊呀请請做改修干办辦来來那就我已都]',
+    '[\\s\\p{P}\\p{S}]',
+  ].join('|'),
+  'gu',
+);
+
+/** "continue", 好的 or "yes, do it": words that carry the present task on and ask for nothing new. */
+export function isFollowUp(text: string): boolean {
+  const typed = plain(text.trimStart().slice(0, LONGEST_FOLLOW_UP + 1));
+  return GOES_ON.test(typed) || (typed.length <= LONGEST_FOLLOW_UP && typed.replace(ASSENT, '') === '');
+}
+
+/** Hosts that do not say who wrote a turn wrap their own in a tag. */
+export function isMachineTurn(text: string): boolean {
+  return /^\s*(?:<(?:[a-z]+[-_](?:notification|message|reminder)|hook_prompt)\b|Tiergate: |Stop hook feedback)/.test(
+    text,
+  );
+}
+
+export function endsWithQuestion(text: string): boolean {
+  return /[?？]/.test(text.slice(-400));
+}
+
+const REVIEW = '(?:review|audit|double[- ]check|second opinion|verif(?:y|ier|ication)|critique)';
+const REVIEW_ZH = '(?:审查|審查|评审|評審|审核|審核|复审|複審|复核|複核|审阅|審閱|审计|審計|走查|验收|驗收)';
+const ASKS_FOR_REVIEW = new RegExp(`\\b${REVIEW}(?:s|er|ers|ed)?\\b|${REVIEW_ZH}`);
+const NOT_A_REQUEST = new RegExp(
+  [
+    `\\b(?:no|not|don'?t|without|skip|never)\\b[^,.;\\n]{0,24}?${REVIEW}`,
+    `(?:不用|不要|无需|無需|不需要|不必|别|別|跳过|跳過|免)[^,。;\\n]{0,6}?(?:${REVIEW}|${REVIEW_ZH})`,
+    `${REVIEW}s?[ _./-](?:comments?|feedback|findings?|page|form|button|logs?|table|component|[a-z]{2,3}\\b(?<=\\.\\w+))`,
+    `${REVIEW_ZH}(?:意见|意見|页|頁|按钮|按鈕|日志|日誌|状态|狀態)`,
+  ].join('|'),
+  'g',
+);
+
+export function asksForReview(text: string): boolean {
+  return ASKS_FOR_REVIEW.test(plain(text).replace(NOT_A_REQUEST, ' '));
+}
+
+const MENDS =
+  /^(?:fix|address|apply|resolve|implement|add|write|update|build|create|find|search|explore|修|实现|實現|处理|處理|根据|按)/;
+const GATE_WORDS: [WorkKind, RegExp][] = [
+  [
+    'review',
+    /\b(?:(?:re-?)?review(?:er|ing)?|audit(?:or)?|critic|critique)\b|审查|審查|评审|評審|审核|審核|复审|複審|复核|审阅/,
+  ],
+  ['verification', /\b(?:(?:re-?)?verif(?:y|ier|ication)|qa)\b|验证|驗證|验收|驗收/],
+  ['requirements', /\brequirements\b|需求(?:冻结|凍結|分析)|冻结需求/],
+];
+
+/** The kind of work that an agent's type or title names. "Fix the review's findings" is not a review. */
+export function workNamedBy(label: string): WorkKind | undefined {
+  const words = plain(label).replaceAll('_', ' ');
+  if (/^(?:explorer?|plan|research(?:er)?)$/.test(words)) return 'research';
+  return MENDS.test(words) ? undefined : GATE_WORDS.find(([, pattern]) => pattern.test(words))?.[0];
+}
