@@ -32,7 +32,7 @@ cases:
   - { tier: T2, text: Refactor the notification module }
   - { tier: T2, text: Implement full-text search }
   - { tier: T2, text: Improve the performance of the feed }
-  - { tier: T2, text: Tidy this up, paths: [a.ts, b.ts, c.ts, d.ts, e.ts, f.ts] }
+  - { tier: T2, text: Tidy this up, paths: [a.ts, b.ts, c.ts, d.ts, e.ts, f.ts, g.ts, h.ts] }
 
   - { tier: T3, text: 把新版本部署到生产环境 }
   - { tier: T3, text: 给订单表加一个字段 }

@@ -33,7 +33,11 @@ function segmentsOf(path: string): string[] {
 }
 
 function wordsOf(segments: readonly string[]): Set<string> {
-  const spaced = segments.join(' ').replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z])/g, ' ');
+  // Nor does a folder with a long name, such as `acme-auth-demo-client`, say what each file in it is.
+  const naming = segments.filter(
+    (segment, index) => index === segments.length - 1 || segment.split(/[-_. ]/).length <= 2,
+  );
+  const spaced = naming.join(' ').replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z])/g, ' ');
   return new Set(
     spaced
       .toLowerCase()

@@ -7,12 +7,12 @@ T3:
     - (bulk|mass|batch) (delete|deletion|purge)
     - (hard delete|permanently delete|cascade delete|delete cascade|rm rf)
   subjects:
-    - (database|db|migration|datastore|data store|data warehouse|data loss|data corruption|data retention|retention policy|data fix|data repair)
+    - (database|data base|db|migration|datastore|data store|data warehouse|data loss|data corruption|data retention|retention policy|data fix|data repair)
     - (table|sql|prisma|drizzle|storage|postgres|mysql) schema
-    - (schema (change|version|update|evolution)|ddl|foreign key|primary key|unique (constraint|index|key)|not null|check constraint|composite index|partial index)
-    - (stored procedure|materialized view|replication|read replica|sharding|binlog|write ahead log|wal|point in time recovery|tablespace)
+    - (schema (change|version|update|evolution)|ddl|foreign key|primary key|non nullable|not nullable|unique (constraint|index|key)|not null|check constraint|composite index|partial index)
+    - (stored procedure|materialized view|replication|read replica|sharding|binlog|write ahead log|wal|point in time recovery|tablespace|utf8mb4|collation|crash (recovery|safety)|durability|fsync|split brain|db schema|compaction|tombstone|mvcc|slave|patroni|cnpg|cloudnative pg)
     - (alembic|flyway|liquibase|goose|dbmate|sqitch|gh ost|pg dump|pg restore|mysqldump|pgbouncer|debezium|vitess)
-    - (rds|aurora|dynamodb|cloud sql|spanner|cosmos db|cockroachdb|tidb|redshift)
+    - (rds|aws aurora|aurora (postgres|mysql|serverless)|dynamodb|documentdb|planetscale|cloud sql|spanner|cosmos db|cockroachdb|tidb|redshift)
     - (storage|on disk|disk|segment) format
   pairs:
     - verbs: [add, create, drop, alter, rename, remove, delete, change, modify, widen, make, populate, introduce, new, split, merge, partition]
@@ -30,14 +30,19 @@ T3:
       objects:
         - (all|existing|old|historical|every|stale|orphaned|duplicate) (records|rows|users|accounts|orders|data)
         - (user|customer) data
+    - verbs: [migrate, import, sync, copy, transfer, move]
+      objects: [(user|customer|legacy|existing|historical|old) (data|records|accounts)]
     - verbs: [upgrade, switch, move, replace, restore, reset, wipe, flush, drop, swap, convert, consolidate]
-      objects: [postgres, postgresql, mysql, mariadb, mongodb, mongo, redis, sqlite, elasticsearch, cassandra, clickhouse, kafka, backup, supabase]
+      objects: [postgres, postgresql, mysql, mariadb, mongodb, mongo, redis, valkey, sql server, pgvector, sqlite, elasticsearch, cassandra, clickhouse, kafka, backup, supabase]
 T2:
   subjects:
-    - (sql|schema|orm|transaction|deadlock|connection pool|data model|persistence|backup|soft delete|etl|data pipeline|compaction|retention|idempotency|idempotent)
+    - (sql|schema|orm|transaction|deadlock|connection pool|data model|persistence|backup|soft delete|etl|data pipeline|retention|idempotency|idempotent)
     - (postgres|postgresql|mysql|mariadb|mongodb|mongo|redis|sqlite|elasticsearch|opensearch|cassandra|clickhouse|bigquery|snowflake|firestore|supabase|neo4j)
     - (kafka|rabbitmq|sqs|pubsub|message queue|celery|sidekiq|airflow|dbt|spark|flink|parquet|iceberg)
     - (prisma|drizzle|sqlalchemy|hibernate|jpa|mybatis|entity framework|ef core|gorm|typeorm|sequelize|activerecord|diesel|core data)
+  pairs:
+    - verbs: [remove, drop, rename, add]
+      objects: [field, model]
   hints: [cache, persist, storage, queue, ingest, ingestion]
 falseFriends:
   - (json|zod|yup|yaml|openapi|form|validation|config|tool|color|colour) schema

@@ -23,8 +23,8 @@ T3:
     - verbs: [lower, relax, loosen, weaken, disable, skip, bypass, remove, turn off, reduce]
       objects: [review rounds, required (review|checks), guardrail, quality gate, approval, confirmation gate]
 T2:
-  subjects: [architecture, grpc, websocket, graphql, rpc, serialization, concurrency, race condition, thread safety, scheduler, orchestrator, state machine, backward compatibility]
-  hints: [api, endpoint, webhook, middleware, sdk, engine, runtime, compiler, parser, deprecate]
+  subjects: [architecture, grpc, rpc, concurrency, race condition, thread safety, orchestrator, state machine, backward compatibility]
+  hints: [websocket, graphql, serialization, scheduler, api, endpoint, webhook, middleware, sdk, engine, runtime, compiler, parser, deprecate]
 falseFriends:
   - (net|dotnet|asp net|aspnet|angular|babel|actions|cpu|multi|single|dual|quad|per|hard|spring|springframework|jackson|playwright|material ui|mantine|langchain|pydantic|tiptap|androidx) core
   - core (js|web vitals|values|team|count|concepts|idea|message|members|ktx)

@@ -11,13 +11,13 @@ negations:
   - no (changes to|changes in|impact on|deploy|deployment|migration|refactor|refactoring)
   - no (database|db|schema|api|protocol|auth|production|infrastructure|infra|breaking) (change|migration)
   - (stay|keep) (away from|out of|clear of)
-  - hands off
+  - (hands off|skip the)
 
 negationsAfter:
   - (untouched|unchanged|unaffected|alone|as is|as it is|as they are|out of scope|off limits|not needed|not required|not necessary)
   - (stays|remains) (the same|put)
   - (needs no|does not need to|doesn't need to|must not|should not|shouldn't) (change|be changed|be touched)
-  - can wait
+  - (can wait|non goals|not in scope|is not involved)
 
 falseNegations:
   - (do not|don't|never) (forget|hesitate|fail to|just|only|merely|simply|skip|wait|delay)
@@ -28,6 +28,9 @@ falseNegations:
   - (not|never) be left (alone|untouched|unchanged)
   - let alone
 
+# "Don't deploy until the tests pass" still deploys.
+hedges: [unless, until, till, before, if, no way, cannot, can't, impossible, hard to]
+
 verbs:
   - (add|create|make|build|write|implement|develop|introduce|generate|scaffold|support|integrate|wire|hook up|set up|setup|install|uninstall)
   - (fix|repair|resolve|solve|patch|correct|address|handle|debug|prevent|avoid|ensure|enforce|harden|secure|protect)
@@ -36,7 +39,8 @@ verbs:
   - (move|rename|replace|swap|switch|convert|split|merge|combine|extract|copy|port|translate|format|reorder|align|center|resize)
   - (enable|disable|turn on|turn off|allow|block|restrict|limit|hide|increase|decrease|reduce|raise|lower|extend|expand|scale)
   - (run|rerun|execute|apply|start|stop|restart|launch|push|commit|revert|undo|restore|rotate|revoke|grant|renew|ship|release|publish|promote)
-  - (use|put|set|save|store|send|upload|import|export|sync|insert|configure|connect|continue|proceed|finish|complete|go ahead|do it|do that|do so|try)
+  - (provide|expose|automate|consolidate|unify|centralize|streamline|speed up|design)
+  - (use|put|set|save|store|send|upload|import|export|sync|insert|configure|connect|continue|proceed|finish|complete|go ahead|go with|trigger|kick off|redo|rebase|draft|document|mark|do it|do that|do so|try)
 
 questions:
   - (what|why|how|which|who|whose|whether|wondering|curious)
@@ -47,13 +51,15 @@ questions:
   - (any idea|any thoughts|i wonder|do you know|can i|am i)
 
 lookups:
-  - (explain|describe|summarize|summarise|clarify|compare|analyze|analyse|investigate|research|inspect|diagnose|assess|evaluate|estimate|brainstorm)
+  - (explain|describe|summarize|summarise|compare (the|these|our|this)|analyze|analyse|investigate|research|inspect|diagnose|assess|evaluate (the|whether|our|this)|estimate|brainstorm)
   - (tell|show|teach|remind|walk|talk) me
   - (help me understand|understand|let me know|find out|figure out (why|what|how|where|which|whether)|look (up|into|at|through|over)|take a look|have a look)
   - (check|see|verify|confirm|find) (whether|why|what|how|where|which)
   - (see if|check if (the|we|there|it|this|our|my|any)|check the (status|logs))
   - (list|find|count|read|review|search|audit) (the|all|every|our|my|this|these|any|me)
   - give me (a summary|an overview|a list|an explanation|a rundown|your opinion|your thoughts|an example|some ideas)
+  - (recommend|suggest|propose|advise|think about|think through|diagram out|recap)
+  - (do not|don't) (write any code|write code|code yet|change anything|make any changes yet)
   - (a summary of|an overview of|read through|search for|grep for)
 
 requests:
@@ -61,6 +67,7 @@ requests:
   - (can|could|would|will) (you|u)
   - (can|could|shall) we
   - (would|do) you mind
+  - (any chance|you could|are you able to|would it be possible|is it possible for you|do you want to|you want to|ok to|okay to|ready to|whether or not)
   - (how about|what about we|why not|why don't (we|you))
   - (i|we) (want|need|would like) (you to|to)
   - (i'd|we'd) like
@@ -75,6 +82,7 @@ reports:
 fillers:
   - (the|a|an|any|our|my|your|its|ok|okay|yes|yeah|great|thanks|hey|hi|so|now|first|next|finally|quickly|briefly|actually|maybe|we|you|i|also)
 
+prepositions: [for, with, after, when, while, during, about, that, which, where, as, by, via]
 joiners: [or, nor]
 conjunctions: [and, plus, as well as, along with]
 turns:
@@ -82,7 +90,7 @@ turns:
 
 falseFriends:
   - (read|write|append|view|admin|http) only
-  - (drag and drop|just in time)
+  - just in time
 
 T3:
   levels:

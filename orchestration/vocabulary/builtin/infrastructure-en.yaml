@@ -5,20 +5,20 @@ T3:
   subjects:
     - (cluster|infrastructure|infra|data center|datacenter|multi region|availability zone|high availability|control plane|service mesh|bare metal)
     - (kubernetes|k8s|k3s|kubectl|kubelet|kubeadm|eks|gke|aks|openshift|talos|rancher|nomad|etcd|zookeeper|consul)
-    - (statefulset|daemonset|helmrelease|helm release|node pool|node group|nodegroup|persistent volume|pvc|storage class|storageclass|network policy|crd|ingress|egress|hpa)
+    - (statefulset|daemonset|helm|netpol|helmrelease|node pool|node group|nodegroup|persistent volume|pvc|storage class|storageclass|network policy|crd|ingress|egress|hpa)
     - (terraform|terragrunt|opentofu|pulumi|cloudformation|cdk|bicep|ansible|crossplane|tfstate)
-    - (istio|linkerd|envoy|cilium|calico|metallb|traefik|haproxy|coredns|cert manager|external dns|karpenter|ceph|rook|longhorn|zfs|velero)
-    - (load balancer|alb|elb|nlb|vpc|subnet|nat gateway|security group|firewall|iptables|waf|vpn|wireguard|bgp|bastion|route table|transit gateway)
+    - (multus|cni|csi|kube proxy|kube system|containerd|gatekeeper|kyverno|kured|openebs|volsync|istio|linkerd|envoy|cilium|calico|metallb|traefik|haproxy|coredns|cert manager|external dns|karpenter|ceph|rook|longhorn|zfs|velero)
+    - (load balancer|alb|elb|nlb|vpc|subnet|nat gateway|security group|firewall|iptables|waf|vpn|wireguard|bgp|bastion|route table|transit gateway|tgw|vlan|cidr|modsecurity|httproute|cloudflare tunnel|port forwarding|ebs|efs|iops|guardduty|cloudtrail)
     - (dns|route53|route 53|nameserver|cname|mx record|cloudfront|api gateway|ec2|ecs|fargate|auto scaling|autoscaler|bucket policy|elasticache)
   pairs:
     - verbs: [upgrade, resize, replace, add, remove, delete, destroy, terminate, scale, move, switch, increase, reduce, tear down, spin up, create, rebuild]
-      objects: [replicas, instance (type|size|count), worker node, master node, s3 bucket, virtual machine, droplet, aws account, ami, namespace]
+      objects: [replicas, instance (type|size|count), worker node, master node, s3 bucket, virtual machine, droplet, aws account, ami, namespace, nfs, minio, s3 storage, object storage]
     - verbs: [change, update, switch, move, configure, set up, replace, reload, point, transfer, modify]
-      objects: [nginx, reverse proxy, cdn, custom domain, domain name, caddy, cloudflare]
+      objects: [nginx, reverse proxy, cdn, custom domain, domain name, caddy, cloudflare, hostname, cloud run, app engine, heroku, railway, vercel, fly io]
 T2:
   subjects:
-    - (helm|kustomize|kustomization|flux|pod|nginx|reverse proxy|cdn|cloudflare|aws|gcp|azure|s3|lambda|serverless|cloudwatch|minio|nfs|proxmox|tailscale|ipv6)
-  hints: [docker, dockerfile, docker compose, container, proxy, gateway]
+    - (gateway|namespace|hostname|kustomize|kustomization|flux|pod|nginx|reverse proxy|cdn|cloudflare|aws|gcp|azure|s3|lambda|serverless|cloudwatch|minio|nfs|proxmox|tailscale|ipv6)
+  hints: [docker, dockerfile, docker compose, proxy]
 falseFriends:
   - (marker|map|point|keyword|topic|grapheme|star|k means|instrument) cluster
   - cluster (analysis|markers|icon)

@@ -1,24 +1,25 @@
 # Small, local, easily undone.
 light:
   - (typo|spelling|misspelling|grammar|wording|punctuation|capitalization|phrasing|copywriting|proofread|reword|rephrase)
-  - (docs|doc|documentation|readme|changelog|release notes|guide|tutorial|faq|runbook|wiki|docstring|javadoc|jsdoc|godoc|diagram|screenshot|badge|md|contributing|instructions)
+  - (swagger|openapi spec|open api spec|pact|docs|doc|documentation|readme|changelog|release notes|guide|tutorial|faq|runbook|wiki|docstring|javadoc|jsdoc|godoc|diagram|screenshot|(status|build|coverage) badge|markdown file|md|contributing|instructions)
   - (comment|code comment|blog|blog post|article|newsletter|slides|lesson|announcement|glossary|broken link|dead link)
-  - (css|scss|style|stylesheet|font|color|colour|padding|margin|spacing|alignment|typography|icon|logo|favicon|emoji|animation|border|hover|z index)
-  - (tooltip|placeholder|caption|heading|translation|(help|button|label|link|hint|footer|error|banner|alt) text|(error|log|warning|success|help) message|the copy|copy (change|edit))
+  - (css|scss|style|stylesheet|font|background color|width|height|color|colour|padding|margin|spacing|alignment|typography|icon|logo|favicon|emoji|animation|border|hover|z index)
+  - (tooltip|placeholder text|caption|heading|translation|(help|button|label|link|hint|footer|error|banner|alt) text|(error|log|warning|success|help) message|the copy|copy (change|edit))
   - (test|unit test|e2e|test (case|coverage|suite)|fixture|mock|flaky|storybook|pytest|jest|vitest|playwright|cypress)
   - (lint|linter|eslint|prettier|rubocop|clippy|flake8|ruff|gofmt|formatting|whitespace|indentation|type (hint|annotation)|gitignore|editorconfig)
   - (log (line|level|statement|output)|debug (log|output|print)|console log|logging|unused (import|variable|code|function)|dead code|variable name)
-  - (deps|dependabot|renovate|lockfile|lock file|bump)
+  - (clarify|comment out|png|jpg|svg|gif)
+  - (deps|dependency (update|upgrade|bump|version)|digest|dependabot|renovate|lockfile|lock file|bump)
 
 minor:
   - (fix|bug|bugfix|minor|small|tiny|slight|slightly|little|trivial|nit|tweak|missing|wrong|incorrect|broken|chore|cleanup|clean up|tidy|polish|unused|rename|revert)
-  - (dependency|warning|example|license|link|label|title|note|default value|null check|ci|github actions|makefile|version)
+  - (dependency|warning|example|license|link|label|title|note|default value|null check|ci|github actions|makefile|version|constant|template|script|directory|folder|line|details|plan|to v1.0|from v1.0)
 
 surfaces:
-  - (button|page|screen|modal|dialog|popup|banner|navbar|sidebar|footer|dropdown|checkbox|layout|ui|toast|spinner|menu|chart)
+  - (button|page|screen|modal|dialog|popup|banner|navbar|sidebar|footer|dropdown|checkbox|layout|ui|frontend|toast|spinner|menu|section)
 
 T1:
-  acts: [adjust, update, change, edit, remove, correct, improve, restyle]
+  acts: [adjust, update, change, edit, remove, correct, restyle]
   subjects: [config, configuration, setting, text, copy, image, header, timeout]
 falseFriends:
   - (test|testing) (environment|env|account|mode)

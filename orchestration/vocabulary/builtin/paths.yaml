@@ -5,7 +5,7 @@ T3:
     # Databases
     - (migration|alembic|flyway|liquibase|ddl|backfill)
     - (migrations|migration|migrate|alembic|db/changelog|dbscripts|drizzle)/
-    - '*.(sql|ddl|cql|psql|prisma|dbml|sqlite|sqlite3|db|dump)'
+    - '*.(sql|ddl|cql|psql|prisma|dbml|dump)'
     - (db|database)/(schema|structure)*
     - (schema.rb|*.xcdatamodeld/|*modelsnapshot.cs)
     # Protocols and public interfaces
@@ -21,8 +21,10 @@ T3:
     - '*.(tf|tfvars|tfstate|hcl|bicep|nomad)'
     - (terraform|pulumi|ansible|cloudformation|k8s|kubernetes|helm|kustomize|infra|clusters|argocd|playbooks)/
     - (kustomization|helmrelease|helmfile|chart|statefulset|daemonset|ingress|serverless|cloudbuild|appspec|render|pulumi*).(yaml|yml)
-    - (deploy|deployment|prod|production)
-    - (deploy|deployment|deployments)/
+    - (*deploy*|*_prod|*-prod).(sh|ps1)
+    - (deploy*|prod|production|*-prod|*.prod|*-production|*.production).(yaml|yml|json|toml|conf|env|properties|tfvars)
+    - (deploy|deployment|deployments|prod|production)/**/*.(yaml|yml|json|toml|conf|sh|env)
+    - (config/deploy*|environments/production.rb|settings/prod*.py|scripts/deploy*)
     - .github/workflows/*(deploy|release|publish|prod)*
     - (.github/workflows/cd.*|procfile|fly.toml|cdk.json|fastfile|nginx*.conf|haproxy.cfg|caddyfile|/etc/|/boot/|/dev/(sd|nvme|disk|vd)*)
     # This policy, and the settings that enforce it
@@ -32,9 +34,9 @@ T3:
 
 T2:
   paths:
-    - (login|session|token|role|middleware|schema|entity|database|db|webhook|checkout|subscription|invoice|wallet|protocol|kernel)
+    - (login|session|token|role|middleware|schema|entity|database|deploy|deployment|webhook|checkout|subscription|invoice|wallet|protocol|kernel)
     - (openapi|swagger|asyncapi)*.(yaml|yml|json)
-    - (*.graphql|models.py|vercel.json|netlify.toml|wrangler.toml|.env)
+    - (*.graphql|*.sqlite|*.sqlite3|*.db|vercel.json|netlify.toml|wrangler.toml|.env)
 
 lightPaths:
   - '*.(md|mdx|markdown|rst|adoc|txt|css|scss|sass|less|styl|po|pot|mo|xlf|resx|strings|arb|snap|lock|log|map|example|sample)'
@@ -42,8 +44,9 @@ lightPaths:
   - (docs|doc|documentation|examples|locales|locale|i18n|lang|translations|.changeset|changelog.d)/
   - (test|tests|__tests__|__mocks__|spec|e2e|cypress|fixtures|testdata|androidtest|*.tests|*.test)/
   - (test_*|conftest.py|*_test.*|*_spec.*|*.test.*|*.spec.*|*.stories.*|*tests.cs|*tests.swift)
-  - (package-lock.json|pnpm-lock.yaml|packages.lock.json|go.sum|.gitignore|.editorconfig|.prettierrc*|.eslintrc*|license)
+  - (package-lock.json|pnpm-lock.yaml|packages.lock.json|go.sum|.gitignore|.editorconfig|.secrets.baseline|.prettierrc*|.eslintrc*|license)
   - (node_modules/|__pycache__/|/dev/null)
 
 surfacePaths:
   - '*.(tsx|jsx|vue|svelte|astro|html|htm|erb|hbs|jinja|j2|twig|cshtml|razor|xaml|storyboard|wxml)'
+  - (frontend|web/src|ui|components|static|assets|*-demo)/

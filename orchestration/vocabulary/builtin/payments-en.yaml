@@ -2,8 +2,8 @@
 T3:
   acts: [refund, chargeback, reconcile payments]
   subjects:
-    - (payment|payout|billing|settlement|ledger|payroll|escrow|proration|dunning|pci|3ds|3d secure|direct debit|sepa|iban|paywall|merchant account)
-    - (stripe|paypal|braintree|adyen|worldpay|paddle|klarna|razorpay|mollie|chargebee|lemon squeezy|revenuecat|plaid|alipay|wechat pay|apple pay|google pay|storekit)
+    - (payment|pay client|payout|billing|settlement|ledger|payroll|escrow|proration|dunning|pci|3ds|3d secure|direct debit|sepa|iban|paywall|merchant account)
+    - (wxpay|psp|square payments|gocardless|stripe|paypal|braintree|adyen|worldpay|paddle|klarna|razorpay|mollie|chargebee|lemon squeezy|revenuecat|plaid|alipay|wechat pay|apple pay|google pay|storekit)
     - (credit card|debit card|card number|bank account|bank transfer|in app purchase|smart contract|double charge|overcharge)
     - checkout (flow|session|process|logic|api|endpoint)
     - (account|wallet|user|credit) balance
@@ -14,8 +14,9 @@ T3:
     - verbs: [cancel, renew, upgrade, downgrade, implement, add, create, change, process, capture, void, transfer, withdraw, deduct, calculate]
       objects: [subscription, invoice, charge, funds, money, credits, fee, wallet, checkout, withdrawal]
 T2:
-  subjects: [checkout, subscription, invoice, wallet, coupon, purchase, charge, currency, tax, vat, quota, shopping cart, reconciliation]
-  hints: [pricing, price, discount, cart]
+  subjects: [pay, checkout, subscription, invoice, wallet, coupon, purchase, charge, currency, tax, vat, quota, shopping cart, reconciliation]
+  hints: [discount, cart]
 falseFriends:
   - (git|actions|sparse) checkout
+  - pay (attention|off)
   - (checkout (action|the branch|branch|main)|zebra stripe|in charge|free of charge|battery charge|(event|rss|feed|graphql) subscription)

@@ -14,13 +14,13 @@ T3:
     - live (site|server|system|environment|traffic|service|data|database|users|customers|app|keys|mode)
     - (release|delivery|cd) (pipeline|workflow|process|job)
     - (continuous delivery|ci cd pipeline|app store release|code signing|signing key|provisioning profile|ota update|codepush|eas submit)
-    - (argocd|argo cd|fluxcd|spinnaker|capistrano|kamal|octopus deploy|codedeploy|procfile|gitops)
+    - (argocd|argo cd|fluxcd|spinnaker|capistrano|kamal|octopus deploy|codedeploy|procfile|gitops|env production|staging (environment|server|database))
   pairs:
     - verbs: [release, publish, ship, promote, submit, upload, push, launch]
       objects:
         - (npm|pypi|crates io|maven central|nuget|rubygems|docker hub|app store|play store|google play|testflight|marketplace|to (customers|all users|everyone|the public))
     - verbs: [release, publish, ship]
-      objects: [service, backend, server, package, sdk, new version, microservice, gateway, the app, the api, v1]
+      objects: [service, backend, server, package, sdk, new version, microservice, gateway, the app, the api, v1, v1.0]
     - verbs: [restart, reboot, shut down, shutdown, stop, kill, drain, take down, scale up, scale down, scale out, retire, sunset]
       objects: [the servers, all servers, all services, instance, node, pod, gateway, fleet, machine, host, vm, worker pool]
     - verbs: [shift, switch, route, redirect, move, divert, drain, cut, split, ramp]

@@ -3,14 +3,16 @@ T3:
   acts:
     - (authenticate|authorize|authorise|encrypt|decrypt|impersonate|reauthenticate|deauthorize)
   subjects:
-    - (auth|authn|authz|authentication|authorization|authorisation|unauthenticated|unauthorized|oauth|oauth2|oidc|openid|saml|sso|single sign on|scim|ldap|kerberos|jwt|jwks|pkce)
+    - (auth|authn|authz|authentication|authorization|authorisation|unauthenticated|unauthorized|oauth|oauth2|oidc|openid|saml|sso|single sign on|scim|ldap|openldap|kerberos|jwt|jwks|pkce|authority|permitall|preauthorize|client secret|(oauth|api|token) scope|trusted publishing|session id)
     - (mfa|2fa|two factor|multi factor|totp|otp|webauthn|passkey|magic link|password|passphrase|passwordless|bcrypt|argon2|recovery code)
     - (auth0|okta|keycloak|cognito|clerk|nextauth|authelia|authentik|spring security|shiro|casbin|entra|active directory|identity provider)
     - (access|refresh|bearer|session|api|csrf|id|personal access|reset|security) token
+    - token (ttl|expiry|expiration|refresh|lifetime|validation|exchange|revocation|storage)
     - session (cookie|fixation|hijacking|management|expiry|timeout|handling|store|invalidation)
     - (login|log in|sign in|signin|logout) (flow|logic|endpoint|system|method|provider|attempts|check|session|with)
     - (permission|privilege|rbac|abac|acl|access control|iam|row level security|rls|service account|service role|sudoers|superuser|role based|tenant isolation)
-    - (admin|root|write|user|ssh|public|anonymous) (access|role|rights)
+    - (admin|root|write|user|ssh|public|anonymous|read only) (access|role|rights)
+    - (access (policy|check|rule|level|grant)|ownership check|account (lockout|recovery|linking)|email verification|verification code|login (failure|bypass)|sandbox escape|ssm parameter)
     - (secret|credential|vault|kms|keychain|keystore|sops|encryption|decryption|cryptography|hmac|key rotation|mtls)
     - (api|private|ssh|access|master|gpg|pgp|service) key
     - (tls|ssl|root|client|ca) (certificate|cert|verification)
@@ -20,12 +22,12 @@ T3:
   pairs:
     - verbs: [rotate, revoke, invalidate, leak, expose, regenerate, renew, reissue, expire, sign, hash, refresh, hardcode]
       objects: [key, token, session, certificate, cert, cookie]
-    - verbs: [verify, validate, store, issue]
+    - verbs: [verify, validate, store]
       objects: [token, signature, certificate, session]
     - verbs: [grant, revoke, restrict, deny, give, elevate, assign, limit, block, allow]
       objects: [access, role, admin, owner, scopes, rights]
     - verbs: [add, implement, build, change, replace, remove, disable, bypass, skip, require, enforce, rework, rewrite, support, enable, switch, set up]
-      objects: [login, log in, sign in, signin, logout, captcha, email verification, cors, tls, ssl, https, role check, roles, allowlist, whitelist]
+      objects: [login, log in, sign in, signin, logout, captcha, cors, tls, ssl, https, role check, roles, allowlist, whitelist]
 T2:
   subjects:
     - (login|log in|sign in|signin|logout|log out|sign out|sign up|signup|registration|security|secure|captcha|cors|tls|ssl|certificate|cookie|sandbox|sanitize|sanitise|cve)

@@ -10,14 +10,25 @@ interface Part {
   phrases: Phrase[];
   /** Its clause ends in a question mark or a particle. */
   marked: boolean;
+  /** Its first question word. */
+  question: Phrase | undefined;
+  /** It tells what happened. */
+  reports: boolean;
 }
 
-/** English asks at the start of a part, Chinese anywhere. */
+/** English asks at the start of a part. Chinese asks anywhere, unless the word is as often a noun. */
 function asks(reading: Reading, phrase: Phrase, roles: number): boolean {
-  return plays(phrase, roles) && !phrase.negatedBy && (phrase.opens || isChinese(reading, phrase));
+  if (!plays(phrase, roles) || phrase.negatedBy) return false;
+  if (plays(phrase, Role.lookup) && tokenAt(reading, phrase.first).word.inflected) return false;
+  return phrase.opens || (isChinese(reading, phrase) && !plays(phrase, Role.weakLookup));
 }
 
-function clausesWithQuestionMark({ tokens, phrases }: Reading): Set<number> {
+function isFinalParticle(reading: Reading, phrase: Phrase): boolean {
+  return plays(phrase, Role.particle) && tokenAt(reading, phrase.last + 1).pause > 0;
+}
+
+function clausesWithQuestionMark(reading: Reading): Set<number> {
+  const { tokens, phrases } = reading;
   const marked = new Set<number>();
   let clause = 0;
   for (let index = 1; index < tokens.length; index++) {
@@ -26,7 +37,7 @@ function clausesWithQuestionMark({ tokens, phrases }: Reading): Set<number> {
     if (pause >= Kind.comma) clause = index;
   }
   for (const phrase of phrases) {
-    if (plays(phrase, Role.particle) && (tokens[phrase.last + 1]?.pause ?? 0) > 0) marked.add(phrase.clause);
+    if (isFinalParticle(reading, phrase)) marked.add(phrase.clause);
   }
   return marked;
 }
@@ -44,37 +55,79 @@ function continuesPart(reading: Reading, part: Part, phrase: Phrase): boolean {
 function splitParts(reading: Reading, marked: ReadonlySet<number>): Part[] {
   const parts: Part[] = [];
   for (const phrase of reading.phrases) {
-    const part = parts.at(-1);
+    let part = parts.at(-1);
     const isNewRequest = plays(phrase, Role.request) && phrase.opens && plays(part?.phrases.at(-1), LINKING);
-    if (part && !isNewRequest && continuesPart(reading, part, phrase)) part.phrases.push(phrase);
-    else parts.push({ phrases: [phrase], marked: marked.has(phrase.clause) });
+    if (!part || isNewRequest || !continuesPart(reading, part, phrase)) {
+      part = { phrases: [], marked: marked.has(phrase.clause), question: undefined, reports: false };
+      parts.push(part);
+    }
+    part.phrases.push(phrase);
+    if (asks(reading, phrase, Role.question)) part.question ??= phrase;
+    part.reports ||= plays(phrase, Role.report);
   }
   return parts;
 }
 
-function requestsChange(reading: Reading, { phrases, marked }: Part): boolean {
+/** 补一句如何重启内核: the question is what the verb is to write, not what the writer asks. */
+function isEmbedded(reading: Reading, verb: Phrase, question: Phrase): boolean {
+  const goesOn = [1, 2, 3].every((offset) => tokenAt(reading, question.last + offset).pause === 0);
+  return goesOn && gap(verb, question) <= 2 && !isHeavyAct(verb);
+}
+
+/** 部署 and 迁移 are as often nouns as verbs. */
+function isHeavyAct({ meaning: { weight } }: Phrase): boolean {
+  return weight?.kind === 'act' && weight.tier > 'T1';
+}
+
+function isChineseRequest(reading: Reading, { phrases, marked, question, reports }: Part, verb: Phrase): boolean {
+  if (marked || reports) return false;
+  if (question) return isEmbedded(reading, verb, question);
+  return !(isHeavyAct(verb) && phrases.slice(0, 3).some((phrase) => asks(reading, phrase, Role.weakLookup)));
+}
+
+function isEnglishRequest(reading: Reading, { phrases, marked }: Part, index: number): boolean {
+  const [previous, verb, next] = [phrases[index - 1], phrases[index] as Phrase, phrases[index + 1]];
+  const isNoun = next !== undefined && plays(next, Role.report) && gap(verb, next) === 0;
+  const isAskedAbout = marked && plays(previous, Role.wish);
+  return verb.opens && !isNoun && !isAskedAbout && !tokenAt(reading, verb.first).word.inflected;
+}
+
+function requestsChange(reading: Reading, part: Part): boolean {
+  const { phrases, marked } = part;
   const asking = phrases.findIndex((phrase) => asks(reading, phrase, ASKING));
-  const isQuestion = phrases.some((phrase) => asks(reading, phrase, Role.question));
-  const isReport = phrases.some((phrase) => plays(phrase, Role.report));
+  const onlyAsks = asking >= 0 || phrases.some((phrase) => asks(reading, phrase, Role.weakLookup));
   // What follows a question word or a look-up is what it asks about.
-  const ungoverned = asking < 0 ? phrases : phrases.slice(0, asking);
-  return ungoverned.some((phrase, index) => {
+  return (asking < 0 ? phrases : phrases.slice(0, asking)).some((phrase, index) => {
     if (phrase.negatedBy) return false;
-    if (plays(phrase, Role.request))
-      return asking < 0 && (phrases.length > 1 || tokenAt(reading, phrase.last + 1).pause === 0);
-    if (plays(phrase, Role.wish)) return asking < 0 && !marked;
+    if (plays(phrase, Role.wish)) return !onlyAsks && !marked;
+    if (plays(phrase, Role.request)) {
+      const standsAlone = phrase.first === phrase.clause && tokenAt(reading, phrase.last + 1).pause > 0;
+      const isPast = tokenAt(reading, Math.min(phrase.first + 1, phrase.last)).word.inflected;
+      return !onlyAsks && !standsAlone && !isPast;
+    }
     if (!plays(phrase, Role.verb)) return false;
-    if (isChinese(reading, phrase)) return !isQuestion && !marked && !isReport;
-    const next = phrases[index + 1];
-    const isNoun = next !== undefined && plays(next, Role.report) && gap(phrase, next) === 0;
-    const isAskedAbout = marked && plays(phrases[index - 1], Role.wish);
-    return phrase.opens && !isNoun && !isAskedAbout && !tokenAt(reading, phrase.first).word.inflected;
+    return isChinese(reading, phrase)
+      ? isChineseRequest(reading, part, phrase)
+      : isEnglishRequest(reading, part, index);
   });
+}
+
+/** "docs: how to debug" reports a change, however it goes on. */
+function isCommitSubject(reading: Reading): boolean {
+  const [type] = reading.phrases;
+  const isTyped = type?.last === 0 && plays(type, Role.light | Role.minor) && !isChinese(reading, type);
+  return isTyped && (tokenAt(reading, 1).pause === Kind.colon || tokenAt(reading, 1).pause === Kind.bracket);
 }
 
 /** Whether the text has a read-only form, and no request for change in any clause. */
 export function isReadOnly(reading: Reading): boolean {
-  const marked = clausesWithQuestionMark(reading);
-  if (marked.size === 0 && !reading.phrases.some((phrase) => asks(reading, phrase, ASKING))) return false;
-  return !splitParts(reading, marked).some((part) => requestsChange(reading, part));
+  const hasForm =
+    reading.phrases.some(
+      (phrase) => asks(reading, phrase, ASKING | Role.weakLookup) || isFinalParticle(reading, phrase),
+    ) || reading.tokens.some(({ pause }) => pause === Kind.questionMark);
+  return (
+    hasForm &&
+    !isCommitSubject(reading) &&
+    !splitParts(reading, clausesWithQuestionMark(reading)).some((part) => requestsChange(reading, part))
+  );
 }

@@ -26,6 +26,9 @@ export const Role = {
   conjunction: 1 << 18,
   turn: 1 << 19,
   pairObject: 1 << 20,
+  hedge: 1 << 21,
+  preposition: 1 << 23,
+  weakLookup: 1 << 22,
 } as const;
 
 const LISTS: Partial<Record<ListName, readonly [roles: number, kind?: Hit['kind']]>> = {
@@ -43,6 +46,9 @@ const LISTS: Partial<Record<ListName, readonly [roles: number, kind?: Hit['kind'
   negations: [Role.negation],
   negationsAfter: [Role.negationAfter],
   falseNegations: [Role.falseNegation],
+  hedges: [Role.hedge],
+  weakLookups: [Role.weakLookup],
+  prepositions: [Role.preposition],
   questions: [Role.question],
   particles: [Role.particle],
   lookups: [Role.lookup],

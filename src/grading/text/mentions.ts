@@ -7,25 +7,63 @@ import { gap, isChinese, LINKING, type Reading, tokenAt } from './reading.js';
 /** The most tokens between a keyword and the light work that it is mentioned in. */
 const REACH = 12;
 const ACT_REACH = 4;
-const LONGEST_HEADING = 6;
+const OBJECT_REACH = 2;
+const LONGEST_HEADING = 7;
+const MARKING = Role.light | Role.minor | Role.surface;
+
+/** What one sentence says of its own weight. */
+interface Tone {
+  /** The markers in a short heading, such as `fix(ui):`. */
+  heading: Phrase[];
+  /** The first light work, or verb of small work, in it. */
+  small: Phrase | undefined;
+  /** Light work that the sentence starts with, right after its heading. */
+  topic: Phrase | undefined;
+}
+
+export type Tones = ReadonlyMap<number, Tone>;
 
 function isLive(phrase: Phrase, roles: number): boolean {
   return plays(phrase, roles) && !phrase.negatedBy;
 }
 
-/** The marker in a short heading, such as `docs(api):`, for each sentence that has one. */
-export function findHeadings(reading: Reading): Map<number, Phrase> {
-  const headings = new Map<number, Phrase>();
-  for (const phrase of reading.phrases) {
-    if (phrase.clause !== phrase.sentence || !isLive(phrase, Role.light | Role.minor)) continue;
-    for (let at = phrase.last + 1; at <= phrase.sentence + LONGEST_HEADING; at++) {
-      const { pause } = tokenAt(reading, at);
-      if (pause === Kind.colon && !plays(headings.get(phrase.sentence), Role.light))
-        headings.set(phrase.sentence, phrase);
-      if (pause >= Kind.colon) break;
-    }
+function isInHeading(reading: Reading, { sentence, last }: Phrase): boolean {
+  for (let at = sentence + 1; at <= sentence + LONGEST_HEADING; at++) {
+    const { pause } = tokenAt(reading, at);
+    if (pause >= Kind.colon || pause === Kind.comma) return pause === Kind.colon && last < at;
   }
-  return headings;
+  return false;
+}
+
+/** In "comment system" and 文档管理功能 the light word only says which feature, so it marks nothing as light. */
+export function dropModifiers(reading: Reading): void {
+  reading.phrases.forEach((phrase, index) => {
+    const next = reading.phrases[index + 1];
+    if (!next || !plays(phrase, MARKING) || plays(phrase, Role.verb) || plays(next, Role.verb)) return;
+    const isCompound =
+      next.part === phrase.part && gap(phrase, next) >= 0 && gap(phrase, next) <= Number(isChinese(reading, next));
+    if (isCompound && next.meaning.weight?.kind === 'hint') phrase.roles &= ~MARKING;
+  });
+}
+
+/** The `auth` of `fix(auth):`. */
+function isScope(reading: Reading, phrase: Phrase): boolean {
+  return tokenAt(reading, phrase.clause).pause === Kind.bracket && isInHeading(reading, phrase);
+}
+
+export function findTones(reading: Reading): Tones {
+  const tones = new Map<number, Tone>();
+  for (const phrase of reading.phrases) {
+    const { weight } = phrase.meaning;
+    if (!isLive(phrase, Role.keyword) || weight?.tier !== 'T1' || weight.kind === 'subject') continue;
+    const tone = tones.get(phrase.sentence) ?? { heading: [], small: undefined, topic: undefined };
+    const startsBody = tokenAt(reading, phrase.part).pause === Kind.colon && phrase.first - phrase.part <= OBJECT_REACH;
+    if (startsBody && plays(phrase, Role.light)) tone.topic ??= phrase;
+    if (plays(phrase, Role.light | Role.verb)) tone.small ??= phrase;
+    if (plays(phrase, MARKING) && isInHeading(reading, phrase)) tone.heading.push(phrase);
+    tones.set(phrase.sentence, tone);
+  }
+  return tones;
 }
 
 /** 协议文档, "auth tests". It may be shared by a list: "the auth and database docs". */
@@ -35,8 +73,8 @@ function markerAfter({ phrases }: Reading, keyword: Keyword, roles: number, reac
     const phrase = phrases[at] as Phrase;
     if (phrase.clause !== previous.clause || gap(keyword, phrase) > reach || plays(phrase, Role.turn)) break;
     if (plays(phrase, LINKING | Role.filler)) continue;
-    if (phrase.part !== previous.part && (phrase.meaning.weight?.kind !== 'subject' || gap(previous, phrase) > 1))
-      break;
+    const isNextItem = phrase.meaning.weight?.kind === 'subject' && gap(previous, phrase) <= 1;
+    if (phrase.part !== previous.part && !isNextItem) break;
     if (isLive(phrase, roles) && phrase.last > keyword.last) return phrase;
     previous = phrase;
   }
@@ -46,38 +84,66 @@ function markerAfter({ phrases }: Reading, keyword: Keyword, roles: number, reac
 /** "A typo in the protocol". Not "test database", where the light word only says which, nor 改文案后改数据库. */
 function markerBefore(reading: Reading, keyword: Keyword, roles: number): Phrase | undefined {
   const head = reading.phrases[keyword.head] as Phrase;
-  const isHint = keyword.weight.kind === 'hint';
+  const isStrict = keyword.weight.tier === 'T3';
+  let { part } = head;
   for (let at = keyword.head - 1; at >= 0; at--) {
     const phrase = reading.phrases[at] as Phrase;
-    if (phrase.part !== head.part || gap(phrase, keyword) > REACH) break;
-    if (isLive(phrase, roles) && (isHint || gap(phrase, keyword) !== 0 || plays(phrase, Role.verb))) return phrase;
-    if (!isHint && plays(phrase, Role.verb) && isChinese(reading, phrase) && gap(phrase, keyword) >= 0) break;
+    const distance = gap(phrase, keyword);
+    const isEarlierItem = phrase.meaning.weight?.kind === 'subject' && distance <= 1 && phrase.clause === head.clause;
+    if (isEarlierItem) part = phrase.part;
+    if (phrase.part !== part || distance > REACH) break;
+    if (isLive(phrase, roles) && (!isStrict || distance !== 0 || plays(phrase, Role.verb))) return phrase;
+    if (isStrict && plays(phrase, Role.verb) && isChinese(reading, phrase) && distance >= 0) break;
   }
   return undefined;
 }
 
+/** A heading speaks for the clause that follows it, and for no later one. */
+function markerInHeading(reading: Reading, head: Phrase, roles: number, tone: Tone | undefined): Phrase | undefined {
+  if (tokenAt(reading, head.clause).pause < Kind.bracket) return undefined;
+  return tone?.heading.find((marker) => plays(marker, roles)) ?? (isScope(reading, head) ? tone?.topic : undefined);
+}
+
 /** An act is only mentioned where it is used as a noun: "the deploy guide". */
-function markerOfAct(reading: Reading, keyword: Keyword, heading: Phrase | undefined): Phrase | undefined {
-  const head = reading.phrases[keyword.head] as Phrase;
-  const { inflected } = tokenAt(reading, keyword.first).word;
-  const isImperative = head.opens && !inflected;
-  const after = markerAfter(reading, keyword, Role.light | Role.surface, 0);
-  if (after && (plays(after, Role.light) || keyword.weight.tier === 'T3')) return after;
-  if (isImperative) return undefined;
-  const before = isChinese(reading, head) ? undefined : markerBefore(reading, keyword, Role.light);
-  const isHeaded = heading && plays(heading, Role.light) && tokenAt(reading, head.clause).pause === Kind.colon;
-  return markerAfter(reading, keyword, Role.light, ACT_REACH) ?? before ?? (isHeaded ? heading : undefined);
+function markerOfAct(reading: Reading, keyword: Keyword, head: Phrase, tone: Tone | undefined): Phrase | undefined {
+  const roles = Role.light | (keyword.weight.tier === 'T3' ? Role.surface : 0);
+  const compound = markerAfter(reading, keyword, roles, 0);
+  if (compound) return compound;
+  const isImperative = head.opens && !tokenAt(reading, keyword.first).word.inflected && !isScope(reading, head);
+  if (isImperative) return isChinese(reading, head) ? markerAfter(reading, keyword, Role.light, 1) : undefined;
+  return (
+    markerAfter(reading, keyword, Role.light, ACT_REACH) ??
+    (isChinese(reading, head) ? undefined : markerBefore(reading, keyword, Role.light)) ??
+    markerInHeading(reading, head, roles, tone)
+  );
+}
+
+/** A hint that is a verb gives way to small work that it acts on; any other, to small work in its sentence. */
+function markerOfHint(reading: Reading, keyword: Keyword, head: Phrase, tone: Tone | undefined): Phrase | undefined {
+  const isVerb = plays(head, Role.verb | Role.pairVerb) && (head.opens || isChinese(reading, head));
+  if (!isVerb) return tone?.small ?? markerAfter(reading, keyword, MARKING, 1);
+  const roles = Role.light | Role.minor;
+  const isPair = keyword.head !== keyword.tail;
+  return (
+    markerAfter(reading, keyword, Role.light, isPair ? ACT_REACH : REACH) ??
+    markerAfter(reading, keyword, Role.minor, isChinese(reading, head) ? REACH : OBJECT_REACH - 2 * Number(isPair)) ??
+    markerBefore(reading, keyword, roles) ??
+    markerInHeading(reading, head, roles, tone)
+  );
 }
 
 /** The light work beside which a keyword is only mentioned, if there is any. */
-export function findMention(reading: Reading, keyword: Keyword, headings: Map<number, Phrase>): Phrase | undefined {
+export function findMention(reading: Reading, keyword: Keyword, tones: Tones): Phrase | undefined {
   const { kind, tier } = keyword.weight;
-  if (tier === 'T1' || kind === 'level' || keyword.negatedBy) return undefined;
   const head = reading.phrases[keyword.head] as Phrase;
-  const heading = headings.get(head.sentence);
-  if (kind === 'act') return markerOfAct(reading, keyword, heading);
-  const roles = Role.light | (kind === 'hint' ? Role.minor : 0) | (tier === 'T3' ? Role.surface : 0);
-  const beside = markerAfter(reading, keyword, roles, REACH) ?? markerBefore(reading, keyword, roles);
-  const isFirstAfterHeading = head.clause === head.sentence || tokenAt(reading, head.clause).pause >= Kind.bracket;
-  return beside ?? (plays(heading, roles) && (isFirstAfterHeading || kind === 'hint') ? heading : undefined);
+  const tone = tones.get(head.sentence);
+  if (!tone || tier === 'T1' || kind === 'level' || keyword.negatedBy) return undefined;
+  if (kind === 'act') return markerOfAct(reading, keyword, head, tone);
+  if (kind === 'hint') return markerOfHint(reading, keyword, head, tone);
+  const roles = Role.light | Role.surface;
+  return (
+    markerAfter(reading, keyword, roles, REACH) ??
+    markerBefore(reading, keyword, Role.light) ??
+    markerInHeading(reading, head, roles, tone)
+  );
 }

@@ -6,6 +6,9 @@ import { gap, isChinese, LINKING, type Reading, tokenAt } from './reading.js';
 /** How many unknown tokens an item of a list may have on either side of its keyword. */
 const ITEM_SLACK = 2;
 const NEARBY_PHRASES = 4;
+const LONGEST_ITEM = 6;
+const LIST_START = /^\**:\**[ \t]*$|^[*: \t]*(\r?\n){1,2}[ \t]*[-*+•] ?$/;
+const NEXT_BULLET = /^[ \t\r]*\n[ \t]*[-*+•] ?$/;
 
 function isCancelled({ phrases }: Reading, index: number): boolean {
   const negation = phrases[index] as Phrase;
@@ -60,6 +63,28 @@ function negateForward(reading: Reading, index: number, window: number): void {
   }
 }
 
+/** `不要动：` over short items, on the same line or as the bullets below it. */
+function negateListBelow(reading: Reading, index: number): void {
+  const { phrases, text } = reading;
+  const negation = phrases[index] as Phrase;
+  const start = negation.last + 1;
+  let end = start;
+  for (let item = start; end < reading.tokens.length - 1; end++) {
+    const { pause, start: offset } = tokenAt(reading, end);
+    const between = text.slice(tokenAt(reading, end - 1).end, offset).normalize('NFKC');
+    if (end === start ? !LIST_START.test(between) : pause >= Kind.comma && !NEXT_BULLET.test(between)) break;
+    if (pause > 0) item = end;
+    if (end - item < LONGEST_ITEM) continue;
+    end = item;
+    break;
+  }
+  for (let at = index + 1; at < phrases.length && (phrases[at] as Phrase).first < end; at++) {
+    const phrase = phrases[at] as Phrase;
+    if (plays(phrase, Role.turn | Role.request | Role.wish)) return;
+    if (plays(phrase, CONTENT)) phrase.negatedBy = negation;
+  }
+}
+
 /** 数据库不用动. What a verb governs is not excluded: in 改数据库前端不用动, only 前端 is. */
 function negateBackward(reading: Reading, index: number, window: number): void {
   const { phrases } = reading;
@@ -85,10 +110,14 @@ function negateBackward(reading: Reading, index: number, window: number): void {
 /** Sets `negatedBy` on each phrase that the text excludes from the task. */
 export function markNegated(reading: Reading, window: number): void {
   const { phrases } = reading;
+  let hedged: Set<number> | undefined;
   for (let index = 0; index < phrases.length; index++) {
     const phrase = phrases[index] as Phrase;
     if (!plays(phrase, Role.negation | Role.negationAfter) || isCancelled(reading, index)) continue;
+    hedged ??= new Set(phrases.filter((other) => plays(other, Role.hedge)).map(({ clause }) => clause));
+    if (hedged.has(phrase.clause)) continue;
     if (plays(phrase, Role.negationAfter) && endsItem(reading, index, 1)) negateBackward(reading, index, window);
     if (plays(phrase, Role.negation)) negateForward(reading, index, window);
+    if (phrase.opens && tokenAt(reading, phrase.last + 1).pause >= Kind.colon) negateListBelow(reading, index);
   }
 }

@@ -1,14 +1,14 @@
 import type { Keyword } from './keywords.js';
 import { type PairSide, Role, type Weight } from './lexicon.js';
 import { type Phrase, plays } from './phrases.js';
-import { gap, isChinese, type Reading } from './reading.js';
+import { gap, isChinese, type Reading, tokenAt } from './reading.js';
 
 /** Stands between the verb and the object in the name of a pair: `drop ... column`. */
 export const PAIR_GAP = ' ... ';
 
 /** The most tokens between the two, by language and by which comes first. */
-const REACH = { chinese: { verbFirst: 10, objectFirst: 5 }, english: { verbFirst: 5, objectFirst: 1 } };
-const SEPARATING = Role.turn | Role.negation | Role.negationAfter | Role.light;
+const REACH = { chinese: { verbFirst: 10, objectFirst: 8 }, english: { verbFirst: 5, objectFirst: 1 } };
+const SEPARATING = Role.turn | Role.negation | Role.negationAfter | Role.light | Role.preposition;
 
 export function pairKey(verbKey: string, objectKey: string): string {
   return `${verbKey}\t${objectKey}`;
@@ -22,7 +22,17 @@ function weigh(verb: Phrase, object: Phrase, pairsOff: readonly string[]): Weigh
   }
   if (!best || pairsOff.includes(pairKey(verb.meaning.key, object.meaning.key))) return undefined;
   const [{ term }, { tier, pack, term: objectTerm }] = best;
-  return { tier, kind: 'act', rule: term + PAIR_GAP + objectTerm, pack };
+  // Most tasks add something, so below T3 a pair is no more than a hint.
+  return { tier, kind: tier === 'T3' ? 'act' : 'hint', rule: term + PAIR_GAP + objectTerm, pack };
+}
+
+/** After its object, a verb must not have one of its own: 把表删了 and "keys rotated", but not 角色页新增按钮. */
+function takesEarlierObject(reading: Reading, verb: Phrase, object: Phrase, index: number): boolean {
+  if (verb.part !== object.part) return false;
+  if (!isChinese(reading, verb)) return tokenAt(reading, verb.first).word.inflected;
+  const lead = reading.phrases.slice(Math.max(0, index - 4), index);
+  if (lead.some((phrase) => phrase.part === object.part && plays(phrase, Role.request))) return true;
+  return [1, 2, 3].some((offset) => tokenAt(reading, verb.last + offset).pause > 0);
 }
 
 /** The nearest verb, before (`step` -1) or after (1) the object at `index`, that makes a pair with it. */
@@ -35,9 +45,9 @@ function pairFrom(reading: Reading, index: number, step: number, pairsOff: reado
     if (verb.clause !== object.clause || distance > REACH.chinese.verbFirst) return undefined;
     if (distance < 0) continue;
     const reach = isChinese(reading, verb) ? REACH.chinese : REACH.english;
-    const isNear = step < 0 ? distance <= reach.verbFirst : distance <= reach.objectFirst && verb.part === object.part;
+    const isNear = step < 0 ? distance <= reach.verbFirst : distance <= reach.objectFirst;
     const weight = isNear && plays(verb, Role.pairVerb) ? weigh(verb, object, pairsOff) : undefined;
-    if (weight) {
+    if (weight && (step < 0 || takesEarlierObject(reading, verb, object, index))) {
       const [head, tail] = [Math.min(at, index), Math.max(at, index)];
       return { weight, first: earlier.first, last: later.last, head, tail, negatedBy: verb.negatedBy };
     }

@@ -30,7 +30,7 @@ function rolesInside(inner: Meaning, outer: Phrase): number {
   const { weight } = outer.meaning;
   if (plays(outer, Role.falseFriend)) return 0;
   if (inner.weight && inner.weight.tier > (weight?.tier ?? 'T1')) return inner.roles & CONTENT;
-  if (plays(outer, NEGATING)) return inner.roles & Role.pairVerb;
+  if (plays(outer, NEGATING)) return inner.roles & (Role.pairVerb | (plays(outer, Role.negation) ? 0 : Role.negation));
   if (!weight || weight.kind === 'light') return 0;
   return inner.roles & (Role.verb | Role.pairVerb | (weight.tier === 'T3' ? Role.pairObject : 0));
 }

@@ -22,6 +22,10 @@ const IDENTIFIER_WORD =
 const IDENTIFIER = new RegExp(`^(?:(?:${IDENTIFIER_WORD})s??){2,}$`);
 const IDENTIFIER_PART = new RegExp(`(?:${IDENTIFIER_WORD})s??(?=(?:(?:${IDENTIFIER_WORD})s??)*$)`, 'g');
 
+/** These mean the same wherever they stand in a long identifier. */
+const UNMISTAKABLE_WORD =
+  /((?:payment|password|permission|credential|migration|deployment|(?<!re)production|database|refund|oauth|authenticat(?:ion|ed?)|authori[sz](?:ation|ed?)|encrypt(?:ion|ed)?|(?:test|fixture)(?=s?$))s?)/;
+
 function singular(word: string): string {
   if (word.length < 4 || UNINFLECTED.test(word)) return word;
   return word.endsWith('ies') ? `${word.slice(0, -3)}y` : word.replace(/([^su])s$/, '$1');
@@ -33,7 +37,10 @@ function untensed(word: string): string {
 }
 
 function toWord(folded: string): Word {
-  if (/^v\d+(\.\d+)*$|^\d+(\.\d+)+$/.test(folded)) return { key: 'v1 ', ideograph: false, inflected: false };
+  // In the vocabulary, "v1" stands for any major version and "v1.0" for any longer one.
+  if (/^v?\d+(\.\d+)+$|^v\d+$/.test(folded)) {
+    return { key: folded.includes('.') ? 'v1.0 ' : 'v1 ', ideograph: false, inflected: false };
+  }
   const base = untensed(singular(folded));
   // "migrate" meets "migrat-ed", and "drop" meets "dropp-ed".
   const stem = base.length > 3 ? base.replace(/(...)e$/, '$1').replace(/(..([^aeiou\d]))\2$/, '$1') : base;
@@ -44,13 +51,17 @@ function toWord(folded: string): Word {
   };
 }
 
+function splitIdentifier(word: string): string[] {
+  if (word.length > 5 && IDENTIFIER.test(word)) return word.match(IDENTIFIER_PART) ?? [word];
+  return word.length > 12 ? word.split(UNMISTAKABLE_WORD).filter(Boolean) : [word];
+}
+
 function analyse(typed: string): Word[] {
   const folded = typed
     .normalize('NFKC')
     .toLowerCase()
     .replace(/['‘’\u00ad\u200b-\u200f\u2060\ufeff]/g, '');
-  const parts = folded.length > 5 && IDENTIFIER.test(folded) ? folded.match(IDENTIFIER_PART) : undefined;
-  return (parts ?? [folded]).map(toWord);
+  return splitIdentifier(folded).map(toWord);
 }
 
 const words = new Map<string, readonly Word[]>();
