@@ -43,7 +43,8 @@ function topLevelMembers(json: Buffer): Member[] {
 export function withMembers(json: Buffer, values: Record<string, unknown>): Buffer {
   const members = topLevelMembers(json);
   const pieces: Buffer[] = [];
-  let copied = 0;
+  // A byte order mark is left behind, since providers refuse it.
+  let copied = json.indexOf('{');
   const splice = (start: number, end: number, text: string): void => {
     pieces.push(json.subarray(copied, start), Buffer.from(text));
     copied = end;

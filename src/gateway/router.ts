@@ -1,4 +1,4 @@
-import { PassThrough, Readable } from 'node:stream';
+import { PassThrough, type Readable } from 'node:stream';
 import type { BreakerState } from '../routing/breaker.js';
 import type { WireName } from '../routing/models.schema.js';
 import type { Tier } from '../tiers.js';
@@ -36,6 +36,19 @@ export interface Router {
   close(): Promise<void>;
 }
 
+/** On Node 20, `Readable.toWeb` throws an uncaught error when its stream is cancelled with data on the way. */
+function webStreamOf(source: Readable): ReadableStream<Uint8Array> {
+  const chunks = source[Symbol.asyncIterator]();
+  return new ReadableStream({
+    async pull(controller) {
+      const { done, value } = await chunks.next();
+      if (done) controller.close();
+      else controller.enqueue(value);
+    },
+    cancel: () => void source.destroy(),
+  });
+}
+
 function respond(engine: Engine, incoming: Incoming, signal?: AbortSignal): Promise<Response> {
   signal?.throwIfAborted();
   return new Promise((resolve, reject) => {
@@ -44,7 +57,7 @@ function respond(engine: Engine, incoming: Incoming, signal?: AbortSignal): Prom
       .on('close', () => reject(new Error('The call was cut off.')));
     const writeHead = (status: number, values: HeaderValues): void => {
       const headers = Object.entries(values).map(([name, value]): [string, string] => [name, String(value)]);
-      resolve(new Response(Readable.toWeb(body) as ReadableStream, { status, headers }));
+      resolve(new Response(webStreamOf(body), { status, headers }));
     };
     engine.handle(incoming, Object.assign(body, { writeHead })).catch((error) => body.destroy(error));
   });

@@ -1,7 +1,7 @@
 const JSON_START = /^\s*(\{\s*("|$)|\[\s*([[{"\d-]|true|false|null|$))/;
 const FENCE = /^ {0,3}```/gm;
-// A full stop ends a sentence only before a space, since "3." may be the start of "3.14".
-const PROSE_END = /[。！？；]|[.!?](?=\s)|(?<![\d\s])[.!?]$|;(?=\s|$)|\n/g;
+// At the very end a full stop counts only after plain words: "3." may be the start of "3.14", and "= a." of "a.b".
+const PROSE_END = /[。！？；\n]|[.!?;](?=\s)|[!?;]$|\.$(?<=(?:^|[\p{L}.,!?]\s)\p{L}{2,30}\.)/gu;
 const STATEMENT_END = /[;}][ \t]*(?:\n|$)|[^\s,([{\\=+*&|:-][ \t]*\n/g;
 
 function throughLast(pattern: RegExp, text: string): string {

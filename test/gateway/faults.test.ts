@@ -223,7 +223,10 @@ test('once it has spent its retries, the SDK is told not to add its own', async 
 test('100 tasks of 100 calls all succeed while 30% of the primary fails', async () => {
   const faults = [{ status: 500 }, { status: 529 }, { fail: 'reset' }, { fail: 'error-event' }, { fail: 'close' }];
   let seed = 1;
-  const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
+  const random = () => {
+    seed = (seed * 48271) % 2147483647;
+    return seed / 2147483647;
+  };
   let failed = 0;
   const decide = ({ model, body }) => {
     if (model !== 'small' || random() >= 0.3) return { text: [body.user] };

@@ -34,7 +34,7 @@ function eventReader(answer: Answer, request: Json): (event: Json) => EventRole 
   let refused = false;
 
   const addPiece = (choice: Json, piece: Json): void => {
-    const place = `${choice.index}/${piece?.index}`;
+    const place = `${countOf(choice.index)}/${countOf(piece?.index)}`;
     const read = readToolCall(piece);
     const current = open.get(place);
     // Some servers number every call 0, and tell them apart by id.

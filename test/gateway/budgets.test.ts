@@ -1,0 +1,80 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, test } from 'vitest';
+import { gatewayWith, ledgerIn, T3_TASK } from './harness.js';
+
+const MODELS = ['small', 'backup', 'big'];
+const tier = (value) => ({ headers: { 'x-tiergate-tier': value } });
+
+test('a breaker opens, spares later calls, and closes after one low-risk probe', async () => {
+  const { mock, post, get, close, cwd } = await gatewayWith({ routing: { breaker: { openMs: 600 } } });
+  mock.always('small', { status: 500 });
+  for (let task = 0; task < 5; task++) await post(`Task ${task}`);
+  expect(mock.models().filter((model) => model === 'small')).toHaveLength(5);
+  expect(await (await get('/metrics')).text()).toContain('tiergate_breaker_state{model="main/small"} 2');
+
+  await sleep(600);
+  mock.always('small', { delayMs: 300 });
+  expect((await post('A riskier task', tier('T2'))).model).toBe('backup');
+  const replies = await Promise.all([1, 2, 3, 4].map((task) => post(`Later ${task}`)));
+  expect(replies.map(({ model }) => model).sort()).toEqual(['backup', 'backup', 'backup', 'small']);
+  expect((await post('The last task')).model).toBe('small');
+  await close();
+  const changes = (await ledgerIn(cwd)).filter(({ kind }) => kind === 'breaker');
+  expect(changes.map(({ state }) => state)).toEqual(['open', 'half-open', 'closed']);
+});
+
+test('an open breaker spends no budget, and a gear with only T3 traffic recovers', async () => {
+  const { mock, post, get } = await gatewayWith({ routing: { breaker: { inARow: 2, openMs: 1000 } } });
+  mock.script('big', { status: 500 }, { status: 500 });
+  for (let call = 0; call < 10; call++) expect((await post(T3_TASK, { task: 'one' })).error.code).toBe('task_paused');
+  expect(await (await get('/v1/tasks/one')).json()).toMatchObject({ failures: 2, paused: false });
+  await sleep(1000);
+  expect((await post(T3_TASK, { task: 'one' })).model).toBe('big');
+});
+
+test('a task pauses after 8 failures with no success, alone, and resumes', async () => {
+  const { mock, post, get } = await gatewayWith();
+  const task = encodeURIComponent('a b/c');
+  for (const model of MODELS) mock.always(model, { status: 500 });
+  await post('Fix it', { task: 'a b/c' });
+  for (const reply of [await post('Fix it', { task: 'a b/c' }), await post('Fix it', { task: 'a b/c' })]) {
+    expect(reply).toMatchObject({ status: 503, error: { code: 'task_paused' } });
+    expect(reply.error.message).toContain(`/v1/tasks/${task}/resume`);
+  }
+  expect(mock.calls).toHaveLength(8);
+  for (const model of MODELS) mock.always(model, undefined);
+  expect((await post('Another task')).status).toBe(200);
+  expect(await (await get(`/v1/tasks/${task}/resume`, { method: 'POST' })).json()).toMatchObject({ paused: false });
+  expect((await post('Fix it', { task: 'a b/c' })).status).toBe(200);
+});
+
+test('a long task that keeps healing is never stopped', async () => {
+  const { mock, post } = await gatewayWith();
+  mock.script('small', ...Array.from({ length: 90 }, (_, call) => (call % 3 ? {} : { status: 500 })));
+  for (let call = 0; call < 60; call++) expect(await post()).toMatchObject({ status: 200, model: 'small' });
+});
+
+test('a task that has spent its money pauses', async () => {
+  const { post } = await gatewayWith({ prices: { small: { input: 1e4, output: 0 } }, routing: { tasks: { maxUsd: 2 } } });
+  const statuses = [];
+  for (let call = 0; call < 3; call++) statuses.push((await post()).status);
+  expect(statuses).toEqual([200, 200, 403]);
+});
+
+test("calls queue for a provider's tokens, and past the queue go elsewhere or are refused", async () => {
+  const { mock, post } = await gatewayWith({ main: { rateLimit: { requests: 2, queue: 2 } } });
+  const replies = await Promise.all([1, 2, 3, 4, 5].map((task) => post(`${T3_TASK} ${task}`)));
+  expect(replies.map(({ status }) => status).sort()).toEqual([200, 200, 200, 200, 429]);
+  expect(mock.calls[2].at - mock.calls[0].at).toBeGreaterThan(500);
+
+  const full = await gatewayWith({ main: { rateLimit: { requests: 1, perSeconds: 60 } } });
+  expect([(await full.post('One')).model, (await full.post('Two')).model]).toEqual(['small', 'backup']);
+});
+
+test('a model that always needs a little longer for its first token is given it', async () => {
+  const { mock, post } = await gatewayWith({ routing: { timeouts: { fastFirstTokenMs: 600 } } });
+  mock.always('small', { delayMs: 650 });
+  await post('One', { stream: true });
+  expect((await post('Two', { stream: true })).headers.get('x-tiergate-faults')).toBeNull();
+  expect(mock.models()).toEqual(['small', 'small', 'small']);
+});

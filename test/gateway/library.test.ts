@@ -1,0 +1,41 @@
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { createRouter } from '../../src/gateway/index.js';
+import { scratch } from '../support/cli.js';
+import { asker, bodyFor, KEY, mockProvider, modelsFor, WIRES } from './harness.js';
+
+async function routerOn(wire = 'openai-chat') {
+  const mock = await mockProvider();
+  const models = modelsFor(mock, { wire });
+  const router = await createRouter({ cwd: scratch(), models, env: { MAIN_KEY: KEY }, log: { write() {} } });
+  onTestFinished(() => router.close());
+  return { mock, router, call: (fields, options) => router.call(wire, bodyFor(wire, 'Fix it', fields), options) };
+}
+
+test.each(WIRES)("router.fetch serves as the SDK's fetch on %s", async (wire) => {
+  const { mock, router } = await routerOn(wire);
+  mock.always('small', { status: 500 });
+  const ask = asker('http://127.0.0.1:1', wire, { fetch: router.fetch });
+  for (const stream of [false, true]) expect((await ask('Fix it', { stream })).text).toBe('Answer from backup.');
+});
+
+test.each([false, true])("an answer that fails the caller's check is escalated at once (stream: %s)", async (stream) => {
+  const { mock, router, call } = await routerOn();
+  const response = await call({ stream }, { task: '任务', check: async ({ text }) => text.includes('big') });
+  expect(await response.text()).not.toContain('small');
+  expect(mock.models()).toEqual(['small', 'big']);
+  expect(await router.task('任务')).toMatchObject({ gear: 'slow' });
+  expect((await call({ stream }, { check: () => false })).status).toBe(502);
+});
+
+test('a check that throws rejects the call', async () => {
+  const { call } = await routerOn();
+  await expect(call({}, { check: () => Promise.reject(new Error('oops')) })).rejects.toThrow('oops');
+});
+
+test('an abort, or a body that is cancelled, cancels the call upstream', async () => {
+  const { mock, call } = await routerOn();
+  mock.always('small', { fail: 'hang', after: 1 });
+  await (await call({ stream: true })).body.cancel();
+  await expect(call({}, { signal: AbortSignal.timeout(200) })).rejects.toMatchObject({ name: 'AbortError' });
+  await vi.waitFor(() => expect(mock.calls.map(({ response }) => response.destroyed)).toEqual([true, true]));
+});

@@ -1,0 +1,148 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Redis } from 'ioredis';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { gatewayWith, mockProvider, modelsFor, serveProcess, T3_TASK } from './harness.js';
+import { freePort, HAS_REDIS, startRedis } from './redis-server.js';
+
+const SKIPPED = !HAS_REDIS && process.env.TIERGATE_REQUIRE_ALL !== '1';
+if (SKIPPED) console.warn('redis-server is not installed, so the tests of several gateways are skipped.');
+
+const PATIENT = { timeout: 20_000 };
+const T3 = { 'x-tiergate-tier': 'T3' };
+
+async function redisServer(port?: number) {
+  const redis = await startRedis(port);
+  onTestFinished(() => redis.kill());
+  return redis;
+}
+
+async function threeReplicas(settings = {}, timeoutMs = 5000) {
+  const [redis, mock] = [await redisServer(), await mockProvider()];
+  const join = () => gatewayWith({ mock, redis: { url: redis.url, timeoutMs }, ...settings });
+  return { redis, mock, join, replicas: [await join(), await join(), await join()] };
+}
+
+const fromEach = (replicas, times, send) =>
+  Promise.all(replicas.flatMap((replica, r) => Array.from({ length: times }, (_, n) => send(replica, `${r}-${n}`))));
+const sharingOf = async ({ url }) => (await (await fetch(`${url}/healthz`)).json()).sharing;
+const untilAll = (replicas, sharing) =>
+  expect.poll(() => Promise.all(replicas.map(sharingOf)), PATIENT).toEqual(replicas.map(() => sharing));
+
+describe.skipIf(SKIPPED)('three replicas on one Redis', () => {
+  test("share a task's gear, model and spend", async () => {
+    const { mock, replicas } = await threeReplicas({ prices: { big: { input: 1e4, output: 0 } } });
+    const [a, b, c] = replicas;
+    mock.script('small', { status: 500 }, { status: 500 });
+    await a.post('Fix it', { task: 'one' });
+    expect((await b.post('continue', { task: 'one' })).model).toBe('backup');
+    await c.post('Refactor it', { task: 'one' });
+    const replies = await fromEach(replicas, 33, ({ post }) => post('continue', { task: 'one' }));
+    expect(new Set(replies.map(({ model }) => model))).toEqual(new Set(['big']));
+    await expect.poll(async () => (await (await a.get('/v1/tasks/one')).json()).usd, PATIENT).toBe(100);
+  });
+
+  test("never exceed a provider's limit, with Redis or cut off from it", async () => {
+    const { redis, mock, replicas } = await threeReplicas({ main: { rateLimit: { requests: 6, perSeconds: 600 } } });
+    const onMain = () => mock.models().filter((model) => model === 'small').length;
+    await fromEach(replicas, 10, ({ post }, id) => post(`Task ${id}`));
+    expect(onMain()).toBe(6);
+    // By now each has counted the others.
+    await sleep(1200);
+    await redis.kill();
+    await untilAll(replicas, 'cut-off');
+    mock.calls.length = 0;
+    await fromEach(replicas, 10, ({ post }, id) => post(`Later ${id}`));
+    expect(onMain()).toBe(6);
+  });
+
+  test("never exceed a task's failure budget", async () => {
+    const { mock, replicas } = await threeReplicas({ routing: { breaker: { inARow: 99 } } });
+    for (const model of ['small', 'backup', 'big']) mock.always(model, { status: 500, delayMs: 10 });
+    await replicas[0].post(T3_TASK, { task: 'one' });
+    const replies = await fromEach(replicas, 5, ({ post }) => post('continue', { task: 'one' }));
+    expect(new Set(replies.map(({ error }) => error.code))).toEqual(new Set(['task_paused']));
+    expect(mock.calls).toHaveLength(8);
+  });
+
+  test('share a breaker and a rest, and send one probe between them', async () => {
+    const { mock, replicas } = await threeReplicas({ routing: { breaker: { openMs: 1500 } } });
+    const onSmall = () => mock.models().filter((model) => model === 'small').length;
+    mock.always('small', { status: 500 });
+    for (let task = 0; task < 6; task++) await replicas[task % 3].post(`Task ${task}`);
+    expect(onSmall()).toBe(5);
+    await sleep(1500);
+    mock.always('small', { delayMs: 1000 });
+    await fromEach(replicas, 5, ({ post }, id) => post(`Later ${id}`));
+    expect(onSmall()).toBe(6);
+    mock.script('small', { status: 429, headers: { 'retry-after': '60' } });
+    await sleep(100);
+    for (const [index, { post }] of replicas.entries()) await post(`Last ${index}`);
+    expect(onSmall()).toBe(7);
+  });
+
+  test('let every key expire', async () => {
+    const { redis, replicas } = await threeReplicas();
+    await replicas[0].post(T3_TASK, { task: 'one' });
+    const client = new Redis(redis.url);
+    const keys = await client.keys('*');
+    const lives = await Promise.all(keys.map((key) => client.pttl(key)));
+    client.disconnect();
+    expect(keys).toContain('tiergate:v1:task:one');
+    expect(Math.min(...lives)).toBeGreaterThan(0);
+  });
+
+  test('go on when Redis hangs, and a late joiner still knows the T3 tasks', async () => {
+    const { redis, replicas, join } = await threeReplicas({}, 500);
+    await untilAll(replicas, 'shared');
+    await replicas[0].post('Fix it', { task: 'one', headers: T3 });
+    const late = await join();
+    await sleep(300);
+    redis.child.kill('SIGSTOP');
+    expect((await late.post('continue', { task: 'one' })).model).toBe('big');
+    await late.post('Fix it', { task: 'two', headers: T3 });
+    redis.child.kill('SIGCONT');
+    await untilAll([late, ...replicas], 'shared');
+    expect((await replicas[1].post('continue', { task: 'two' })).model).toBe('big');
+  });
+
+  test('start without Redis, and join it when it comes', async () => {
+    const port = await freePort();
+    const replica = await gatewayWith({ redis: { urlEnv: 'URL' }, env: { URL: `redis://127.0.0.1:${port}` } });
+    expect([(await replica.post()).status, await sharingOf(replica)]).toEqual([200, 'cut-off']);
+    await redisServer(port);
+    await untilAll([replica], 'shared');
+  });
+
+  test('outlive a replica and then Redis under load, say so, rejoin, and keep T3 slow', async () => {
+    const [redis, mock] = [await redisServer(), await mockProvider({ record: false })];
+    const models = modelsFor(mock, { redis: { url: redis.url } });
+    const [doomed, ...others] = await Promise.all([1, 2, 3].map(() => serveProcess(models)));
+    await untilAll([doomed, ...others], 'shared');
+    await others[0].post('Fix it', { task: 'risky' });
+    // Only the doomed replica is told the tier, and the others never touch the tasks "unseen" and "risky" until Redis is gone.
+    for (const task of ['busy', 'unseen', 'risky']) await doomed.post('Fix it', { task, headers: T3 });
+
+    let running = true;
+    const seen = new Set();
+    const load = fromEach(others, 2, async ({ post }, id) => {
+      for (let call = 0; running; call++) {
+        seen.add(`light ${(await post('Fix it', { task: `${id}-${call % 20}` })).model}`);
+        seen.add(`T3 ${(await post('continue', { task: 'busy', stream: true })).model}`);
+      }
+    });
+    await sleep(300);
+    doomed.child.kill('SIGKILL');
+    await sleep(300);
+    await redis.kill();
+    await untilAll(others, 'cut-off');
+    for (const task of ['unseen', 'risky']) expect((await others[0].post('continue', { task })).model).toBe('big');
+    await others[0].post('Fix it', { task: 'raised meanwhile', headers: T3 });
+    await redisServer(redis.port);
+    await untilAll(others, 'shared');
+    expect((await others[1].post('continue', { task: 'raised meanwhile' })).model).toBe('big');
+    running = false;
+    await load;
+    expect([...seen].sort()).toEqual(['T3 big', 'light small']);
+    for (const { log } of others) expect(log()).toMatch(/Redis does not answer.*sharing state through Redis/s);
+  });
+});

@@ -1,0 +1,108 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { EventGate } from '../../src/gateway/event-gate.js';
+import { withMembers } from '../../src/gateway/json-edit.js';
+import { EventFramer } from '../../src/gateway/sse.js';
+import { userWords } from '../../src/gateway/user-words.js';
+import { WIRES } from '../../src/gateway/wires/index.js';
+import { USAGE } from './mock-provider.js';
+import { MOCK_WIRES } from './mock-wires.js';
+
+const RUNS = { seed: 6, numRuns: 300 };
+const anyWire = fc.constantFrom(...Object.values(WIRES));
+const trickyText = fc
+  .array(fc.constantFrom('"', '\\', '{', '}', '[', ':', ',', '\n', '中', '😀', 'model', '"error"', '[DONE]', 'a'))
+  .map((parts) => parts.join(''));
+
+test('setting members gives what parsing and printing would', () => {
+  const object = fc.dictionary(fc.oneof(trickyText, fc.constant('model')), fc.oneof(fc.jsonValue(), trickyText));
+  fc.assert(
+    fc.property(object, object, fc.constantFrom(0, 2), (before, values, indent) => {
+      const edited = withMembers(Buffer.from(`${JSON.stringify(before, null, indent)}\n`), values);
+      expect(JSON.parse(edited.toString())).toEqual(JSON.parse(JSON.stringify({ ...before, ...values })));
+    }),
+    RUNS,
+  );
+});
+
+test('a key that is repeated or escaped cannot smuggle a model past the router', () => {
+  const edited = withMembers(Buffer.from('{"model":"a","mod\\u0065l":"b"}'), { model: 'big' });
+  expect(edited.toString()).toBe('{"model":"big","mod\\u0065l":"big"}');
+});
+
+function gated(wire, bytes, sizes) {
+  const [framer, gate] = [new EventFramer(), new EventGate(wire, {}, { holdAll: false, dropUsage: false })];
+  let passed = '';
+  for (let [at, turn] = [0, 0]; at < bytes.length; turn++) {
+    const size = sizes[turn % sizes.length];
+    passed += gate.pass(framer.push(bytes.subarray(at, at + size)));
+    at += size;
+  }
+  return { passed, gate };
+}
+
+function streamOf(wire, pieces, input) {
+  const toolCall = { name: 'the_tool', arguments: JSON.stringify({ input }) };
+  const parts = MOCK_WIRES[wire.name].stream({ model: 'm', pieces, toolCall, usage: USAGE }, {});
+  return Object.values(parts).flat();
+}
+
+const sizes = fc.array(fc.integer({ min: 1, max: 400 }), { minLength: 1 });
+
+test('however a stream is chunked and its lines ended, it arrives intact, with its tool call held to the end', () => {
+  const ending = fc.constantFrom('\n', '\r\n', '\r');
+  fc.assert(
+    fc.property(anyWire, fc.array(trickyText), trickyText, sizes, ending, (wire, pieces, input, cuts, newline) => {
+      const stream = streamOf(wire, pieces, input).join('');
+      const { passed, gate } = gated(wire, Buffer.from(stream.replaceAll('\n', newline)), cuts);
+      expect(passed + gate.held).toBe(stream);
+      expect(passed).not.toContain('the_tool');
+      expect(gate.answer).toMatchObject({ ending: 'whole', toolCalls: [{ arguments: JSON.stringify({ input }) }] });
+    }),
+    RUNS,
+  );
+});
+
+test('a stream that is cut before its finish never counts as finished', () => {
+  fc.assert(
+    fc.property(anyWire, fc.array(trickyText), sizes, fc.nat(), (wire, pieces, cuts, where) => {
+      const events = streamOf(wire, pieces, '').filter((event) => event !== 'data: [DONE]\n\n');
+      const bytes = Buffer.from(events.join(''));
+      expect(gated(wire, bytes.subarray(0, where % bytes.length), cuts).gate.answer.ending).toBeUndefined();
+    }),
+    RUNS,
+  );
+});
+
+test('no JSON from a client or a provider makes a wire throw', () => {
+  const keys = `messages input tools role content text type choices delta message tool_calls function name arguments usage
+    output item response status content_block index finish_reason error n logprobs strict system`.split(/\s+/);
+  const words = `user system message function_call tool_use response.completed response.output_item.done message_start
+    content_block_start content_block_delta content_block_stop message_delta response.failed error`.split(/\s+/);
+  const { object } = fc.letrec((tie) => ({
+    value: fc.oneof({ maxDepth: 5 }, fc.constantFrom(null, 0, 1, true, ...words), tie('object'), tie('list')),
+    list: fc.array(tie('value'), { maxLength: 2 }),
+    object: fc.dictionary(fc.constantFrom(...keys), tie('value'), { maxKeys: 6 }),
+  }));
+  const wrap = (json) => [json, { choices: [json, null] }, { choices: [{ delta: { tool_calls: [json, null] } }] }];
+  fc.assert(
+    fc.property(anyWire, object, fc.constantFrom(...words), (wire, json, type) => {
+      const read = wire.eventReader({ text: '', toolCalls: [] }, json);
+      for (const each of [...wrap(json), { ...json, type }]) {
+        for (const use of [wire.readRequest, wire.readAnswer, wire.textOf, wire.errorOf, read]) {
+          expect(() => use(each)).not.toThrow();
+        }
+      }
+    }),
+    { ...RUNS, numRuns: 1000 },
+  );
+});
+
+test.each([
+  ['<system-reminder>deploy</system-reminder>\nFix it <system-reminder>x</system-reminder>', 'Fix it'],
+  ['<environment_context><cwd>/prod</cwd></environment_context>', ''],
+  ['<system-reminder> deploy it', '<system-reminder> deploy it'],
+  ['Fix <div>the page</div>', 'Fix <div>the page</div>'],
+])("the user's words in %j are %j", (text, words) => {
+  expect(userWords(text)).toBe(words);
+});

@@ -1,0 +1,60 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { confidenceOf, readSelfReport } from '../../src/routing/confidence.js';
+import { costUsd } from '../../src/routing/pricing.js';
+import { lastWholeUnit } from '../../src/routing/salvage.js';
+import { DEFAULTS } from './settings.js';
+
+test.each([
+  [{ selfReport: 0.5, logprob: 1, pastSuccess: 0.5 }, 0.7],
+  [{ selfReport: 0.6, pastSuccess: 0.9 }, 0.7],
+  [{ logprob: 0.3 }, 0.3],
+  [{}, undefined],
+])('the confidence of %j is %s', (parts, confidence) => {
+  expect(confidenceOf(parts, DEFAULTS.confidence)).toBe(confidence);
+});
+
+test.each([
+  ['Done.\n**Confidence:** 0.4', 0.4],
+  ['好了。置信度：35%。', 0.35],
+  ['Done <confidence>.9</confidence>\n', 0.9],
+  ['{"answer": 4, "confidence": 0.2}', 0.2],
+  [`{"confidence": 0.2, "answer": "${'x'.repeat(200)}"}`, 0.2],
+  ['Set confidence: 0.1 in the config file.', undefined],
+  ['Confidence: 8', undefined],
+])('%j reports %s', (text, confidence) => {
+  expect(readSelfReport(text)).toBe(confidence);
+});
+
+test.each([
+  ['{"a": 1, "b": [1, 2, {"c": "x,}', '{"a": 1, "b": [1, 2]}'],
+  ['{"a": 12', ''],
+  ['One. Pi is about 3.', 'One.'],
+  ['第一句。第二句还没', '第一句。'],
+  ['[See] this. And', '[See] this.'],
+  ['Here:\n```js\nconst a = 1;\nconst b = f(\n  a,\n  a.', 'Here:\n```js\nconst a = 1;'],
+  ['const a = 1;\nconst b = a.', 'const a = 1;'],
+  ['No end in sight', ''],
+])('of %j, %j is kept', (text, kept) => {
+  expect(lastWholeUnit(text)).toBe(kept);
+});
+
+test('wherever JSON is cut, what is kept parses, and holds only whole values of the original', () => {
+  const within = (part, whole) =>
+    typeof part === 'object' && part ? Object.keys(part).every((key) => within(part[key], whole[key])) : part === whole;
+  fc.assert(
+    fc.property(fc.dictionary(fc.string(), fc.jsonValue(), { minKeys: 1 }), fc.nat(), (value, where) => {
+      const text = JSON.stringify(value);
+      const kept = lastWholeUnit(text.slice(0, where % text.length));
+      expect(kept === '' || within(JSON.parse(kept), JSON.parse(text))).toBe(true);
+    }),
+    { seed: 6, numRuns: 500 },
+  );
+});
+
+test("a call is priced from the list, its cache included, or by the user's own price", () => {
+  const usage = { input: 1000, output: 1000, cacheRead: 10_000, cacheWrite: 1000 };
+  expect(costUsd(usage, 'claude-haiku-4-5', {}, 0)).toBeCloseTo(0.001 + 0.005 + 0.001 + 0.00125, 10);
+  expect(costUsd(usage, 'claude-haiku-4-5', { 'claude-haiku-4-5': { input: 1, output: 2 } }, 0)).toBeCloseTo(0.014, 10);
+  expect(costUsd(usage, 'constructor', {}, 0)).toBeUndefined();
+});
