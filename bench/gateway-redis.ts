@@ -23,7 +23,9 @@ process.once('exit', () => redis.child.kill());
 const alone = await start(tiergate('in process', url));
 const sharing = await start(tiergate('with Redis', url, { redis: { url: redis.url } }));
 
-console.log('| requests/s (CPU ms each) | connections | in process | with Redis | share | target | Redis CPU ms each |');
+console.log(
+  '| requests/s (CPU ms each) | connections | in process | with Redis | share | target | Redis CPU ms each |',
+);
 console.log('|---|---:|---:|---:|---:|---:|---:|');
 for (const [workload, connections] of CASES) {
   const [callsBefore, cpuBefore] = [await callsServed(sharing), cpuMs(redis.child.pid)];

@@ -18,7 +18,10 @@ export function portkey(upstream: string): Contender {
   if (!existsSync(SERVER)) {
     mkdirSync(FOLDER, { recursive: true });
     writeFileSync(join(FOLDER, 'package.json'), JSON.stringify(MANIFEST));
-    execFileSync('npm', ['install', '--ignore-scripts', '--no-audit', '--no-fund'], { cwd: FOLDER, stdio: ['ignore', 2, 2] });
+    execFileSync('npm', ['install', '--ignore-scripts', '--no-audit', '--no-fund'], {
+      cwd: FOLDER,
+      stdio: ['ignore', 2, 2],
+    });
   }
   const target = (model: string): object => ({
     provider: 'openai',
@@ -30,6 +33,8 @@ export function portkey(upstream: string): Contender {
   return {
     name: 'Portkey 1.15.2',
     args: (port) => ['-r', preload, SERVER, `--port=${port}`, '--headless'],
-    headers: { 'x-portkey-config': JSON.stringify({ strategy: { mode: 'fallback' }, targets: ['small', 'big'].map(target) }) },
+    headers: {
+      'x-portkey-config': JSON.stringify({ strategy: { mode: 'fallback' }, targets: ['small', 'big'].map(target) }),
+    },
   };
 }

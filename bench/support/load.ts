@@ -80,7 +80,9 @@ export async function start(contender: Contender, isUp = answers): Promise<Runni
 
 /** `VmRSS` now, or `VmHWM` at its peak. */
 export function megabytes(pid: number, field: 'VmRSS' | 'VmHWM'): number {
-  return (Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) * 1024) / 1e6;
+  return (
+    (Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) * 1024) / 1e6
+  );
 }
 
 export function cpuMs(pid: number): number {
@@ -105,7 +107,10 @@ async function load(running: Running, workload: Workload, seconds: number, conne
   const { stdout } = await promisify(execFile)('wrk', args);
   if (/Non-2xx|Socket errors/.test(stdout)) throw new Error(`${running.name} failed under load:\n${stdout}`);
   const requests = Number(/(\d+) requests in/.exec(stdout)?.[1]);
-  return { perSecond: Number(/Requests\/sec:\s*([\d.]+)/.exec(stdout)?.[1]), cpuMs: (cpuMs(running.pid) - before) / requests };
+  return {
+    perSecond: Number(/Requests\/sec:\s*([\d.]+)/.exec(stdout)?.[1]),
+    cpuMs: (cpuMs(running.pid) - before) / requests,
+  };
 }
 
 /** Checks each reply, warms up, and takes the median of three runs, with the contenders taking turns. */

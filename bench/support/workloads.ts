@@ -6,7 +6,10 @@ export interface Workload {
 
 const TASK = 'The date picker on the settings page shows the wrong month after saving. 请修一下，并补一个测试。';
 const filler = (line: string, bytes: number): string => line.repeat(Math.ceil(bytes / line.length)).slice(0, bytes);
-const system = (bytes: number): object => ({ role: 'system', content: filler('You are a careful coding agent. ', bytes) });
+const system = (bytes: number): object => ({
+  role: 'system',
+  content: filler('You are a careful coding agent. ', bytes),
+});
 
 function small(fields: object, task = TASK): string {
   return JSON.stringify({ model: 'auto', ...fields, messages: [system(800), { role: 'user', content: task }] });
@@ -20,7 +23,11 @@ function large(): string {
     function: { name: `tool_${at}`, description: filler('Reads a file. ', 200), parameters },
   }));
   const steps = Array.from({ length: 40 }, (_, at) => {
-    const call = { id: `call_${at}`, type: 'function', function: { name: 'tool_1', arguments: `{"path":"f${at}.ts"}` } };
+    const call = {
+      id: `call_${at}`,
+      type: 'function',
+      function: { name: 'tool_1', arguments: `{"path":"f${at}.ts"}` },
+    };
     const content = filler('  const month = format(picked.date, "MMMM", settings);\n', 4096);
     return [
       { role: 'assistant', content: null, tool_calls: [call] },

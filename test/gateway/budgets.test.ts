@@ -55,7 +55,10 @@ test('a long task that keeps healing is never stopped', async () => {
 });
 
 test('a task that has spent its money pauses', async () => {
-  const { post } = await gatewayWith({ prices: { small: { input: 1e4, output: 0 } }, routing: { tasks: { maxUsd: 2 } } });
+  const { post } = await gatewayWith({
+    prices: { small: { input: 1e4, output: 0 } },
+    routing: { tasks: { maxUsd: 2 } },
+  });
   const statuses = [];
   for (let call = 0; call < 3; call++) statuses.push((await post()).status);
   expect(statuses).toEqual([200, 200, 403]);

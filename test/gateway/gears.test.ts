@@ -131,7 +131,10 @@ test('a trained scorer replaces the rule score, after the rules of the tier', as
 });
 
 test('the threshold rises while the slow gear is saturated', async () => {
-  const { mock, post } = await gatewayWith({ scorer: () => 0.7, routing: { choice: { saturation: { slowCalls: 1 } } } });
+  const { mock, post } = await gatewayWith({
+    scorer: () => 0.7,
+    routing: { choice: { saturation: { slowCalls: 1 } } },
+  });
   mock.script('big', { delayMs: 500 });
   const first = post('One');
   await expect.poll(() => mock.calls.length, { interval: 5 }).toBe(1);

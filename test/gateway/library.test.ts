@@ -18,14 +18,17 @@ test.each(WIRES)("router.fetch serves as the SDK's fetch on %s", async (wire) =>
   for (const stream of [false, true]) expect((await ask('Fix it', { stream })).text).toBe('Answer from backup.');
 });
 
-test.each([false, true])("an answer that fails the caller's check is escalated at once (stream: %s)", async (stream) => {
-  const { mock, router, call } = await routerOn();
-  const response = await call({ stream }, { task: '任务', check: async ({ text }) => text.includes('big') });
-  expect(await response.text()).not.toContain('small');
-  expect(mock.models()).toEqual(['small', 'big']);
-  expect(await router.task('任务')).toMatchObject({ gear: 'slow' });
-  expect((await call({ stream }, { check: () => false })).status).toBe(502);
-});
+test.each([false, true])(
+  "an answer that fails the caller's check is escalated at once (stream: %s)",
+  async (stream) => {
+    const { mock, router, call } = await routerOn();
+    const response = await call({ stream }, { task: '任务', check: async ({ text }) => text.includes('big') });
+    expect(await response.text()).not.toContain('small');
+    expect(mock.models()).toEqual(['small', 'big']);
+    expect(await router.task('任务')).toMatchObject({ gear: 'slow' });
+    expect((await call({ stream }, { check: () => false })).status).toBe(502);
+  },
+);
 
 test('a check that throws rejects the call', async () => {
   const { call } = await routerOn();

@@ -6,7 +6,11 @@ import { emptyEnv, REPO, scratch } from '../support/cli.js';
 import { gatewayWith } from './harness.js';
 
 const PI = join(REPO, 'node_modules/@mariozechner/pi-coding-agent/dist/cli.js');
-const APIS = { 'openai-chat': 'openai-completions', 'openai-responses': 'openai-responses', anthropic: 'anthropic-messages' };
+const APIS = {
+  'openai-chat': 'openai-completions',
+  'openai-responses': 'openai-responses',
+  anthropic: 'anthropic-messages',
+};
 
 function runPi(url, wire, prompt) {
   const baseUrl = wire === 'anthropic' ? url : `${url}/v1`;
@@ -24,28 +28,33 @@ function runPi(url, wire, prompt) {
   });
 }
 
-const append = (word) => ({ toolCall: { name: 'bash', arguments: JSON.stringify({ command: `echo ${word} >> notes` }) } });
-
-test.each(Object.keys(APIS))('the real Pi finishes a task on %s through every fault, doing each step once', async (wire) => {
-  const routing = { timeouts: { fastFirstTokenMs: 500 }, choice: { failedFastAttempts: 9 } };
-  const { mock, url, calls } = await gatewayWith({ wire, routing });
-  mock.script(
-    'small',
-    ...[{ status: 500 }, append('one')],
-    ...[{ fail: 'hang' }, append('two')],
-    ...[{ toolCall: { name: 'bash', arguments: '{"command": "echo cut >> notes' } }, append('three')],
-    ...[{ ...append('lost'), fail: 'reset', after: 3 }, append('four')],
-    // Pi sees this one break, and tries again by itself.
-    { text: ['A fragment ', 'that ends'], fail: 'close', after: 1 },
-    { status: 429, headers: { 'retry-after': '60' } },
-  );
-  mock.script('backup', append('five'), { status: 400, error: { code: 'context_length_exceeded' } });
-  mock.script('big', append('six'), { status: 401 });
-  const { status, stdout, stderr, cwd } = await runPi(url, wire, 'Add some notes');
-  expect({ status, stdout, stderr }).toEqual({ status: 0, stdout: 'Answer from backup.\n', stderr: '' });
-  expect(readFileSync(join(cwd, 'notes'), 'utf8')).toBe('one\ntwo\nthree\nfour\nfive\nsix\n');
-  const entries = await calls();
-  expect(new Set(entries.map(({ task }) => task)).size).toBe(1);
-  const faults = ['server', 'timeout', 'format', 'connection', 'connection', 'rate-limit', 'overflow', 'bad-key'];
-  expect(entries.flatMap((entry) => entry.faults ?? []).map(({ fault }) => fault)).toEqual(faults);
+const append = (word) => ({
+  toolCall: { name: 'bash', arguments: JSON.stringify({ command: `echo ${word} >> notes` }) },
 });
+
+test.each(Object.keys(APIS))(
+  'the real Pi finishes a task on %s through every fault, doing each step once',
+  async (wire) => {
+    const routing = { timeouts: { fastFirstTokenMs: 500 }, choice: { failedFastAttempts: 9 } };
+    const { mock, url, calls } = await gatewayWith({ wire, routing });
+    mock.script(
+      'small',
+      ...[{ status: 500 }, append('one')],
+      ...[{ fail: 'hang' }, append('two')],
+      ...[{ toolCall: { name: 'bash', arguments: '{"command": "echo cut >> notes' } }, append('three')],
+      ...[{ ...append('lost'), fail: 'reset', after: 3 }, append('four')],
+      // Pi sees this one break, and tries again by itself.
+      { text: ['A fragment ', 'that ends'], fail: 'close', after: 1 },
+      { status: 429, headers: { 'retry-after': '60' } },
+    );
+    mock.script('backup', append('five'), { status: 400, error: { code: 'context_length_exceeded' } });
+    mock.script('big', append('six'), { status: 401 });
+    const { status, stdout, stderr, cwd } = await runPi(url, wire, 'Add some notes');
+    expect({ status, stdout, stderr }).toEqual({ status: 0, stdout: 'Answer from backup.\n', stderr: '' });
+    expect(readFileSync(join(cwd, 'notes'), 'utf8')).toBe('one\ntwo\nthree\nfour\nfive\nsix\n');
+    const entries = await calls();
+    expect(new Set(entries.map(({ task }) => task)).size).toBe(1);
+    const faults = ['server', 'timeout', 'format', 'connection', 'connection', 'rate-limit', 'overflow', 'bad-key'];
+    expect(entries.flatMap((entry) => entry.faults ?? []).map(({ fault }) => fault)).toEqual(faults);
+  },
+);

@@ -24,7 +24,9 @@ describe.each(WIRES)('%s', (wire) => {
     const { mock, post } = await gatewayWith({ wire });
     const answer = { model: 'small', pieces: ['你好', '，"error": "😀"'], usage: USAGE };
     const toolCall = { name: 'write', arguments: '{"text":"世界"}' };
-    const stream = Object.values(MOCK_WIRES[wire].stream({ ...answer, toolCall }, {})).flat().join('');
+    const stream = Object.values(MOCK_WIRES[wire].stream({ ...answer, toolCall }, {}))
+      .flat()
+      .join('');
     const bytes = Buffer.from(stream.replaceAll('\n', '\r\n'));
     const pieces = Array.from({ length: Math.ceil(bytes.length / 7) }, (_, at) => bytes.subarray(at * 7, at * 7 + 7));
     const whole = JSON.stringify({ ...MOCK_WIRES[wire].whole(answer), future: [1] }, null, 1);

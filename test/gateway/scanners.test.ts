@@ -75,7 +75,8 @@ test('a stream that is cut before its finish never counts as finished', () => {
 });
 
 test('no JSON from a client or a provider makes a wire throw', () => {
-  const keys = `messages input tools role content text type choices delta message tool_calls function name arguments usage
+  const keys =
+    `messages input tools role content text type choices delta message tool_calls function name arguments usage
     output item response status content_block index finish_reason error n logprobs strict system`.split(/\s+/);
   const words = `user system message function_call tool_use response.completed response.output_item.done message_start
     content_block_start content_block_delta content_block_stop message_delta response.failed error`.split(/\s+/);

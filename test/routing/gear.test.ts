@@ -66,7 +66,12 @@ test.each([
 
 test("whatever calls come, a task's tier and gear never fall, and T3 is slow", () => {
   const optional = (...values) => fc.constantFrom(undefined, ...values);
-  const demand = fc.record({ tier: optional(...TIERS), type: fc.constantFrom(...TASK_TYPES), files: fc.nat(5), tokens: fc.nat(9000) });
+  const demand = fc.record({
+    tier: optional(...TIERS),
+    type: fc.constantFrom(...TASK_TYPES),
+    files: fc.nat(5),
+    tokens: fc.nat(9000),
+  });
   const call = fc.record({
     demand,
     asked: optional('fast', 'slow'),

@@ -8,7 +8,13 @@ import { NEW_TASK, permitAttempt, recordFailure } from '../../src/routing/task.j
 import { DEFAULTS } from './settings.js';
 
 const model = (id, gear, provider = 'main') => ({ id, gear, provider });
-const MODELS = [model('f1', 'fast'), model('f2', 'fast'), model('f3', 'fast', 'other'), model('s1', 'slow'), model('s2', 'slow')];
+const MODELS = [
+  model('f1', 'fast'),
+  model('f2', 'fast'),
+  model('f3', 'fast', 'other'),
+  model('s1', 'slow'),
+  model('s2', 'slow'),
+];
 
 /** The attempts of a call whose every attempt fails, with these faults in turn. */
 function attempts(route, kinds) {
@@ -31,12 +37,22 @@ test.each([
   [{ gear: 'slow' }, 'timeout', 's1 s1 s2 f1 f1 f2 f3'],
   [{ gear: 'slow', tier: 'T3' }, 'timeout', 's1 s1 s2'],
 ])('%j under %s tries %s', (route, kind, order) => {
-  expect(attempts(route, [kind]).map((failure) => failure.model.id).join(' ')).toBe(order);
+  expect(
+    attempts(route, [kind])
+      .map((failure) => failure.model.id)
+      .join(' '),
+  ).toBe(order);
 });
 
 test('under any faults a call keeps to its budget, changes gear at most once, and T3 stays slow', () => {
-  const kinds = fc.array(fc.constantFrom('timeout', 'server', 'rate-limit', 'format', 'content', 'quota', 'overflow'), { minLength: 1 });
-  const route = fc.record({ tier: fc.constantFrom('T1', 'T3'), gear: fc.constantFrom('fast', 'slow'), models: fc.subarray(MODELS) });
+  const kinds = fc.array(fc.constantFrom('timeout', 'server', 'rate-limit', 'format', 'content', 'quota', 'overflow'), {
+    minLength: 1,
+  });
+  const route = fc.record({
+    tier: fc.constantFrom('T1', 'T3'),
+    gear: fc.constantFrom('fast', 'slow'),
+    models: fc.subarray(MODELS),
+  });
   fc.assert(
     fc.property(route, kinds, (each, faults) => {
       const gears = attempts(each, faults).map((failure) => failure.model.gear[0]);
@@ -48,13 +64,18 @@ test('under any faults a call keeps to its budget, changes gear at most once, an
 
 test('backs off 200, 500 and 1000 ms with jitter, but not before another provider', () => {
   const failed = (count) => Array(count).fill({ model: MODELS[0], kind: 'server' });
-  expect([1, 2, 3].map((count) => backoffMs(failed(count), MODELS[1], 0.5, DEFAULTS.retries))).toEqual([200, 500, 1000]);
+  expect([1, 2, 3].map((count) => backoffMs(failed(count), MODELS[1], 0.5, DEFAULTS.retries))).toEqual([
+    200, 500, 1000,
+  ]);
   expect([0, 1].map((random) => backoffMs(failed(1), MODELS[0], random, DEFAULTS.retries))).toEqual([150, 250]);
   expect(backoffMs(failed(1), MODELS[2], 0.5, DEFAULTS.retries)).toBe(0);
 });
 
 const after = (results) =>
-  [...results].reduce((breaker, result) => recordCall(breaker, result === 'x' ? 'bad' : 'good', 1, DEFAULTS.breaker), CLOSED);
+  [...results].reduce(
+    (breaker, result) => recordCall(breaker, result === 'x' ? 'bad' : 'good', 1, DEFAULTS.breaker),
+    CLOSED,
+  );
 
 test.each([
   ['xxxx.xxxx', 'closed'],

@@ -20,7 +20,9 @@ export function outputOf(type: Json, schema: Json): Conversation['output'] {
 }
 
 export function meanProbability(tokens: Json[]): number | undefined {
-  const mean = tokens.reduce((sum, token) => sum + (typeof token?.logprob === 'number' ? token.logprob : Number.NaN), 0) / tokens.length;
+  const mean =
+    tokens.reduce((sum, token) => sum + (typeof token?.logprob === 'number' ? token.logprob : Number.NaN), 0) /
+    tokens.length;
   return Number.isNaN(mean) ? undefined : Math.min(1, Math.exp(mean));
 }
 
