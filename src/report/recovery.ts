@@ -4,6 +4,7 @@ import type { RoutingQuality } from '../recovery/fast-slow.js';
 import { type Basis, type Decision, roundedUp } from '../recovery/policy.js';
 import type { StoredCalibration } from '../recovery/store.js';
 import type { Validation } from '../recovery/training.js';
+import { renderTable } from './table.js';
 
 export interface TrainingReport {
   basis: Basis | 'fast-slow';
@@ -38,20 +39,8 @@ function percent(share: number): string {
   return `${(share * 100).toFixed(1)}%`;
 }
 
-function lines(...parts: (string | false | undefined)[]): string {
+export function lines(...parts: (string | false | undefined)[]): string {
   return parts.filter((part) => typeof part === 'string').join('\n');
-}
-
-function table(rows: readonly (readonly string[])[]): string {
-  const widths = rows[0]?.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0))) ?? [];
-  return rows
-    .map((row) =>
-      row
-        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-        .join('  ')
-        .trimEnd(),
-    )
-    .join('\n');
 }
 
 export function renderTraining({ basis, actions, rows, heldOut, validation, routing, file }: TrainingReport): string {
@@ -113,7 +102,7 @@ export function renderEvaluation({
   return lines(
     `${rows} rows of ${groups} problems, at a budget of ${usd(budget)}: mean ± deviation over ${splits} splits.`,
     '',
-    table([['policy', 'solved', 'mean cost', ''], ...results]),
+    renderTable([['policy', 'solved', 'mean cost', ''], ...results]),
     '',
     `"tiergate" is what run would use: the learned model in ${learnedSplits} splits, the fixed mix in ${splits - learnedSplits}.`,
     fastSlow &&

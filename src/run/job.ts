@@ -1,0 +1,44 @@
+import type { Policy } from '../policy/policy.js';
+import type { Settings } from '../recovery/settings.js';
+import type { Workspace } from '../storage/workspace.js';
+import type { Agent } from './agent.js';
+import type { GuardLink } from './guard-link.js';
+import type { Journal } from './journal.js';
+import type { TaskRow } from './run.schema.js';
+import type { Site } from './worktree.js';
+
+export interface RunTask extends TaskRow {
+  /** Names the task within its run, whatever is added to the list around it. */
+  key: string;
+  check: string;
+  domain: string;
+}
+
+/** What the tasks of one run share. */
+export interface Run extends Site {
+  policy: Policy;
+  workspace: Workspace;
+  settings: Settings;
+  agent: Agent;
+  /** USD, over all tasks and all resumptions. */
+  limit?: number;
+  spent: number;
+  calledAgent?: boolean;
+  /** Set once an agent has run with no known cost. */
+  unpriced?: boolean;
+  /** The checks that have been seen to start. */
+  startedChecks: Set<string>;
+}
+
+export interface Job {
+  run: Run;
+  task: RunTask;
+  journal: Journal;
+  guard: GuardLink;
+  note(message: string): void;
+}
+
+/** A job that has taken its copy of the user's files. */
+export interface SeededJob extends Job {
+  seed: string;
+}

@@ -1,0 +1,83 @@
+import type { Actor } from '../guard/events.js';
+import { modelFor } from '../planning/members.js';
+import { InputError } from '../problems.js';
+import type { Action } from '../recovery/actions.js';
+import { usd } from '../report/recovery.js';
+import type { Gear } from '../tiers.js';
+import { callAgent, type Reply } from './agent.js';
+import { Interruption } from './interruption.js';
+import type { Job, Run } from './job.js';
+import type { Worktree } from './worktree.js';
+
+export interface Request extends Pick<Action, 'cost' | 'model' | 'command'> {
+  /** Such as `attempt`, `reflect` or `review`. The agent finds it in TIERGATE_STEP. */
+  step: string;
+  prompt: string;
+  gear: Gear;
+  role?: string;
+  /** USD: what is left under the task's cap. */
+  allowance?: number;
+}
+
+/** Sums of decimal prices are not exact. */
+export const ROUNDING = 1e-12;
+
+export function declaredCost({ settings }: Run, { cost, gear }: Pick<Request, 'cost' | 'gear'>): number | undefined {
+  return cost ?? settings.costs[gear];
+}
+
+export function actorOf({ step, role }: Pick<Request, 'step' | 'role'>): Actor {
+  return { id: `run:${step}`, role };
+}
+
+export function unknownCost(): InputError {
+  return new InputError({
+    cause: 'the agent ran at no known cost, so no budget, cap or limit can be kept',
+    remedy:
+      'Add its model to "prices" in models.yaml, or "costs: { fast: USD, slow: USD }" to orchestration/recovery.yaml.',
+  });
+}
+
+function limitReached({ spent, limit = 0 }: Run): Interruption {
+  return new Interruption(
+    'paused',
+    `${usd(spent)} is spent, and the limit of ${usd(limit)} allows no more. Raise --limit.`,
+  );
+}
+
+/** Every model call goes through here: it keeps the run's limit, and records each cost as soon as it is known. */
+export async function askAgent(
+  { run, journal, guard, note }: Job,
+  request: Request,
+  worktree: Worktree,
+): Promise<Reply> {
+  const { step, prompt, gear, command, allowance = Number.POSITIVE_INFINITY } = request;
+  const declared = declaredCost(run, request);
+  const left = (run.limit ?? Number.POSITIVE_INFINITY) - run.spent;
+  if (left < ROUNDING || left + ROUNDING < (declared ?? 0)) throw limitReached(run);
+  if (run.unpriced && declared === undefined && Number.isFinite(Math.min(left, allowance))) throw unknownCost();
+  const charge = (cost: number): void => {
+    run.spent += cost;
+    journal.charge(cost);
+  };
+  const agent = command ? { command } : run.agent;
+  const model = request.model ?? modelFor(run.policy.models, gear, agent.preset);
+  note(`${step} on ${gear} (${model})`);
+  const reply = await callAgent({
+    ...{ agent, prompt, model, gear },
+    cwd: worktree.cwd,
+    env: { ...guard.admit(worktree, actorOf(request)), TIERGATE_STEP: step },
+    timeoutSeconds: run.settings.timeouts.agent,
+    prices: run.policy.models.prices,
+    allowance: Math.min(left, allowance),
+    onCost: charge,
+  });
+  run.calledAgent = true;
+  await guard.waitIfHeld();
+  if (reply.end === 'unavailable') throw new Interruption('paused', `${model} is out of reach: ${reply.text}`);
+  if (reply.end === 'out-of-money' && left <= allowance) throw limitReached(run);
+  if (reply.cost !== undefined) return reply;
+  if (declared !== undefined) charge(declared);
+  else if (reply.end !== 'crashed') run.unpriced = true;
+  return { ...reply, cost: declared };
+}

@@ -1,0 +1,96 @@
+import { join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import type { Basis, RecoveryPolicy } from '../recovery/policy.js';
+import type { RecoveryEntry } from '../recovery/sources.js';
+import { appendLedger } from '../storage/ledger.js';
+import { makeLocalDir } from '../storage/workspace.js';
+import type { Tier } from '../tiers.js';
+import { applyResult } from './apply.js';
+import { type Attempt, seedJob } from './attempt.js';
+import { type Brief, briefFor } from './brief.js';
+import { passGates, withRequirements } from './gates.js';
+import type { GateRecord } from './hearing.js';
+import type { Job, SeededJob } from './job.js';
+import { type Work, workUntilPassing } from './recover.js';
+import { changedPaths, patchBetween } from './trees.js';
+
+export interface TaskResult {
+  status: 'applied' | 'unchanged' | 'failed' | 'rejected' | 'conflict' | 'refused';
+  tier: Tier;
+  attempts: { step: string; passed: boolean; verdict?: string; cost?: number }[];
+  gates: GateRecord[];
+  /** What chose the recovery, if the first attempt failed. */
+  basis?: Basis;
+  paths?: string[];
+  /** The file that holds the change, applied or not. */
+  patch?: string;
+  reason?: string;
+  /** The agent's answer, the check's last output, or the open findings. */
+  detail?: string;
+}
+
+type Ending = Omit<TaskResult, 'attempts' | 'gates' | 'basis'>;
+
+function keepPatch({ run, journal, seed }: SeededJob, tree: string): Pick<Ending, 'paths' | 'patch'> {
+  const patch = join(makeLocalDir(run.workspace.localDir, 'patches'), `${journal.id}.patch`);
+  writeFileAtomic.sync(patch, patchBetween(run.project, seed, tree));
+  return { paths: changedPaths(run.project, seed, tree), patch };
+}
+
+async function deliver(job: SeededJob, brief: Brief, work: Work, gates: GateRecord[]): Promise<Ending> {
+  const { tier } = brief;
+  const [, last] = work.attempts.at(-1) as [string, Attempt];
+  if (last.fault)
+    return { status: 'failed', tier, reason: work.stopped ?? 'no attempt passed the check', detail: last.fault.output };
+  if (changedPaths(job.run.project, job.seed, last.tree).length === 0)
+    return { status: 'unchanged', tier, detail: last.text };
+  const { tree, stop, ...reached } = await passGates(job, brief, last.tree, gates);
+  // The patch comes first: it is the way back from an applied result, and all that is left of any other.
+  const kept = { ...reached, ...keepPatch(job, tree) };
+  if (stop) return { ...kept, ...stop };
+  const clash = await job.journal.step('apply', () => applyResult(job.run.project, job.seed, tree));
+  return clash ? { ...kept, status: 'conflict', reason: clash } : { ...kept, status: 'applied', detail: last.text };
+}
+
+async function carryOut(
+  unseeded: Job,
+  policy: RecoveryPolicy,
+  gates: GateRecord[],
+): Promise<{ ending: Ending; work?: Work }> {
+  const { tier, refusal } = await unseeded.guard.confirm();
+  if (refusal) return { ending: { status: 'refused', tier, reason: refusal } };
+  const job = await seedJob(unseeded);
+  job.note(`${tier}, in the ${job.task.domain} domain`);
+  const brief = await withRequirements(job, briefFor(job, tier), gates);
+  if ('status' in brief) return { ending: { tier, ...brief } };
+  const work = await workUntilPassing(job, brief, policy);
+  return { ending: await deliver(job, brief, work, gates), work };
+}
+
+/** One task of `run`, from its grade to the ledger. */
+export async function runTask(job: Job, policy: RecoveryPolicy): Promise<TaskResult> {
+  const gates: GateRecord[] = [];
+  const { ending, work } = await carryOut(job, policy, gates);
+  const { status, tier } = ending;
+  const { id: task, cost } = job.journal;
+  await job.journal.step('ledger', () => {
+    const entry: RecoveryEntry = {
+      at: Date.now(),
+      task,
+      tier,
+      status,
+      cost,
+      basis: work?.basis,
+      example: work?.example,
+    };
+    appendLedger(job.run.workspace.localDir, 'recovery', [entry]);
+  });
+  const attempts = (work?.attempts ?? []).map(([step, each]) => ({
+    step,
+    passed: !each.fault,
+    verdict: each.fault?.verdict,
+    cost: each.cost,
+  }));
+  job.note(status);
+  return { ...ending, attempts, gates, basis: work?.basis };
+}

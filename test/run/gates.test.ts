@@ -1,0 +1,110 @@
+import { describe, expect, test } from 'vitest';
+import { confirmTask } from '../../src/guard/session/confirm-task.js';
+import { findWorkspace } from '../../src/storage/workspace.js';
+import { jsonl } from '../recovery/synthetic.js';
+import { project, RIGHT, SMALL, WRONG } from './project.js';
+
+const FEATURE = '[T2] add the answer';
+const RISKY = '[T3] change the answer';
+const PASS = { say: 'VERDICT: pass' };
+const OBJECT = { say: ['- [high] answer.txt:1: it lacks a reason', 'VERDICT: needs_revision'] };
+const GATES_PASS = { requirements: { say: ['It must be right.', 'VERDICT: pass'] }, verification: PASS, review: PASS };
+
+/** What a person does at a terminal. */
+function answer(folder, text, choice) {
+  const dialog = { select: async () => choice, input: async () => 'it is only a sample' };
+  return confirmTask(findWorkspace({ cwd: folder }), text, { dialog, onlyPlanning: true });
+}
+
+describe('at T2', () => {
+  test('findings are repaired and reviewed again, and what a reviewer writes is thrown away', async () => {
+    const { run, steps, calls, read } = project({
+      attempt: RIGHT,
+      review: [OBJECT, { ...PASS, ...WRONG }],
+      repair: { append: { 'answer.txt': ', as asked' } },
+    });
+    expect((await run(FEATURE)).task).toMatchObject({
+      status: 'applied',
+      tier: 'T2',
+      gates: [{ passed: false }, { passed: true }],
+    });
+    expect(steps()).toEqual(['attempt:fast', 'review:slow', 'repair:fast', 'review:slow']);
+    expect(calls()[1].stdin).toContain('+right');
+    expect(calls()[2].stdin).toContain('it lacks a reason');
+    expect(read('answer.txt')).toBe('right, as asked');
+  });
+
+  test.each([
+    [
+      'its rounds run out',
+      { review: OBJECT, repair: { append: { 'answer.txt': '!' } } },
+      'attempt review repair review',
+    ],
+    ['a repair breaks the check', { review: OBJECT, repair: WRONG }, 'attempt review repair'],
+    ['no verdict is given', { review: { say: 'Hmm.' } }, 'attempt review review'],
+    ['the reviewer crashes', { review: { ...PASS, exit: 1 } }, 'attempt review review'],
+    ['the reviewer rejects it', { review: { say: 'VERDICT: reject' } }, 'attempt review'],
+  ])('nothing is applied when %s', async (_, script, expected) => {
+    const { run, calls, read } = project({ attempt: RIGHT, ...script });
+    expect(await run(FEATURE)).toMatchObject({ status: 1, task: { status: 'rejected', patch: expect.any(String) } });
+    expect(
+      calls()
+        .map(({ step }) => step)
+        .join(' '),
+    ).toBe(expected);
+    expect(read('answer.txt')).toBe('start');
+  });
+});
+
+describe('at T3', () => {
+  test('an unattended task waits while others go on; once confirmed it meets every gate, all on the slow gear', async () => {
+    const { run, cli, steps, calls, folder, setScript } = project(
+      { attempt: RIGHT },
+      { 'tasks.jsonl': jsonl([{ text: RISKY }, { text: SMALL }]) },
+    );
+    const waiting = await run('--tasks', 'tasks.jsonl');
+    expect(waiting).toMatchObject({ status: 3, json: { tasks: [{ status: 'waiting' }, { status: 'applied' }] } });
+    expect(waiting.task.reason).toContain('tiergate confirm');
+    expect((await cli('run', '--resume')).status).toBe(3);
+    await answer(folder, RISKY, 'confirm');
+    setScript({ ...GATES_PASS, attempt: WRONG, reflect: { write: { 'answer.txt': 'quite right' } } });
+    expect((await cli('run', '--resume')).status).toBe(0);
+    const [first, ...rest] = steps();
+    expect(first).toBe('attempt:fast');
+    expect(rest.join(' ').replaceAll(':slow', '')).toMatch(/^(requirements )+attempt reflect verification review$/);
+    expect(calls().at(-3).stdin).toContain('It must be right.');
+  });
+
+  test('a task that a person lowered runs at the lower tier', async () => {
+    const { run, folder, steps } = project({ attempt: RIGHT });
+    await answer(folder, RISKY, 'lower to T1');
+    expect((await run(RISKY)).task).toMatchObject({ status: 'applied', tier: 'T1' });
+    expect(steps()).toEqual(['attempt:fast']);
+  });
+
+  test('a refused task calls no model', async () => {
+    const { run, folder, calls } = project({ attempt: RIGHT });
+    await answer(folder, RISKY, 'refuse');
+    expect(await run(RISKY)).toMatchObject({ status: 1, task: { status: 'refused' } });
+    expect(calls()).toEqual([]);
+  });
+
+  test.each([
+    ['db/migrations/001_drop.sql', 'confirm', 'T3', /^attempt (requirements )+verification review$/],
+    ['.tiergate/orchestration/recovery.yaml', 'confirm', 'T3', /^attempt (requirements )+verification review$/],
+  ])('a small fix that writes %s waits for a person, and its work is kept', async (path, choice, tier, expected) => {
+    const { run, folder, calls, read } = project({
+      ...GATES_PASS,
+      attempt: { write: { 'answer.txt': 'right', [path]: '# x' } },
+    });
+    expect([(await run(SMALL)).status, read(path)]).toEqual([3, undefined]);
+    await answer(folder, SMALL, choice);
+    expect(await run(SMALL)).toMatchObject({ status: 0, task: { status: 'applied', tier } });
+    expect(
+      calls()
+        .map(({ step }) => step)
+        .join(' '),
+    ).toMatch(expected);
+    expect(read(path)).toBe('# x');
+  });
+});
