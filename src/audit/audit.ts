@@ -1,0 +1,35 @@
+import type { PolicySource } from '../policy/policy.js';
+import { findUnreferenced, type Unreferenced } from './dead.js';
+import { addEvidence } from './evidence.js';
+import type { Evidence } from './evidence.schema.js';
+import { type GateVerdict, judgeGates } from './gates.js';
+import { findNotes, type Note } from './notes.js';
+import type { Run } from './run.js';
+
+export interface AuditRecords {
+  runs?: readonly Run[];
+  /** What earlier audits saved. */
+  evidence?: Evidence;
+  /** Epoch milliseconds. It limits the verdicts, and never erases saved evidence. */
+  since?: number;
+}
+
+/** Files are relative to the policy root. */
+export interface Audit {
+  unreferenced: Unreferenced[];
+  notes: Note[];
+  gates: GateVerdict[];
+  /** The saved evidence with the catches of `runs` added. */
+  evidence: Evidence;
+}
+
+/** Asks of each part of a policy: has it ever changed a decision? */
+export function auditPolicy(source: PolicySource, { runs = [], evidence: saved, since }: AuditRecords = {}): Audit {
+  const evidence = addEvidence(saved, source.policy, runs);
+  return {
+    unreferenced: findUnreferenced(source),
+    notes: findNotes(source),
+    gates: judgeGates(evidence, runs, since),
+    evidence,
+  };
+}

@@ -1,0 +1,34 @@
+import { SEVERITIES } from '../guard/ledger-entries.js';
+import { isLight } from './evidence.js';
+import type { Catch } from './evidence.schema.js';
+import { countFindings, type Findings } from './run.js';
+
+const LONGEST_NAME = 60;
+
+/** A name from a record, short and with no character that a terminal would obey. */
+export function printable(name: string): string {
+  const characters = [...name.slice(0, 2 * LONGEST_NAME + 2).replace(/[\p{Cc}\p{Cf}]/gu, ' ')];
+  return characters.length > LONGEST_NAME ? `${characters.slice(0, LONGEST_NAME).join('')}…` : characters.join('');
+}
+
+export function plural(count: number, one: string, many = `${one}s`): string {
+  return `${count} ${count === 1 ? one : many}`;
+}
+
+/** `1 high, 2 low`, the most severe first. */
+export function listFindings(findings: Findings): string {
+  return SEVERITIES.filter((severity) => findings[severity] > 0)
+    .map((severity) => `${findings[severity]} ${severity}`)
+    .reverse()
+    .join(', ');
+}
+
+export function describeFindings(findings: Findings): string {
+  const count = countFindings(findings);
+  return count > 0 ? `${plural(count, 'finding')} (${listFindings(findings)})` : 'work sent back with no new finding';
+}
+
+export function describeCatch({ run, task, tier, findings }: Catch): string {
+  const grade = isLight(tier) ? `graded ${tier}: possible under-grading` : tier;
+  return `run ${printable(run)} (${grade}), task ${printable(task)}: ${describeFindings(findings)}`;
+}

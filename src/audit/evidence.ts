@@ -1,0 +1,37 @@
+import type { Policy } from '../policy/policy.js';
+import { GATES, type Gate, TIERS, type Tier } from '../tiers.js';
+import type { Catch, Evidence } from './evidence.schema.js';
+import type { Run } from './run.js';
+
+/** A catch in a light tier suggests that the task was under-graded, not that the tier needs a gate. */
+export function isLight(tier: Tier): boolean {
+  return tier === 'T0' || tier === 'T1';
+}
+
+function catchesOf(runs: readonly Run[], gate: Gate): Catch[] {
+  return runs.flatMap(({ id: run, startedAt: runStartedAt, tier, checks }) =>
+    checks
+      .filter((check) => check.gate === gate && check.result === 'caught')
+      .map(({ task, at, findings }) => ({ run, runStartedAt, task, at, tier, findings })),
+  );
+}
+
+/** Evidence only grows: hosts overwrite archives and people delete them, and a catch stays true. */
+export function addEvidence(saved: Evidence | undefined, policy: Policy, runs: readonly Run[]): Evidence {
+  const gates: Evidence['gates'] = {};
+  for (const gate of GATES) {
+    const { tiers = [], catches = [] } = saved?.gates[gate] ?? {};
+    const byKey = new Map(
+      [...catches, ...catchesOf(runs, gate)].map((each) => [`${each.run}\0${each.runStartedAt}\0${each.task}`, each]),
+    );
+    if (byKey.size === 0) continue;
+    const hasGate = (tier: Tier): boolean => tiers.includes(tier) || policy.levels.tiers[tier].gates.includes(gate);
+    gates[gate] = {
+      tiers: TIERS.filter((tier) => !isLight(tier) && hasGate(tier)),
+      catches: [...byKey]
+        .sort(([a, first], [b, second]) => first.at - second.at || (a < b ? -1 : 1))
+        .map(([, each]) => each),
+    };
+  }
+  return { version: 1, gates };
+}

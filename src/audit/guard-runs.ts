@@ -1,0 +1,69 @@
+import { type GuardEntry, SEVERITIES } from '../guard/ledger-entries.js';
+import { isGate } from '../planning/steps.js';
+import { GATES, recordOf } from '../tiers.js';
+import { type CheckResult, type Run, totalFindings } from './run.js';
+
+type RoundEntry = Extract<GuardEntry, { kind: 'round' }>;
+
+export interface GuardedTask {
+  run: Run;
+  /** The session's transcript, which the session's other tasks share. */
+  transcript?: string;
+  memberTranscripts: string[];
+}
+
+export function emptyRun(start: Pick<Run, 'id' | 'source' | 'session' | 'tier' | 'startedAt'>): Run {
+  return {
+    ...start,
+    lastActiveAt: start.startedAt,
+    members: 0,
+    tasks: 1,
+    qualityTasks: 0,
+    messages: 0,
+    checks: [],
+    rounds: { requirements: 0, verification: 0, review: 0 },
+    notDue: [...GATES],
+    selfApprovals: 0,
+  };
+}
+
+function resultOf({ verdict, findings }: RoundEntry): CheckResult {
+  if ((verdict && verdict !== 'pass') || findings.high + findings.blocker > 0) return 'caught';
+  return verdict ? 'passed' : 'unknown';
+}
+
+function addRound(run: Run, entry: RoundEntry): void {
+  const { gate, at } = entry;
+  const earlier = totalFindings(run.checks.filter((check) => check.gate === gate));
+  // The ledger holds counts, not findings, so only a rise above the earlier rounds is surely new.
+  const findings = recordOf(SEVERITIES, (severity) => Math.max(0, entry.findings[severity] - earlier[severity]));
+  if (run.rounds[gate]++ === 0) run.members++;
+  run.checks.push({ gate, task: `${gate}-${run.rounds[gate]}`, at, result: resultOf(entry), findings });
+  run.tasks++;
+  run.qualityTasks++;
+}
+
+/** Folds one entry of the guard's ledger into its task. */
+export function addGuardEntry(tasks: Map<string, GuardedTask>, entry: GuardEntry): void {
+  const { task: id, host: source, session, tier, at } = entry;
+  const task = tasks.get(id) ?? { run: emptyRun({ id, source, session, tier, startedAt: at }), memberTranscripts: [] };
+  const { run } = task;
+  tasks.set(id, task);
+  task.transcript = entry.transcript ?? task.transcript;
+  run.tier = tier;
+  run.lastActiveAt = Math.max(run.lastActiveAt, at);
+  if (entry.kind === 'start') {
+    run.basis = entry.basis;
+    run.domain = entry.domain;
+  } else if (entry.kind === 'spawn' && !isGate(entry.work)) {
+    run.tasks++;
+    if (!entry.resumed) run.members++;
+  } else if (entry.kind === 'round') {
+    addRound(run, entry);
+    if (entry.memberTranscript) task.memberTranscripts.push(entry.memberTranscript);
+  } else if (entry.kind === 'finish') {
+    // The guard knows whether a gate was owed: a T2 request that changed nothing owes none.
+    run.notDue = entry.outcome === 'unreviewed' || entry.outcome === 'waived' ? [] : [...GATES];
+    run.waived = entry.outcome === 'waived' || undefined;
+  }
+}

@@ -1,0 +1,84 @@
+import type { GatewayEntry } from '../../gateway/ledger-entries.js';
+import type { GuardEntry } from '../../guard/ledger-entries.js';
+import { readClaudeCodeCalls } from '../../hosts/claude-code/transcript.js';
+import { readPiCalls } from '../../hosts/pi/transcript.js';
+import type { Policy } from '../../policy/policy.js';
+import { type LedgerQuery, readLedger } from '../../storage/ledger.js';
+import { addGuardEntry, type GuardedTask } from '../guard-runs.js';
+import type { Meter } from '../meter.js';
+import type { Run } from '../run.js';
+import { type TranscriptCall, tokensOf } from '../spend.js';
+import { type OnDamage, reportDamage } from './damage.js';
+
+const TRANSCRIPT_READERS: Partial<Record<Run['source'], (file: string) => Promise<TranscriptCall[]>>> = {
+  pi: readPiCalls,
+  'claude-code': readClaudeCodeCalls,
+};
+
+/** The guard's tasks, in the order that they started. */
+export async function readGuardedTasks(localDirs: readonly string[], onDamage: OnDamage): Promise<GuardedTask[]> {
+  const tasks = new Map<string, GuardedTask>();
+  for (const localDir of localDirs) {
+    for await (const batch of readLedger<GuardEntry>(localDir, 'guard', { onDamage })) {
+      for (const entry of batch) addGuardEntry(tasks, entry);
+    }
+  }
+  return [...tasks.values()].sort((a, b) => a.run.startedAt - b.run.startedAt);
+}
+
+/** Returns whether any transcript held a call. */
+async function meterTranscripts(
+  meter: Meter,
+  tasks: readonly GuardedTask[],
+  { onDamage }: MeterQuery,
+): Promise<boolean> {
+  const read = new Set<string>();
+  let anyCall = false;
+  for (const { run, transcript, memberTranscripts } of tasks) {
+    const reader = TRANSCRIPT_READERS[run.source];
+    for (const file of [transcript, ...memberTranscripts]) {
+      if (!reader || !file || read.has(file)) continue;
+      read.add(file);
+      const calls = await reader(file).catch((error) => {
+        reportDamage(file, error, onDamage);
+        return [];
+      });
+      for (const call of calls) {
+        const owner = file === transcript ? meter.runAt(run.session, call.at) : run;
+        if (!owner || tokensOf(call.usage) === 0 || Number.isNaN(call.at)) continue;
+        meter.addTranscriptCall(owner, call);
+        anyCall = true;
+      }
+    }
+  }
+  return anyCall;
+}
+
+export interface MeterQuery extends LedgerQuery {
+  onDamage: OnDamage;
+  /** Sees each entry of the gateway's ledger, so that the page needs no second pass. */
+  onGatewayEntry?: (entry: GatewayEntry) => void;
+}
+
+/** Gives the tasks their real tokens and cost, and returns the tasks that only the gateway saw. */
+export async function meterTasks(
+  { models: { prices } }: Policy,
+  meter: Meter,
+  tasks: readonly GuardedTask[],
+  localDirs: readonly string[],
+  query: MeterQuery,
+): Promise<Run[]> {
+  // The price list is large, so it loads only when there is something to price.
+  const pricing = (await meterTranscripts(meter, tasks, query)) ? await import('../../routing/pricing.js') : undefined;
+  for (const localDir of localDirs) {
+    for await (const batch of readLedger<GatewayEntry>(localDir, 'gateway', query)) {
+      for (const entry of batch) {
+        if (entry.kind === 'call') meter.addGatewayCall(entry);
+        query.onGatewayEntry?.(entry);
+      }
+    }
+  }
+  return meter.finish(({ usage, model, at, usd }) =>
+    usd === undefined || Object.hasOwn(prices, model) ? pricing?.costUsd(usage, model, prices, at) : usd,
+  );
+}

@@ -1,0 +1,26 @@
+import { statSync } from 'node:fs';
+import { readLineBatches } from '../../storage/lines.js';
+
+/** The rows of a transcript that mention usage. Hosts delete old transcripts and leave half-written lines. */
+export async function* readUsageRows<Row>(file: string): AsyncGenerator<Row> {
+  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return;
+  for await (const batch of readLineBatches(file)) {
+    for (const { bytes } of batch) {
+      const row = bytes.includes('"usage"') && parseRow<Row>(bytes.toString().trim());
+      if (row) yield row;
+    }
+  }
+}
+
+function parseRow<Row>(text: string): Row | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** A count from a file that another program wrote. */
+export function asCount(value: unknown): number {
+  return typeof value === 'number' && value > 0 ? value : 0;
+}

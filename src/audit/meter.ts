@@ -1,0 +1,104 @@
+import type { CallEntry } from '../gateway/ledger-entries.js';
+import type { Usage } from '../routing/usage.js';
+import { GEARS, higherTier } from '../tiers.js';
+import { emptyRun } from './guard-runs.js';
+import { groupBy, type Run } from './run.js';
+import { addSpend, spendOf, type TranscriptCall, tokensOf } from './spend.js';
+
+/** How far apart the gateway and a host may stamp the end of one call. */
+const SAME_CALL_MS = 30_000;
+const GATEWAY_MODELS: readonly string[] = ['auto', ...GEARS];
+
+interface OwnedCall extends TranscriptCall {
+  run: Run;
+}
+
+function promptOf(usage: Usage): number {
+  return tokensOf(usage) - usage.output;
+}
+
+/**
+ * Gives each model call to one run, once. A call that is in both a transcript and the gateway's ledger counts as the
+ * gateway saw it, since only the gateway knows the real model and the discarded attempts.
+ */
+export class Meter {
+  private readonly byId: Map<string, Run>;
+  private readonly bySession: Map<string | undefined, Run[]>;
+  private readonly seen = new Set<string>();
+  private readonly byPeriod = new Map<number, Set<OwnedCall>>();
+  private readonly gatewayOnly = new Map<string, Run>();
+
+  /** `guarded` are in the order that they started. */
+  constructor(guarded: readonly Run[]) {
+    this.byId = new Map(guarded.map((run) => [run.id, run]));
+    this.bySession = groupBy(guarded, ({ session }) => session);
+  }
+
+  /** A task lasts until the next one of its session starts. */
+  runAt(session: string | undefined, at: number): Run | undefined {
+    return this.bySession.get(session)?.findLast(({ startedAt }) => startedAt <= at);
+  }
+
+  /** Add every transcript before the gateway's calls. A resumed or forked session repeats calls, which count once. */
+  addTranscriptCall(run: Run, call: TranscriptCall): void {
+    if (this.seen.has(call.id)) return;
+    this.seen.add(call.id);
+    const period = Math.floor(call.at / SAME_CALL_MS);
+    this.byPeriod.set(period, (this.byPeriod.get(period) ?? new Set<OwnedCall>()).add({ ...call, run }));
+  }
+
+  addGatewayCall(call: CallEntry): void {
+    const named = this.byId.get(call.task) ?? this.runAt(call.task, call.at);
+    const run = this.takeTwin(call, named)?.run ?? named ?? this.gatewayRun(call);
+    run.spend = addSpend(run.spend, spendOf(call));
+  }
+
+  /** Counts the calls that only a transcript holds, and returns the tasks that only the gateway saw. */
+  finish(priceOf: (call: TranscriptCall) => number | undefined): Run[] {
+    for (const calls of this.byPeriod.values()) {
+      for (const call of calls) call.run.spend = addSpend(call.run.spend, spendOf({ ...call, usd: priceOf(call) }));
+    }
+    return [...this.gatewayOnly.values()];
+  }
+
+  /** No id is shared, so the twin is the nearest call with the same prompt size, or a plausible one after a retry. */
+  private takeTwin(call: CallEntry, named: Run | undefined): OwnedCall | undefined {
+    if (this.byPeriod.size === 0 || tokensOf(call.usage) === 0) return undefined;
+    const period = Math.floor(call.at / SAME_CALL_MS);
+    const distance = ({ at }: OwnedCall): number => Math.abs(at - call.at);
+    const near = [period - 1, period, period + 1]
+      .flatMap((each) => [...(this.byPeriod.get(each) ?? [])])
+      .filter((each) => distance(each) <= SAME_CALL_MS && (!named || each.run.session === named.session))
+      .sort((a, b) => distance(a) - distance(b));
+    const countsDiffer = call.estimated || call.faults?.length;
+    const twin =
+      near.find(({ usage }) => promptOf(usage) === promptOf(call.usage)) ??
+      (countsDiffer ? near.find(({ model }) => named || GATEWAY_MODELS.includes(model)) : undefined);
+    if (twin) this.byPeriod.get(Math.floor(twin.at / SAME_CALL_MS))?.delete(twin);
+    return twin;
+  }
+
+  private gatewayRun({ task: id, tier, at }: CallEntry): Run {
+    let run = this.gatewayOnly.get(id);
+    if (!run) {
+      run = emptyRun({ id, source: 'gateway', tier, startedAt: at });
+      this.gatewayOnly.set(id, run);
+    }
+    run.tier = higherTier(run.tier, tier);
+    run.lastActiveAt = Math.max(run.lastActiveAt, at);
+    return run;
+  }
+}
+
+/** A DSH task is in the guard's ledger and in its team's record. The record has more detail, the ledger the final tier. */
+export function mergeTeams(teams: readonly Run[], guarded: readonly Run[], meter: Meter): Run[] {
+  const merged = new Set<Run>();
+  const withLedger = teams.map((team) => {
+    const task = meter.runAt(team.session, team.startedAt);
+    if (!task) return team;
+    const spend = merged.has(task) ? undefined : task.spend;
+    merged.add(task);
+    return { ...team, tier: task.tier, domain: task.domain, spend };
+  });
+  return [...withLedger, ...guarded.filter((run) => !merged.has(run))];
+}

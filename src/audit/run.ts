@@ -1,0 +1,79 @@
+import type { Basis } from '../grading/task.js';
+import { type HostName, SEVERITIES, type Severity } from '../guard/ledger-entries.js';
+import { type Gate, recordOf, type Tier } from '../tiers.js';
+import type { Spend } from './spend.js';
+
+export const VERDICTS = ['pass', 'needs_revision', 'reject'] as const;
+
+export type Findings = Record<Severity, number>;
+
+/**
+ * - `caught`: it sent the work back, or raised a finding that was serious or was then fixed.
+ * - `passed`: it changed no result.
+ * - `unknown`: its result is only in prose, or it has none.
+ * - `self`: the author checked its own work, which shows nothing about an independent gate.
+ */
+export type CheckResult = 'caught' | 'passed' | 'unknown' | 'self';
+
+/** One time that a gate fired. */
+export interface GateCheck {
+  gate: Gate;
+  task: string;
+  at: number;
+  result: CheckResult;
+  /** Only those that no earlier round of the same work had raised. */
+  findings: Findings;
+}
+
+/** What one team or one guarded task did, from whichever record. It holds none of the record's free text. */
+export interface Run {
+  id: string;
+  source: 'agent-teams' | 'gateway' | HostName | 'cli';
+  session?: string;
+  startedAt: number;
+  lastActiveAt: number;
+  tier: Tier;
+  /** What decided the tier, where the record tells. */
+  basis?: Basis;
+  domain?: string;
+  members: number;
+  tasks: number;
+  qualityTasks: number;
+  messages: number;
+  checks: GateCheck[];
+  /** The most rounds that one piece of work went through. */
+  rounds: Record<Gate, number>;
+  /** Gates that are still to come, or that nothing called for. */
+  notDue: Gate[];
+  selfApprovals: number;
+  waived?: true;
+  spend?: Spend;
+}
+
+/** How often each of `keys` comes among `values`. */
+export function tally<Key extends string>(keys: readonly Key[], values: readonly unknown[]): Record<Key, number> {
+  return recordOf(keys, (key) => values.filter((value) => value === key).length);
+}
+
+export function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+export function totalFindings(holders: readonly { findings: Findings }[]): Findings {
+  return recordOf(SEVERITIES, (severity) => sum(holders.map(({ findings }) => findings[severity])));
+}
+
+export function countFindings(findings: Findings): number {
+  return sum(Object.values(findings));
+}
+
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}

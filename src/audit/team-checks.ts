@@ -1,0 +1,72 @@
+import { SEVERITIES } from '../guard/ledger-entries.js';
+import { type CheckResult, type GateCheck, groupBy, tally } from './run.js';
+import type { Team, TeamFinding } from './team.schema.js';
+import type { GateTask } from './team-gates.js';
+
+/** Ids are unique within one task only, so an id by itself marks a repeat only on a resolved finding. */
+function marksOf({ id = '', problem = '', file, severity }: TeamFinding): { strong: string[]; weak: string[] } {
+  return {
+    strong: [`text\0${id}\0${problem}`, ...(file ? [`place\0${id}\0${file}\0${severity}`] : [])],
+    weak: [`id\0${id}`, `problem\0${problem}`],
+  };
+}
+
+function samePerson(a?: string, b?: string): boolean {
+  return a !== undefined && a.toLowerCase() === b?.toLowerCase();
+}
+
+function resultOf(
+  { task, gate, checked }: GateTask,
+  fresh: TeamFinding[],
+  fixed: Set<string | undefined>,
+): CheckResult {
+  if (gate !== 'requirements' && checked.some((work) => samePerson(work.assignee, task.assignee))) return 'self';
+  const sentBack = task.verdict ? task.verdict !== 'pass' : task.kind === 'verification' && task.status === 'failed';
+  const mattered = ({ id, severity }: TeamFinding): boolean =>
+    severity === 'high' || severity === 'blocker' || fixed.has(id);
+  if (sentBack || fresh.some(mattered)) return 'caught';
+  // The host completes a task of a gate's kind only when it passes.
+  return task.verdict || (task.kind === gate && task.status === 'completed') ? 'passed' : 'unknown';
+}
+
+function checksOfChain(chain: readonly GateTask[], repaired: readonly string[], teamTime: number): GateCheck[] {
+  const resolved = chain.flatMap(({ task }) => task.findings.filter((finding) => finding.resolved));
+  const fixed = new Set([...repaired, ...resolved.map(({ id }) => id)]);
+  const seen = new Set<string>();
+  return chain.map((held) => {
+    const { task, gate } = held;
+    const fresh = task.findings.filter((finding) => {
+      const { strong, weak } = marksOf(finding);
+      return !(finding.resolved ? weak : strong).some((mark) => seen.has(mark));
+    });
+    const result = resultOf(held, fresh, fixed);
+    if (result !== 'self')
+      for (const mark of task.findings.flatMap((each) => Object.values(marksOf(each)).flat())) seen.add(mark);
+    const findings = tally(
+      SEVERITIES,
+      fresh.map(({ severity }) => severity),
+    );
+    return { gate, task: task.id, at: task.updatedAt ?? task.createdAt ?? teamTime, result, findings };
+  });
+}
+
+/** What each finished gate task did. A finding counts once along its repair chain. */
+export function checksOf(team: Team, finished: readonly GateTask[]): GateCheck[] {
+  const repairs = groupBy(team.tasks, ({ sourceTaskId }) => sourceTaskId);
+  return [...groupBy(finished, ({ origin }) => origin).values()].flatMap((chain) => {
+    const work = new Set(chain.flatMap(({ checked }) => checked));
+    const repaired = [...work].flatMap(({ id }) => repairs.get(id) ?? []).flatMap((each) => each.sourceFindingIds);
+    return checksOfChain(chain, repaired, team.createdAt ?? 0);
+  });
+}
+
+/** The most rounds in one chain. Reviews made by hand carry no round, and two reviewers at once are one round. */
+export function mostRounds(finished: readonly GateTask[]): number {
+  let most = 0;
+  for (const chain of groupBy(finished, ({ origin }) => origin).values()) {
+    most = Math.max(most, new Set(chain.map(({ checked }) => checked[0])).size);
+    for (const own of groupBy(chain, ({ task }) => task.assignee).values()) most = Math.max(most, own.length);
+    for (const { task } of chain) most = Math.max(most, task.round);
+  }
+  return most;
+}

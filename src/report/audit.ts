@@ -1,0 +1,92 @@
+import chalk from 'chalk';
+import type { Audit } from '../audit/audit.js';
+import type { Unreferenced } from '../audit/dead.js';
+import { describeCatch, describeFindings, plural } from '../audit/describe.js';
+import type { GateVerdict } from '../audit/gates.js';
+import type { Pruned, Restored } from '../audit/io/prune.js';
+import { formatProblem } from '../problems.js';
+import { colourDiff } from './diff.js';
+import { renderTable } from './table.js';
+
+const CATCHES_SHOWN = 10;
+
+export interface AuditReport extends Omit<Audit, 'evidence'> {
+  /** How many runs the verdicts rest on. */
+  runs: number;
+  /** A suggested diff of the levels file. */
+  demotion?: string;
+  pruned?: Pruned;
+}
+
+function why({ chain }: Unreferenced): string {
+  return chain.length > 1 ? `only through ${chain.join(' → ')}` : 'nothing refers to it';
+}
+
+function renderDead({ unreferenced, pruned }: AuditReport): string {
+  if (unreferenced.length === 0) return chalk.green('Every suite, role and strategy is reached by a domain.');
+  const table = renderTable(
+    unreferenced.map((entry) => [entry.kind, entry.id, entry.file, chalk.dim(why(entry))]),
+    '  ',
+  );
+  const heading = chalk.bold(`${pruned ? 'Pruned' : 'Unreferenced'} (${unreferenced.length})`);
+  if (!pruned)
+    return `${heading}\n${table}\n"tiergate audit --prune" removes them, once it has proved that nothing changes.`;
+  const { profiles, members, files, before, after } = pruned.proof;
+  return [
+    `${heading}\n${table}`,
+    `Byte-identical before and after: ${plural(profiles, 'profile')}, ${plural(members, 'member')} and their tool policies, in ${plural(files.length, 'emitted file')}.`,
+    `  before  sha256 ${before}\n  after   sha256 ${after}`,
+    `Copies are in ${pruned.backup}. "tiergate audit --restore" brings them back.`,
+  ].join('\n');
+}
+
+function summaryOf({ verdict, fired, catches, findings, catchRateUpTo = 0 }: GateVerdict): string {
+  if (verdict === 'no evidence') return 'it has not fired independently with a recorded result';
+  if (verdict === 'keep') return `${plural(catches.length, 'catch', 'catches')}: ${describeFindings(findings)}`;
+  const doubt = `${fired < 30 ? 'that proves little: ' : ''}it could still catch up to ${Math.ceil(catchRateUpTo * 1000) / 10}% of the time`;
+  return `fired ${plural(fired, 'time')} and never changed a result; ${doubt} (95% confidence)`;
+}
+
+function detailsOf({ verdict, fired, catches, remarks, selfChecks, unreadable }: GateVerdict): string[] {
+  const counts = [
+    verdict === 'keep' && fired > 0 && `fired ${plural(fired, 'time')} in these records`,
+    remarks > 0 && `${plural(remarks, 'minor finding')} left open on a pass`,
+    selfChecks > 0 && `${plural(selfChecks, 'self-approval')} not counted`,
+    unreadable > 0 && `${plural(unreadable, 'check')} with no recorded result not counted`,
+  ].filter(Boolean);
+  return [
+    ...catches.slice(-CATCHES_SHOWN).reverse().map(describeCatch),
+    ...(catches.length > CATCHES_SHOWN ? [`and ${catches.length - CATCHES_SHOWN} earlier, listed by --json`] : []),
+    ...(counts.length > 0 ? [chalk.dim(counts.join('; '))] : []),
+  ];
+}
+
+function renderGates({ gates, runs, demotion }: AuditReport): string {
+  if (runs === 0 && gates.every(({ verdict }) => verdict === 'no evidence')) {
+    return 'No evidence on any gate: no run is recorded. "tiergate audit --runs DIR" reads the records under DIR.';
+  }
+  const colours = { keep: chalk.green, demote: chalk.yellow, 'no evidence': chalk.dim };
+  const rows = gates.flatMap((gate) => [
+    [gate.gate, colours[gate.verdict](gate.verdict), summaryOf(gate)],
+    ...detailsOf(gate).map((detail) => ['', '', detail]),
+  ]);
+  const suggestion = demotion
+    ? `Suggested, and not applied. No floor and no T3 gate is removed:\n${colourDiff(demotion)}`
+    : 'No change is suggested: where it fired, the policy has no such gate or allows no lighter one.';
+  const table = `${chalk.bold(`Gates (${plural(runs, 'run')})`)}\n${renderTable(rows, '  ')}`;
+  return gates.some(({ verdict }) => verdict === 'demote') ? `${table}\n\n${suggestion}` : table;
+}
+
+export function renderAudit(report: AuditReport): string {
+  const notes = report.notes.map((note) => `  ${formatProblem(note)}`);
+  return [renderDead(report), notes.length > 0 && [chalk.bold('Notes'), ...notes].join('\n'), renderGates(report)]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+export function renderRestored({ restored, skipped, backup }: Restored): string {
+  return [
+    ...restored.map((file) => `Restored ${file}`),
+    ...skipped.map((file) => `Kept ${file}, which exists again; the pruned copy is in ${backup}`),
+  ].join('\n');
+}

@@ -1,0 +1,110 @@
+import chalk from 'chalk';
+import { listFindings, plural, printable } from '../audit/describe.js';
+import type { Deviation } from '../audit/fit.js';
+import type { Overhead } from '../audit/overhead.js';
+import { isUnreviewedT3, type JudgedRun, type RunsReport, type TierSummary } from '../audit/runs.js';
+import { type Spend, tokensOf } from '../audit/spend.js';
+import { usd } from './recovery.js';
+import { renderTable } from './table.js';
+
+const FIT_COLOURS = { 'too light': chalk.red, 'too heavy': chalk.yellow, right: chalk.green };
+
+function describeDeviation(deviation: Deviation): string {
+  if (deviation.kind === 'missing') return `no ${deviation.gate}`;
+  const { actual, allowed } = deviation;
+  if (deviation.kind !== 'rounds') return `${actual} ${deviation.kind} > ${allowed}`;
+  return allowed === 0 ? `unplanned ${deviation.gate}` : `${actual} ${deviation.gate} rounds > ${allowed}`;
+}
+
+function describeFit({ fit, deviations, waived }: JudgedRun): string {
+  if (!fit) return chalk.dim('seen by the gateway only');
+  const reasons = [...deviations.map(describeDeviation), ...(waived ? ['waived by a person'] : [])];
+  return FIT_COLOURS[fit](fit) + (reasons.length > 0 ? `: ${reasons.join(', ')}` : '');
+}
+
+function ratios({ byMessages, byTasks }: Overhead): string[] {
+  return [`${byMessages.toFixed(1)}×`, `${byTasks.toFixed(1)}×`];
+}
+
+function spendCells(spend: Spend | undefined): string[] {
+  if (!spend?.calls) return ['-', '-'];
+  const { calls, usage, unpricedCalls, estimatedCalls } = spend;
+  const cost = unpricedCalls === calls ? 'unpriced' : `${unpricedCalls > 0 ? '≥ ' : ''}${usd(spend.usd)}`;
+  return [`${estimatedCalls > 0 ? '~' : ''}${tokensOf(usage).toLocaleString('en-US')}`, cost];
+}
+
+function withHeadings(headings: readonly string[], rows: readonly string[][]): string {
+  return renderTable([headings.map((heading) => chalk.bold(heading)), ...rows]);
+}
+
+function renderRunTable(runs: readonly JudgedRun[]): string {
+  const metered = runs.some(({ spend }) => spend);
+  const headings = [
+    'run',
+    'tier',
+    'tasks',
+    'quality',
+    'messages',
+    'reviews',
+    'findings',
+    ...(metered ? ['tokens', 'cost'] : []),
+  ];
+  const rows = runs.map((run) => [
+    printable(run.source === 'agent-teams' ? run.id : `${run.source} ${run.id}`),
+    run.tier,
+    ...(run.fit ? [run.tasks, run.qualityTasks, run.overhead ? run.messages : '-', run.reviewRounds] : [...'----']).map(
+      String,
+    ),
+    listFindings(run.findings) || '-',
+    ...(metered ? spendCells(run.spend) : []),
+    describeFit(run),
+  ]);
+  return withHeadings([...headings, 'against the plan'], rows);
+}
+
+function renderOverhead({ tiers, overheadLimits }: RunsReport): string | false {
+  const rows = tiers.flatMap(({ tier, overhead }) =>
+    overhead
+      ? [
+          [
+            tier,
+            plural(overhead.sampleSize, 'run'),
+            `${overhead.estimatedMessages} messages, ${overhead.estimatedTasks} tasks`,
+            ...ratios(overhead),
+          ],
+        ]
+      : [],
+  );
+  const headings = ['overhead', 'sample size', 'estimate for one run', 'by messages', 'by tasks'];
+  return rows.length > 0 && `${withHeadings(headings, rows)}\n${overheadLimits}`;
+}
+
+function renderSpend(tiers: readonly TierSummary[]): string | false {
+  const rows = tiers
+    .filter(({ spend }) => spend.calls > 0)
+    .map(({ tier, spend }) => {
+      const { input, output, cacheRead, cacheWrite } = spend.usage;
+      const counts = [spend.calls, input, output, cacheRead, cacheWrite].map((count) => count.toLocaleString('en-US'));
+      return [tier, ...counts, ...spendCells(spend)];
+    });
+  return (
+    rows.length > 0 &&
+    withHeadings(['spend', 'calls', 'input', 'output', 'cache read', 'cache write', 'tokens', 'cost'], rows)
+  );
+}
+
+export function renderRuns(report: RunsReport): string {
+  const { runs, tiers } = report;
+  if (runs.length === 0) {
+    return 'No runs found. AgentTeams keeps its records in .agent-teams/; "tiergate install HOST" records other agents.';
+  }
+  const unreviewed = runs.filter(isUnreviewedT3).length;
+  return [
+    unreviewed > 0 && chalk.red(`${plural(unreviewed, 'T3 run')} had no independent review; listed first.`),
+    renderRunTable(runs),
+    renderOverhead(report),
+    renderSpend(tiers),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}

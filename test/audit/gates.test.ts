@@ -1,0 +1,214 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { applyPatch } from 'diff';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { auditPolicy } from '../../src/audit/audit.js';
+import { demoteIn } from '../../src/audit/demotion.js';
+import { countFindings, totalFindings } from '../../src/audit/run.js';
+import { teamRun } from '../../src/audit/team-run.js';
+import { validateTeam } from '../../src/generated/team.js';
+import { soundPolicy } from '../../src/policy/load.js';
+import { validated } from '../../src/policy/validate.js';
+import { writeFiles } from '../support/cli.js';
+import { LEVELS, policyFiles, project, set } from '../support/policy.js';
+import { archive, CAUGHT, CLEAN, failedReview, finding, review, severities, task, team } from './records.js';
+
+const source = soundPolicy(policyFiles());
+const FOLDER = { name: 'a', path: 'a', archived: true, inboxes: 0, messages: 0, malformedLines: 0 };
+const VERIFIED = [task('t1'), task('t2', { kind: 'verification', assignee: 'verifier', dependencies: ['t1'] })];
+const FAILED_VERIFICATION = [VERIFIED[0], { ...VERIFIED[1], status: 'failed' }];
+
+function runOf(tasks, tier = 'T2', id = 'a') {
+  const record = JSON.parse(JSON.stringify(team(id, tier, tasks)));
+  return teamRun(
+    source.policy,
+    validated(record, validateTeam, () => ({ file: 'team.json' })),
+    FOLDER,
+  );
+}
+
+const plain = (subject, fields) => [
+  task('t1'),
+  task('t2', { subject, assignee: 'bo', dependencies: ['t1'], ...fields }),
+];
+const sentBack = { verdict: 'needs_revision', findings: [finding('F1')] };
+
+describe('what counts as a check', () => {
+  test.each([
+    ['a review recorded as plain work', plain('独立评审', sentBack), ['review caught']],
+    [
+      'one known only by its seed id',
+      plain('Second look', { profileSeedId: 'code-review', verdict: 'pass' }),
+      ['review passed'],
+    ],
+    ['one known only by its findings', plain('Second look', sentBack), ['review caught']],
+    ["a reviewer's verdict", plain('阶段 1 总验收', { assignee: 'gate-reviewer', verdict: 'pass' }), ['review passed']],
+    ['one with no dependency', plain('Review the change', { dependencies: [], verdict: 'pass' }), ['review passed']],
+    ['findings in prose only', plain('Code review', { output: 'Two bugs.' }), ['review unknown']],
+    ['a verification as plain work', plain('Verify the build', { verdict: 'pass' }), ['verification passed']],
+    ['a failed verification', FAILED_VERIFICATION, ['verification caught']],
+    [
+      'a rejected requirement',
+      [task('t1', { kind: 'requirements', status: 'failed', verdict: 'reject' })],
+      ['requirements caught'],
+    ],
+    [
+      'a pass that leaves a minor finding',
+      [task('t1'), review('t2', 't1', { findings: [finding('F', 'low')] })],
+      ['review passed'],
+    ],
+    [
+      'a minor finding that was fixed',
+      [task('t1'), review('t2', 't1', { findings: [finding('F', 'low', { resolved: true })] })],
+      ['review caught'],
+    ],
+    [
+      'a reviewer that crashed',
+      [task('t1'), review('t2', 't1', { status: 'failed', verdict: undefined })],
+      ['review unknown'],
+    ],
+    ["the author's own review", [task('t1'), review('t2', 't1', { assignee: 'Engineer' })], ['review self']],
+    [
+      "the author's review behind a verification",
+      [...VERIFIED, task('t3', { kind: 'review', dependencies: ['t2'] })],
+      ['verification passed', 'review self'],
+    ],
+    ["an author's verdict", plain('Second half', { verdict: 'pass' }), []],
+    ['a fix of review findings', plain('[P1] Fix the review findings', { verdict: 'pass' }), []],
+    ['work on a captcha', plain('登录页验证码', { verdict: 'pass' }), []],
+    [
+      'an audit that is the job itself',
+      [task('t1', { subject: '安全审查' }), task('t2', { subject: '性能审查', assignee: 'bo' })],
+      [],
+    ],
+    ['a cancelled review', [task('t1'), review('t2', 't1', { status: 'cancelled' })], []],
+  ])('%s', (_name, tasks, expected) => {
+    expect(runOf(tasks).checks.map(({ gate, result }) => `${gate} ${result}`)).toEqual(expected);
+  });
+
+  const [work, failed, repair] = CAUGHT;
+  const again = (findings) => [work, failed, repair, failedReview('t4', 't3', findings, { round: 2 })];
+  test.each([
+    ['repeated as resolved', CAUGHT, 1],
+    ['repeated as still open', again([finding('F1')]), 1],
+    ['renumbered and resolved', again([finding('R1', 'high', { problem: 'Problem F1', resolved: true })]), 1],
+    ['a new problem under an old id', again([finding('F1', 'high', { problem: 'Another' })]), 2],
+    ['the same id about other work', [work, failed, task('t5'), failedReview('t6', 't5', [finding('F1')])], 2],
+    [
+      'repeated along plain work',
+      [
+        ...plain('Review', sentBack),
+        task('t3', { subject: 'Fix the findings', dependencies: ['t2'] }),
+        task('t4', { subject: 'Re-review', assignee: 'bo', dependencies: ['t3'], ...sentBack }),
+      ],
+      1,
+    ],
+  ])('a finding %s', (_name, tasks, count) => {
+    expect(totalFindings(runOf(tasks).checks)).toEqual(severities({ high: count }));
+  });
+
+  test('any links, cycles and gaps included, give no more findings than were recorded', () => {
+    const id = fc.nat(6).map((n) => `t${n}`);
+    const anyTask = fc.record({
+      kind: fc.constantFrom('work', 'review', 'repair', 'verification', 'requirements'),
+      subject: fc.constantFrom('Review', 'Build'),
+      dependencies: fc.array(id, { maxLength: 2 }),
+      reviewedTaskId: fc.option(id, { nil: undefined }),
+      sourceTaskId: fc.option(id, { nil: undefined }),
+      findings: fc.array(
+        id.map((each) => finding(each)),
+        { maxLength: 2 },
+      ),
+    });
+    const check = (fields) => {
+      const run = runOf(fields.map((each, index) => task(`t${index}`, each)));
+      expect(countFindings(totalFindings(run.checks))).toBeLessThanOrEqual(countFindings(run.findingsBySeverity));
+    };
+    fc.assert(fc.property(fc.array(anyTask, { maxLength: 6 }), check), { seed: 4, numRuns: 300 });
+  });
+});
+
+describe('verdicts', () => {
+  test('keep, demote and no evidence; a copy of a run adds nothing', () => {
+    const runs = [runOf(CAUGHT), runOf(CAUGHT), runOf(VERIFIED, 'T3', 'b'), runOf(VERIFIED, 'T3', 'c')];
+    const [requirements, verification, reviewGate] = auditPolicy(source, { runs }).gates;
+    expect(requirements.verdict).toBe('no evidence');
+    expect(verification).toMatchObject({ verdict: 'demote', fired: 2, catchRateUpTo: expect.closeTo(0.776, 2) });
+    expect(reviewGate).toMatchObject({
+      verdict: 'keep',
+      fired: 2,
+      catches: [{ run: 'a', task: 't2', findings: { high: 1 } }],
+    });
+  });
+
+  test('self-approval is no evidence', () => {
+    const runs = [runOf([task('t1', { verdict: 'pass' }), review('t2', 't1', { assignee: 'engineer' })])];
+    expect(auditPolicy(source, { runs }).gates[2]).toMatchObject({ verdict: 'no evidence', fired: 0, selfChecks: 1 });
+  });
+
+  test('demotion drops a gate that a tier may lack, and leaves the rounds of a gate with catches', () => {
+    const files = policyFiles({
+      [LEVELS]: (text) => text.replace('gates: [review]', 'gates:\n    - verification\n    - review'),
+    });
+    const [{ text }, policy] = [files.find(({ path }) => path === LEVELS), soundPolicy(files)];
+    const runs = [runOf(VERIFIED), runOf(VERIFIED, 'T3', 'b'), runOf(CAUGHT, 'T3', 'c')];
+    const { gates, evidence } = auditPolicy(policy, { runs });
+    expect(demoteIn(text, policy, gates, evidence)).toBe(policyFiles().find(({ path }) => path === LEVELS).text);
+  });
+});
+
+describe('audit --runs', () => {
+  test('suggests a diff that it does not apply, and that keeps every floor', () => {
+    const { folder, run, read, edit } = project();
+    writeFiles(folder, archive(team('a', 'T2', CLEAN), team('b', 'T3', CLEAN)));
+    const levels = read(LEVELS);
+    expect(run('audit', '--runs', '.').stdout).toContain(
+      'fired 2 times and never changed a result; that proves little',
+    );
+    edit(LEVELS, (text) => applyPatch(text, run('audit', '--runs', '.', '--json').json.demotion));
+    const { tiers } = soundPolicy(policyFiles({ [LEVELS]: read(LEVELS) })).policy.levels;
+    const { T3 } = soundPolicy(policyFiles({ [LEVELS]: levels })).policy.levels.tiers;
+    expect([tiers.T2.gates, tiers.T2.cap.codeMaxRounds]).toEqual([['review'], 1]);
+    expect(tiers.T3).toEqual({ ...T3, cap: { ...T3.cap, codeMaxRounds: T3.floor.codeMaxRounds } });
+    run('compose');
+    expect(run('verify-tiers').status).toBe(0);
+  });
+
+  test('verify-tiers prints the catches, and fails when their gate leaves a tier that had it', () => {
+    const { folder, run, read, edit } = project();
+    const failures = () => {
+      run('compose');
+      return run('verify-tiers', '--json').json.findings.map(({ check, cause }) => `${check}: ${cause}`);
+    };
+    edit(LEVELS, set('tiers.T2.gates', ['verification', 'review']));
+    writeFiles(folder, archive(team('a', 'T2', FAILED_VERIFICATION), team('typo', 'T1', CAUGHT)));
+    run('audit', '--runs', '.');
+    expect(failures()).toEqual([]);
+    expect(run('verify-tiers').stdout).toContain(
+      'run typo (graded T1: possible under-grading), task t2: 1 finding (1 high)',
+    );
+
+    // Neither a later period nor the loss of the records, nor an audit after the removal, erases the evidence.
+    const evidence = read('state/gate-evidence.json');
+    edit(LEVELS, set('tiers.T2.gates', ['review']));
+    expect(run('audit', '--runs', '.', '--since', '2026-12-01', '--json').json.gates[1].verdict).toBe('no evidence');
+    rmSync(join(folder, '.agent-teams'), { recursive: true });
+    expect(run('audit', '--runs', '.', '--json').json.gates[1].verdict).toBe('keep');
+    expect(read('state/gate-evidence.json')).toBe(evidence);
+    expect(failures()).toEqual([expect.stringContaining('gate-evidence: T2 has lost its verification gate')]);
+  });
+
+  test('damaged evidence stops both commands and is not overwritten', () => {
+    const { run, read, edit } = project();
+    run('compose');
+    edit('state/gate-evidence.json', '<<<<<<< ours');
+    for (const result of [run('audit', '--runs', '.'), run('verify-tiers')]) {
+      expect(result).toMatchObject({
+        status: 2,
+        stderr: expect.stringContaining('.tiergate/state/gate-evidence.json'),
+      });
+    }
+    expect(read('state/gate-evidence.json')).toBe('<<<<<<< ours');
+  });
+});
