@@ -1,3 +1,4 @@
+import type { Evidence } from './audit/evidence.schema.js';
 import { type Composition, compose } from './compose.js';
 import type { EmittedFile } from './hosts/emitted.js';
 import { checksAgainst } from './invariants/base.js';
@@ -5,6 +6,7 @@ import { recorded } from './invariants/baseline.js';
 import { type CaseInput, falseAlarms, missRegression, ordinaryCases } from './invariants/cases.js';
 import { type Change, listChanges } from './invariants/changes.js';
 import { type Check, distinctFaults, type Finding } from './invariants/check.js';
+import { gateEvidence } from './invariants/evidence.js';
 import { freshness } from './invariants/freshness.js';
 import { confirmation, gatesStaffed, heavyTiers, independence, lightTiers, monotonic } from './invariants/gates.js';
 import { defaultTier, graderSettings, keywordsReach, negationPhrases } from './invariants/grader.js';
@@ -17,6 +19,8 @@ export interface VerifyOptions extends Pick<CaseInput, 'grader'> {
   composition?: Composition;
   /** The files under `state/`. Without them, freshness is not checked. */
   stored?: readonly EmittedFile[];
+  /** What each gate has caught, as `audit --runs` saved it. Without it, no gate is held in place by its record. */
+  evidence?: Evidence;
 }
 
 export interface CheckResult {
@@ -82,7 +86,8 @@ function conclude(runs: readonly CheckRun[]): Verification {
 }
 
 /** Checks every cell, keyword and case. Files in the findings are relative to the policy root. */
-export function verifyTiers(source: PolicySource, { composition, stored, grader }: VerifyOptions = {}): Verification {
+export function verifyTiers(source: PolicySource, options: VerifyOptions = {}): Verification {
+  const { composition, stored, grader, evidence } = options;
   const preconditions = runChecks(PRECONDITIONS, source);
   const subject = allPassed(preconditions)
     ? { ...source, composition: composition ?? compose(source.policy) }
@@ -93,7 +98,8 @@ export function verifyTiers(source: PolicySource, { composition, stored, grader 
     ...runChecks([recorded], source),
     ...covered,
     ...runChecks([...CELL_CHECKS, ...(stored ? [freshness(stored)] : [])], allPassed(covered) ? subject : undefined),
-    ...runChecks(GRADER_CHECKS, { ...source, grader }),
+    ...runChecks<CaseInput>(GRADER_CHECKS, { ...source, grader }),
+    ...runChecks(evidence ? [gateEvidence] : [], evidence && { ...source, evidence }),
   ]);
 }
 

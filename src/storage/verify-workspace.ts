@@ -1,3 +1,4 @@
+import { readEvidence } from '../audit/io/evidence-file.js';
 import { withUserPaths } from '../policy/files.js';
 import type { PolicySource } from '../policy/policy.js';
 import { type Verification, verifyTiers } from '../verify-tiers.js';
@@ -7,5 +8,6 @@ import type { Workspace } from './workspace.js';
 /** Verifies a policy together with what is stored under its `state/`. */
 export async function verifyWorkspace(source: PolicySource, { root }: Workspace): Promise<Verification> {
   const stored = root === undefined ? undefined : await readEmitted(root);
-  return withUserPaths(root, () => verifyTiers(source, { stored }));
+  const evidence = readEvidence(root);
+  return withUserPaths(root, () => verifyTiers(source, { stored, evidence }));
 }
