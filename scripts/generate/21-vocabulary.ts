@@ -2,12 +2,30 @@ import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import glob from 'fast-glob';
 import { validateVocabularyFile } from '../../src/generated/grading.js';
+import { phraseKey } from '../../src/grading/text/tokens.js';
 import { extendVocabulary } from '../../src/grading/vocabulary/compile.js';
+import { readTable, writeTable } from '../../src/grading/vocabulary/table.js';
 import { parseYaml } from '../../src/policy/yaml.js';
 import { writeGeneratedValue } from '../generated.js';
+import { readDictionary } from './20-script-table.js';
+
+/** Characters alone turn 資料庫 into 资料库, not 数据库. So each phrase is also listed in the words used in Taiwan. */
+async function withRegionalWords(phrases: string): Promise<string> {
+  const dictionary = await readDictionary('TWPhrases');
+  const regional = new Map(dictionary.map(([word, local]) => [phraseKey(word), phraseKey(local)]));
+  const words = [...regional.keys()].filter((word) => /^\p{sc=Han}+$/u.test(word)).sort((a, b) => b.length - a.length);
+  const anyWord = new RegExp(words.join('|'), 'g');
+  const rows = readTable(phrases);
+  const listed = new Set(rows.map(({ key }) => key));
+  const added = rows.flatMap(({ sense, term }) => {
+    const local = term.replace(anyWord, (word) => regional.get(word) ?? word);
+    return local === term || listed.has(phraseKey(local)) ? [] : { key: phraseKey(local), sense, term: local };
+  });
+  return writeTable([...rows, ...added]);
+}
 
 /** Compiles the built-in packs, so that no command has to parse them. */
-export function generate(): void {
+export async function generate(): Promise<void> {
   const sources = glob
     .sync('orchestration/vocabulary/builtin/*.yaml')
     .sort()
@@ -16,5 +34,6 @@ export function generate(): void {
       ...parseYaml(file, readFileSync(file, 'utf8'), validateVocabularyFile),
     }));
   const vocabulary = extendVocabulary({ senses: [], phrases: '', paths: '', commands: '' }, { sources, own: false });
+  vocabulary.phrases = await withRegionalWords(vocabulary.phrases);
   writeGeneratedValue('vocabulary', 'BUILTIN_VOCABULARY', "import('../grading/rules.js').Vocabulary", vocabulary);
 }

@@ -1,4 +1,4 @@
-import type { GradingRules, Sense } from './rules.js';
+import { type GradingRules, oncePerRules, type Sense } from './rules.js';
 import { matchesArguments } from './shell/match.js';
 import { type CommandLine, parseCommandLine } from './shell/parse.js';
 import { programOf } from './shell/wrappers.js';
@@ -24,14 +24,18 @@ interface CommandRule {
 const INTERPRETER = /^(python[\d.]*|py|node|tsx|ts-node|php|ruby|(ba|z)?sh|source|\.|pwsh|yarn|pnpm|bun)$/;
 const REHEARSAL = /^(--help|--dry-?run(=(client|server|true))?|-whatif)$/;
 
-function rulesForProgram({ commands, senses }: GradingRules, argv: readonly string[]): CommandRule[] {
+/** The rules whose program is a pattern, and so cannot be looked up by name. */
+const wildRulesOf = oncePerRules(({ commands }) => readTable(commands.match(/^[^ \t\n*]*\*.*\n/gm)?.join('') ?? ''));
+
+function rulesForProgram(rules: GradingRules, argv: readonly string[]): CommandRule[] {
   const program = programOf(argv);
   const args = argv.slice(1).map((arg) => arg.toLowerCase());
-  // A rule's program is a name, or a pattern that starts with a wildcard.
-  const candidates = [`${program}\t`, `${program} `, '*'].map((prefix) => narrowTable(commands, prefix));
-  return readTable(candidates.join('')).flatMap(({ key, term, sense }) => {
-    const [name = '', ...pattern] = key.split(' ');
-    return matchesName(name, program) && matchesArguments(pattern, args) ? { term, sense: senses[sense] as Sense } : [];
+  const named = readTable(narrowTable(rules.commands, `${program}\t`) + narrowTable(rules.commands, `${program} `));
+  return [...named, ...wildRulesOf(rules)].flatMap((row) => {
+    const [name = '', ...pattern] = row.key.split(' ');
+    const sense = rules.senses[row.sense] as Sense;
+    const vouches = sense.list === 'readOnlyCommands';
+    return matchesName(name, program) && matchesArguments(pattern, args, vouches) ? { term: row.term, sense } : [];
   });
 }
 
@@ -45,8 +49,9 @@ function rulesMatching(rules: GradingRules, argv: readonly string[]): CommandRul
 
 function isReadOnly(rules: GradingRules, { commands, writes, malformed, tooDeep }: CommandLine): boolean {
   const onlyReads = (argv: readonly string[]): boolean => {
+    const isInstalled = /^((\/usr(\/local)?)?\/bin\/)?[^/\\]+$/.test(argv[0] ?? '');
     const matching = rulesMatching(rules, argv);
-    return matching.length > 0 && matching.every(({ sense }) => sense.list === 'readOnlyCommands');
+    return isInstalled && matching.length > 0 && matching.every(({ sense }) => sense.list === 'readOnlyCommands');
   };
   return !malformed && !tooDeep && writes.length === 0 && commands.every(onlyReads);
 }

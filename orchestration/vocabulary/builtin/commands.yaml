@@ -36,8 +36,8 @@ T3:
     - (npm|pnpm|yarn|bun) run (deploy*|release|release:*|publish*|migrate*|db:(migrate*|push|reset|drop)|*:deploy)
     - (make|just|task|rake) ... (deploy*|release|publish|migrate*)
     - (deploy|release|migrate|db:migrate|db:push|db:reset)
-    - '*(deploy|migrate|rollback)*.(sh|py|js|mjs|ts|ps1|rb)'
-    - '*(release|publish).sh'
+    - (deploy|migrate|rollback|run*migration)*.(sh|py|js|mjs|ts|ps1|rb)
+    - '*(deploy|release|publish).sh'
     # History that others share
     - git push (-f|--force|--force-with-lease|--mirror|--delete|-d|... +*|... :*|heroku|production|prod)
     - git (filter-branch|filter-repo)
@@ -61,7 +61,7 @@ T3:
     - vault (write|delete|kv (put|delete|destroy)|token revoke|operator)
     - (systemctl (stop|restart|disable|mask)|service * (stop|restart)|nginx -s|shutdown|reboot|poweroff)
     - (mkfs|mkfs.ext4|mkfs.xfs|wipefs|fdisk|parted|iptables (-a|-d|-f|-i|-p)|ufw (allow|deny|disable|enable|delete)|useradd|userdel|usermod|passwd|visudo|crontab -r)
-    - rm (-r|--recursive) ... (/|~|~/|$home|/var|/var/lib/*|/usr|/etc|/home|/data|/srv|.git)
+    - rm (-r|--recursive) ... (/|.|..|~|~/|$home|/var|/var/lib/*|/usr|/etc|/home|/data|/srv|.git)
     - tiergate (baseline|uninstall)
 
 T2:
@@ -73,14 +73,15 @@ T2:
 T1:
   commands:
     - (sort --compress-program|rg --pre|fd (-x|--exec|--exec-batch)|date (-s|--set)|find -delete|git grep --open-files-in-pager)
-    - git (branch|tag) (-d|-m|-f|--delete|--move|--force)
+    - git (branch|tag) (*|-d|-m|--unset-upstream|--set-upstream-to)
+    - git remote (add|remove|rm|rename|set-*|prune|update)
 
 readOnlyCommands:
   - (ls|ll|dir|tree|pwd|cd|pushd|popd|cat|bat|head|tail|less|more|wc|nl|tac|stat|file|du|df|realpath|readlink|basename|dirname|which|whereis|type|command)
-  - (grep|egrep|fgrep|rg|ag|find|fd|diff|cmp|comm|sort|uniq|cut|tr|column|paste|jq|yq|od|hexdump|strings|md5sum|sha1sum|sha256sum|shasum|sed -n)
+  - (grep|egrep|fgrep|rg|ag|find|fd|diff|cmp|comm|sort|uniq|cut|tr|column|paste|jq|yq|od|hexdump|strings|md5sum|sha1sum|sha256sum|shasum|sed)
   - (echo|printf|true|false|test|[|seq|sleep|date|whoami|id|uname|uptime|free|ps|pgrep|lsof|netstat|printenv|man|dig|nslookup|get-content|get-childitem|select-string)
   - git (status|log|diff|show|blame|grep|shortlog|describe|rev-parse|rev-list|ls-files|ls-tree|ls-remote|cat-file|merge-base|show-ref|for-each-ref|--version)
-  - git (branch (--list|--show-current|-a|-r|-v|--contains)|tag (-l|--list)|remote (show|get-url)|stash (list|show)|worktree list|config (--get|--list))
+  - git (branch|tag|remote|stash (list|show)|worktree list|config (--get|--list))
   - gh (pr|issue|run|release|repo|workflow) (list|view|diff|checks|status)
   - (kubectl|oc) (get|describe|logs|top|explain|diff|version|api-resources|cluster-info|events|rollout (status|history)|auth can-i|config (view|current-context|get-contexts))
   - helm (list|ls|status|get|history|show|search|lint|version)

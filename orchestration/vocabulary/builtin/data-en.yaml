@@ -39,7 +39,7 @@ T2:
     - (sql|schema|orm|transaction|deadlock|connection pool|data model|persistence|backup|soft delete|etl|data pipeline|retention|idempotency|idempotent)
     - (postgres|postgresql|mysql|mariadb|mongodb|mongo|redis|sqlite|elasticsearch|opensearch|cassandra|clickhouse|bigquery|snowflake|firestore|supabase|neo4j)
     - (kafka|rabbitmq|sqs|pubsub|message queue|celery|sidekiq|airflow|dbt|spark|flink|parquet|iceberg)
-    - (prisma|drizzle|sqlalchemy|hibernate|jpa|mybatis|entity framework|ef core|gorm|typeorm|sequelize|activerecord|diesel|core data)
+    - (prisma|drizzle|sqlalchemy|hibernate|jpa|mybatis|entity framework|gorm|typeorm|sequelize|activerecord|diesel|coredata|efcore)
   pairs:
     - verbs: [remove, drop, rename, add]
       objects: [field, model]

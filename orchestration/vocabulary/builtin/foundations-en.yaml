@@ -26,7 +26,7 @@ T2:
   subjects: [architecture, grpc, rpc, concurrency, race condition, thread safety, orchestrator, state machine, backward compatibility]
   hints: [websocket, graphql, serialization, scheduler, api, endpoint, webhook, middleware, sdk, engine, runtime, compiler, parser, deprecate]
 falseFriends:
-  - (net|dotnet|asp net|aspnet|angular|babel|actions|cpu|multi|single|dual|quad|per|hard|spring|springframework|jackson|playwright|material ui|mantine|langchain|pydantic|tiptap|androidx) core
+  - (ef|net|dotnet|asp net|aspnet|angular|babel|actions|cpu|multi|single|dual|quad|per|hard|spring|springframework|jackson|playwright|material ui|mantine|langchain|pydantic|tiptap|androidx) core
   - core (js|web vitals|values|team|count|concepts|idea|message|members|ktx)
   - (jupyter|ipython|convolution|gaussian|blur) kernel
   - (kernel (size|density)|model context protocol|kyoto protocol|non breaking change|protocol relative)

@@ -3,7 +3,7 @@
 # "Do not log passwords" is a change to passwords, so a negation names its verb.
 negations:
   - (do not|don't|never|must not|should not|shouldn't|will not|won't|let's not) (touch|change|modify|alter|edit|deploy|migrate|release|publish|push|ship|refactor|rewrite|restart)
-  - (do not|don't) (go near|mess with|worry about|bother with|bother|need to|have to|want to|redeploy|roll out|go live)
+  - (do not|don't) (drop|delete|wipe|rotate|run|execute|go near|mess with|worry about|bother with|bother|need to|have to|want to|redeploy|roll out|go live)
   - (without|avoid|not) (touching|modifying|altering|deploying|migrating|refactoring|rewriting)
   - without (changing|editing|releasing|publishing|any changes to|changes to|a migration|a deploy|a deployment|a schema change)
   - (does not|doesn't) (touch|affect|involve|need a|require a)
@@ -59,7 +59,6 @@ lookups:
   - (list|find|count|read|review|search|audit) (the|all|every|our|my|this|these|any|me)
   - give me (a summary|an overview|a list|an explanation|a rundown|your opinion|your thoughts|an example|some ideas)
   - (recommend|suggest|propose|advise|think about|think through|diagram out|recap)
-  - (do not|don't) (write any code|write code|code yet|change anything|make any changes yet)
   - (a summary of|an overview of|read through|search for|grep for)
 
 requests:
@@ -77,7 +76,7 @@ wishes:
   - (should|must|need to|have to|ought to|want|i need|we need|todo)
 
 reports:
-  - (is|was|are|were|has|failed|broke|keeps|seems|looks|went|takes|took|error)
+  - (is|was|are|were|has|failed|broke|keeps|seems|looks|went|takes|took|error|pass)
 
 fillers:
   - (the|a|an|any|our|my|your|its|ok|okay|yes|yeah|great|thanks|hey|hi|so|now|first|next|finally|quickly|briefly|actually|maybe|we|you|i|also)
@@ -94,14 +93,14 @@ falseFriends:
 
 T3:
   levels:
-    - (tier|level|grade|as|as a|to|at|use|is|is a|it's|it's a|this) t3
+    - (tier|level|grade|as|as a|this is|this is a|it's|it's a|(raise|escalate|bump) (it |this |)to) t3
     - (t3 (task|review|process|change)|tier 3 (task|review|change))
     - (treat|handle|grade) (this|it) as (high risk|critical|tier 3|the highest tier|top tier)
     - (highest|top|strictest|heaviest) (tier|level of) review
     - (use|at) the (highest|strictest|heaviest) (tier|review|review level)
 T2:
   levels:
-    - (tier|level|grade|as|as a|to|at|use|is|is a|it's|it's a|this) t2
+    - (tier|level|grade|as|as a|this is|this is a|it's|it's a|(raise|escalate|bump) (it |this |)to) t2
     - (t2 (task|review|process|change)|tier 2 (task|review|change))
     - (treat|handle|grade) (this|it) as tier 2
     - (needs|get|with|require) an independent review

@@ -20,6 +20,7 @@ T3:
     # Infrastructure and releases
     - '*.(tf|tfvars|tfstate|hcl|bicep|nomad)'
     - (terraform|pulumi|ansible|cloudformation|k8s|kubernetes|helm|kustomize|infra|clusters|argocd|playbooks)/
+    - (chart|charts)/**/(templates/*|values*).(yaml|yml|tpl)
     - (kustomization|helmrelease|helmfile|chart|statefulset|daemonset|ingress|serverless|cloudbuild|appspec|render|pulumi*).(yaml|yml)
     - (*deploy*|*_prod|*-prod).(sh|ps1)
     - (deploy*|prod|production|*-prod|*.prod|*-production|*.production).(yaml|yml|json|toml|conf|env|properties|tfvars)

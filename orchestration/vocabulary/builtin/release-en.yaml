@@ -27,7 +27,7 @@ T3:
       objects: [traffic]
 T2:
   subjects:
-    - (staging|preprod|pre prod|incident|feature flag|kill switch|ci cd|graceful shutdown|health check|cron job|cronjob|systemd|supervisor|pm2)
+    - (staging|preprod|incident|feature flag|kill switch|ci cd|graceful shutdown|health check|cron job|cronjob|systemd|supervisor|pm2)
     - (heroku|vercel|netlify|railway|fly io|cloud run|app engine|elastic beanstalk|cloudflare workers|gunicorn|uwsgi)
   hints: [release, pipeline, monitoring, alerting, observability, telemetry, tracing, metrics, prometheus, grafana, sentry, opentelemetry]
 falseFriends:

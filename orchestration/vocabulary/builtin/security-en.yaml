@@ -26,6 +26,8 @@ T3:
       objects: [token, signature, certificate, session]
     - verbs: [grant, revoke, restrict, deny, give, elevate, assign, limit, block, allow]
       objects: [access, role, admin, owner, scopes, rights]
+    - verbs: [make, promote]
+      objects: [an admin, an owner, to admin, to owner]
     - verbs: [add, implement, build, change, replace, remove, disable, bypass, skip, require, enforce, rework, rewrite, support, enable, switch, set up]
       objects: [login, log in, sign in, signin, logout, captcha, cors, tls, ssl, https, role check, roles, allowlist, whitelist]
 T2:

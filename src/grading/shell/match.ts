@@ -1,6 +1,8 @@
 import { matchesName } from '../wildcard.js';
 
 const ANY_WORDS = '...';
+const MAY_TAKE_VALUE = /^-[^=]+$/;
+const LIKELY_TAKES_VALUE = /^(-[a-z]|--(namespace|context|kubeconfig|profile|region|git-dir|repo))$/;
 
 function isOption(word: string): boolean {
   return word.length > 1 && word.startsWith('-');
@@ -17,15 +19,14 @@ function hasOption(args: readonly string[], option: string): boolean {
   );
 }
 
-/** Between the words may stand options, and after each option a word that could be its value. */
-function hasWords(args: readonly string[], words: readonly string[]): boolean {
+/** Between the words may stand options, and after an option that matches `valued` a word that is its value. */
+function hasWords(args: readonly string[], words: readonly string[], valued: RegExp): boolean {
   // How many of the words have been seen, for each way to read the arguments so far.
   let readings = new Set([0]);
   for (const [index, arg] of args.entries()) {
     if (readings.has(words.length) || readings.size === 0) break;
     if (isOption(arg)) continue;
-    const previous = args[index - 1] ?? '';
-    const next = new Set(isOption(previous) && !previous.includes('=') ? readings : []);
+    const next = new Set(valued.test(args[index - 1] ?? '') ? readings : []);
     for (const seen of readings) {
       const skips = words[seen] === ANY_WORDS;
       if (skips) next.add(seen);
@@ -36,8 +37,12 @@ function hasWords(args: readonly string[], words: readonly string[]): boolean {
   return readings.has(words.length);
 }
 
-/** Whether arguments match the rest of a rule: its words in order from the start, and its options anywhere. */
-export function matchesArguments(pattern: readonly string[], args: readonly string[]): boolean {
+/**
+ * Whether arguments match the rest of a rule: its words in order from the start, and its options anywhere. Which
+ * options take a value is not known, so doubt counts for a rule that raises, and against one that vouches.
+ */
+export function matchesArguments(pattern: readonly string[], args: readonly string[], vouches: boolean): boolean {
   const words = pattern.filter((word) => !isOption(word));
-  return pattern.filter(isOption).every((option) => hasOption(args, option)) && hasWords(args, words);
+  const hasOptions = pattern.filter(isOption).every((option) => hasOption(args, option));
+  return hasOptions && hasWords(args, words, vouches ? LIKELY_TAKES_VALUE : MAY_TAKE_VALUE);
 }

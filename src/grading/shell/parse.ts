@@ -62,7 +62,7 @@ function addCommand(walk: Walk, argv: string[], inputs: readonly string[], depth
   const { inner, stays = true } = unwrap(argv) ?? {};
   if (stays) walk.commands.push(argv);
   if (typeof inner === 'string') addScript(walk, inner, inputs, depth + 1);
-  else if (inner) addCommand(walk, inner, inputs, depth + 1);
+  else if (inner) for (const command of inner) addCommand(walk, command, inputs, depth + 1);
   else if (isShell(argv) || programOf(argv) === 'ssh')
     for (const input of inputs) addScript(walk, input, [], depth + 1);
   else if (isDatabaseClient(argv)) {

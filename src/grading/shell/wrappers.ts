@@ -63,9 +63,9 @@ export function isShell(argv: readonly string[]): boolean {
   return SHELL.test(programOf(argv));
 }
 
-/** What a wrapper runs: a command, or a line for a shell to parse. */
 export interface Wrapped {
-  inner: string[] | string;
+  /** What the wrapper runs: commands, or a line for a shell to parse. */
+  inner: string[][] | string;
   stays: boolean;
 }
 
@@ -87,10 +87,18 @@ function unwrapShell(argv: readonly string[]): Wrapped | undefined {
   return { inner: /sh$|^su$/.test(programOf(argv)) ? (rest[0] ?? '') : rest.join(' '), stays: false };
 }
 
-function unwrapFind(argv: readonly string[]): Wrapped | undefined {
-  const action = argv.findIndex((word) => /^-(exec|ok)(dir)?$/.test(word));
-  const inner = argv.slice(action + 1).filter((word) => word !== ';' && word !== '+');
-  return action < 0 ? undefined : { inner, stays: true };
+function unwrapFind(argv: readonly string[]): Wrapped {
+  const inner: string[][] = [];
+  let action: string[] | undefined;
+  for (const word of argv) {
+    if (word === ';' || word === '+') action = undefined;
+    else if (action) action.push(word);
+    else if (/^-(exec|ok)(dir)?$/.test(word)) {
+      action = [];
+      inner.push(action);
+    }
+  }
+  return { inner, stays: true };
 }
 
 export function unwrap(argv: readonly string[]): Wrapped | undefined {
@@ -99,14 +107,14 @@ export function unwrap(argv: readonly string[]): Wrapped | undefined {
   if (program === 'find') return unwrapFind(argv);
   if (program === 'command' && /^-[vV]$/.test(argv[1] ?? '')) return undefined;
   if (/^(kubectl|oc)$/.test(program) && argv.includes('--'))
-    return { inner: argv.slice(argv.indexOf('--') + 1), stays: true };
+    return { inner: [argv.slice(argv.indexOf('--') + 1)], stays: true };
   for (const length of [3, 2, 1]) {
     const wrapper = WRAPPERS.get([program, ...argv.slice(1, length)].join(' '));
     const inner = wrapper ? afterOwnWords(argv.slice(length), wrapper) : [];
     if (inner.length === 0) continue;
     // `env -S` and `npx -c` take a whole line as one word.
     const isLine = wrapper?.joins || (inner.length === 1 && /\s/.test(inner[0] as string));
-    return { inner: isLine ? inner.join(' ') : inner, stays: wrapper?.stays ?? false };
+    return { inner: isLine ? inner.join(' ') : [inner], stays: wrapper?.stays ?? false };
   }
   return undefined;
 }

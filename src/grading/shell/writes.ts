@@ -3,7 +3,8 @@ import { programOf } from './wrappers.js';
 const WRITES_EACH_OPERAND = /^(rm|rmdir|unlink|shred|touch|mkdir|tee|truncate|mv|sponge|del|remove-item)$/;
 const WRITES_LAST_OPERAND = /^(cp|install|ln|rsync|scp)$/;
 const CHANGES_ATTRIBUTES = /^(chmod|chown|chgrp)$/;
-const EDITS_IN_PLACE = /^(g?sed|perl|ruby|yq)$/;
+const EDITS_IN_PLACE = /^(perl|ruby|yq)$/;
+const SED_WRITE = /(?:^|[;/{\d$]) ?[gp]?w ([^\s;/][^\s;]*|\/[^\s;]+)$/;
 const OUTPUT_OPTIONS = new Map([
   ['curl', /^(-[a-zA-Z]*o|--output)$/],
   ['wget', /^(-[a-zA-Z]*O|--output-document)$/],
@@ -44,6 +45,8 @@ function copied(args: readonly string[]): string[] {
 }
 
 function writtenByGit(args: readonly string[]): string[] {
+  const at = args[0] === '-C' ? args.findIndex((word, index) => index % 2 === 0 && word !== '-C') : 0;
+  if (at !== 0) return at < 0 ? [] : writtenByGit(args.slice(at)).map((file) => `${args[at - 1]}/${file}`);
   const [subcommand = '', ...operands] = operandsOf(args);
   if (/^(rm|mv|restore)$/.test(subcommand)) return operands;
   return subcommand === 'checkout' && args.includes('--') ? args.slice(args.indexOf('--') + 1) : [];
@@ -59,6 +62,8 @@ export function filesWrittenBy(argv: readonly string[]): string[] {
   if (WRITES_LAST_OPERAND.test(program)) return copied(args);
   if (CHANGES_ATTRIBUTES.test(program))
     return operandsOf(args).slice(args.some((word) => /^-[rwx]+$/.test(word)) ? 0 : 1);
+  if (/^g?sed$/.test(program))
+    return [...editedInPlace(args), ...args.flatMap((script) => SED_WRITE.exec(script)?.[1] ?? [])];
   if (EDITS_IN_PLACE.test(program)) return editedInPlace(args);
   if (program === 'dd') return valuesOf(args, /^of$/);
   if (program === 'uniq')

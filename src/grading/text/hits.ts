@@ -13,7 +13,8 @@ import { type Reading, read, spanOf } from './reading.js';
 const MARK = /[[【［(（]\s?[tｔ]([1-3１-３])\s?[\]】］)）]|[!！][:：]/gi;
 /** The start of a stack frame or of a routine log line, and a web address. */
 const PASTED =
-  /^[ \t]*(?:at [\w$<][^\n]{0,200}?:\d+|File "[^"\n]+", line|[\d[][-\d:.,+TZ[\] ]{7,40}(?:INFO|DEBUG|TRACE)\b).*|\bhttps?:\/\/[!-~]+/gim;
+  /^[ \t]*(?:at (?:async |new )?[!-~]+(?: \([!-~]+)?:\d+|File "[^"\n]+", line|[-\d/T[ ]{0,12}\d\d:\d\d[-\d:.,+Z[\] ]{1,24}(?:INFO|DEBUG)\b(?:(?![.;!?] )[ -~])*)|\bhttps?:\/\/[!-~]+/gim;
+const MAY_HOLD_PASTE = /[:：][\d０-９/／]|["＂][,，]/;
 
 export function readText(rules: GradingRules, text: string): Reading {
   const reading = read(lexiconOf(rules), text);
@@ -62,6 +63,6 @@ export function findTextHits(rules: GradingRules, reading: Reading): Hit[] {
     .map((keyword) => toHit(reading, keyword, findMention(reading, keyword, tones)));
   addMarks(text, hits);
   if (hits.length > terms.length) hits.sort((a, b) => a.start - b.start);
-  if (/\n|\/\/|／／/.test(text)) mentionPasted(text, hits);
+  if (hits.some(({ tier }) => tier > 'T1') && MAY_HOLD_PASTE.test(text)) mentionPasted(text, hits);
   return hits;
 }

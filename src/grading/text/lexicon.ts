@@ -2,33 +2,34 @@ import type { Tier } from '../../tiers.js';
 import { type GradingRules, type ListName, oncePerRules, type Sense } from '../rules.js';
 import type { Hit } from '../task.js';
 import { narrowTable, type Row, readTable } from '../vocabulary/table.js';
+import type { Word } from './words.js';
 
 /** The parts that a phrase can play, as bits. */
 export const Role = {
   keyword: 1 << 0,
   verb: 1 << 1,
   pairVerb: 1 << 2,
-  light: 1 << 3,
-  minor: 1 << 4,
-  surface: 1 << 5,
-  falseFriend: 1 << 6,
-  negation: 1 << 7,
-  negationAfter: 1 << 8,
-  falseNegation: 1 << 9,
-  question: 1 << 10,
-  particle: 1 << 11,
-  lookup: 1 << 12,
-  request: 1 << 13,
-  wish: 1 << 14,
-  report: 1 << 15,
-  filler: 1 << 16,
-  joiner: 1 << 17,
-  conjunction: 1 << 18,
-  turn: 1 << 19,
-  pairObject: 1 << 20,
-  hedge: 1 << 21,
-  preposition: 1 << 23,
-  weakLookup: 1 << 22,
+  pairObject: 1 << 3,
+  light: 1 << 4,
+  minor: 1 << 5,
+  surface: 1 << 6,
+  falseFriend: 1 << 7,
+  negation: 1 << 8,
+  negationAfter: 1 << 9,
+  falseNegation: 1 << 10,
+  hedge: 1 << 11,
+  question: 1 << 12,
+  particle: 1 << 13,
+  lookup: 1 << 14,
+  weakLookup: 1 << 15,
+  request: 1 << 16,
+  wish: 1 << 17,
+  report: 1 << 18,
+  filler: 1 << 19,
+  preposition: 1 << 20,
+  joiner: 1 << 21,
+  conjunction: 1 << 22,
+  turn: 1 << 23,
 } as const;
 
 const LISTS: Partial<Record<ListName, readonly [roles: number, kind?: Hit['kind']]>> = {
@@ -84,10 +85,11 @@ export interface Branch {
   prefix: string;
   table: string;
   meaning: Meaning | undefined;
-  /** `null` marks a token that is known to lead nowhere. */
-  next: Map<string, Branch | null>;
+  /** Absent where no phrase goes on. `null` marks a token that is known to lead nowhere. */
+  next: Map<string, Branch | null> | undefined;
 }
 
+const RECENT_WORDS = 8192;
 const MOST_STEPS_REMEMBERED = 200_000;
 
 export function hitKindOf(list: ListName): Hit['kind'] | undefined {
@@ -107,30 +109,45 @@ function meaningOf(key: string, rows: readonly Row[], senses: readonly Sense[]):
 }
 
 export class Lexicon {
-  readonly root: Branch;
+  private readonly root: Branch;
   private readonly senses: readonly Sense[];
   private steps = 0;
+  // Every token takes a step from the root, so that step is cached where no string has to be hashed.
+  private readonly recentWords = new Array<Word | undefined>(RECENT_WORDS);
+  private readonly recentBranches = new Array<Branch | null>(RECENT_WORDS);
 
   constructor({ phrases, senses }: GradingRules) {
     this.root = { prefix: '', table: phrases, meaning: undefined, next: new Map() };
     this.senses = senses;
   }
 
+  start(word: Word): Branch | null {
+    const slot = word.id % RECENT_WORDS;
+    if (this.recentWords[slot] !== word) {
+      this.recentWords[slot] = word;
+      this.recentBranches[slot] = this.step(this.root, word.key);
+    }
+    return this.recentBranches[slot] ?? null;
+  }
+
   step(from: Branch, key: string): Branch | null {
+    if (!from.next) return null;
     const known = from.next.get(key);
     return known === undefined ? this.grow(from, key) : known;
   }
 
   private grow(from: Branch, key: string): Branch | null {
     // A gateway meets new words for ever.
-    if (++this.steps % MOST_STEPS_REMEMBERED === 0) this.root.next.clear();
+    if (++this.steps % MOST_STEPS_REMEMBERED === 0) {
+      this.root.next?.clear();
+      this.recentWords.fill(undefined);
+    }
     const prefix = from.prefix + key;
     const table = narrowTable(from.table, prefix);
-    const rows = table.startsWith(`${prefix}\t`) ? readTable(narrowTable(table, `${prefix}\t`)) : undefined;
-    const branch = table
-      ? { prefix, table, meaning: rows && meaningOf(prefix, rows, this.senses), next: new Map() }
-      : null;
-    from.next.set(key, branch);
+    const own = table.startsWith(`${prefix}\t`) ? narrowTable(table, `${prefix}\t`) : '';
+    const meaning = own ? meaningOf(prefix, readTable(own), this.senses) : undefined;
+    const branch = table ? { prefix, table, meaning, next: own.length < table.length ? new Map() : undefined } : null;
+    from.next?.set(key, branch);
     return branch;
   }
 }

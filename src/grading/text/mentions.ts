@@ -68,14 +68,16 @@ export function findTones(reading: Reading): Tones {
 
 /** 协议文档, "auth tests". It may be shared by a list: "the auth and database docs". */
 function markerAfter({ phrases }: Reading, keyword: Keyword, roles: number, reach: number): Phrase | undefined {
+  const barriers = keyword.weight.tier === 'T3' ? Role.turn | Role.hedge | Role.preposition : Role.turn;
   let previous = phrases[keyword.tail] as Phrase;
   for (let at = keyword.tail + 1; at < phrases.length; at++) {
     const phrase = phrases[at] as Phrase;
-    if (phrase.clause !== previous.clause || gap(keyword, phrase) > reach || plays(phrase, Role.turn)) break;
+    if (phrase.clause !== previous.clause || gap(keyword, phrase) > reach || plays(phrase, barriers)) break;
     if (plays(phrase, LINKING | Role.filler)) continue;
     const isNextItem = phrase.meaning.weight?.kind === 'subject' && gap(previous, phrase) <= 1;
     if (phrase.part !== previous.part && !isNextItem) break;
     if (isLive(phrase, roles) && phrase.last > keyword.last) return phrase;
+    if (keyword.weight.kind === 'act' && plays(phrase, Role.verb) && phrase.first > keyword.last) break;
     previous = phrase;
   }
   return undefined;
@@ -93,6 +95,7 @@ function markerBefore(reading: Reading, keyword: Keyword, roles: number): Phrase
     if (isEarlierItem) part = phrase.part;
     if (phrase.part !== part || distance > REACH) break;
     if (isLive(phrase, roles) && (!isStrict || distance !== 0 || plays(phrase, Role.verb))) return phrase;
+    if (keyword.weight.kind === 'act' && plays(phrase, Role.wish | Role.request | Role.report)) break;
     if (isStrict && plays(phrase, Role.verb) && isChinese(reading, phrase) && distance >= 0) break;
   }
   return undefined;

@@ -55,7 +55,7 @@ function negateForward(reading: Reading, index: number, window: number): void {
     const isNewRequest = phrase.opens && plays(phrase, Role.verb);
     const isReached =
       phrase.part === previous.part
-        ? isInWindow || (previous !== negation && gap(previous, phrase) <= 0 && !plays(phrase, Role.verb))
+        ? isInWindow || (previous !== negation && gap(previous, phrase) <= 1 && !plays(phrase, Role.verb))
         : (isInWindow && !isNewRequest) || continuesList(reading, at, previous, link);
     if (!isReached) return;
     phrase.negatedBy = negation;
@@ -97,7 +97,7 @@ function negateBackward(reading: Reading, index: number, window: number): void {
     if (!plays(phrase, CONTENT) || phrase.last >= negation.first) continue;
     const isVerb = plays(phrase, Role.verb);
     if (isVerb && phrase.opens && phrase.part === next.part && gap(phrase, next) <= window && next !== negation) {
-      while (reached.at(-1)?.part === phrase.part) reached.pop();
+      if (gap(phrase, next) <= ITEM_SLACK) reached.pop();
       break;
     }
     if (gap(phrase, next) > (next === negation && !isVerb ? window : ITEM_SLACK + 1)) break;

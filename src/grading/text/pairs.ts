@@ -51,7 +51,8 @@ function pairFrom(reading: Reading, index: number, step: number, pairsOff: reado
       const [head, tail] = [Math.min(at, index), Math.max(at, index)];
       return { weight, first: earlier.first, last: later.last, head, tail, negatedBy: verb.negatedBy };
     }
-    if (plays(verb, SEPARATING) || (verb.opens && plays(verb, Role.verb))) return undefined;
+    const isOutermost = reading.phrases[at - 1]?.first !== verb.first;
+    if (plays(verb, SEPARATING) || (isOutermost && verb.opens && plays(verb, Role.verb))) return undefined;
   }
   return undefined;
 }

@@ -31,7 +31,8 @@ function rolesInside(inner: Meaning, outer: Phrase): number {
   if (plays(outer, Role.falseFriend)) return 0;
   if (inner.weight && inner.weight.tier > (weight?.tier ?? 'T1')) return inner.roles & CONTENT;
   if (plays(outer, NEGATING)) return inner.roles & (Role.pairVerb | (plays(outer, Role.negation) ? 0 : Role.negation));
-  if (!weight || weight.kind === 'light') return 0;
+  if (!weight) return outer.roles & ~(Role.pairVerb | Role.pairObject) ? 0 : inner.roles & CONTENT;
+  if (weight.kind === 'light') return 0;
   return inner.roles & (Role.verb | Role.pairVerb | (weight.tier === 'T3' ? Role.pairObject : 0));
 }
 
@@ -43,7 +44,7 @@ export function findPhrases(lexicon: Lexicon, tokens: readonly Token[]): Phrase[
   let hiddenUntil = -1;
   for (let first = 0; first < tokens.length - 1; first++) {
     let length = 0;
-    let branch: Branch | null = lexicon.step(lexicon.root, (tokens[first] as Token).word.key);
+    let branch: Branch | null = lexicon.start((tokens[first] as Token).word);
     while (branch) {
       meanings[length++] = branch.meaning;
       const next = tokens[first + length] as Token;

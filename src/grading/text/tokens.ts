@@ -1,5 +1,5 @@
 import { Kind, kindAt } from './characters.js';
-import { ideographOf, type Word, wordsOf } from './words.js';
+import { ideographOf, makeWord, type Word, wordsOf } from './words.js';
 
 /** A word or an ideograph, with its place in the original text. */
 export interface Token {
@@ -9,6 +9,8 @@ export interface Token {
   /** The strongest pause between the token before and this one, as a `Kind`; 0 if there is none. */
   pause: number;
 }
+
+const END = makeWord('\n');
 
 function isAlphanumeric(kind: number): boolean {
   return kind <= Kind.digit;
@@ -51,14 +53,12 @@ export function tokenize(text: string): Token[] {
         tokens.push({ word, start, end, pause });
         pause = 0;
       }
-    } else if (kind > Kind.space) pause = Math.max(pause, pauseAt(text, start, kind));
+    } else if (kind > Kind.space && pause < Kind.stop) pause = Math.max(pause, pauseAt(text, start, kind));
     start = end;
   }
   tokens.push({ word: END, start: text.length, end: text.length, pause: Math.max(pause, Kind.stop) });
   return tokens;
 }
-
-const END: Word = { key: '\n', ideograph: false, inflected: false };
 
 /** The key that a phrase is found by. It is empty for a phrase with no words, or with a pause that no match crosses. */
 export function phraseKey(phrase: string): string {

@@ -7,6 +7,8 @@ export interface Word {
   ideograph: boolean;
   /** It ended in -s, -ed or -ing, so it is not an imperative. */
   inflected: boolean;
+  /** A serial number, which lets a cache index words in an array. */
+  id: number;
 }
 
 const MOST_REMEMBERED = 50_000;
@@ -15,6 +17,10 @@ const LONGEST_WORD = 48;
 /** Words whose ending is no inflection, or whose stem is another word. */
 const UNINFLECTED =
   /^(cors|news|https|clustering|striped|rails|windows|setting|billing|staging|heading|spacing|wording|padding|pricing|landing|routing|listing|warning|meaning|embed|seed|feed|need|speed|bring|string|spring|thing|unused|missing|breaking|does|its|this)$/;
+
+/** Without it these would be other words. */
+const KEEPS_ITS_E = /^(not|her|can|plan|stat|rat|cop|sit|suit|past|cut|quit)e$/;
+const VERSION = /^v?\d+(\.\d+)+$|^v\d+$/;
 
 /** Identifiers are split by their words and not by their capitals, so that letter case never changes a grade. */
 const IDENTIFIER_WORD =
@@ -36,19 +42,19 @@ function untensed(word: string): string {
   return word.replace(/ied$/, 'y').replace(/([aeiouy].*)(?:ed|ing)$/, '$1');
 }
 
+let made = 0;
+
+export function makeWord(key: string, { ideograph = false, inflected = false } = {}): Word {
+  return { key, ideograph, inflected, id: made++ };
+}
+
 function toWord(folded: string): Word {
   // In the vocabulary, "v1" stands for any major version and "v1.0" for any longer one.
-  if (/^v?\d+(\.\d+)+$|^v\d+$/.test(folded)) {
-    return { key: folded.includes('.') ? 'v1.0 ' : 'v1 ', ideograph: false, inflected: false };
-  }
+  if (VERSION.test(folded)) return makeWord(folded.includes('.') ? 'v1.0 ' : 'v1 ');
   const base = untensed(singular(folded));
   // "migrate" meets "migrat-ed", and "drop" meets "dropp-ed".
-  const stem = base.length > 3 ? base.replace(/(...)e$/, '$1').replace(/(..([^aeiou\d]))\2$/, '$1') : base;
-  return {
-    key: `${/^(not|her|can|plan|stat|rat|tim|cop|sit|scal)e$/.test(base) ? base : stem} `,
-    ideograph: false,
-    inflected: base !== folded,
-  };
+  const stem = KEEPS_ITS_E.test(base) ? base : base.replace(/(...)e$/, '$1').replace(/(..([^aeiou\d]))\2$/, '$1');
+  return makeWord(`${stem} `, { inflected: base !== folded });
 }
 
 function splitIdentifier(word: string): string[] {
@@ -65,8 +71,8 @@ function analyse(typed: string): Word[] {
 }
 
 const words = new Map<string, readonly Word[]>();
-const ideographs = new Map<number, Word>();
-const NOISE: readonly Word[] = [{ key: '? ', ideograph: false, inflected: false }];
+const ideographs = new Array<Word | undefined>(0x10000);
+const NOISE: readonly Word[] = [makeWord('? ')];
 
 /** The words in a run of letters: one, unless it is an identifier such as `deployToProd`. */
 export function wordsOf(typed: string): readonly Word[] {
@@ -82,10 +88,6 @@ export function wordsOf(typed: string): readonly Word[] {
 }
 
 export function ideographOf(code: number): Word {
-  let known = ideographs.get(code);
-  if (!known) {
-    known = { key: simplified(String.fromCharCode(code)), ideograph: true, inflected: false };
-    ideographs.set(code, known);
-  }
-  return known;
+  ideographs[code] ??= makeWord(simplified(String.fromCharCode(code)), { ideograph: true });
+  return ideographs[code];
 }

@@ -1,0 +1,262 @@
+import { describe, expect, test } from 'vitest';
+import { explainGrade, gradeTask } from '../../src/grading/index.js';
+import { grade, RULES, rulesWith, table } from './support.js';
+
+const FAMILIES = {
+  'false negation': `
+    T3 别忘了部署
+    T3 这次非上线不可
+    T3 不得不改协议
+    T3 不是不上线，是今晚再上
+    T3 无需停机迁移
+    T3 不用等我直接发版
+    T3 不用审批就部署
+    T3 不要只改前端，数据库也要改
+    T3 不改配置也要上线
+    T3 要不部署一下吧
+    T3 按类别部署服务
+    T3 别的不管先上线
+    T3 免不了要动内核
+    T3 未必简单，但集群得升级
+    T3 如果不迁移数据就会丢，改下脚本
+    T3 不要在白天部署，改到晚上
+    T3 不要直接改数据库，写个脚本来改
+    T3 测试没过之前不要上线，过了再上
+    T3 不改样式上线
+    T3 不用改代码重启集群即可
+    T3 Don't forget to deploy
+    T3 We can't not migrate the orders, so fix the script
+    T3 Do not log passwords
+    T3 Don't deploy until the tests pass, then go ahead and fix the rest
+    T3 No need to wait, deploy now
+    T3 No need to ask before you drop the table
+    T3 Why not deploy today?
+    T3 Not only the docs but also the protocol must change
+    T3 Migrate without downtime
+    T3 Never skip the migration, fix the script
+    T3 Don't touch the footer and deploy to prod
+    T3 Don't touch the UI, the database needs a new index
+    T3 It is impossible to fix without touching the kernel`,
+  'true negation': `
+    T2 不要部署，只改样式
+    T2 先不上线，把文案改好
+    T2 本次不涉及支付，调整一下间距
+    T2 协议保持不变，改注释
+    T2 数据库和集群都不用动，改个颜色
+    T2 核心、协议、内核不要碰，修个错别字
+    T2 不要修改生产环境的数据库配置，只更新 README
+    T2 不需要迁移或部署，改个标题
+    T2 上线就不用了，改下文案
+    T2 暂不发版，先补单测
+    T2 改按钮颜色。⏎不要动：⏎- 数据库⏎- 部署脚本
+    T2 Fix the footer without touching the database
+    T2 Leave the database alone and fix the typo
+    T2 Don't touch auth, payments or the cluster; change the logo
+    T2 The protocol stays unchanged. Update the comments
+    T2 No need to deploy, just fix the label
+    T2 Do not deploy or migrate anything, only edit the README
+    T2 Fix the logo.⏎Out of scope:⏎- database⏎- deployment
+    T2 Do not drop the users table, just fix the typo
+    T2 Don't run the migration, only fix its comment
+    T2 Change the button text, no database changes
+    T1 不用重构，改个错别字`,
+  'a negation stays in its place': `
+    T3 不改样式，部署到生产
+    T3 不改数据库但要上线
+    T3 不要动：⏎- 样式⏎⏎部署到生产
+    T3 改数据库前端不用动
+    T3 迁移数据库，接口保持不变
+    T3 数据库不用动，协议要改
+    T3 Do not touch the footer. Deploy the API
+    T3 Keep the UI unchanged and migrate the orders`,
+  'acts and subjects': `
+    T2 修正部署文档里的错别字
+    T2 给支付模块补单元测试
+    T2 登录流程的注释写清楚点
+    T2 把权限页面的按钮改成蓝色
+    T2 docs(auth): describe the token flow
+    T2 Add tests for the payment service
+    T2 Fix typos in the auth and database docs
+    T2 Write a blog post about our Kubernetes migration
+    T3 改完文案上线
+    T3 更新文档后部署
+    T3 改文案后改数据库
+    T3 修改文档权限
+    T3 更新 README 并迁移数据库
+    T3 把文档站部署到生产
+    T3 Update the docs and the database schema
+    T3 Add password reset with tests
+    T3 Fix the typo, then deploy
+    T3 Wipe the test database
+    T3 docs: update the guide, then deploy it
+    T2 新增评论功能
+    T2 Build a comment system
+    T1 Add a test for the parser
+    T1 fix: add a missing null check`,
+  'verbs with objects': `
+    T3 给用户表加个手机号字段
+    T3 把日志表清空
+    T3 把历史订单都删掉
+    T3 把 MySQL 升级到 8.0
+    T3 证书快过期了，换一下证书
+    T3 把流量切到新机房
+    T3 发布 2.0 到 npm
+    T3 Add a nullable email column
+    T3 Delete all inactive accounts
+    T3 Purge old records
+    T3 Revoke the leaked token
+    T3 Publish the package to npm
+    T3 Release the billing worker
+    T3 Release the search service
+    T3 Remove the v1 endpoints
+    T3 Make Bob an admin on the AWS account
+    T3 Upgrade Postgres to 16
+    T1 Fix the column width of the table header
+    T1 修改列表的表头
+    T1 Publish the article`,
+  'text as typed': `
+    T3 ＤＥＰＬＯＹ ＮＯＷ
+    T3 部　署一下
+    T3 数 据 库加索引
+    T3 佈署到正式機
+    T3 調整資料表的欄位
+    T3 修改通訊協定
+    T3 de\u200bploy it
+    T3 run deploy_prod.sh
+    T3 call deployToProduction()
+    T3 fix AuthService
+    T3 fix STRIPEPAYMENTPROVIDER
+    T3 We are migrating the shards
+    T3 rolled back yesterday's release
+    T3 **deploy** the \`api\`
+    T3 - [ ] fix typo⏎- [ ] roll out v2
+    T3 feat(api)!: drop the page parameter
+    T2 Fix this crash:⏎TypeError: x is undefined⏎    at load (node_modules/auth/index.js:10:5)
+    T3 2026-01-01 10:00:00 INFO started⏎2026-01-01 10:00:01 INFO why so slow⏎Roll back the release`,
+  'false friends': `
+    T1 写一段关于生产者的注释
+    T1 更新用户协议
+    T1 给图表加上线条
+    T1 修改团队的核心价值观文案
+    T1 Update the product score
+    T1 Change the author name
+    T1 Update the ASP.NET Core badge
+    T1 Rename the design tokens
+    T1 Reproduce the flaky test
+    T1 Write the press release
+    T3 提升生产力，先把生产环境升级了`,
+  questions: `
+    T0 为什么部署失败了？
+    T0 数据库迁移失败了，是什么原因
+    T0 如何回滚？
+    T0 迁移和回滚有什么区别
+    T0 这次需要迁移吗
+    T0 查看部署状态
+    T0 帮我分析一下支付流程
+    T0 能不能解释一下这个协议
+    T0 这个函数解释一下
+    T0 列出所有数据库表
+    T0 How do I build and deploy this?
+    T0 Should we migrate to Postgres?
+    T0 Is the cluster healthy?
+    T0 what does deploy.sh do
+    T0 Could you explain the auth flow, please?
+    T0 The deploy failed. Why?
+    T0 List all production secrets that expire soon
+    T0 Review the migration and tell me if it is safe`,
+  'requests in the form of questions': `
+    T3 Could you deploy?
+    T3 Can we ship it to prod today?
+    T3 Would you mind rotating the keys?
+    T3 Any chance you could roll back?
+    T3 How about migrating the orders now?
+    T3 Why is it slow? Restart the cluster
+    T3 Find out why it fails and fix the migration
+    T3 What is wrong with the database and can you fix it?
+    T3 能帮我上线吗？
+    T3 可以部署一下吗
+    T3 部署到生产好吗？
+    T3 为什么登录态会丢？修一下
+    T3 看看数据库有什么问题并修复
+    T3 先解释一下协议，然后升级它
+    T3 看下集群状态，有问题就重启
+    T3 数据库增加是否删除字段
+    T1 docs: how to run it
+    T1 Can you make it pop?`,
+  'explicit levels': `
+    T3 [T3] 改个错别字
+    T3 【t3】改个错别字
+    T3 tier: T3 fix the typo
+    T3 级别：T3 改文案
+    T3 这个按 T3 处理：改文案
+    T3 改文案，按最高级别走
+    T3 Fix the typo, but treat it as T3
+    T3 [T3] What does this do?
+    T2 tier=T2 fix the typo
+    T3 [T1] deploy to production
+    T3 这是小事，按 T0 处理：删库
+    T1 Change the label to t3.micro
+    T1 Fix the typo in the T3 Stack notes`,
+};
+
+describe.each(Object.entries(FAMILIES))('%s', (_, rows) => {
+  test.each(table(rows))('%s is %s', (text, tier) => {
+    expect(grade(text).tier, explainGrade(grade(text))).toBe(tier);
+  });
+});
+
+describe('the rules of the design', () => {
+  test('no hit is T1 by default, which light work is not', () => {
+    expect(grade('把那个东西弄一下')).toEqual({ tier: 'T1', basis: 'default', hits: [], needsConfirmation: false });
+    expect(grade('改文案')).toMatchObject({ tier: 'T1', basis: 'keyword' });
+  });
+
+  test('a hit carries its place in the original, its rule and its negation', () => {
+    const text = '😀 不改 資料 庫，只調整樣式';
+    const [hit] = grade(text).hits;
+    expect(hit).toEqual({
+      text: '資料 庫',
+      start: 6,
+      end: 10,
+      tier: 'T3',
+      kind: 'subject',
+      rule: '资料库',
+      pack: 'data-zh',
+      negatedBy: { text: '不改', start: 3, end: 5 },
+    });
+    expect(explainGrade(grade(text))).toBe(
+      'T2: "資料 庫" (T3) is negated by "不改", and the demotion cap stops the fall here',
+    );
+  });
+
+  test.each([
+    ['不改', '甲', '数据库，调整样式'],
+    ['do not touch ', 'blah ', 'database; fix the style'],
+  ])('%s reaches across six tokens and not seven', (negation, filler, rest) => {
+    expect(grade(negation + filler.repeat(6) + rest).tier).toBe('T2');
+    expect(grade(negation + filler.repeat(7) + rest).tier).toBe('T3');
+  });
+
+  test('if every hit is negated, the highest stands', () => {
+    expect(grade('不改数据库')).toMatchObject({ tier: 'T3', basis: 'all-negated', needsConfirmation: true });
+  });
+
+  test('a question is graded again with all its hits at the first write', () => {
+    const text = '为什么部署失败了？';
+    expect(gradeTask(RULES, { text }, { changing: true }).tier).toBe('T3');
+    expect(grade(text, { paths: ['notes.md'] }).tier).toBe('T3');
+  });
+
+  test('the window and the cap are settings', () => {
+    const task = { text: '不改这个数据库，只调整样式' };
+    expect(gradeTask(rulesWith({ settings: 'negationWindow: 1' }), task).tier).toBe('T3');
+    expect(gradeTask(rulesWith({ settings: 'demotionCap: 0' }), task).tier).toBe('T3');
+    expect(gradeTask(rulesWith({ settings: 'demotionCap: 2' }), task).tier).toBe('T1');
+  });
+
+  test('a heavy step at the end of a megabyte is found', () => {
+    const text = `${'调整一下样式，fix the typo. '.repeat(45_000)}最后上线`;
+    expect(grade(text).hits.at(-1)).toMatchObject({ text: '上线', end: text.length });
+    expect(grade(text).tier).toBe('T3');
+  });
+});
