@@ -33,6 +33,10 @@ export function higherTier(a: Tier, b: Tier): Tier {
   return a >= b ? a : b;
 }
 
+export function lowerTier(a: Tier, b: Tier): Tier {
+  return higherTier(a, b) === a ? b : a;
+}
+
 /** Reads a tier as a person types it: `t2` and `Ｔ２` are T2. */
 export function parseTier(text: string): Tier | undefined {
   const typed = text.normalize('NFKC').trim().toUpperCase();

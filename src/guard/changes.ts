@@ -1,6 +1,6 @@
 import { inspectCommand } from '../grading/commands.js';
 import { gradeTask } from '../grading/grade.js';
-import { higherTier, type Tier } from '../tiers.js';
+import { higherTier, lowerTier, type Tier } from '../tiers.js';
 import { holdsForPerson } from './confirmation.js';
 import type { CommandEvent, Place, WriteEvent } from './events.js';
 import { ratingOf } from './prompts.js';
@@ -21,7 +21,7 @@ function rate({ situation, task }: Step, paths: string[], commands: string[]): R
   const grade = gradeTask(situation.policy.grading, { text: '', paths, commands }, { changing: true });
   const hits = grade.hits.filter(({ rule }) => !task.overruled.includes(rule));
   const highest = hits.reduce<Tier>((tier, hit) => higherTier(tier, hit.tier), 'T1');
-  return ratingOf({ ...grade, hits, tier: highest < grade.tier ? highest : grade.tier });
+  return ratingOf({ ...grade, hits, tier: lowerTier(highest, grade.tier) });
 }
 
 export function recordChange({ task }: Step, { paths, by }: Change): void {

@@ -41,6 +41,8 @@ export interface Assignment {
   work?: WorkKind;
   /** It joins the team with nothing to do yet, so no round starts. */
   idle?: boolean;
+  /** A round that the host runs when its turn comes, for a member that it picks. */
+  queued?: boolean;
 }
 
 export interface SpawnEvent extends ToolCall {
@@ -120,8 +122,8 @@ export type GuardEvent =
   | ReportEvent
   | FinishEvent
   | AnswerEvent
-  /** Work is about to start, and the host can hold it until the task is confirmed. */
-  | { kind: 'begin' }
+  /** Work that the guard cannot read is about to start: a whole prompt, or the `call` of a foreign tool. */
+  | { kind: 'begin'; call?: string }
   /** The agent has lost its context, as after a compaction. */
   | { kind: 'recap' };
 
@@ -148,7 +150,7 @@ export interface Situation {
   /** Where a path as typed leads. Scratch files lead nowhere. */
   locate(path: string): Place[];
   /** Tells the lead how a gate is run in this host. */
-  howToRun(gate: Gate, member: Member): string;
+  howToRun(gate: Gate, member: Member, policy: Policy): string;
 }
 
 export interface Decision {

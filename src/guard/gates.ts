@@ -1,5 +1,5 @@
 import type { Cell } from '../compose.js';
-import type { Gate } from '../tiers.js';
+import { type Gate, lowerTier } from '../tiers.js';
 import type { FinishEvent, Situation } from './events.js';
 import type { Outcome } from './ledger-entries.js';
 import { formatFindings } from './review.js';
@@ -22,7 +22,7 @@ export interface OpenGate extends StaffedGate {
 /** The gates that the task's changes have not passed, in order. */
 export function openGates(setting: Pick<Situation, 'policy'>, task: TaskState): OpenGate[] {
   if (task.changedAt === undefined || task.waived) return [];
-  const tier = task.changedAt < task.tier ? task.changedAt : task.tier;
+  const tier = lowerTier(task.changedAt, task.tier);
   return closingGates(cellOf(setting, { ...task, tier })).flatMap(({ gate, member }) => {
     const { passed, started, verdict } = task.gates[gate];
     const spent = verdict === 'reject' || started >= roundLimit(cellOf(setting, task), gate);
@@ -81,7 +81,7 @@ function demand(step: Step, event: FinishEvent, { gate, member }: OpenGate): voi
   const { task, situation } = step;
   const { started } = task.gates[gate];
   const owed = `this ${task.tier} change has not passed its independent ${gate}.${started > 0 ? ` ${whatIsOpen(task, gate)}\n` : ' '}`;
-  if (reminds(step, event, MOST_REMINDERS, `${owed}${situation.howToRun(gate, member)}`)) return;
+  if (reminds(step, event, MOST_REMINDERS, `${owed}${situation.howToRun(gate, member, situation.policy)}`)) return;
   const waiver = step.cell.needsConfirmation ? '' : `, or waive it with "tiergate confirm ${task.id} --waive"`;
   step.tell(`${owed}Tell the agent to go on${waiver}.`);
   conclude(step, 'unreviewed');

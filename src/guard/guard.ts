@@ -30,7 +30,7 @@ type Rules = { [Kind in GuardEvent['kind']]: (step: Step, event: Extract<GuardEv
 
 const RULES: Rules = {
   prompt: onPrompt,
-  begin: (step) => holdsForPerson(step),
+  begin: (step, { call }) => holdsForPerson(step, call === undefined ? undefined : { call, change: { paths: [] } }),
   write: onWrite,
   command: onCommand,
   spawn: onSpawn,

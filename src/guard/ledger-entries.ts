@@ -7,7 +7,8 @@ export type HostName = (typeof HOSTS)[number];
 
 export const SEVERITIES = ['low', 'medium', 'high', 'blocker'] as const;
 export type Severity = (typeof SEVERITIES)[number];
-export type Verdict = 'pass' | 'needs_revision' | 'reject';
+export const VERDICTS = ['pass', 'needs_revision', 'reject'] as const;
+export type Verdict = (typeof VERDICTS)[number];
 
 /** A task begins. It lasts until the next `start` of the same host and session. */
 interface Start {

@@ -73,7 +73,9 @@ export class Step {
 
   brief(): void {
     const { cell } = this;
-    const how = closingGates(cell).map(({ gate, member }) => this.situation.howToRun(gate, member));
+    const how = closingGates(cell).map(({ gate, member }) =>
+      this.situation.howToRun(gate, member, this.situation.policy),
+    );
     this.decision.briefing = ['Tiergate enforces these rules.', cell.rules, ...how].join(' ');
   }
 

@@ -85,7 +85,14 @@ export function onSpawn(step: Step, { call, members }: Omit<SpawnEvent, 'kind'>)
   if (task.members.some((member) => member.call === call)) return;
   const joining = members.map((each): TeamMember => {
     const names = each.name ? [each.name] : [];
-    return { call, names, role: each.role, work: workOf(situation.policy, each), busy: !each.idle };
+    return {
+      call,
+      names,
+      role: each.role,
+      work: workOf(situation.policy, each),
+      busy: !each.idle,
+      ...(each.queued && { identified: true }),
+    };
   });
   if (exceedsLimits(step, joining, roundsOf(joining))) return;
   // A member's own writes and commands come before the guard too, so the question can wait for them.

@@ -1,7 +1,8 @@
 import { TIERS } from '../../tiers.js';
-import type { Answer, Situation } from '../events.js';
+import type { Answer, GuardEvent, Situation } from '../events.js';
 import { cellOf } from '../step.js';
 import type { TaskState } from '../task.js';
+import { type Session, type Submitted, submit } from './session.js';
 
 /** A way to put questions to a person. Each gives `undefined` when they back out. */
 export interface Dialog {
@@ -27,4 +28,16 @@ export async function askPerson(
   if (!reason) return undefined;
   const tier = lower.find((each) => choice.endsWith(each));
   return tier ? { choice: 'lower', tier, reason } : { choice: 'waive', reason };
+}
+
+export type Asker = (ruling: Submitted & { task: TaskState }, question: string) => Promise<Answer | undefined>;
+
+/** For a host that returns a person's answer: asks if the guard wants to, and then rules again. It never gives `ask`. */
+export async function submitAsking(session: Session, event: GuardEvent, ask: Asker): Promise<Submitted> {
+  const first = await submit(session, event);
+  const { objection, task } = first;
+  if (objection?.answer !== 'ask' || !task) return first;
+  const answer = await ask({ ...first, task }, objection.reason);
+  const answered = answer && (await submit(session, { kind: 'answer', answer, via: 'host', shown: task }));
+  return { ...answered, ...(await submit({ ...session, canAsk: false }, event)) };
 }

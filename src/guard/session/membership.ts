@@ -1,21 +1,18 @@
-import type { Workspace } from '../../storage/workspace.js';
 import type { Actor } from '../events.js';
+import type { Session } from './session.js';
 import { readSession, type SessionKey } from './store.js';
 
-const VARIABLE = 'TIERGATE_MEMBER_OF';
-
-export interface Membership extends SessionKey {
-  /** Absent when the process that starts the member does not know which one it will be. */
-  actor?: Actor;
-}
+export const MEMBER_VARIABLE = 'TIERGATE_MEMBER_OF';
 
 /** The environment that makes an agent's process a member of a task, with its tier, approval and counts. */
 export function memberEnv({ host, session }: SessionKey, actor?: Actor): Record<string, string> {
-  return { [VARIABLE]: JSON.stringify({ host, session, actor }) };
+  return { [MEMBER_VARIABLE]: JSON.stringify({ host, session, actor }) };
 }
 
-/** The task that this process is a member of. An agent at work in some other project leads its own. */
-export function membershipIn(workspace: Workspace, env: NodeJS.ProcessEnv): Membership | undefined {
-  const membership: Membership | undefined = env[VARIABLE] ? JSON.parse(env[VARIABLE]) : undefined;
-  return membership && readSession(workspace.localDir, membership) && membership;
+/** The session of the task that this process was started for. An agent at work in another project leads its own. */
+export function joinedSession(own: Session, env: NodeJS.ProcessEnv): Session {
+  const text = env[MEMBER_VARIABLE];
+  const lead: (SessionKey & { actor?: Actor }) | undefined = text && JSON.parse(text);
+  if (!lead || lead.session === own.session || !readSession(own.workspace.localDir, lead)) return own;
+  return { ...own, host: lead.host, session: lead.session, member: lead.actor ?? { id: own.session } };
 }

@@ -4,12 +4,15 @@ import { InputError } from '../../problems.js';
 import { appendLedger } from '../../storage/ledger.js';
 import type { Workspace } from '../../storage/workspace.js';
 import { APPROVAL_MS, covers } from '../confirmation.js';
-import type { GuardEvent, Situation } from '../events.js';
+import type { Actor, GuardEvent, Situation } from '../events.js';
 import { decide, type Ruling } from '../guard.js';
 import type { GuardEntry } from '../ledger-entries.js';
 import type { Approval, TaskState } from '../task.js';
 import { locatePath } from './places.js';
 import { forgetOldSessions, listSessions, type SessionKey, updateSession } from './store.js';
+
+/** The sessions of `doctor` start with this, and stay out of the ledger. */
+export const PROBE_SESSION = 'tiergate-doctor-';
 
 export type Setting = Pick<Situation, 'policy' | 'policyHash' | 'broken' | 'now'>;
 
@@ -19,6 +22,8 @@ export interface Session extends SessionKey, Partial<Pick<Situation, 'canAsk' | 
   /** The folder that relative paths start from. Default: the project. */
   cwd?: string;
   transcript?: string;
+  /** Present when this agent is a member of the session's task, and not its lead. */
+  member?: Actor;
 }
 
 export async function loadSetting(workspace: Workspace): Promise<Setting> {
@@ -65,14 +70,21 @@ function record({ workspace, host, session, transcript, watch }: Session, { fact
     const bounds = fact.kind === 'start' || fact.kind === 'finish';
     return { at, host, session, ...fact, ...(bounds && { transcript }), ...(watch && { watch }) };
   });
-  appendLedger(workspace.localDir, 'guard', entries);
+  if (!session.startsWith(PROBE_SESSION)) appendLedger(workspace.localDir, 'guard', entries);
 }
 
+export type Submitted = Ruling & { setting: Setting };
+
+/** Only the lead's prompts start a task, and only the lead's finish ends it. */
+const LEAD_EVENTS: GuardEvent['kind'][] = ['prompt', 'finish', 'recap'];
+
 /** Puts one event to the guard, stores the task and writes the ledger. Any number of processes may do so at once. */
-export async function submit(session: Session, event: GuardEvent): Promise<Ruling & { setting: Setting }> {
-  const { workspace, host, watch } = session;
+export async function submit(session: Session, given: GuardEvent): Promise<Submitted> {
+  const { workspace, host, watch, member } = session;
   const { localDir } = workspace;
   const setting = await loadSetting(workspace);
+  if (member && LEAD_EVENTS.includes(given.kind)) return { facts: [], setting };
+  const event = member && 'call' in given ? { ...given, by: ('by' in given && given.by) || member } : given;
   const situation = situationOf(session, setting, event);
   let taken: Approval | undefined;
   const ruling = updateSession(localDir, session, (stored) => {

@@ -49,6 +49,10 @@ export function listSessions(localDir: string, since = 0): StoredSession[] {
     .flatMap(({ file }) => readJournal<StoredSession>(file, FORMAT_VERSION) ?? []);
 }
 
+export function forgetSession(localDir: string, key: SessionKey): void {
+  rmSync(join(localDir, FOLDER, nameOf(key)), { force: true });
+}
+
 export function forgetOldSessions(localDir: string, now: number): void {
   for (const { file, changed } of sessionFiles(localDir)) if (changed < now - KEPT_MS) rmSync(file, { force: true });
 }

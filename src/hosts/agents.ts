@@ -1,0 +1,51 @@
+import { composeCell } from '../compose.js';
+import { REPORT_FORMAT } from '../guard/review.js';
+import { type Host, type Member, modelFor } from '../planning/members.js';
+import { isGate } from '../planning/steps.js';
+import { type Policy, resolved } from '../policy/policy.js';
+import { TIERS } from '../tiers.js';
+
+/** A member as a host's agent file describes it. */
+export interface HostAgent {
+  name: string;
+  description: string;
+  prompt: string;
+  model: string;
+  toolPolicy: Member['toolPolicy'];
+}
+
+/** Heaviest tier first, as T0 takes writing away from a role that otherwise has it. */
+function staffOf(policy: Policy): Member[] {
+  return TIERS.toReversed().flatMap((tier) => composeCell(policy, policy.levels.defaultDomain, tier).members);
+}
+
+/** An agent file fixes its model, so a role that works in both gears has two. */
+export function agentName(policy: Policy, { name, gear }: Member): string {
+  const alsoFast = staffOf(policy).some((member) => member.name === name && member.gear === 'fast');
+  return `tiergate-${name}${gear === 'slow' && alsoFast ? '-slow' : ''}`;
+}
+
+/** The members of the default domain, which is the one that a host's tasks are planned in. */
+export function hostAgents(policy: Policy, host: Host): HostAgent[] {
+  const staff = new Map(
+    staffOf(policy)
+      .toReversed()
+      .map((member) => [agentName(policy, member), member]),
+  );
+  return [...staff.keys()].sort().map((name) => {
+    const { name: role, kind, gear, toolPolicy } = staff.get(name) as Member;
+    const { description, prompt } = resolved(policy.roles, role);
+    const use = isGate(kind)
+      ? " Use it when Tiergate's rules or the user ask for it."
+      : name.endsWith('-slow')
+        ? ' For T3 tasks.'
+        : '';
+    return {
+      name,
+      description: `${description.trim()}${use}`,
+      prompt: isGate(kind) ? `${prompt.trim()}\n\n${REPORT_FORMAT}` : prompt.trim(),
+      model: modelFor(policy.models, gear, host),
+      toolPolicy,
+    };
+  });
+}

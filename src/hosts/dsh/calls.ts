@@ -1,0 +1,69 @@
+import type { GuardEvent, TeamEvent } from '../../guard/events.js';
+import { SEVERITIES, VERDICTS } from '../../guard/ledger-entries.js';
+import { type Report, toReport } from '../../guard/review.js';
+import { workNamedBy } from '../../guard/wording.js';
+import { isGate } from '../../planning/steps.js';
+import type { Gate } from '../../tiers.js';
+import { type Fields, listOf, patchedPaths, textOf } from '../fields.js';
+
+/** The gate that a team task is: by its kind or, as many reviews are filed as plain work, by its subject. */
+export function gateOfTask({ kind, subject }: Fields): Gate | undefined {
+  const work = (textOf(kind) ?? 'work') === 'work' ? workNamedBy(textOf(subject)?.slice(0, 40) ?? '') : String(kind);
+  return work !== undefined && isGate(work) ? work : undefined;
+}
+
+function gateRounds(call: string, tasks: Fields[]): GuardEvent | undefined {
+  const members = tasks.flatMap((task) => gateOfTask(task) ?? []).map((work) => ({ work, queued: true }));
+  return members.length > 0 ? { kind: 'spawn', call, members } : undefined;
+}
+
+export const SUBAGENT_TOOLS = ['subagent', 'subagent_fork'];
+
+export function eventOfCall(
+  tool: string,
+  call: string,
+  args: Fields,
+  offered: TeamEvent['offered'],
+): GuardEvent | undefined {
+  if (SUBAGENT_TOOLS.includes(tool))
+    return { kind: 'spawn', call, members: [{ name: call, title: textOf(args.description) }] };
+  switch (tool) {
+    case 'write':
+    case 'edit':
+    case 'str_replace_editor':
+      return args.command === 'view'
+        ? undefined
+        : { kind: 'write', call, paths: [textOf(args.file_path) ?? textOf(args.path) ?? ''] };
+    case 'apply_patch':
+      return { kind: 'write', call, paths: patchedPaths(Object.values(args).join('\n')) };
+    case 'bash':
+    case 'pwsh':
+      return { kind: 'command', call, command: textOf(args.command) ?? '' };
+    case 'agent_teams_create':
+      return { kind: 'team', call, profile: textOf(args.profile), offered };
+    case 'agent_teams_add_member':
+      return { kind: 'spawn', call, members: [{ name: textOf(args.name), role: textOf(args.role), idle: true }] };
+    case 'agent_teams_create_task':
+      return gateRounds(call, [args]);
+    case 'agent_teams_edit_plan':
+      return gateRounds(
+        call,
+        listOf(args.operations).filter(({ action }) => action === 'add_task'),
+      );
+    default:
+      return undefined;
+  }
+}
+
+/** The verdict and open findings in the arguments of `agent_teams_update_task`. */
+export function reportOfUpdate({ verdict, status, findings }: Fields): Report {
+  const open = listOf(findings).flatMap(({ severity, resolved, file, problem }) => {
+    const level = SEVERITIES.find((each) => each === severity);
+    return level && !resolved ? [{ severity: level, text: [file, problem].filter(textOf).join(': ') }] : [];
+  });
+  // A verification has no verdict of its own: it completes or fails.
+  return toReport(
+    VERDICTS.find((each) => each === verdict) ?? (status === 'completed' ? 'pass' : 'needs_revision'),
+    open,
+  );
+}

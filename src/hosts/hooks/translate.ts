@@ -1,0 +1,68 @@
+import type { Decision, GuardEvent, PromptEvent } from '../../guard/events.js';
+import { parseReport } from '../../guard/review.js';
+import { isMachineTurn } from '../../guard/wording.js';
+import { type Fields, fieldsOf } from '../fields.js';
+import type { HookHost, HookInput, HookOutput } from './protocol.js';
+
+function authorOf(text: string, source: string | undefined): PromptEvent['from'] {
+  if (source?.endsWith('_wakeup')) return 'schedule';
+  return ['user', 'sdk'].includes(source ?? (isMachineTurn(text) ? 'system' : 'user')) ? 'person' : 'machine';
+}
+
+/** The guard's events for a host's. One that the guard has no use for gives none. */
+export function eventsOf(host: HookHost, input: HookInput): GuardEvent[] {
+  const by = input.agent_id ? { id: input.agent_id, role: input.agent_type } : undefined;
+  switch (input.hook_event_name) {
+    case 'SessionStart':
+      return by ? [] : [{ kind: 'recap' }];
+    case 'UserPromptSubmit':
+      return by ? [] : [{ kind: 'prompt', text: input.prompt, from: authorOf(input.prompt, input.source) }];
+    case 'PreToolUse':
+      return host
+        .eventsOfTool(input.tool_name, fieldsOf(input.tool_input), input.tool_use_id)
+        .map((event) => ({ ...event, by }));
+    case 'PostToolUse':
+      return [{ kind: 'ran', call: input.tool_use_id, started: host.startedBy(input.tool_response) }];
+    case 'PostToolUseFailure':
+      return [{ kind: 'ran', call: input.tool_use_id, failed: true }];
+    case 'SubagentStop': {
+      const report = parseReport(input.last_assistant_message ?? '');
+      return by ? [{ kind: 'report', by, report, returnable: !input.stop_hook_active }] : [];
+    }
+    case 'Stop': {
+      const membersAtWork = input.background_tasks?.some(({ type }) => type === 'subagent');
+      return [{ kind: 'finish', lastMessage: input.last_assistant_message ?? undefined, membersAtWork }];
+    }
+    default:
+      return [];
+  }
+}
+
+function specificOutput(
+  { hook_event_name: hookEventName }: HookInput,
+  { objection, briefing }: Decision,
+  updatedInput?: Fields,
+): HookOutput {
+  if (hookEventName === 'Stop' || hookEventName === 'SubagentStop') {
+    return objection ? { decision: 'block', reason: objection.reason } : {};
+  }
+  if (hookEventName === 'PreToolUse' && objection) {
+    return {
+      hookSpecificOutput: {
+        hookEventName,
+        permissionDecision: objection.answer,
+        permissionDecisionReason: objection.reason,
+      },
+    };
+  }
+  if (hookEventName === 'PreToolUse' && updatedInput) return { hookSpecificOutput: { hookEventName, updatedInput } };
+  if (!briefing || hookEventName === 'PostToolUseFailure') return {};
+  return { hookSpecificOutput: { hookEventName, additionalContext: briefing } };
+}
+
+export function outputOf(input: HookInput, decision: Decision, updatedInput?: Fields): HookOutput {
+  return {
+    ...(decision.notice && { systemMessage: decision.notice }),
+    ...specificOutput(input, decision, updatedInput),
+  };
+}

@@ -1,0 +1,70 @@
+import { randomUUID } from 'node:crypto';
+import type { ContextEvent, ExtensionAPI, ExtensionContext } from '@mariozechner/pi-coding-agent';
+import type { Session } from '../../guard/session/session.js';
+import { contentText } from '../fields.js';
+import { dueGate, runGates } from './gates.js';
+
+type Messages = ContextEvent['messages'];
+
+const TYPE = 'tiergate-check';
+const LONGEST_REQUEST = 20_000;
+
+function checkpointId(message: Messages[number] | undefined): string | undefined {
+  return message?.role === 'custom' && message.customType === TYPE ? String(message.details) : undefined;
+}
+
+/** What the user has asked for most lately. A compaction may have left only its summary. */
+function requestIn(messages: Messages): string {
+  const texts = messages.flatMap((message) =>
+    message.role === 'user'
+      ? contentText(message.content)
+      : message.role === 'compactionSummary'
+        ? message.summary
+        : [],
+  );
+  return texts.slice(-5).join('\n\n').slice(-LONGEST_REQUEST);
+}
+
+/**
+ * Pi waits for no handler when the agent ends, and `pi -p` then exits. It does deliver a queued follow-up first, and
+ * waits for `context` before each request. So a placeholder is queued while a gate is due; when it comes up, the
+ * gates run, and their result takes its place.
+ */
+export class Checkpoints {
+  private readonly results = new Map<string, string>();
+  private queued = false;
+  private worked = false;
+
+  constructor(private readonly pi: ExtensionAPI) {}
+
+  /** A check is worth another round only after the agent has done something. */
+  noteWork(): void {
+    this.worked = true;
+  }
+
+  /** An interruption empties Pi's queue. */
+  noteEnd(): void {
+    this.queued = false;
+  }
+
+  async fill(session: Session, messages: Messages, ctx: ExtensionContext): Promise<Messages> {
+    const reached = checkpointId(messages.at(-1));
+    if (reached && !this.results.has(reached)) {
+      [this.queued, this.worked] = [false, false];
+      const result = await runGates(session, requestIn(messages), ctx);
+      this.results.set(reached, `Tiergate: ${result}`);
+      ctx.ui.notify(`Tiergate: ${result}`);
+    } else if (this.worked && !this.queued && (await dueGate(session))) {
+      this.queued = true;
+      const content = 'Tiergate: the independent check of this change.';
+      this.pi.sendMessage(
+        { customType: TYPE, content, display: true, details: randomUUID() },
+        { deliverAs: 'followUp' },
+      );
+    }
+    return messages.map((message) => {
+      const content = this.results.get(checkpointId(message) ?? '');
+      return content ? { ...message, content } : message;
+    }) as Messages;
+  }
+}

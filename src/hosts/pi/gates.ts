@@ -1,0 +1,119 @@
+import { execFile } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { ExtensionContext } from '@mariozechner/pi-coding-agent';
+import { type OpenGate, openGates } from '../../guard/gates.js';
+import { formatFindings, parseReport, type Report, reviewPrompt } from '../../guard/review.js';
+import { memberEnv } from '../../guard/session/membership.js';
+import { loadSetting, type Session, submit } from '../../guard/session/session.js';
+import { readSession } from '../../guard/session/store.js';
+import type { TaskState } from '../../guard/task.js';
+import { type Policy, resolved } from '../../policy/policy.js';
+import { MEBIBYTE } from '../../storage/text.js';
+import { makeLocalDir } from '../../storage/workspace.js';
+import type { Gear } from '../../tiers.js';
+import { PI_TOOLS } from './tools.js';
+
+const LONGEST_ROUND_MS = 20 * 60 * 1000;
+
+interface Due {
+  policy: Policy;
+  task: TaskState;
+  open: OpenGate;
+}
+
+/** The next gate that can run, if the task owes one. */
+export async function dueGate(session: Session): Promise<Due | undefined> {
+  const task = readSession(session.workspace.localDir, session)?.task;
+  if (!task?.changedAt) return undefined;
+  const setting = await loadSetting(session.workspace);
+  const gates = openGates(setting, task);
+  return gates[0] && !gates.some(({ spent }) => spent) ? { policy: setting.policy, task, open: gates[0] } : undefined;
+}
+
+/** Unless the policy names a model for Pi, the code goes to no provider but the one that the user chose. */
+function modelOf(
+  { models }: Policy,
+  gear: Gear,
+  { model: current, modelRegistry }: ExtensionContext,
+): string | undefined {
+  const sibling = [...models.gears[gear].map(({ model }) => model), gear].find((id) =>
+    modelRegistry.getAvailable().some((model) => model.provider === current?.provider && model.id === id),
+  );
+  return models.hosts.pi?.[gear] ?? (current && `${current.provider}/${sibling ?? current.id}`);
+}
+
+function runPi(
+  args: string[],
+  prompt: string,
+  env: NodeJS.ProcessEnv,
+  { cwd, signal }: ExtensionContext,
+): Promise<string> {
+  // Pi is a script under Node, or else a program of its own.
+  const script = process.argv.slice(1, 2).filter(existsSync);
+  const options = { cwd, signal, env: { ...process.env, ...env }, timeout: LONGEST_ROUND_MS, maxBuffer: 16 * MEBIBYTE };
+  return new Promise((resolve, reject) => {
+    const child = execFile(process.execPath, [...script, ...args], options, (error, stdout, stderr) =>
+      error ? reject(new Error(stderr.trim().slice(-500) || 'it was stopped')) : resolve(stdout),
+    );
+    // A child that ends early closes its input; its exit reports why.
+    child.stdin?.on('error', () => {}).end(prompt);
+  });
+}
+
+async function runRound(
+  session: Session,
+  { policy, task, open }: Due,
+  request: string,
+  ctx: ExtensionContext,
+): Promise<Report> {
+  const { gate, member } = open;
+  const id = randomUUID();
+  const by = { id, role: member.name };
+  const { objection } = await submit(session, {
+    kind: 'spawn',
+    call: id,
+    members: [{ name: id, role: member.name, work: gate }],
+  });
+  if (objection) throw new Error(objection.reason);
+  const transcript = join(makeLocalDir(session.workspace.localDir, 'transcripts'), `${task.id}-${id}.jsonl`);
+  const model = modelOf(policy, member.gear, ctx);
+  const tools = member.toolPolicy.flatMap((capability) => PI_TOOLS[capability]).join(',');
+  const args = ['--print', '--session', transcript, '--tools', tools, ...(model ? ['--model', model] : [])];
+  const rolePrompt = resolved(policy.roles, member.name).prompt;
+  const prompt = reviewPrompt({ rolePrompt, task: request, paths: task.paths, earlier: task.gates[gate].findings });
+  try {
+    const report = parseReport(await runPi(args, prompt, memberEnv(session, by), ctx));
+    await submit(session, { kind: 'report', by, report, transcript });
+    return report;
+  } catch (error) {
+    await submit(session, { kind: 'ran', call: id, failed: true });
+    throw error;
+  }
+}
+
+/** Runs the gates that are due, each in a Pi of its own, until one does not pass. Returns what the lead is told. */
+export async function runGates(session: Session, request: string, ctx: ExtensionContext): Promise<string> {
+  const results: string[] = [];
+  for (let due = await dueGate(session); due; due = await dueGate(session)) {
+    const { gate } = due.open;
+    ctx.ui.setStatus('tiergate', `${due.task.tier}: independent ${gate} running`);
+    let report: Report;
+    try {
+      report = await runRound(session, due, request, ctx);
+    } catch (error) {
+      return `The independent ${gate} could not run: ${(error as Error).message}\nTell the user that the change is unchecked.`;
+    } finally {
+      ctx.ui.setStatus('tiergate', due.task.tier);
+    }
+    results.push(`The independent ${gate}: ${report.verdict ?? 'no verdict'}.`, formatFindings(report.findings));
+    if (report.verdict === 'pass') continue;
+    const again = await dueGate(session);
+    const next = again
+      ? 'Repair these findings and nothing else; the check then runs again.'
+      : 'No round is left. Give the user the open findings, and say that the work has not passed.';
+    return [...results, next].filter(Boolean).join('\n');
+  }
+  return [...results, 'Change nothing more. Give the user your final answer.'].filter(Boolean).join('\n');
+}

@@ -1,0 +1,34 @@
+import type { GuardEvent } from '../../guard/events.js';
+import { parseReport } from '../../guard/review.js';
+import type { Capability } from '../../policy/policy.schema.js';
+import { contentText, type Fields, fieldsOf, listOf, textOf } from '../fields.js';
+
+export const PI_TOOLS: Record<Capability, string[]> = {
+  read: ['read', 'grep', 'find', 'ls'],
+  write: ['edit', 'write'],
+  shell: ['bash'],
+  web: [],
+};
+
+export function eventOfCall(tool: string, call: string, input: Fields): GuardEvent | undefined {
+  // Pi drops a leading @ from a path.
+  if (PI_TOOLS.write.includes(tool))
+    return { kind: 'write', call, paths: [(textOf(input.path) ?? '').replace(/^@/, '')] };
+  if (tool === 'bash') return { kind: 'command', call, command: textOf(input.command) ?? '' };
+  if (tool !== 'subagent') return undefined;
+  // The tool of Pi's sample extension starts one agent, several at once, or a chain.
+  const members = [input, ...listOf(input.tasks), ...listOf(input.chain)].flatMap(({ agent }) => textOf(agent) ?? []);
+  return { kind: 'spawn', call, members: members.map((role) => ({ role })) };
+}
+
+/** What each agent of a finished `subagent` call said last. */
+export function reportsOfSubagents(call: string, details: unknown): GuardEvent[] {
+  return listOf(fieldsOf(details).results).map(({ agent, messages }, index) => {
+    const last = listOf(messages).findLast(({ role }) => role === 'assistant');
+    return {
+      kind: 'report',
+      by: { id: `${call}:${index}`, role: textOf(agent) },
+      report: parseReport(contentText(last?.content)),
+    };
+  });
+}
