@@ -43,6 +43,8 @@ export interface TeamMember {
   work: WorkKind;
   /** The host has given its id. */
   identified?: boolean;
+  /** It joined with nothing to do, so it is more than one round's holder of a gate. */
+  standing?: boolean;
   busy: boolean;
   /** Files changed while it was judging them. */
   outdated?: boolean;

@@ -29,10 +29,11 @@ export function gateHeldBy(step: Step, { id, role }: Actor): Gate | undefined {
 }
 
 /** A gate takes one seat however many rounds it has, and those still to come keep theirs, or the task could not end. */
-function seatsTaken(cell: Cell, members: readonly Pick<TeamMember, 'work'>[]): number {
-  const works = members.map(({ work }) => work);
-  const gates = new Set([...works.filter(isGate), ...closingGates(cell).map(({ gate }) => gate)]);
-  return gates.size + works.filter((work) => !isGate(work)).length;
+function seatsTaken(cell: Cell, members: readonly TeamMember[]): number {
+  const seated = members.filter(({ work, standing }) => standing || !isGate(work));
+  const gates = new Set([...members.map(({ work }) => work), ...closingGates(cell).map(({ gate }) => gate)]);
+  for (const { work } of seated) gates.delete(work);
+  return seated.length + gates.size;
 }
 
 function exceedsLimits(step: Step, joining: TeamMember[], rounds: Gate[]): boolean {
@@ -84,18 +85,12 @@ export function onSpawn(step: Step, { call, members }: Omit<SpawnEvent, 'kind'>)
   // The same hook may be installed twice, for the user and for the project.
   if (task.members.some((member) => member.call === call)) return;
   const joining = members.map((each): TeamMember => {
-    const names = each.name ? [each.name] : [];
-    return {
-      call,
-      names,
-      role: each.role,
-      work: workOf(situation.policy, each),
-      busy: !each.idle,
-      ...(each.queued && { identified: true }),
-    };
+    const { name, role, idle, queued } = each;
+    const work = workOf(situation.policy, each);
+    return { call, names: name ? [name] : [], role, work, busy: !idle, standing: idle, identified: queued };
   });
   if (exceedsLimits(step, joining, roundsOf(joining))) return;
-  // A member's own writes and commands come before the guard too, so the question can wait for them.
+  // No confirmation is asked here: the member's own writes and commands come before the guard too.
   task.members.push(...joining);
   for (const gate of roundsOf(joining)) task.gates[gate].started++;
   for (const { work, role } of joining) step.record({ kind: 'spawn', work, role });

@@ -1,6 +1,7 @@
 import type { WorkKind } from '../policy/policy.schema.js';
 
 const LONGEST_FOLLOW_UP = 120;
+const LONGEST_TITLE = 200;
 
 function anyOf(...phrases: string[]): string {
   return `(?:${phrases.join('|')})`;
@@ -51,13 +52,14 @@ export function endsWithQuestion(text: string): boolean {
 }
 
 const REVIEW = '(?:review|audit|double[- ]check|second opinion|verif(?:y|ier|ication)|critique)';
-const REVIEW_ZH = '(?:审查|審查|评审|評審|审核|審核|复审|複審|复核|複核|审阅|審閱|审计|審計|走查|验收|驗收)';
+const REVIEW_ONLY_ZH = '(?:审查|審查|评审|評審|审核|審核|复审|複審|复核|複核|审阅|審閱|审计|審計|走查)';
+const REVIEW_ZH = `(?:${REVIEW_ONLY_ZH}|验收|驗收)`;
 const ASKS_FOR_REVIEW = new RegExp(`\\b${REVIEW}(?:s|er|ers|ed)?\\b|${REVIEW_ZH}`);
 const NOT_A_REQUEST = new RegExp(
   [
     `\\b(?:no|not|don'?t|without|skip|never)\\b[^,.;\\n]{0,24}?${REVIEW}`,
     `(?:不用|不要|无需|無需|不需要|不必|别|別|跳过|跳過|免)[^,。;\\n]{0,6}?(?:${REVIEW}|${REVIEW_ZH})`,
-    `${REVIEW}s?[ _./-](?:comments?|feedback|findings?|page|form|button|logs?|table|component|[a-z]{2,3}\\b(?<=\\.\\w+))`,
+    `${REVIEW}s?(?:[ _-](?:comments?|feedback|findings?|page|form|button|logs?|table|component)\\b|[./][a-z])`,
     `${REVIEW_ZH}(?:意见|意見|页|頁|按钮|按鈕|日志|日誌|状态|狀態)`,
   ].join('|'),
   'g',
@@ -68,19 +70,24 @@ export function asksForReview(text: string): boolean {
 }
 
 const MENDS =
-  /^(?:fix|address|apply|resolve|implement|add|write|update|build|create|find|search|explore|修|实现|實現|处理|處理|根据|按)/;
+  /^(?:fix|address|apply|resolve|implement|add|write|update|build|create|find|search|explore|修|实现|實現|处理|處理|根据|按|添加|新增)/;
+const QUALIFIERS = '(?:(?:do|run|perform|please|you are|an?|the|independent(?:ly)?|final|second|full|code|security|spec) )*';
+
+/** A gate's name opens a title ("Review the diff") or closes it ("code-reviewer", 代码审查). */
+function naming(english: string, opening: string, closing: string): RegExp {
+  const opens = `^(?:${QUALIFIERS}${english}\\b|(?:请|独立|獨立|再次|代码|安全){0,3}${opening})`;
+  return new RegExp(`${opens}|(?:\\b${english}|${closing})(?: agent| round)? ?\\d*$`);
+}
+
 const GATE_WORDS: [WorkKind, RegExp][] = [
-  [
-    'review',
-    /\b(?:(?:re-?)?review(?:er|ing)?|audit(?:or)?|critic|critique)\b|审查|審查|评审|評審|审核|審核|复审|複審|复核|审阅/,
-  ],
-  ['verification', /\b(?:(?:re-?)?verif(?:y|ier|ication)|qa)\b|验证|驗證|验收|驗收/],
-  ['requirements', /\brequirements\b|需求(?:冻结|凍結|分析)|冻结需求/],
+  ['review', naming('(?:(?:re )?review(?:er)?|audit(?:or)?|critic|critique)', REVIEW_ONLY_ZH, `${REVIEW_ONLY_ZH}[员員]?`)],
+  ['verification', naming('(?:(?:re )?verif(?:y|ier|ication)|qa)', '(?:验证|驗證|验收|驗收)(?![码碼器])', '(?:验收|驗收|验证员)')],
+  ['requirements', naming('(?:freeze (?:the )?)?requirements', '(?:需求(?:冻结|凍結)|冻结需求)', '需求(?:冻结|凍結)')],
 ];
 
 /** The kind of work that an agent's type or title names. "Fix the review's findings" is not a review. */
 export function workNamedBy(label: string): WorkKind | undefined {
-  const words = plain(label).replaceAll('_', ' ');
+  const words = plain(label.slice(0, LONGEST_TITLE)).replace(NOT_A_REQUEST, '~').replace(/[_:-]/g, ' ');
   if (/^(?:explorer?|plan|research(?:er)?)$/.test(words)) return 'research';
   return MENDS.test(words) ? undefined : GATE_WORDS.find(([, pattern]) => pattern.test(words))?.[0];
 }

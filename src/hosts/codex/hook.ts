@@ -15,7 +15,7 @@ function eventsOfTool(tool: string, input: Fields, call: string): GuardEvent[] {
     const title = textOf(input.message)
       ?.trim()
       .split(/[\n.。:：]/, 1)[0]
-      ?.slice(0, 40);
+      ;
     return [
       {
         kind: 'spawn',

@@ -8,7 +8,7 @@ import { type Fields, listOf, patchedPaths, textOf } from '../fields.js';
 
 /** The gate that a team task is: by its kind or, as many reviews are filed as plain work, by its subject. */
 export function gateOfTask({ kind, subject }: Fields): Gate | undefined {
-  const work = (textOf(kind) ?? 'work') === 'work' ? workNamedBy(textOf(subject)?.slice(0, 40) ?? '') : String(kind);
+  const work = (textOf(kind) ?? 'work') === 'work' ? workNamedBy(textOf(subject) ?? '') : String(kind);
   return work !== undefined && isGate(work) ? work : undefined;
 }
 
@@ -26,7 +26,7 @@ export function eventOfCall(
   offered: TeamEvent['offered'],
 ): GuardEvent | undefined {
   if (SUBAGENT_TOOLS.includes(tool))
-    return { kind: 'spawn', call, members: [{ name: call, title: textOf(args.description) }] };
+    return { kind: 'spawn', call, members: [{ title: textOf(args.description) }] };
   switch (tool) {
     case 'write':
     case 'edit':

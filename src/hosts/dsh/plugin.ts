@@ -9,7 +9,7 @@ import { loadSetting, type Session, submit } from '../../guard/session/session.j
 import type { Policy } from '../../policy/policy.js';
 import { findWorkspace } from '../../storage/workspace.js';
 import { TIERS } from '../../tiers.js';
-import { contentText, type Fields, fieldsOf } from '../fields.js';
+import { contentText, type Fields, fieldsOf, textOf } from '../fields.js';
 import { eventOfCall, gateOfTask, reportOfUpdate, SUBAGENT_TOOLS } from './calls.js';
 import { profiledDomains, profileName } from './profiles.js';
 import { isAtWork, teamTasks } from './team-record.js';
@@ -34,6 +34,11 @@ function message(text: string, notice = text): Message {
   return { id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source } as unknown as Message;
 }
 
+function lastMessageOf({ session }: Agent): string {
+  const event = session.events.findLast((each) => each.type === 'assistant/message');
+  return contentText(event?.data.message.content.filter(({ type }) => type === 'text'));
+}
+
 function profilesOf(policy: Policy, { domains = profiledDomains(policy) }: Config): TeamEvent['offered'] {
   const usual = policy.levels.defaultDomain;
   return TIERS.flatMap((tier) =>
@@ -44,6 +49,7 @@ function profilesOf(policy: Policy, { domains = profiledDomains(policy) }: Confi
 class DshGuard {
   /** The lead's session of each member that has been seen, so that members of members find it too. */
   private readonly leads = new Map<string, string>();
+  private readonly working = new Set<string>();
 
   constructor(
     private readonly ctx: Context,
@@ -88,7 +94,7 @@ class DshGuard {
     const offered =
       exec.name === 'agent_teams_create' ? profilesOf((await loadSetting(session.workspace)).policy, this.config) : [];
     const event = eventOfCall(exec.name, exec.callId, fieldsOf(exec.arguments), offered);
-    const decision = event ? await submitAsking(session, event, this.asker(exec)) : {};
+    const decision: Decision = event ? await submitAsking(session, event, this.asker(exec)) : {};
     if (decision.briefing) exec.agent?.inject(message(decision.briefing, decision.notice));
     return decision;
   }
@@ -96,7 +102,7 @@ class DshGuard {
   private eventOfResult(exec: ToolExecution, result: ToolExecutionResult, session: Session): GuardEvent | undefined {
     if (result.isError) return { kind: 'ran', call: exec.callId, failed: true };
     if (SUBAGENT_TOOLS.includes(exec.name)) {
-      return { kind: 'report', by: { id: exec.callId }, report: parseReport(contentText(result.content)) };
+      return { kind: 'ran', call: exec.callId, started: textOf(fieldsOf(result.value).subagentId) };
     }
     const args = fieldsOf(exec.arguments);
     const ends = exec.name === 'agent_teams_update_task' && (args.status === 'completed' || args.status === 'failed');
@@ -122,12 +128,20 @@ class DshGuard {
     return briefing ? [message([notice, briefing].join('\n'), notice)] : [];
   }
 
+  noteStatus(agent: Agent, status: Agent['status']): void {
+    const { member } = this.session(agent);
+    if (member) this.working[status === 'running' ? 'add' : 'delete'](member.id);
+  }
+
   async beforeStop(agent: Agent): Promise<void> {
     const session = this.session(agent);
-    const { objection, notice } = await submit(session, {
-      kind: 'finish',
-      membersAtWork: isAtWork(this.tasksOf(session)),
-    });
+    const lastMessage = lastMessageOf(agent);
+    const membersAtWork = (): boolean =>
+      [...this.working].some((id) => this.leads.get(id) === session.session) || isAtWork(this.tasksOf(session));
+    const event: GuardEvent = session.member
+      ? { kind: 'report', by: session.member, report: parseReport(lastMessage) }
+      : { kind: 'finish', lastMessage, membersAtWork: membersAtWork() };
+    const { objection, notice } = await submit(session, event);
     if (objection) agent.steer(message(objection.reason));
     else if (notice) this.ctx.logger(name).warn(notice);
   }
@@ -157,5 +171,6 @@ export function apply(ctx: Context, config: Config | undefined): void {
     const step = await next();
     return step.kind === 'enter' ? { ...step, messages: [...step.messages, ...rules] } : step;
   });
+  ctx.on('agent/status', ({ agent, status }) => guard.noteStatus(agent, status));
   ctx.on('agent/turn-stopping', ({ agent }) => guard.beforeStop(agent));
 }

@@ -2,7 +2,7 @@ import type { Policy } from '../../policy/policy.js';
 import { InputError } from '../../problems.js';
 import type { Tier } from '../../tiers.js';
 
-const MOST_PROFILES = 16;
+export const MOST_PROFILES = 16;
 export const LIGHT_PROFILE = 'light';
 export const HEAVY_TIERS = ['T2', 'T3'] as const;
 

@@ -20,7 +20,7 @@ export function eventsOf(host: HookHost, input: HookInput): GuardEvent[] {
     case 'PreToolUse':
       return host
         .eventsOfTool(input.tool_name, fieldsOf(input.tool_input), input.tool_use_id)
-        .map((event) => ({ ...event, by }));
+        .map((event) => ({ by, ...event }) as GuardEvent);
     case 'PostToolUse':
       return [{ kind: 'ran', call: input.tool_use_id, started: host.startedBy(input.tool_response) }];
     case 'PostToolUseFailure':

@@ -1,0 +1,91 @@
+import { type Command, Option } from 'commander';
+import { faultIn } from '../../guard/confirmation.js';
+import type { Answer } from '../../guard/events.js';
+import { hasUnreviewedChange } from '../../guard/gates.js';
+import { askPerson, type Dialog } from '../../guard/session/ask.js';
+import { loadSetting, type Setting, submit } from '../../guard/session/session.js';
+import { listSessions, type StoredSession } from '../../guard/session/store.js';
+import { terminalDialog } from '../../guard/session/terminal.js';
+import { InputError } from '../../problems.js';
+import { renderTable } from '../../report/table.js';
+import { findWorkspace } from '../../storage/workspace.js';
+import { parseTier } from '../../tiers.js';
+import { EXIT, printNote, printResult, type ReportOptions, withExamples, withRootAndJson } from '../io.js';
+
+interface ConfirmOptions extends ReportOptions {
+  list?: boolean;
+  refuse?: boolean;
+  lower?: string;
+  waive?: boolean;
+  reason?: string;
+}
+
+const LISTED_MS = 24 * 60 * 60 * 1000;
+const DONE = { confirm: 'Confirmed', refuse: 'Refused', lower: 'Lowered', waive: 'Waived the review of' };
+
+function openTasks(localDir: string, setting: Setting): StoredSession[] {
+  return listSessions(localDir, setting.now - LISTED_MS).filter(({ task, watch }) => !watch && (task.held || hasUnreviewedChange(setting, task)));
+}
+
+function printList(open: StoredSession[], options: ConfirmOptions): void {
+  const tasks = open.map(({ host, task: { id, tier, why, held } }) => ({ id, host, tier, state: held ?? 'unreviewed', why }));
+  printResult({ tasks }, options, () => renderTable(tasks.map(({ id, host, state, why }) => [id, host, state, why])) || 'No task waits for a person.');
+}
+
+/** The answer that the options give, which the person still has to stand by. */
+function proposed({ refuse, lower, waive, reason = '' }: ConfirmOptions): Answer | undefined {
+  if (refuse) return { choice: 'refuse', reason: reason || undefined };
+  if (waive) return { choice: 'waive', reason };
+  if (lower === undefined) return undefined;
+  const tier = parseTier(lower);
+  if (!tier || tier === 'T0') throw new InputError({ cause: `--lower takes T1 or T2, not "${lower}"` });
+  return { choice: 'lower', tier, reason };
+}
+
+async function choose(dialog: Dialog, open: StoredSession[]): Promise<StoredSession | undefined> {
+  if (open.length === 1) return open[0];
+  const labels = open.map(({ host, task }) => `${task.id} (${host}) ${task.why}`);
+  return open[labels.indexOf((await dialog.select('Which task?', labels)) ?? '')];
+}
+
+async function answerFor(dialog: Dialog, setting: Setting, { task }: StoredSession, given: Answer | undefined): Promise<Answer | undefined> {
+  if (!given) return askPerson(dialog, setting, task);
+  const answer = given.choice === 'lower' || given.choice === 'waive' ? { ...given, reason: given.reason || ((await dialog.input('The reason, for the record')) ?? '') } : given;
+  const cause = faultIn(answer, task, setting);
+  if (cause) throw new InputError({ cause });
+  return (await dialog.select(`Tiergate task ${task.id}: ${task.why}`, [answer.choice])) ? answer : undefined;
+}
+
+async function confirm(id: string | undefined, options: ConfirmOptions): Promise<void> {
+  const given = proposed(options);
+  const workspace = findWorkspace(options);
+  const setting = await loadSetting(workspace);
+  const open = id ? listSessions(workspace.localDir).filter(({ task }) => task.id === id.toLowerCase()) : openTasks(workspace.localDir, setting);
+  if (id && open.length === 0) throw new InputError({ cause: `no task "${id}" is open in this project`, remedy: '"tiergate confirm --list" shows those that wait.' });
+  if (options.list) return printList(open, options);
+  const dialog = terminalDialog();
+  if (!dialog || open.length === 0) printList(open, options);
+  if (dialog && open.length === 0) return;
+  const stored = dialog && (await choose(dialog, open));
+  const answer = dialog && stored && (await answerFor(dialog, setting, stored, given));
+  if (!stored || !answer) {
+    printNote(dialog ? 'No answer was recorded.' : 'Only a person at a terminal can answer; nothing is read from a pipe.');
+    process.exitCode = EXIT.needsPerson;
+    return;
+  }
+  const { task } = await submit({ ...stored, workspace }, { kind: 'answer', answer, via: 'terminal', shown: stored.task });
+  const next = answer.choice === 'refuse' ? '' : ' Tell the agent to continue, or run the same request again.';
+  printResult({ id: task?.id, tier: task?.tier, answer: answer.choice }, options, () => `${DONE[answer.choice]} task ${task?.id} (${task?.tier}).${next}`);
+}
+
+export function define(command: Command): void {
+  withRootAndJson(command)
+    .argument('[task]', "the task's id (default: choose among those that wait)")
+    .option('--list', 'only list the tasks that wait')
+    .addOption(new Option('--refuse', 'refuse the task').conflicts(['lower', 'waive']))
+    .addOption(new Option('--lower <tier>', 'lower its tier').conflicts('waive'))
+    .option('--waive', 'let a T2 task finish without its review')
+    .option('--reason <text>', 'why, for the ledger')
+    .action(confirm);
+  withExamples(command, 'confirm', 'confirm 3fa9c1d207 --lower T1 --reason "only a comment changes"');
+}

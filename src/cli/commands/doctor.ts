@@ -1,0 +1,43 @@
+import chalk from 'chalk';
+import { Argument, type Command } from 'commander';
+import { HOSTS, type HostName } from '../../guard/ledger-entries.js';
+import { loadSetting } from '../../guard/session/session.js';
+import { type Checkup, checkHost } from '../../hosts/install/doctor.js';
+import { siteOf } from '../../hosts/install/hosts.js';
+import { renderTable } from '../../report/table.js';
+import { type InstallOptions, withProfileAndJson } from '../installing.js';
+import { EXIT, printResult, withExamples } from '../io.js';
+
+interface Diagnosis {
+  ok: boolean;
+  policy: { ok: boolean; detail: string };
+  hosts: Checkup[];
+}
+
+function render({ policy, hosts }: Diagnosis, wanted = 'HOST'): string {
+  const mark = (ok: boolean): string => (ok ? chalk.green('ok') : chalk.red('FAIL'));
+  const rows = hosts.map(({ ok, host, scope, detail }) => [mark(ok), scope === 'user' ? `${host} (user)` : host, detail]);
+  const none = [mark(false), 'guard', `not installed; run "tiergate install ${wanted}"`];
+  return renderTable([[mark(policy.ok), 'policy', policy.detail], ...(rows.length > 0 ? rows : [none])]);
+}
+
+async function doctor(only: HostName | undefined, options: InstallOptions): Promise<void> {
+  const site = siteOf(options);
+  const { policy, broken } = await loadSetting(site.workspace);
+  const hosts: Checkup[] = [];
+  for (const host of only ? [only] : HOSTS) {
+    for (const user of [false, true]) {
+      const checkup = await checkHost(host, { ...site, user }, policy);
+      if (checkup) hosts.push(checkup);
+    }
+  }
+  const ok = !broken && hosts.length > 0 && hosts.every((each) => each.ok);
+  const detail = broken ?? site.workspace.root ?? 'built in';
+  printResult({ ok, policy: { ok: !broken, detail }, hosts }, options, (diagnosis) => render(diagnosis, only));
+  if (!ok) process.exitCode = EXIT.findings;
+}
+
+export function define(command: Command): void {
+  withProfileAndJson(command).addArgument(new Argument('[host]', 'default: every host that has the guard').choices(HOSTS)).action(doctor);
+  withExamples(command, 'doctor');
+}

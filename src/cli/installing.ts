@@ -1,0 +1,35 @@
+import { isAbsolute, relative } from 'node:path';
+import { Argument, type Command } from 'commander';
+import { HOSTS, type HostName } from '../guard/ledger-entries.js';
+import { applyEdit } from '../hosts/install/files.js';
+import type { SiteOptions } from '../hosts/install/hosts.js';
+import type { FileEdit } from '../hosts/install/installer.js';
+import { colourDiff, unifiedDiff } from '../report/diff.js';
+import { printResult } from './io.js';
+
+export interface InstallOptions extends SiteOptions {
+  dryRun?: boolean;
+  json?: boolean;
+}
+
+export function withProfileAndJson(command: Command): Command {
+  return command.option('--profile <name>', 'the DSH profile (default: the only one, else "web")').option('--json', 'print JSON');
+}
+
+export function withInstallOptions(command: Command): Command {
+  return withProfileAndJson(command)
+    .addArgument(new Argument('<host>').choices(HOSTS))
+    .option('--user', "the user's own settings, for every project")
+    .option('--dry-run', 'show the diff and write nothing');
+}
+
+function shownPath(file: string): string {
+  const inner = relative('', file);
+  return (inner.startsWith('..') || isAbsolute(inner) ? file : inner).replaceAll('\\', '/');
+}
+
+export function applyAndShow(host: HostName, edits: FileEdit[], options: InstallOptions, ifNone: string): void {
+  if (!options.dryRun) for (const edit of edits) applyEdit(edit);
+  const changes = edits.map(({ file, before, after }) => ({ file, diff: unifiedDiff(shownPath(file).replace(/^\//, ''), before, after) }));
+  printResult({ host, written: !options.dryRun, changes }, options, () => colourDiff(changes.map(({ diff }) => diff).join('')) || ifNone);
+}

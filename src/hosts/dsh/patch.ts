@@ -1,0 +1,107 @@
+import { Document, isMap, isNode, isPair, isSeq, type Node, parseDocument, visit, type YAMLMap, type YAMLSeq } from 'yaml';
+import { InputError } from '../../problems.js';
+import type { DshConfig } from './config.js';
+
+// What Tiergate adds to a patch file carries a YAML anchor, which changes no value and survives other editors.
+// A holder is a mapping that Tiergate made, and to which the user may since have added.
+const OWN = 'tiergate-';
+const HOLDER = 'tiergate-holder-';
+const TEAMS_ID = 'agent-teams';
+
+export interface PluginRow {
+  id: string;
+  name: string;
+  config: object;
+}
+
+export class Patch {
+  private readonly document: Document;
+  private readonly items: YAMLSeq;
+  private anchors = 0;
+
+  constructor(private readonly file: string, private readonly text: string) {
+    // The warnings are about tags such as !!js, which are kept as they are.
+    this.document = parseDocument(text, { prettyErrors: false });
+    const [fault] = this.document.errors;
+    if (fault) this.refuse(`not valid YAML: ${fault.message}`, fault.pos[0]);
+    if (this.document.toJS() === null) this.document.contents = new Document([]).contents;
+    if (!isSeq(this.document.contents)) this.refuse('a patch file is a list', 0);
+    this.items = this.document.contents;
+  }
+
+  private refuse(cause: string, offset = 0, remedy?: string): never {
+    throw new InputError({ file: this.file, line: this.text.slice(0, offset).split('\n').length, cause, remedy });
+  }
+
+  private marked<Made extends Node>(value: unknown, prefix: string): Made {
+    const node = this.document.createNode(value, { aliasDuplicateObjects: false });
+    return Object.assign(node, { anchor: `${prefix}${++this.anchors}` }) as unknown as Made;
+  }
+
+  /** The last item for AgentTeams, as it replaces the config of any before it. */
+  private teamsItem(): YAMLMap | undefined {
+    return this.items.items.findLast((item) => isMap(item) && item.get('id') === TEAMS_ID && (item.has('config') || !item.has('disabled'))) as YAMLMap | undefined;
+  }
+
+  private mapIn(parent: YAMLMap, key: string): YAMLMap {
+    if (parent.get(key) == null) parent.set(key, this.marked({}, HOLDER));
+    const map = parent.get(key, true) as unknown;
+    if (isMap(map)) return map;
+    return this.refuse(`"${key}" of ${TEAMS_ID} is not a plain mapping, so nothing can be merged into it`, (map as Node).range?.[0]);
+  }
+
+  private addAll(map: YAMLMap, values: Record<string, unknown>): void {
+    for (const [key, value] of Object.entries(values)) {
+      if (map.has(key)) this.refuse(`"${key}" is a name that Tiergate needs`, (map.get(key, true) as Node).range?.[0], 'Rename yours.');
+      map.set(key, this.marked(value, OWN));
+    }
+  }
+
+  /** One of the user's own settings of AgentTeams. */
+  setting(key: string): unknown {
+    const value = this.teamsItem()?.getIn(['config', key]);
+    return isNode(value) ? value.toJSON() : value;
+  }
+
+  plugin(): PluginRow | undefined {
+    const item = this.items.items.find((each) => isMap(each) && each.anchor?.startsWith(OWN) && each.has('insert'));
+    return (item as YAMLMap | undefined)?.toJSON().insert[0];
+  }
+
+  /** Returns whether there was anything to remove. */
+  removeOwn(): boolean {
+    let removed = false;
+    const isOwn = (node: unknown): boolean => {
+      if (!isNode(node) || !node.anchor?.startsWith(OWN)) return false;
+      removed = true;
+      if (!node.anchor.startsWith(HOLDER) || !isMap(node)) return true;
+      prune(node);
+      delete node.anchor;
+      return node.items.every(({ key }) => String(key) === 'id');
+    };
+    const prune = (node: YAMLMap | YAMLSeq): void => {
+      node.items = node.items.filter((item) => !isOwn(isPair(item) ? item.value : item));
+    };
+    visit(this.document, { Collection: (_, node) => prune(node) });
+    return removed;
+  }
+
+  /** The user's own limits stand; the guard holds each tier's anyway. */
+  addTeams({ profiles, toolPolicies, ...limits }: DshConfig): void {
+    const item = this.teamsItem() ?? this.marked<YAMLMap>({ id: TEAMS_ID }, HOLDER);
+    if (!this.items.items.includes(item)) this.items.add(item);
+    const config = this.mapIn(item, 'config');
+    this.addAll(config, Object.fromEntries(Object.entries(limits).filter(([key]) => !config.has(key))));
+    this.addAll(this.mapIn(config, 'profiles'), profiles);
+    this.addAll(this.mapIn(config, 'toolPolicies'), toolPolicies);
+  }
+
+  addPlugin(row: PluginRow): void {
+    this.items.flow = false;
+    this.items.add(this.marked({ insert: [row] }, OWN));
+  }
+
+  toString(): string {
+    return this.document.toString({ lineWidth: 0, flowCollectionPadding: !/[[{][^\s\]}]/.test(this.text) });
+  }
+}
