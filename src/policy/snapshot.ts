@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BUILTIN_HASH } from '../generated/builtin-hash.js';
-import { makeLocalDir, type Workspace } from '../storage/workspace.js';
+import { findWorkspace, makeLocalDir, type Workspace, type WorkspaceOptions } from '../storage/workspace.js';
 import { readPolicyFiles, withUserPaths } from './files.js';
 import { hashOf } from './hash.js';
 import type { Policy } from './policy.js';
@@ -28,6 +28,11 @@ export async function loadSnapshot({ root, localDir }: Workspace): Promise<Snaps
   const snapshot = { hash, policy: withUserPaths(root, () => soundPolicy(files)).policy };
   await store(localDir, snapshot);
   return snapshot;
+}
+
+/** The policy that a command run in `cwd` would use: the nearest one, or the built-in one. */
+export async function openPolicy(options: WorkspaceOptions = {}): Promise<Policy> {
+  return (await loadSnapshot(findWorkspace(options))).policy;
 }
 
 function readStored(localDir: string): Snapshot | undefined {

@@ -1,0 +1,15 @@
+export { type Cell, type ComposedDomain, type Composition, compose, composeCell } from './compose.js';
+export * from './gateway/index.js';
+export * from './grading/index.js';
+export type { Finding } from './invariants/check.js';
+export type { Member } from './planning/members.js';
+export { type Plan, planTask } from './planning/plan.js';
+export type { PlannedTask } from './planning/steps.js';
+export { loadPolicy } from './policy/load.js';
+export type { Policy, PolicySource } from './policy/policy.js';
+export { openPolicy } from './policy/snapshot.js';
+export { InputError, type Problem } from './problems.js';
+export * from './recovery/index.js';
+export { findWorkspace, type Workspace, type WorkspaceOptions } from './storage/workspace.js';
+export { type Gate, type Gear, type ReviewPolicy, TIERS, type Tier } from './tiers.js';
+export { compareWithBase, type Verification, type VerifyOptions, verifyTiers } from './verify-tiers.js';
