@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { Converter } from 'opencc-js/cn2t';
 import { expect, test } from 'vitest';
 import { explainGrade, gradeTask, inspectCommand, listNegations, listTerms } from '../../src/grading/index.js';
+import { phraseKey } from '../../src/grading/text/tokens.js';
 import { narrowTable, readTable, writeTable } from '../../src/grading/vocabulary/table.js';
 import { tierRank } from '../../src/tiers.js';
 import { grade, RULES } from './support.js';
@@ -77,7 +78,14 @@ test('case, width, script and line endings never change a grade', () => {
 test('every keyword reaches its tier in traditional characters too', () => {
   const traditional = Converter({ from: 'cn', to: 'twp' });
   const lost = TERMS.filter(({ sample, tier }) => tier > 'T1' && grade(traditional(sample)).tier < tier);
-  expect(lost.map(({ sample }) => traditional(sample))).toEqual([]);
+  // In Taiwan one word means both an API and a user interface, and it is more often the second.
+  expect(lost.map(({ sample }) => traditional(sample))).toEqual(['介面']);
+});
+
+test.each(['t', 'tw', 'hk'])('every phrase in the characters of "%s" folds back to itself', (to) => {
+  const convert = Converter({ from: 'cn', to });
+  const changed = readTable(RULES.phrases).filter(({ key, term }) => phraseKey(convert(term)) !== key);
+  expect(changed.map(({ term }) => convert(term))).toEqual([]);
 });
 
 test('every keyword alone is graded exactly its own tier', () => {

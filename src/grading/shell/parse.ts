@@ -21,7 +21,7 @@ interface Walk extends CommandLine {
 }
 
 const DEEPEST_WRAPPING = 16;
-const DEEPEST_SYNTAX = 400;
+const DEEPEST_SYNTAX = 100;
 const LONGEST_FOLDER = 4096;
 const NOT_A_FILE = /^(\/dev\/(null|stdout|stderr|tty|fd\/\d+)|nul|\$null|)$/i;
 
@@ -75,7 +75,7 @@ function addCommand(walk: Walk, argv: string[], inputs: readonly string[], depth
 
 function addScript(walk: Walk, source: string, inputs: readonly string[], depth: number): void {
   const visit = (node: SyntaxNode, piped: readonly string[], level: number): void => {
-    if (level > DEEPEST_SYNTAX) {
+    if (walk.tooDeep || level > DEEPEST_SYNTAX) {
       walk.tooDeep = true;
       return;
     }

@@ -7,6 +7,7 @@ import { gap, isChinese, LINKING, type Reading, tokenAt } from './reading.js';
 const ITEM_SLACK = 2;
 const NEARBY_PHRASES = 4;
 const LONGEST_ITEM = 6;
+const LONGEST_LIST = 60;
 const LIST_START = /^\**:\**[ \t]*$|^[*: \t]*(\r?\n){1,2}[ \t]*[-*+•] ?$/;
 const NEXT_BULLET = /^[ \t\r]*\n[ \t]*[-*+•] ?$/;
 
@@ -69,7 +70,7 @@ function negateListBelow(reading: Reading, index: number): void {
   const negation = phrases[index] as Phrase;
   const start = negation.last + 1;
   let end = start;
-  for (let item = start; end < reading.tokens.length - 1; end++) {
+  for (let item = start; end < Math.min(reading.tokens.length - 1, start + LONGEST_LIST); end++) {
     const { pause, start: offset } = tokenAt(reading, end);
     const between = text.slice(tokenAt(reading, end - 1).end, offset).normalize('NFKC');
     if (end === start ? !LIST_START.test(between) : pause >= Kind.comma && !NEXT_BULLET.test(between)) break;
