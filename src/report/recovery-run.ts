@@ -1,4 +1,3 @@
-import { relative } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { BatchReport, TaskReport } from '../run/batch.js';
 import type { Collected } from '../run/collect.js';
@@ -22,7 +21,7 @@ function particulars({ status, attempts, gates, paths, patch, detail }: TaskResu
     steps.length > 0 && steps.join(', '),
     paths && `files: ${listed(paths)}`,
     patch &&
-      `${status === 'applied' ? 'to undo it, use "git apply -R" on' : 'not applied; the change is in'} ${relative('.', patch)}`,
+      `${status === 'applied' ? 'to undo it, at the top of the repository: git apply -R' : 'not applied; the change is in'} "${patch}"`,
     detail ? stripVTControlCharacters(detail) : undefined,
   );
 }

@@ -7,7 +7,14 @@ import { ignoredPaths, type Site, type Worktree } from './worktree.js';
 const KEPT_CHARACTERS = 6000;
 /** What sh and cmd exit with when they cannot find or execute a program. */
 const NOT_STARTED = [126, 127, 9009];
-const NO_SCRIPT = /^npm (error|ERR!) (Missing script|enoent Could not read package\.json)/m;
+/** How npm, Node, Python, sh and make say that the very thing they were asked to run is not there. */
+const NOTHING_TO_RUN = [
+  /^npm (error|ERR!) (Missing script|enoent Could not read package\.json)/m,
+  /^ +code: 'MODULE_NOT_FOUND',\s+requireStack: \[\]/m,
+  /^\S*python[\d.]*(\.exe)?: (No module named|can't open file)/m,
+  /^\S*sh: 0: (cannot|Can't) open/m,
+  /^make: \*\*\* No rule to make target \S+\. +Stop/m,
+];
 const MISSING = /cannot find|no module named|no such file|can't open|not found|ENOENT/i;
 
 /** Why an attempt did not pass. */
@@ -51,7 +58,7 @@ export async function ensureCheckStarts(site: Site, command: string, worktree: W
   const { code, output } = await launch(site, command, worktree);
   if (code === 0) return;
   const lacked = lackedPath(site, worktree, output);
-  if (!lacked && !NOT_STARTED.includes(code ?? 0) && !NO_SCRIPT.test(output)) return;
+  if (!lacked && !NOT_STARTED.includes(code ?? 0) && !NOTHING_TO_RUN.some((sign) => sign.test(output))) return;
   throw new InputError({
     cause: `the check cannot start in a fresh worktree, so no model was called:\n${output.slice(-1000)}`,
     remedy: `A worktree lacks the files that git ignores. Bring them with --copy ${lacked ?? 'PATH'}, or make them with --setup COMMAND.`,

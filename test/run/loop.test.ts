@@ -156,6 +156,8 @@ describe("the user's files", () => {
 
   test.each([
     [['--check', 'no-such-program'], 'the check cannot start'],
+    [['--check', `"${process.execPath}" no-such-test.js`], 'the check cannot start'],
+    [['--check', 'sh no-such-test.sh'], 'the check cannot start'],
     [['--check', 'cat .env'], '--copy .env'],
     [['--check', `"${process.execPath}" -e "require('dep')"`, '--setup', 'true'], '--copy node_modules'],
     [['--setup', 'exit 3'], 'the setup command exited with 3'],
