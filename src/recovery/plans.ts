@@ -2,8 +2,7 @@ import { type Example, isComplete, type Situation } from './examples.js';
 import { type Forecast, type Forecaster, forecast } from './learner.js';
 import { mean, sum } from './statistics.js';
 
-export const MODES = ['sequential', 'single-step'] as const;
-export type Mode = (typeof MODES)[number];
+export type Mode = 'sequential' | 'single-step';
 
 /** Actions in order, stopping at the first success. No action at all is giving up. */
 export interface Plan {

@@ -7,7 +7,7 @@ export interface Matrix {
   values: Float64Array;
 }
 
-export const COLUMNS = SLOTS + 1;
+const COLUMNS = SLOTS + 1;
 const NEWTON_STEPS = 6;
 const GRADIENT_STEPS = 40;
 const TOLERANCE = 1e-2;

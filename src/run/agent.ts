@@ -40,7 +40,7 @@ export interface Reply {
   cost?: number;
 }
 
-export function commandLine(
+function commandLine(
   { preset, command }: Agent,
   { prompt, model, gear, allowance }: Pick<AgentCall, 'prompt' | 'model' | 'gear' | 'allowance'>,
 ): string[] {

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import type { Actor, GuardEvent } from '../guard/events.js';
 import type { Report } from '../guard/review.js';
 import { type ConfirmOptions, confirmTask } from '../guard/session/confirm-task.js';
-import { memberEnv, membershipIn } from '../guard/session/membership.js';
-import { submit } from '../guard/session/session.js';
+import { MEMBER_VARIABLE, memberEnv } from '../guard/session/membership.js';
+import { type Submitted, submit } from '../guard/session/session.js';
 import { readSession, type SessionKey } from '../guard/session/store.js';
 import { findWorkspace, makeLocalDir, type Workspace } from '../storage/workspace.js';
 import type { Gate, Tier } from '../tiers.js';
@@ -32,7 +32,7 @@ export class GuardLink {
   /** Grades the task and, if its tier needs it, gets a person's answer. With nobody there, the task waits. */
   async confirm(options?: ConfirmOptions): Promise<Standing> {
     const { status, tier, message, env } = await confirmTask(this.workspace, this.text, options);
-    this.key = membershipIn(this.workspace, env);
+    this.key = JSON.parse(env[MEMBER_VARIABLE] as string);
     if (status === 'unattended') throw new Interruption('waiting', message);
     return { tier, refusal: status === 'refused' ? message : undefined };
   }
@@ -66,7 +66,7 @@ export class GuardLink {
     return this.key ? memberEnv(this.key, actor) : {};
   }
 
-  private async submit(event: GuardEvent): Promise<Awaited<ReturnType<typeof submit>> | undefined> {
+  private async submit(event: GuardEvent): Promise<Submitted | undefined> {
     return this.key && submit({ ...this.key, workspace: this.workspace }, event);
   }
 }
