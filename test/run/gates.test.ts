@@ -1,20 +1,12 @@
 import { describe, expect, test } from 'vitest';
-import { confirmTask } from '../../src/guard/session/confirm-task.js';
-import { findWorkspace } from '../../src/storage/workspace.js';
 import { jsonl } from '../recovery/synthetic.js';
-import { project, RIGHT, SMALL, WRONG } from './project.js';
+import { answer, project, RIGHT, SMALL, WRONG } from './project.js';
 
 const FEATURE = '[T2] add the answer';
 const RISKY = '[T3] change the answer';
 const PASS = { say: 'VERDICT: pass' };
 const OBJECT = { say: ['- [high] answer.txt:1: it lacks a reason', 'VERDICT: needs_revision'] };
 const GATES_PASS = { requirements: { say: ['It must be right.', 'VERDICT: pass'] }, verification: PASS, review: PASS };
-
-/** What a person does at a terminal. */
-function answer(folder, text, choice) {
-  const dialog = { select: async () => choice, input: async () => 'it is only a sample' };
-  return confirmTask(findWorkspace({ cwd: folder }), text, { dialog, onlyPlanning: true });
-}
 
 describe('at T2', () => {
   test('findings are repaired and reviewed again, and what a reviewer writes is thrown away', async () => {

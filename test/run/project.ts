@@ -3,6 +3,8 @@ import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { confirmTask } from '../../src/guard/session/confirm-task.js';
+import { findWorkspace } from '../../src/storage/workspace.js';
 import { CLI, commitAll, emptyEnv, REPO, scratch } from '../support/cli.js';
 
 export const STAND_IN = `"${process.execPath}" "${join(REPO, 'test/run/stand-in.mjs')}"`;
@@ -73,4 +75,10 @@ export function modelsFile(fast, slow) {
     gears: { fast: [{ provider: 'mock', model: fast }], slow: [{ provider: 'mock', model: slow }] },
     prices: { [fast]: { input: 1, output: 4, cacheRead: 0.5 }, [slow]: { input: 10, output: 40 } },
   });
+}
+
+/** What a person does at a terminal. */
+export function answer(folder, text, choice) {
+  const dialog = { select: async () => choice, input: async () => 'it is only a sample' };
+  return confirmTask(findWorkspace({ cwd: folder }), text, { dialog, onlyPlanning: true });
 }
