@@ -9,10 +9,14 @@ import { parseYaml } from '../../src/policy/yaml.js';
 import { writeGeneratedValue } from '../generated.js';
 import { readDictionary } from './20-script-table.js';
 
+/** Taiwan's words for these mean something else on the mainland: its 文档 is 文件, which there is any file. */
+const AMBIGUOUS = ['文档', '运行', '注销', '对象', '打开'];
+
 /** Characters alone turn 資料庫 into 资料库, not 数据库. So each phrase is also listed in the words used in Taiwan. */
 async function withRegionalWords(phrases: string): Promise<string> {
   const dictionary = await readDictionary('TWPhrases');
   const regional = new Map(dictionary.map(([word, local]) => [phraseKey(word), phraseKey(local)]));
+  for (const word of AMBIGUOUS) regional.delete(word);
   const words = [...regional.keys()].filter((word) => /^\p{sc=Han}+$/u.test(word)).sort((a, b) => b.length - a.length);
   const anyWord = new RegExp(words.join('|'), 'g');
   const rows = readTable(phrases);

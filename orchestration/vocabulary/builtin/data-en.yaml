@@ -7,10 +7,10 @@ T3:
     - (bulk|mass|batch) (delete|deletion|purge)
     - (hard delete|permanently delete|cascade delete|delete cascade|rm rf)
   subjects:
-    - (database|data base|db|migration|datastore|data store|data warehouse|data loss|data corruption|data retention|retention policy|data fix|data repair)
+    - (replica|database|data base|db|migration|datastore|data store|data warehouse|data loss|data corruption|data retention|retention policy|data fix|data repair)
     - (table|sql|prisma|drizzle|storage|postgres|mysql) schema
     - (schema (change|version|update|evolution)|ddl|foreign key|primary key|non nullable|not nullable|unique (constraint|index|key)|not null|check constraint|composite index|partial index)
-    - (stored procedure|materialized view|replication|read replica|sharding|binlog|write ahead log|wal|point in time recovery|tablespace|utf8mb4|collation|crash (recovery|safety)|durability|fsync|split brain|db schema|compaction|tombstone|mvcc|slave|patroni|cnpg|cloudnative pg)
+    - (stored procedure|materialized view|replication|sharding|binlog|write ahead log|wal|point in time recovery|tablespace|utf8mb4|collation|crash (recovery|safety)|durability|fsync|split brain|db schema|compaction|tombstone|mvcc|slave|patroni|cnpg|cloudnative pg)
     - (alembic|flyway|liquibase|goose|dbmate|sqitch|gh ost|pg dump|pg restore|mysqldump|pgbouncer|debezium|vitess)
     - (rds|aws aurora|aurora (postgres|mysql|serverless)|dynamodb|documentdb|planetscale|cloud sql|spanner|cosmos db|cockroachdb|tidb|redshift)
     - (storage|on disk|disk|segment) format
@@ -23,17 +23,23 @@ T3:
       objects: [index on, index for, index to, indexes on, indices, an index]
     - verbs: [change, alter, update, modify, extend, redesign, design, create, add, apply, define, evolve, upgrade]
       objects: [schema, data model]
-    - verbs: [delete, purge, wipe, erase, destroy, truncate, overwrite, nuke, prune, expire, deduplicate, dedupe, scrub]
+    - verbs: [clear out, delete, purge, wipe, erase, destroy, truncate, overwrite, nuke, prune, expire, deduplicate, dedupe, scrub]
       objects:
         - (data|records|rows|accounts|users|customers|orders|tenants|backups|snapshots|bucket|volume|partitions|everything)
-    - verbs: [update, rewrite, fix, correct, convert, recalculate, recompute, remove, clean up, reset, clear, move]
+    - verbs: [update, rewrite, fix, correct, convert, recalculate, recompute, merge, archive, remove, clean up, reset, clear, move]
       objects:
-        - (all|existing|old|historical|every|stale|orphaned|duplicate) (records|rows|users|accounts|orders|data)
+        - (all|existing|old|historical|stale|orphaned|duplicate|inactive|expired) (records|rows|users|accounts|customer|orders|data)
         - (user|customer) data
     - verbs: [migrate, import, sync, copy, transfer, move]
       objects: [(user|customer|legacy|existing|historical|old) (data|records|accounts)]
     - verbs: [upgrade, switch, move, replace, restore, reset, wipe, flush, drop, swap, convert, consolidate]
-      objects: [postgres, postgresql, mysql, mariadb, mongodb, mongo, redis, valkey, sql server, pgvector, sqlite, elasticsearch, cassandra, clickhouse, kafka, backup, supabase]
+      objects: [postgres, postgresql, mysql, mariadb, mongodb, mongo, redis, valkey, sql server, pgvector, sqlite, elasticsearch, cassandra, clickhouse, kafka, rabbitmq, backup, supabase]
+    - verbs: [restore]
+      objects: [snapshot, dump]
+    - verbs: [purge, empty, flush, drain, delete]
+      objects: [the queue, dead letter queue, kafka topic]
+    - verbs: [change, switch, convert, move]
+      objects: [to uuid, to bigint, (user|order|account) ids]
 T2:
   subjects:
     - (sql|schema|orm|transaction|deadlock|connection pool|data model|persistence|backup|soft delete|etl|data pipeline|retention|idempotency|idempotent)

@@ -16,13 +16,18 @@ T3:
         - (表|索引|字段类型|字段长度|非空约束)
     - verbs: [表]
       objects: [字段, 索引, 约束]
-    - verbs: [删除, 删掉, 删, 清空, 清除, 清理, 清掉, 抹掉, 销毁, 覆盖, 重刷, 重算, 批量更新, 批量修改, 归档]
+    - verbs: [删除, 删掉, 删, 清空, 清除, 清理, 清掉, 抹掉, 合并, 搬, 导到, 销毁, 覆盖, 重刷, 重算, 批量更新, 批量修改, 归档]
       objects:
         - (所有|全部|历史|过期|用户|旧|全量|重复|业务|订单|客户)(数据|资料)
         - (所有|全部|历史|过期)(用户|账号|订单|记录)
+        - (重复|无效|过期)的(用户|账号|订单|记录|数据)
         - (备份|快照|存储桶|数据卷|数据目录)
-    - verbs: [升级, 切换, 切到, 换成, 换到, 改为, 改用, 改成, 替换, 清空, 恢复, 重置, 还原]
-      objects: [mysql, postgres, postgresql, pg, mongodb, redis, sqlite, oracle, sqlserver, 向量库, supabase, elasticsearch, kafka, 备份]
+    - verbs: [清一下, 清掉, 升级, 切换, 切到, 换成, 换到, 改为, 改用, 改成, 替换, 清空, 恢复, 重置, 还原]
+      objects: [mysql, postgres, postgresql, pg, mongodb, redis, sqlite, oracle, sqlserver, 向量库, supabase, elasticsearch, kafka, rabbitmq, rocketmq, 备份]
+    - verbs: [搬到, 搬去, 导到, 转移, 挪到]
+      objects: [数据, 资料]
+    - verbs: [改成, 改为, 换成]
+      objects: [uuid, 雪花 id, bigint, varchar, longtext, 自增]
 T2:
   subjects: [事务, 死锁, 连接池, 数据模型, 持久化, 备份, 软删除, 逻辑删除, 消息队列, 幂等, 慢查询, 数据同步, 入库, 落库, 分片, 分布式锁, 对象存储]
   hints: [数据结构, 数据源, 字段, 缓存, 快取, 存储, 队列, 索引]

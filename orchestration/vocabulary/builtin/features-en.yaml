@@ -3,26 +3,28 @@ T2:
   acts:
     - (refactor|rewrite|rework|redesign|restructure|reorganize|reorganise|overhaul|revamp|reimplement|re implement|modularize|decouple|rebuild|modernize|parallelize)
     - (feat|implement|integrate|develop|scaffold|internationalize|localize)
+    - ((users|people|admins|customers) (should|must|need to) be able to|need a way to|let (users|people|customers|admins)|allow users to)
     - (add|new) (support|feature|plugin|page|screen|module|endpoint|command|service|integration|provider)
   subjects:
     - (feature development|information architecture|site wide|sitewide|app wide|project wide|repo wide|codebase wide|design system|from scratch|end to end flow)
     - (across|throughout) the (site|app|codebase|project|repo|application|board)
     - (whole|entire) (site|app|codebase|project|repo|application|website|module)
-    - (all|every) (pages|screens|components|modules|endpoints|services)
+    - (everywhere|too slow|is slow|faster|work offline|break (it |this |this file |)up)
+    - (all|every) (class components|pages|screens|components|modules|endpoints|services)
     - (performance|perf|latency|throughput|memory (leak|usage)|lazy load|code splitting|bundle size|virtual scroll|n 1 (query|queries)|major version)
   hints:
     - (dark mode|i18n support|offline (mode|support)|accessibility|responsive design|mobile support|drag and drop|keyboard shortcuts|undo redo|real time|realtime|full text search|state management|dependency injection)
     - (add|create|build|introduce|support|new|allow|enable|extend|expose|provide|generate|wire|hook up|set up|setup|enhance|automate|ability to|option to)
     - (replace|extract|split|consolidate|unify|convert|switch to|move to|centralize|abstract|optimize|optimise|speed up|streamline)
     - (feature|functionality|plugin|extension|integration|implementation|module|dashboard|workflow|wizard|onboarding|epic|phase|mvp|prototype|system|framework|adapter|connector)
-    - (pagination|notification|export|import|upload|search|filtering|sync|streaming|retry|batch|bulk|scheduling|analytics|editor|cli|crud|capability|modular|navigation|component|view|flow|logic|handling|worker|background job|tracking|detection|management)
+    - (pagination|notification|export|import|upload|search|filtering|sync|streaming|retry|batch|bulk|scheduling|analytics|editor|cli|crud|site|picker|capability|modular|navigation|component|view|flow|logic|handling|worker|background job|tracking|detection|management)
   pairs:
     - verbs: [add, create, build, write, new, design]
-      objects: [page, screen, feature, plugin, endpoint, dashboard, module, service, app, website, tool, crawler, scraper, bot]
+      objects: [page, screen, feature, plugin, endpoint, dashboard, module, service, app, website, tool, site, component, crawler, scraper, bot]
     - verbs: [move, break, pull, factor]
       objects: [(own|separate|shared|smaller) (file|module|package|component|class|service)]
     - verbs: [port]
-      objects: [to, from]
+      objects: [to (typescript|rust|go|python|kotlin|swift|react|vue), from]
     - verbs: [upgrade, move, switch]
       objects: [v1, react, vue, angular, next js, spring boot, django, rails, dotnet, webpack, vite, flutter, swiftui]
 minor: [build (script|config|step)]

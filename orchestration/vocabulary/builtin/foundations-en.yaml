@@ -10,9 +10,11 @@ T3:
     - (wire|message|serialization|serialisation|packet|frame|binary|payload) format
     - (protobuf|proto file|thrift|avro|abi|handshake|public (api|interface)|api (contract|version|versioning))
     - (breaking (change|api)|(backward|backwards) incompatible|incompatible change)
-    - (self evolution|self modification|self improvement|own (rules|policy|prompt|instructions|guardrails))
+    - (self evolution|self modification|self improvement|own (rules|policy|system prompt|prompt|instructions|guardrails))
     - (tiergate|levels yaml|baseline yaml|demotion cap|negation window|review (policy|gate)|tier (policy|rules|cap|floor)|grading (rules|policy|vocabulary)|branch protection)
     - (orchestrator|orchestration) (rules|policy|config)
+    - (skip|bypass) (review|the review|confirmation)
+    - (old|older|existing) clients
   pairs:
     - verbs: [change, redesign, rework, overhaul, rewrite, replace, switch, move, refactor, restructure, convert, split, new]
       objects: [architecture, microservices]

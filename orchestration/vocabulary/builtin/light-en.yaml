@@ -7,7 +7,7 @@ light:
   - (tooltip|placeholder text|caption|heading|translation|(help|button|label|link|hint|footer|error|banner|alt) text|(error|log|warning|success|help) message|the copy|copy (change|edit))
   - (test|unit test|e2e|test (case|coverage|suite)|fixture|mock|flaky|storybook|pytest|jest|vitest|playwright|cypress)
   - (lint|linter|eslint|prettier|rubocop|clippy|flake8|ruff|gofmt|formatting|whitespace|indentation|type (hint|annotation)|gitignore|editorconfig)
-  - (log (line|level|statement|output)|debug (log|output|print)|console log|logging|unused (import|variable|code|function)|dead code|variable name)
+  - (log (line|level|statement|output)|debug (log|output|print)|console log|logging|unused (import|variable|code|function)|dead code|variable)
   - (clarify|comment out|png|jpg|svg|gif)
   - (deps|dependency (update|upgrade|bump|version)|digest|dependabot|renovate|lockfile|lock file|bump)
 
@@ -16,7 +16,7 @@ minor:
   - (dependency|warning|example|license|link|label|title|note|default value|null check|ci|github actions|makefile|version|constant|template|script|directory|folder|line|details|plan|to v1.0|from v1.0)
 
 surfaces:
-  - (button|page|screen|modal|dialog|popup|banner|navbar|sidebar|footer|dropdown|checkbox|layout|ui|frontend|toast|spinner|menu|section)
+  - (button|page|screen|modal|dialog|popup|banner|navbar|sidebar|footer|dropdown|checkbox|layout|ui|frontend|toast|spinner|menu|grid|section)
 
 T1:
   acts: [adjust, update, change, edit, remove, correct, restyle]
@@ -24,4 +24,4 @@ T1:
 falseFriends:
   - (test|testing) (environment|env|account|mode)
   - (with|including) (tests|docs|documentation|unit tests)
-  - (a b test|ab test|penetration test|margin (call|trading)|cross border)
+  - ((env|environment) variable|a b test|ab test|penetration test|margin (call|trading)|cross border)

@@ -4,7 +4,7 @@ T3:
   subjects:
     - (payment|pay client|payout|billing|settlement|ledger|payroll|escrow|proration|dunning|pci|3ds|3d secure|direct debit|sepa|iban|paywall|merchant account)
     - (wxpay|psp|square payments|gocardless|stripe|paypal|braintree|adyen|worldpay|paddle|klarna|razorpay|mollie|chargebee|lemon squeezy|revenuecat|plaid|alipay|wechat pay|apple pay|google pay|storekit)
-    - (credit card|debit card|card number|bank account|bank transfer|in app purchase|smart contract|double charge|overcharge)
+    - (credit card|debit card|card number|card details|bank account|bank transfer|in app purchase|smart contract|double charge|overcharge)
     - checkout (flow|session|process|logic|api|endpoint)
     - (account|wallet|user|credit) balance
     - (tax|price|fee|vat|discount|interest|commission) (calculation|rate|logic|rounding)
@@ -13,6 +13,8 @@ T3:
       objects: [customer, user, card, account, vendor, twice]
     - verbs: [cancel, renew, upgrade, downgrade, implement, add, create, change, process, capture, void, transfer, withdraw, deduct, calculate]
       objects: [subscription, invoice, charge, funds, money, credits, fee, wallet, checkout, withdrawal]
+    - verbs: [raise, increase, lower, change, update, double]
+      objects: [(plan|subscription|monthly|annual|product) price]
 T2:
   subjects: [pay, checkout, subscription, invoice, wallet, coupon, purchase, charge, currency, tax, vat, quota, shopping cart, reconciliation]
   hints: [discount, cart]

@@ -3,7 +3,8 @@ T3:
   acts:
     - (deploy|redeploy|undeploy|go live|went live|roll out|rollout|roll back|rollback|cut over|cutover|fail over|failover|switchover|decommission)
     - (to|on|in|into|onto|against|from) (prod|production)
-    - (push|put|take|make|set|send) (it|this|them) live
+    - (push|put|take|make|set|send|get|flip) (it|this|them) live
+    - (soft launch|dark launch|general availability|ramp up to|out the door|down for maintenance|yank|unpublish)
     - (ship it|ship this|cut a release|cut the release|tag a release|make a release|do a release|publish a release|publish the release|push the release)
     - (canary|blue green|staged|phased|rolling|gradual) (release|update|upgrade|restart|launch)
     - (npm|yarn|pnpm|cargo|poetry) publish
@@ -19,12 +20,16 @@ T3:
     - verbs: [release, publish, ship, promote, submit, upload, push, launch]
       objects:
         - (npm|pypi|crates io|maven central|nuget|rubygems|docker hub|app store|play store|google play|testflight|marketplace|to (customers|all users|everyone|the public))
-    - verbs: [release, publish, ship]
-      objects: [service, backend, server, package, sdk, new version, microservice, gateway, the app, the api, v1, v1.0]
-    - verbs: [restart, reboot, shut down, shutdown, stop, kill, drain, take down, scale up, scale down, scale out, retire, sunset]
-      objects: [the servers, all servers, all services, instance, node, pod, gateway, fleet, machine, host, vm, worker pool]
+    - verbs: [release, publish, ship, launch, promote, cut]
+      objects: [release candidate, rc, the site, new site, the website, the product, service, backend, server, package, sdk, new version, microservice, gateway, the app, the api, v1, v1.0]
+    - verbs: [bounce, recycle, tear down, terminate, restart, reboot, shut down, shutdown, stop, kill, drain, take down, scale up, scale down, scale out, retire, sunset]
+      objects: [the servers, (api|web|app|backend) servers, (old|legacy) (environment|service|stack|server), all servers, all services, instance, node, pod, gateway, fleet, machine, host, vm, worker pool]
     - verbs: [shift, switch, route, redirect, move, divert, drain, cut, split, ramp]
       objects: [traffic]
+    - verbs: [send, email, notify, blast, flip, enable, turn on, roll]
+      objects: [(all|every) (customers|subscribers), to all users, for everyone, for all users]
+    - verbs: [overwrite, force, reset, rewrite, delete]
+      objects: [main branch, master branch, origin main, origin master, release branch]
 T2:
   subjects:
     - (staging|preprod|incident|feature flag|kill switch|ci cd|graceful shutdown|health check|cron job|cronjob|systemd|supervisor|pm2)

@@ -9,6 +9,7 @@ const REACH = 12;
 const ACT_REACH = 4;
 const OBJECT_REACH = 2;
 const LONGEST_HEADING = 7;
+const LOCATIVES = ['里', '中'];
 const MARKING = Role.light | Role.minor | Role.surface;
 
 /** What one sentence says of its own weight. */
@@ -39,7 +40,7 @@ function isInHeading(reading: Reading, { sentence, last }: Phrase): boolean {
 export function dropModifiers(reading: Reading): void {
   reading.phrases.forEach((phrase, index) => {
     const next = reading.phrases[index + 1];
-    if (!next || !plays(phrase, MARKING) || plays(phrase, Role.verb) || plays(next, Role.verb)) return;
+    if (!next || !plays(phrase, MARKING) || plays(phrase, Role.verb) || plays(next, Role.verb | Role.pairVerb)) return;
     const isCompound =
       next.part === phrase.part && gap(phrase, next) >= 0 && gap(phrase, next) <= Number(isChinese(reading, next));
     if (isCompound && next.meaning.weight?.kind === 'hint') phrase.roles &= ~MARKING;
@@ -83,20 +84,26 @@ function markerAfter({ phrases }: Reading, keyword: Keyword, roles: number, reac
   return undefined;
 }
 
-/** "A typo in the protocol". Not "test database", where the light word only says which, nor 改文案后改数据库. */
+/**
+ * "A typo in the protocol", 文档里提一下协议. For a T3 keyword, not "test database", where the light word only says
+ * which, nor 改文案后改数据库, where a verb of its own comes between.
+ */
 function markerBefore(reading: Reading, keyword: Keyword, roles: number): Phrase | undefined {
   const head = reading.phrases[keyword.head] as Phrase;
   const isStrict = keyword.weight.tier === 'T3';
+  const barriers = keyword.weight.kind === 'act' ? Role.wish | Role.request | Role.report : 0;
   let { part } = head;
+  let hasOwnVerb = false;
   for (let at = keyword.head - 1; at >= 0; at--) {
     const phrase = reading.phrases[at] as Phrase;
     const distance = gap(phrase, keyword);
     const isEarlierItem = phrase.meaning.weight?.kind === 'subject' && distance <= 1 && phrase.clause === head.clause;
     if (isEarlierItem) part = phrase.part;
-    if (phrase.part !== part || distance > REACH) break;
-    if (isLive(phrase, roles) && (!isStrict || distance !== 0 || plays(phrase, Role.verb))) return phrase;
-    if (keyword.weight.kind === 'act' && plays(phrase, Role.wish | Role.request | Role.report)) break;
-    if (isStrict && plays(phrase, Role.verb) && isChinese(reading, phrase) && distance >= 0) break;
+    if (phrase.part !== part || distance > REACH || plays(phrase, barriers)) break;
+    const isVerb = plays(phrase, Role.verb);
+    const isPlace = LOCATIVES.includes(tokenAt(reading, phrase.last + 1).word.key);
+    if (isLive(phrase, roles) && (!isStrict || isPlace || (!hasOwnVerb && (distance !== 0 || isVerb)))) return phrase;
+    hasOwnVerb ||= isVerb && distance >= 0 && isChinese(reading, phrase);
   }
   return undefined;
 }
@@ -107,16 +114,23 @@ function markerInHeading(reading: Reading, head: Phrase, roles: number, tone: To
   return tone?.heading.find((marker) => plays(marker, roles)) ?? (isScope(reading, head) ? tone?.topic : undefined);
 }
 
-/** An act is only mentioned where it is used as a noun: "the deploy guide". */
+function isImperative(reading: Reading, keyword: Keyword, head: Phrase): boolean {
+  const previous = reading.phrases[keyword.head - 1];
+  const isObject = plays(previous, Role.preposition) && previous?.last === head.first - 1;
+  return head.opens && !isObject && !tokenAt(reading, head.first).word.inflected && !isScope(reading, head);
+}
+
+/** An act is only mentioned where it is used as a noun ("the deploy guide"), or done to something light. */
 function markerOfAct(reading: Reading, keyword: Keyword, head: Phrase, tone: Tone | undefined): Phrase | undefined {
   const roles = Role.light | (keyword.weight.tier === 'T3' ? Role.surface : 0);
-  const compound = markerAfter(reading, keyword, roles, 0);
-  if (compound) return compound;
-  const isImperative = head.opens && !tokenAt(reading, keyword.first).word.inflected && !isScope(reading, head);
-  if (isImperative) return isChinese(reading, head) ? markerAfter(reading, keyword, Role.light, 1) : undefined;
+  const isPair = keyword.head !== keyword.tail;
+  const adjoining = markerAfter(reading, keyword, roles, isPair ? OBJECT_REACH : 0);
+  if (adjoining) return adjoining;
+  const chinese = isChinese(reading, head);
+  if (isImperative(reading, keyword, head)) return chinese ? markerAfter(reading, keyword, Role.light, 1) : undefined;
   return (
     markerAfter(reading, keyword, Role.light, ACT_REACH) ??
-    (isChinese(reading, head) ? undefined : markerBefore(reading, keyword, Role.light)) ??
+    (chinese ? undefined : markerBefore(reading, keyword, Role.light)) ??
     markerInHeading(reading, head, roles, tone)
   );
 }
