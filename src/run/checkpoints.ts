@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../problems.js';
-import { readVersioned, writeVersioned } from '../recovery/versioned.js';
+import { readVersioned, writeVersioned } from '../recovery/files/versioned.js';
 import { makeLocalDir } from '../storage/workspace.js';
 import type { TaskRow } from './run.schema.js';
 

@@ -1,5 +1,5 @@
 import type { Policy } from '../policy/policy.js';
-import type { Settings } from '../recovery/settings.js';
+import type { Settings } from '../recovery/files/settings.js';
 import type { Workspace } from '../storage/workspace.js';
 import type { Agent } from './agent.js';
 import type { GuardLink } from './guard-link.js';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { readVersioned, writeVersioned } from '../recovery/versioned.js';
+import { readVersioned, writeVersioned } from '../recovery/files/versioned.js';
 
 interface Entries {
   id: string;

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import type { RecoveryEntry } from '../recovery/files/sources.js';
 import type { Basis, RecoveryPolicy } from '../recovery/policy.js';
-import type { RecoveryEntry } from '../recovery/sources.js';
 import { appendLedger } from '../storage/ledger.js';
 import { makeLocalDir } from '../storage/workspace.js';
 import type { Tier } from '../tiers.js';

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import picomatch from 'picomatch';
 import { InputError } from '../problems.js';
-import type { Settings } from '../recovery/settings.js';
+import type { Settings } from '../recovery/files/settings.js';
 import { git } from '../storage/git.js';
 import { runProcess } from './process.js';
 import { changesBetween, gitText, snapshot, withChanges } from './trees.js';

@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { validateTaskRow } from '../../generated/run.js';
 import { validated } from '../../policy/validate.js';
 import { InputError } from '../../problems.js';
-import { loadRecoveryPolicy } from '../../recovery/sources.js';
+import { loadRecoveryPolicy } from '../../recovery/files/sources.js';
 import { renderRun } from '../../report/recovery-run.js';
 import { forgetRun, owning, runBatch } from '../../run/batch.js';
 import { type Choices, findUnfinished, type RunSpec, saveSpec } from '../../run/checkpoints.js';

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { InputError } from '../../problems.js';
 import { calibrate, cheapestBreakpoint } from '../../recovery/calibration.js';
+import { loadSettings } from '../../recovery/files/settings.js';
+import { readExamples } from '../../recovery/files/sources.js';
 import { basisOf, requireBreakpoint } from '../../recovery/policy.js';
-import { loadSettings } from '../../recovery/settings.js';
-import { readExamples } from '../../recovery/sources.js';
 import { readStored, writeStored } from '../../recovery/store.js';
 import { renderCalibration } from '../../report/recovery.js';
 import { findWorkspace } from '../../storage/workspace.js';

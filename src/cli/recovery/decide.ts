@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { validateFailureRow } from '../../generated/recovery.js';
 import { InputError, type Position } from '../../problems.js';
+import { loadSettings } from '../../recovery/files/settings.js';
+import { loadRecoveryPolicy } from '../../recovery/files/sources.js';
 import { type Decision, decide, type RecoveryPolicy } from '../../recovery/policy.js';
 import type { FailureRow } from '../../recovery/recovery.schema.js';
 import { situationOf } from '../../recovery/rows.js';
-import { loadSettings } from '../../recovery/settings.js';
-import { loadRecoveryPolicy } from '../../recovery/sources.js';
 import { renderDecision } from '../../report/recovery.js';
 import { readJsonl } from '../../storage/lines.js';
 import { findWorkspace } from '../../storage/workspace.js';

@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
 import type { Command } from 'commander';
 import { evaluate } from '../../recovery/evaluation.js';
+import { loadSettings } from '../../recovery/files/settings.js';
+import { readExamples } from '../../recovery/files/sources.js';
 import { actionsOf } from '../../recovery/rows.js';
-import { loadSettings } from '../../recovery/settings.js';
-import { readExamples } from '../../recovery/sources.js';
 import { writeStored } from '../../recovery/store.js';
 import { renderEvaluation } from '../../report/recovery.js';
 import { findWorkspace } from '../../storage/workspace.js';

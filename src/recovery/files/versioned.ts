@@ -1,7 +1,7 @@
-import { parseJson } from '../json.js';
-import { InputError } from '../problems.js';
-import { MEBIBYTE, readText } from '../storage/text.js';
-import { writeText } from '../storage/write.js';
+import { parseJson } from '../../json.js';
+import { InputError } from '../../problems.js';
+import { MEBIBYTE, readText } from '../../storage/text.js';
+import { writeText } from '../../storage/write.js';
 
 const VERSION = 1;
 const MAX_BYTES = 256 * MEBIBYTE;

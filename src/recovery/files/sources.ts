@@ -1,14 +1,14 @@
-import { validateOutcomeRow } from '../generated/recovery.js';
-import { InputError, type Position, type Problem } from '../problems.js';
-import { type LedgerEntry, readLedger } from '../storage/ledger.js';
-import { readJsonl } from '../storage/lines.js';
-import type { Tier } from '../tiers.js';
-import type { Actions } from './actions.js';
-import type { Example } from './examples.js';
-import { type Basis, policyOf, type RecoveryPolicy } from './policy.js';
-import { exampleOf } from './rows.js';
+import { validateOutcomeRow } from '../../generated/recovery.js';
+import { InputError, type Position, type Problem } from '../../problems.js';
+import { type LedgerEntry, readLedger } from '../../storage/ledger.js';
+import { readJsonl } from '../../storage/lines.js';
+import type { Tier } from '../../tiers.js';
+import type { Actions } from '../actions.js';
+import type { Example } from '../examples.js';
+import { type Basis, policyOf, type RecoveryPolicy } from '../policy.js';
+import { exampleOf } from '../rows.js';
+import { readStored, storedPath } from '../store.js';
 import type { Settings } from './settings.js';
-import { readStored, storedPath } from './store.js';
 
 const MOST_ROWS = 200_000;
 
