@@ -9,7 +9,7 @@ T3:
   subjects:
     - (replica|database|data base|db|migration|datastore|data store|data warehouse|data loss|data corruption|data retention|retention policy|data fix|data repair)
     - (table|sql|prisma|drizzle|storage|postgres|mysql) schema
-    - (schema (change|version|update|evolution)|ddl|foreign key|primary key|non nullable|not nullable|unique (constraint|index|key)|not null|check constraint|composite index|partial index)
+    - (schema (change|version|update|evolution)|ddl|foreign key|primary key|nullability|sproc|non nullable|not nullable|unique (constraint|index|key)|not null|check constraint|composite index|partial index)
     - (stored procedure|materialized view|replication|sharding|binlog|write ahead log|wal|point in time recovery|tablespace|utf8mb4|collation|crash (recovery|safety)|durability|fsync|split brain|db schema|compaction|tombstone|mvcc|slave|patroni|cnpg|cloudnative pg)
     - (alembic|flyway|liquibase|goose|dbmate|sqitch|gh ost|pg dump|pg restore|mysqldump|pgbouncer|debezium|vitess)
     - (rds|aws aurora|aurora (postgres|mysql|serverless)|dynamodb|documentdb|planetscale|cloud sql|spanner|cosmos db|cockroachdb|tidb|redshift)
@@ -30,7 +30,7 @@ T3:
       objects:
         - (all|existing|old|historical|stale|orphaned|duplicate|inactive|expired) (records|rows|users|accounts|customer|orders|data)
         - (user|customer) data
-    - verbs: [migrate, import, sync, copy, transfer, move]
+    - verbs: [migrate, import, sync, transfer, move]
       objects: [(user|customer|legacy|existing|historical|old) (data|records|accounts)]
     - verbs: [upgrade, switch, move, replace, restore, reset, wipe, flush, drop, swap, convert, consolidate]
       objects: [postgres, postgresql, mysql, mariadb, mongodb, mongo, redis, valkey, sql server, pgvector, sqlite, elasticsearch, cassandra, clickhouse, kafka, rabbitmq, backup, supabase]
@@ -42,8 +42,8 @@ T3:
       objects: [to uuid, to bigint, (user|order|account) ids]
 T2:
   subjects:
-    - (sql|schema|orm|transaction|deadlock|connection pool|data model|persistence|backup|soft delete|etl|data pipeline|retention|idempotency|idempotent)
-    - (postgres|postgresql|mysql|mariadb|mongodb|mongo|redis|sqlite|elasticsearch|opensearch|cassandra|clickhouse|bigquery|snowflake|firestore|supabase|neo4j)
+    - (column|sql|schema|orm|transaction|deadlock|connection pool|data model|persistence|backup|soft delete|etl|data pipeline|retention|idempotency|idempotent)
+    - (pg|postgres|postgresql|mysql|mariadb|mongodb|mongo|redis|sqlite|elasticsearch|opensearch|cassandra|clickhouse|bigquery|snowflake|firestore|supabase|neo4j)
     - (kafka|rabbitmq|sqs|pubsub|message queue|celery|sidekiq|airflow|dbt|spark|flink|parquet|iceberg)
     - (prisma|drizzle|sqlalchemy|hibernate|jpa|mybatis|entity framework|gorm|typeorm|sequelize|activerecord|diesel|coredata|efcore)
   pairs:

@@ -11,10 +11,10 @@ T2:
     - (whole|entire) (site|app|codebase|project|repo|application|website|module)
     - (everywhere|too slow|is slow|faster|work offline|break (it |this |this file |)up)
     - (all|every) (class components|pages|screens|components|modules|endpoints|services)
-    - (performance|perf|latency|throughput|memory (leak|usage)|lazy load|code splitting|bundle size|virtual scroll|n 1 (query|queries)|major version)
+    - (performance|latency|throughput|memory (leak|usage)|lazy load|code splitting|bundle size|virtual scroll|n 1 (query|queries)|major version)
   hints:
     - (dark mode|i18n support|offline (mode|support)|accessibility|responsive design|mobile support|drag and drop|keyboard shortcuts|undo redo|real time|realtime|full text search|state management|dependency injection)
-    - (add|create|build|introduce|support|new|allow|enable|extend|expose|provide|generate|wire|hook up|set up|setup|enhance|automate|ability to|option to)
+    - (add|create|build (a|an|the|out|me|new)|introduce|support|perf|allow|enable|extend|expose|provide|generate|wire|hook up|set up|setup|enhance|automate|ability to|option to)
     - (replace|extract|split|consolidate|unify|convert|switch to|move to|centralize|abstract|optimize|optimise|speed up|streamline)
     - (feature|functionality|plugin|extension|integration|implementation|module|dashboard|workflow|wizard|onboarding|epic|phase|mvp|prototype|system|framework|adapter|connector)
     - (pagination|notification|export|import|upload|search|filtering|sync|streaming|retry|batch|bulk|scheduling|analytics|editor|cli|crud|site|picker|capability|modular|navigation|component|view|flow|logic|handling|worker|background job|tracking|detection|management)

@@ -4,7 +4,7 @@ light:
   - (swagger|openapi spec|open api spec|pact|docs|doc|documentation|readme|changelog|release notes|guide|tutorial|faq|runbook|wiki|docstring|javadoc|jsdoc|godoc|diagram|screenshot|(status|build|coverage) badge|markdown file|md|contributing|instructions)
   - (comment|code comment|blog|blog post|article|newsletter|slides|lesson|announcement|glossary|broken link|dead link)
   - (css|scss|style|stylesheet|font|background color|width|height|color|colour|padding|margin|spacing|alignment|typography|icon|logo|favicon|emoji|animation|border|hover|z index)
-  - (tooltip|placeholder text|caption|heading|translation|(help|button|label|link|hint|footer|error|banner|alt) text|(error|log|warning|success|help) message|the copy|copy (change|edit))
+  - (tooltip|placeholder text|caption|heading|translation|(help|button|label|link|hint|footer|error|banner|alt) text|(error|log|warning|success|help) message|the copy|(update|email|template|marketing) copy|copy (change|edit))
   - (test|unit test|e2e|test (case|coverage|suite)|fixture|mock|flaky|storybook|pytest|jest|vitest|playwright|cypress)
   - (lint|linter|eslint|prettier|rubocop|clippy|flake8|ruff|gofmt|formatting|whitespace|indentation|type (hint|annotation)|gitignore|editorconfig)
   - (log (line|level|statement|output)|debug (log|output|print)|console log|logging|unused (import|variable|code|function)|dead code|variable)

@@ -12,7 +12,8 @@ T3:
     - '*.(proto|thrift|avsc|avdl|fbs|capnp|wsdl|sol)'
     # Authentication, permissions and secrets
     - (auth|authn|authz|authentication|authorization|authorisation|authenticator|oauth|oauth2|oidc|saml|sso|ldap|jwt|mfa|2fa|totp|webauthn|passkey)
-    - (permission|rbac|acl|iam|rls|security|password|credential|secret|crypto|encryption|csrf|sudoers)
+    - (permission|rbac|acl|iam|rls|password|credential|secret|crypto|encryption|csrf|sudoers)
+    - (security.*|*securityconfig*|security/*.(py|go|rs|rb|ts|js|java|kt|cs|php))
     - '*.(pem|key|p12|pfx|jks|keystore|crt|rules)'
     - (.env.prod*|.env.live|.htpasswd|authorized_keys|.ssh/|.aws/|.kube/|.sops.yaml|codeowners)
     # Payments
@@ -35,7 +36,7 @@ T3:
 
 T2:
   paths:
-    - (login|session|token|role|middleware|schema|entity|database|deploy|deployment|webhook|checkout|subscription|invoice|wallet|protocol|kernel)
+    - (security|login|session|token|role|middleware|schema|entity|database|deploy|deployment|webhook|checkout|subscription|invoice|wallet|protocol|kernel)
     - (openapi|swagger|asyncapi)*.(yaml|yml|json)
     - (*.graphql|*.sqlite|*.sqlite3|*.db|vercel.json|netlify.toml|wrangler.toml|.env)
 
@@ -49,5 +50,5 @@ lightPaths:
   - (node_modules/|__pycache__/|/dev/null)
 
 surfacePaths:
-  - '*.(tsx|jsx|vue|svelte|astro|html|htm|erb|hbs|jinja|j2|twig|cshtml|razor|xaml|storyboard|wxml)'
+  - '*.(tsx|jsx|vue|svelte|astro|html|htm|erb|mjml|ftl|hbs|jinja|j2|twig|cshtml|razor|xaml|storyboard|wxml)'
   - (frontend|web/src|ui|components|static|assets|*-demo)/

@@ -16,7 +16,7 @@ T3:
     - verbs: [raise, increase, lower, change, update, double]
       objects: [(plan|subscription|monthly|annual|product) price]
 T2:
-  subjects: [pay, checkout, subscription, invoice, wallet, coupon, purchase, charge, currency, tax, vat, quota, shopping cart, reconciliation]
+  subjects: [resubscribe, seat, renewal, pay, checkout, subscription, invoice, wallet, coupon, purchase, charge, currency, tax, vat, quota, shopping cart, reconciliation]
   hints: [discount, cart]
 falseFriends:
   - (git|actions|sparse) checkout

@@ -32,9 +32,9 @@ T3:
       objects: [main branch, master branch, origin main, origin master, release branch]
 T2:
   subjects:
-    - (staging|preprod|incident|feature flag|kill switch|ci cd|graceful shutdown|health check|cron job|cronjob|systemd|supervisor|pm2)
+    - (staging|preprod|incident|kill switch|ci cd|graceful shutdown|health check|cron job|cronjob|systemd|supervisor|pm2)
     - (heroku|vercel|netlify|railway|fly io|cloud run|app engine|elastic beanstalk|cloudflare workers|gunicorn|uwsgi)
-  hints: [release, pipeline, monitoring, alerting, observability, telemetry, tracing, metrics, prometheus, grafana, sentry, opentelemetry]
+  hints: [feature flag, release, pipeline, monitoring, alerting, observability, telemetry, tracing, metrics, prometheus, grafana, sentry, opentelemetry]
 falseFriends:
   - (video|music|film|content|media|food|energy|audio) production
   - production (ready|quality|grade|rule|value|planning)

@@ -13,18 +13,18 @@ T3:
     - (permission|privilege|rbac|abac|acl|access control|iam|row level security|rls|service account|service role|sudoers|superuser|role based|tenant isolation)
     - (admin|root|write|user|ssh|public|anonymous|read only) (access|role|rights)
     - (access (policy|check|rule|level|grant)|ownership check|account (lockout|recovery|linking)|email verification|verification code|login (failure|bypass)|sandbox escape|ssm parameter)
-    - (secret|credential|vault|kms|keychain|keystore|sops|encryption|decryption|cryptography|hmac|key rotation|mtls)
+    - (secret|credential|vault|kms|keychain|keystore|sops|encryption|decryption|cryptography|hmac|key rotation|mtls|tls|ssl|cipher|crypto|keypair|key pair|rsa|aes|ed25519|nonce)
     - (api|private|ssh|access|master|gpg|pgp|service) key
     - (tls|ssl|root|client|ca) (certificate|cert|verification)
     - (vulnerability|vulnerable|exploit|xss|csrf|ssrf|rce|idor|(sql|command|code|shell) injection|(path|directory) traversal|open redirect|timing attack|brute force|account takeover)
-    - security (fix|hole|issue|flaw|bug|patch|policy|header|hardening|check|rule)
+    - security (fix|hole|issue|flaw|bug|patch|policy|header|hardening|check|rule|config|configuration|setting)
     - (content security policy|csp|hsts|pii|gdpr|hipaa|personal data|account deletion|signature verification)
   pairs:
     - verbs: [rotate, revoke, invalidate, leak, expose, regenerate, renew, reissue, expire, sign, hash, refresh, hardcode]
       objects: [key, token, session, certificate, cert, cookie]
     - verbs: [replace, swap, update, install]
       objects: [certificate, cert]
-    - verbs: [verify, validate, store]
+    - verbs: [verify, validate, store, generate, persist]
       objects: [token, signature, certificate, session]
     - verbs: [grant, revoke, restrict, deny, give, elevate, assign, limit, block, allow]
       objects: [access, role, admin, owner, scopes, rights]
@@ -37,14 +37,15 @@ T3:
     - verbs: [make, promote]
       objects: [an admin, an owner, to admin, to owner]
     - verbs: [add, implement, build, change, replace, remove, disable, bypass, skip, require, enforce, rework, rewrite, support, enable, switch, set up]
-      objects: [login, log in, sign in, signin, logout, captcha, cors, tls, ssl, https, role check, roles, allowlist, whitelist]
+      objects: [login, log in, sign in, signin, logout, captcha, cors, https, role check, roles, allowlist, whitelist]
 T2:
   subjects:
-    - (login|log in|sign in|signin|logout|log out|sign out|sign up|signup|registration|security|secure|captcha|cors|tls|ssl|certificate|cookie|sandbox|sanitize|sanitise|cve)
+    - (login|log in|sign in|signin|logout|log out|sign out|sign up|signup|registration|security|secure|captcha|cors|token|session|protection|certificate|cookie|sandbox|sanitize|sanitise|cve)
     - (rate limit|rate limiter|throttle|allowlist|whitelist|blocklist|blacklist|audit log|audit trail|tenant|multi tenant|multitenancy|privacy|sensitive|redact)
-  hints: [token, session, role, account, invite, invitation]
+  hints: [role, account, invite, invitation]
 falseFriends:
   - (design|color|colour|theme|spacing|input|output|max|prompt|cancellation) token
+  - (chat|terminal|coding|agent|study|tmux) session
   - token (count|usage|limit|budget|cost)
   - (aria role|secret (sauce|santa|level)|obsidian vault|file permission|cookie (banner|notice)|cache key|translation key|i18n key|react key|arrow key)
   - (camera|microphone|notification|location|clipboard) permission

@@ -59,7 +59,7 @@ export function findTones(reading: Reading): Tones {
     if (!isLive(phrase, Role.keyword) || weight?.tier !== 'T1' || weight.kind === 'subject') continue;
     const tone = tones.get(phrase.sentence) ?? { heading: [], small: undefined, topic: undefined };
     const startsBody = tokenAt(reading, phrase.part).pause === Kind.colon && phrase.first - phrase.part <= OBJECT_REACH;
-    if (startsBody && plays(phrase, Role.light)) tone.topic ??= phrase;
+    if (startsBody && tone.heading.length > 0 && plays(phrase, Role.light)) tone.topic ??= phrase;
     if (plays(phrase, Role.light | Role.verb)) tone.small ??= phrase;
     if (plays(phrase, MARKING) && isInHeading(reading, phrase)) tone.heading.push(phrase);
     tones.set(phrase.sentence, tone);

@@ -32,6 +32,8 @@ const IDENTIFIER_PART = new RegExp(`(?:${IDENTIFIER_WORD})s??(?=(?:(?:${IDENTIFI
 const UNMISTAKABLE_WORD =
   /((?:payment|password|permission|credential|migration|deployment|(?<!re)production|database|refund|oauth|authenticat(?:ion|ed?)|authori[sz](?:ation|ed?)|encrypt(?:ion|ed)?|(?:test|fixture)(?=s?$))s?)/;
 
+const UNMISTAKABLE_ACRONYM = /(jwt|ldap|saml|rbac|oidc|csrf|^sso|^auth(?!or|ent|eli)|^token(?!i[sz]))/;
+
 function singular(word: string): string {
   if (word.length < 4 || UNINFLECTED.test(word)) return word;
   return word.endsWith('ies') ? `${word.slice(0, -3)}y` : word.replace(/([^su])s$/, '$1');
@@ -59,7 +61,8 @@ function toWord(folded: string): Word {
 
 function splitIdentifier(word: string): string[] {
   if (word.length > 5 && IDENTIFIER.test(word)) return word.match(IDENTIFIER_PART) ?? [word];
-  return word.length > 12 ? word.split(UNMISTAKABLE_WORD).filter(Boolean) : [word];
+  const parts = word.length > 12 ? word.split(UNMISTAKABLE_WORD) : [word];
+  return parts.flatMap((part) => (part.length > 7 ? part.split(UNMISTAKABLE_ACRONYM) : part)).filter(Boolean);
 }
 
 function analyse(typed: string): Word[] {
