@@ -23,6 +23,7 @@ async function medianStartMs(contender: Contender): Promise<number> {
   return median(times);
 }
 
+process.setMaxListeners(100);
 await keepToFirstCore();
 const { url } = await startInstantProvider();
 const bareProxy = fileURLToPath(new URL('peers/bare-proxy.mjs', import.meta.url));

@@ -56,7 +56,7 @@ export async function assembleEngine(setup: Setup): Promise<Engine> {
   const { routing: settings, gateway, prices } = file;
   const log = pino({ base: undefined, formatters: { level: (level) => ({ level }) } }, setup.log);
   const state = await openState(setup, log);
-  const fleet = fleetOf(file, setup.env);
+  const fleet = await fleetOf(file, setup.env);
   for (const { provider, variable } of fleet.leftOut) {
     log.warn({ provider }, `provider ${provider} is left out, because ${variable} is not set`);
   }

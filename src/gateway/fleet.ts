@@ -3,7 +3,8 @@ import type { ModelsFile } from '../routing/models.schema.js';
 import { Patience } from '../routing/patience.js';
 import { listedWindow } from '../routing/pricing.js';
 import { GEARS } from '../tiers.js';
-import { type Environment, Provider } from './provider.js';
+import { connectionsTo, type Environment } from './connections.js';
+import { Provider } from './provider.js';
 
 /** Anything shorter is a placeholder, and hiding it would garble ordinary words. */
 const SHORTEST_KEY = 6;
@@ -24,7 +25,7 @@ export interface Fleet {
   hideKeys(text: string): string;
 }
 
-export function fleetOf(file: ModelsFile, env: Environment): Fleet {
+export async function fleetOf(file: ModelsFile, env: Environment): Promise<Fleet> {
   const providers: Provider[] = [];
   const leftOut: Fleet['leftOut'][number][] = [];
   const keys: string[] = [];
@@ -32,7 +33,7 @@ export function fleetOf(file: ModelsFile, env: Environment): Fleet {
     const { apiKeyEnv: variable, wire } = settings;
     const key = variable && env[variable]?.trim();
     if (variable && !key) leftOut.push({ provider: name, wire, variable });
-    else providers.push(new Provider(name, settings, key, env));
+    else providers.push(new Provider(name, settings, key, await connectionsTo(settings.baseUrl, env)));
     if (key && key.length >= SHORTEST_KEY) keys.push(key);
   }
   const models = GEARS.flatMap((gear) =>

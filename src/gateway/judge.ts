@@ -59,8 +59,12 @@ export class Judge {
   async verdictOn(attempt: Attempt, request: ModelRequest, type: TaskType): Promise<Verdict | undefined> {
     const { answer, seen, model } = attempt;
     if (!answer) return undefined;
-    if (answer.ending === 'overflow' && !seen) return { kind: 'overflow', detail: 'the context window was exceeded' };
     const flaw = formatFlaw(attempt, answer, request.conversation);
+    if (answer.ending === 'overflow' && !seen) {
+      // With no larger model the reply is passed on as it is, which a broken tool call must never be.
+      if (flaw) attempt.reply = undefined;
+      return { kind: 'overflow', detail: 'prompt is too long: the answer ran past the context window' };
+    }
     const { check } = request.incoming;
     const refused = !flaw && check && !(await check({ text: attempt.text, toolCalls: answer.toolCalls }));
     const doubt = model.gear === 'fast' && this.#weigh(attempt, type, !flaw && !refused);

@@ -1,12 +1,9 @@
-import { type Dispatcher, EnvHttpProxyAgent, Pool } from 'undici';
+import type { Dispatcher } from 'undici';
 import type { ProviderSettings } from '../routing/models.schema.js';
 import type { Headers } from './client.js';
 import { Exchange } from './exchange.js';
-import { isLoopback } from './loopback.js';
 import { WIRES } from './wires/index.js';
 import type { Wire } from './wires/wire.js';
-
-export type Environment = Readonly<Record<string, string | undefined>>;
 
 /** Others stay behind: they can hold cookies, or the credentials of a proxy in front. */
 const RELAYED_UP =
@@ -19,19 +16,6 @@ export function relayedDown(headers: Headers): Headers {
   const relayed: Headers = {};
   for (const name in headers) if (!NOT_RELAYED_DOWN.test(name)) relayed[name] = headers[name];
   return relayed;
-}
-
-function dispatcherFor({ origin, hostname }: URL, env: Environment): Dispatcher {
-  // An exchange keeps its own time limits.
-  const options = { headersTimeout: 0, bodyTimeout: 0 };
-  const setting = (name: string): string => env[name] ?? env[name.toUpperCase()] ?? '';
-  const proxies = {
-    httpProxy: setting('http_proxy'),
-    httpsProxy: setting('https_proxy'),
-    noProxy: setting('no_proxy'),
-  };
-  const direct = isLoopback(hostname) || !(proxies.httpProxy || proxies.httpsProxy);
-  return direct ? new Pool(origin, options) : new EnvHttpProxyAgent({ ...options, ...proxies });
 }
 
 export interface Outgoing {
@@ -53,12 +37,12 @@ export class Provider {
     readonly name: string,
     readonly settings: ProviderSettings,
     key: string | undefined,
-    env: Environment,
+    dispatcher: Dispatcher,
   ) {
     this.wire = WIRES[settings.wire];
     this.#url = new URL(settings.baseUrl);
     this.#path = this.wire.pathUnder(this.#url.pathname.replace(/\/+$/, ''));
-    this.#dispatcher = dispatcherFor(this.#url, env);
+    this.#dispatcher = dispatcher;
     this.#ownHeaders = {
       'content-type': 'application/json',
       'accept-encoding': 'identity',

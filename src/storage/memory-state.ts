@@ -1,10 +1,6 @@
-import { LRUCache } from 'lru-cache';
 import type { RateLimiterAbstract } from 'rate-limiter-flexible';
+import { ExpiringMap } from './expiring-map.js';
 import type { SharedState, Stored, Table, TableSpec } from './shared-state.js';
-
-export function expiringMap<Value extends Stored>(keepMost: number, keepMs: number): LRUCache<string, Value> {
-  return new LRUCache({ max: keepMost, ttl: keepMs, ttlResolution: Math.min(1000, keepMs >> 4) });
-}
 
 /** The limiter rejects with the time to wait when its tokens are gone, and with an Error when its store is. */
 export async function takeToken(limiter: RateLimiterAbstract, name: string, tokens = 1): Promise<number> {
@@ -22,7 +18,7 @@ export function memoryState(): SharedState {
   return {
     sharing: 'local',
     table<Value extends Stored>(spec: TableSpec<Value>): Table<Value> {
-      const values = expiringMap<Value>(spec.keepMost, spec.keepMs);
+      const values = new ExpiringMap<Value>(spec.keepMost, spec.keepMs);
       return {
         async update(key, step) {
           const [value, result] = step(values.get(key) ?? spec.initial);

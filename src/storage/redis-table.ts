@@ -1,5 +1,4 @@
-import type { LRUCache } from 'lru-cache';
-import { expiringMap } from './memory-state.js';
+import { ExpiringMap } from './expiring-map.js';
 import type { Step, Table, TableSpec } from './shared-state.js';
 
 /** This replica's copy of one value. */
@@ -38,7 +37,7 @@ export interface TableHost {
  * they run again on its value. The steps that wait on one key share a swap, so a busy key costs no more than a quiet one.
  */
 export class RedisTable<Value> implements Table<Value> {
-  readonly #copies: LRUCache<string, Copy<Value>>;
+  readonly #copies: ExpiringMap<Copy<Value>>;
   #waiting = new Map<string, Waiting<Value>[]>();
   /** Keys with a swap in flight. */
   readonly #busy = new Set<string>();
@@ -48,7 +47,7 @@ export class RedisTable<Value> implements Table<Value> {
     readonly prefix: string,
     private readonly host: TableHost,
   ) {
-    this.#copies = expiringMap(spec.keepMost, spec.keepMs);
+    this.#copies = new ExpiringMap(spec.keepMost, spec.keepMs);
   }
 
   async update<Result>(key: string, step: Step<Value, Result>): Promise<Result> {
@@ -77,7 +76,7 @@ export class RedisTable<Value> implements Table<Value> {
 
   /** Redis may have lost its data, or missed what happened while it was away. */
   resendVital(): void {
-    for (const [key, { value }] of [...this.#copies.entries()]) {
+    for (const [key, { value }] of this.#copies.entries()) {
       if (this.spec.isVital?.(value)) void this.update(key, (same) => [same, undefined]);
     }
   }

@@ -252,3 +252,12 @@ test('100 tasks of 100 calls all succeed while 30% of the primary fails', async 
   await router.close();
   expect(failed).toBeGreaterThan(10);
 });
+
+test('a tool call that ran past the context window goes to a larger model, and never to the client', async () => {
+  const { mock, post } = await gatewayWith({ wire: 'anthropic' });
+  const content = [{ type: 'tool_use', name: 'write', input: { path: 'a.ts' } }];
+  const raw = JSON.stringify({ content, stop_reason: 'model_context_window_exceeded' });
+  for (const model of ['small', 'big']) mock.always(model, { raw });
+  expect(await post()).toMatchObject({ status: 400, error: { code: 'context_length_exceeded' } });
+  expect(mock.models()).toEqual(['small', 'big']);
+});

@@ -1,7 +1,10 @@
-import { request as httpRequest } from 'node:http';
+import { once } from 'node:events';
+import { createServer, request as httpRequest } from 'node:http';
+import { connect } from 'node:net';
+import { pipeline } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describe, expect, test, vi } from 'vitest';
-import { bodyFor, gatewayWith, KEY, WIRES } from './harness.js';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { bodyFor, gatewayWith, KEY, mockProvider, WIRES } from './harness.js';
 import { USAGE } from './mock-provider.js';
 import { MOCK_WIRES } from './mock-wires.js';
 
@@ -133,4 +136,21 @@ test.each([
 test('takes a body with a BOM, and sends it on without', async () => {
   const { post } = await gatewayWith();
   expect((await post('', { body: `\uFEFF${JSON.stringify(bodyFor('openai-chat', 'Hi'))}` })).model).toBe('small');
+});
+
+test('a provider that is not on loopback is reached through HTTP_PROXY', async () => {
+  const mock = await mockProvider();
+  const { port } = new URL(mock.url);
+  const tunnels = [];
+  const proxy = createServer().on('connect', ({ url }, socket) => {
+    tunnels.push(url);
+    socket.write('HTTP/1.1 200 OK\r\n\r\n');
+    pipeline(socket, connect(Number(port), '127.0.0.1'), socket, () => {});
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void proxy.close());
+  // The mock's own address, in a spelling that the gateway does not take for loopback.
+  const main = { baseUrl: `http://[::ffff:127.0.0.1]:${port}/v1` };
+  const { post } = await gatewayWith({ mock, main, env: { HTTP_PROXY: `http://127.0.0.1:${proxy.address().port}` } });
+  expect([(await post()).model, tunnels.length]).toEqual(['small', 1]);
 });

@@ -1,3 +1,4 @@
+import { calcPrice } from '@pydantic/genai-prices';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { confidenceOf, readSelfReport } from '../../src/routing/confidence.js';
@@ -57,4 +58,29 @@ test("a call is priced from the list, its cache included, or by the user's own p
   expect(costUsd(usage, 'claude-haiku-4-5', {}, 0)).toBeCloseTo(0.001 + 0.005 + 0.001 + 0.00125, 10);
   expect(costUsd(usage, 'claude-haiku-4-5', { 'claude-haiku-4-5': { input: 1, output: 2 } }, 0)).toBeCloseTo(0.014, 10);
   expect(costUsd(usage, 'constructor', {}, 0)).toBeUndefined();
+});
+
+test("a list price agrees with the price library's own sum, at any size and hour", () => {
+  const models = fc.constantFrom(
+    'claude-haiku-5-5',
+    'claude-opus-5-5',
+    'gpt-5.6-luna',
+    'gpt-5.4',
+    'deepseek-v4-pro',
+    'gemini-2.5-pro',
+  );
+  const tokens = fc.nat(200_000);
+  const usage = fc.record({ input: tokens, output: tokens, cacheRead: tokens, cacheWrite: tokens });
+  const time = fc.integer({ min: Date.UTC(2026, 5), max: Date.UTC(2027, 1) });
+  fc.assert(
+    fc.property(models, usage, time, (model, used, at) => {
+      const { input, output, cacheRead, cacheWrite } = used;
+      const counts = { cache_read_tokens: cacheRead, cache_write_tokens: cacheWrite, output_tokens: output };
+      const listed = calcPrice({ ...counts, input_tokens: input + cacheRead + cacheWrite }, model, {
+        timestamp: new Date(at),
+      });
+      expect(costUsd(used, model, {}, at)).toBeCloseTo(listed.total_price, 9);
+    }),
+    { seed: 6, numRuns: 300 },
+  );
 });

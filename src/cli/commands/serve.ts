@@ -1,8 +1,11 @@
+import { setFlagsFromString } from 'node:v8';
 import { type Command, InvalidArgumentError } from 'commander';
 import { printNote, type RootOptions, withExamples, withRoot } from '../io.js';
 
 const DEFAULT_PORT = 8484;
 const STOP_SIGNALS = ['SIGTERM', 'SIGINT'] as const;
+/** Nearly all that a gateway allocates is garbage within a call, and V8 would let it pile up to twice the memory. */
+const LEAN_HEAP = '--semi-space-growth-factor=1 --heap-growing-percent=30';
 
 interface ServeOptions extends RootOptions {
   models?: string;
@@ -31,6 +34,7 @@ async function serve(options: ServeOptions): Promise<void> {
   // Losing the log's reader must not stop the calls.
   process.stderr.on('error', () => {});
   const gateway = await startGateway(options);
+  setFlagsFromString(LEAN_HEAP);
   const stopped = stopSignal();
   process.stdout.write(`Tiergate is listening on ${gateway.url}\n`);
   await stopped;
