@@ -13,12 +13,9 @@ function listed(paths: readonly string[]): string {
 
 function particulars({ status, attempts, gates, paths, patch, detail }: TaskResult): string {
   const marked = (name: string, passed: boolean): string => `${name} ${passed ? 'passed' : 'failed'}`;
-  const steps = [
-    ...attempts.map(({ step, passed }) => marked(step, passed)),
-    ...gates.map(({ gate, passed }) => marked(gate, passed)),
-  ];
   return lines(
-    steps.length > 0 && steps.join(', '),
+    attempts.length > 0 && attempts.map(({ step, passed }) => marked(step, passed)).join(', '),
+    gates.length > 0 && `gates: ${gates.map(({ gate, passed }) => marked(gate, passed)).join(', ')}`,
     paths && `files: ${listed(paths)}`,
     patch &&
       `${status === 'applied' ? 'to undo it, at the top of the repository: git apply -R' : 'not applied; the change is in'} "${patch}"`,
