@@ -22,7 +22,9 @@ const FAMILIES = {
     T3 不要在白天部署，改到晚上
     T3 不要直接改数据库，写个脚本来改
     T3 测试没过之前不要上线，过了再上
-    T3 不改样式上线
+    T3 不改样式上线，顺便改文案
+    T3 整理不动产的数据库
+    T3 不改协议不行，改吧
     T3 不用改代码重启集群即可
     T3 Don't forget to deploy
     T3 We can't not migrate the orders, so fix the script
@@ -122,6 +124,8 @@ const FAMILIES = {
     T3 調整資料表的欄位
     T3 修改通訊協定
     T3 de\u200bploy it
+    T3 今晚回⏎滚
+    T3 we go⏎live today
     T3 run deploy_prod.sh
     T3 call deployToProduction()
     T3 fix AuthService
@@ -174,6 +178,9 @@ const FAMILIES = {
     T3 Find out why it fails and fix the migration
     T3 What is wrong with the database and can you fix it?
     T3 能帮我上线吗？
+    T3 看下日志把服务回滚
+    T3 没有报错就上线，有的话告诉我
+    T3 为什么会这样？修复无法登录的问题
     T3 可以部署一下吗
     T3 部署到生产好吗？
     T3 为什么登录态会丢？修一下

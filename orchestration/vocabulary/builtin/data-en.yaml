@@ -42,14 +42,14 @@ T3:
       objects: [to uuid, to bigint, (user|order|account) ids]
 T2:
   subjects:
-    - (column|sql|schema|orm|transaction|deadlock|connection pool|data model|persistence|backup|soft delete|etl|data pipeline|retention|idempotency|idempotent)
+    - (queue|column|sql|schema|orm|transaction|deadlock|connection pool|data model|persistence|backup|soft delete|etl|data pipeline|retention|idempotency|idempotent)
     - (pg|postgres|postgresql|mysql|mariadb|mongodb|mongo|redis|sqlite|elasticsearch|opensearch|cassandra|clickhouse|bigquery|snowflake|firestore|supabase|neo4j)
     - (kafka|rabbitmq|sqs|pubsub|message queue|celery|sidekiq|airflow|dbt|spark|flink|parquet|iceberg)
     - (prisma|drizzle|sqlalchemy|hibernate|jpa|mybatis|entity framework|gorm|typeorm|sequelize|activerecord|diesel|coredata|efcore)
   pairs:
-    - verbs: [remove, drop, rename, add]
+    - verbs: [remove, drop, rename, add, update, change]
       objects: [field, model]
-  hints: [cache, persist, storage, queue, ingest, ingestion]
+  hints: [cache, persist, storage, ingest, ingestion]
 falseFriends:
   - (json|zod|yup|yaml|openapi|form|validation|config|tool|color|colour) schema
   - (schema org|schema markup|table of contents|bird migration)

@@ -17,7 +17,7 @@ T2:
     - (add|create|build (a|an|the|out|me|new)|introduce|support|perf|allow|enable|extend|expose|provide|generate|wire|hook up|set up|setup|enhance|automate|ability to|option to)
     - (replace|extract|split|consolidate|unify|convert|switch to|move to|centralize|abstract|optimize|optimise|speed up|streamline)
     - (feature|functionality|plugin|extension|integration|implementation|module|dashboard|workflow|wizard|onboarding|epic|phase|mvp|prototype|system|framework|adapter|connector)
-    - (pagination|notification|export|import|upload|search|filtering|sync|streaming|retry|batch|bulk|scheduling|analytics|editor|cli|crud|site|picker|capability|modular|navigation|component|view|flow|logic|handling|worker|background job|tracking|detection|management)
+    - (pagination|notification|export|search|filtering|sync|streaming|retry|batch|bulk|scheduling|analytics|crud|site|picker|capability|modular|navigation|component|view|flow|logic|handling|worker|background job|tracking|detection|management)
   pairs:
     - verbs: [add, create, build, write, new, design]
       objects: [page, screen, feature, plugin, endpoint, dashboard, module, service, app, website, tool, site, component, crawler, scraper, bot]
@@ -29,4 +29,4 @@ T2:
       objects: [v1, react, vue, angular, next js, spring boot, django, rails, dotnet, webpack, vite, flutter, swiftui]
 minor: [build (script|config|step)]
 falseFriends:
-  - (new (line|tab|window)|build (error|failure|warning|status)|import (path|order|error|statement)|file extension|operating system|feature request)
+  - (new (line|tab|window)|build (error|failure|warning|status)|file extension|operating system|feature request)

@@ -40,7 +40,7 @@ verbs:
   - (enable|disable|turn on|turn off|allow|block|restrict|limit|hide|increase|decrease|reduce|raise|lower|extend|expand|scale)
   - (run|rerun|execute|apply|start|stop|restart|launch|push|commit|revert|undo|restore|rotate|revoke|grant|renew|ship|release|publish|promote)
   - (provide|expose|automate|consolidate|unify|centralize|streamline|speed up|design)
-  - (use|put|set|save|store|send|upload|import|export|sync|insert|configure|connect|continue|proceed|finish|complete|go ahead|go with|trigger|kick off|redo|rebase|draft|document|mark|do it|do that|do so|try)
+  - (use|put|set|save|store|send|upload|import|export|sync|insert|configure|connect|continue|proceed|finish|complete|go ahead|go with|trigger|kick off|redo|rebase|draft|document|help|mark|do it|do that|do so|try)
 
 questions:
   - (what|why|how|which|who|whose|whether|wondering|curious)

@@ -9,18 +9,18 @@ light:
   - (lint|linter|eslint|prettier|rubocop|clippy|flake8|ruff|gofmt|formatting|whitespace|indentation|type (hint|annotation)|gitignore|editorconfig)
   - (log (line|level|statement|output)|debug (log|output|print)|console log|logging|unused (import|variable|code|function)|dead code|variable)
   - (clarify|comment out|png|jpg|svg|gif)
-  - (deps|dependency (update|upgrade|bump|version)|digest|dependabot|renovate|lockfile|lock file|bump)
+  - (dev (requirements|dependency)|requirements txt|deps|dependency (update|upgrade|bump|version)|digest to|dependabot|renovate|lockfile|lock file|bump)
 
 minor:
   - (fix|bug|bugfix|minor|small|tiny|slight|slightly|little|trivial|nit|tweak|missing|wrong|incorrect|broken|chore|cleanup|clean up|tidy|polish|unused|rename|revert)
-  - (dependency|warning|example|license|link|label|title|note|default value|null check|ci|github actions|makefile|version|constant|template|script|directory|folder|line|details|plan|to v1.0|from v1.0)
+  - (dependency|warning|example|license|link|label|title|note|default value|null check|ci|github actions|makefile|version|constant|tag|manifest|param|parameter|argument|attribute|property|helper|flag|config|setting|entry|template|script|directory|folder|line|details|plan|to v1.0|from v1.0)
 
 surfaces:
   - (button|page|screen|modal|dialog|popup|banner|navbar|sidebar|footer|dropdown|checkbox|layout|ui|frontend|toast|spinner|menu|grid|section)
 
 T1:
   acts: [adjust, update, change, edit, remove, correct, restyle]
-  subjects: [config, configuration, setting, text, copy, image, header, timeout]
+  subjects: [configuration, text, copy, image, header, timeout]
 falseFriends:
   - (test|testing) (environment|env|account|mode)
   - (with|including) (tests|docs|documentation|unit tests)

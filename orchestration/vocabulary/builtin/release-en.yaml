@@ -3,6 +3,7 @@ T3:
   acts:
     - (deploy|redeploy|undeploy|go live|went live|roll out|rollout|roll back|rollback|cut over|cutover|fail over|failover|switchover|decommission)
     - (to|on|in|into|onto|against|from) (prod|production)
+    - (to|against) live
     - (push|put|take|make|set|send|get|flip) (it|this|them) live
     - (soft launch|dark launch|general availability|ramp up to|out the door|down for maintenance|yank|unpublish)
     - (ship it|ship this|cut a release|cut the release|tag a release|make a release|do a release|publish a release|publish the release|push the release)
@@ -34,7 +35,7 @@ T2:
   subjects:
     - (staging|preprod|incident|kill switch|ci cd|graceful shutdown|health check|cron job|cronjob|systemd|supervisor|pm2)
     - (heroku|vercel|netlify|railway|fly io|cloud run|app engine|elastic beanstalk|cloudflare workers|gunicorn|uwsgi)
-  hints: [feature flag, release, pipeline, monitoring, alerting, observability, telemetry, tracing, metrics, prometheus, grafana, sentry, opentelemetry]
+  hints: [feature flag, release, pipeline, monitoring, observability, telemetry, tracing, metrics, prometheus, grafana, sentry, opentelemetry]
 falseFriends:
   - (video|music|film|content|media|food|energy|audio) production
   - production (ready|quality|grade|rule|value|planning)

@@ -14,8 +14,9 @@ export const Kind = {
   comma: 8,
   bracket: 9,
   colon: 10,
-  stop: 11,
-  questionMark: 12,
+  lineBreak: 11,
+  stop: 12,
+  questionMark: 13,
 } as const;
 
 // Ranges, not Unicode properties: these take a millisecond to compile, which each hook call would pay.
@@ -29,7 +30,8 @@ const KINDS: readonly (readonly [RegExp, number])[] = [
   [/[,|→⇒—]|\.\./, Kind.comma],
   [/[()[\]{}【】]/, Kind.bracket],
   [/:/, Kind.colon],
-  [/[。;!\n\r\u2028\u2029]/, Kind.stop],
+  [/[\n\r\u2028\u2029]/, Kind.lineBreak],
+  [/[。;!]/, Kind.stop],
   [/\?/, Kind.questionMark],
 ];
 

@@ -12,8 +12,8 @@ interface Part {
   marked: boolean;
   /** Its first question word. */
   question: Phrase | undefined;
-  /** It tells what happened. */
-  reports: boolean;
+  /** Its first sign that it tells what happened. */
+  report: Phrase | undefined;
 }
 
 /** English asks at the start of a part. Chinese asks anywhere, unless the word is as often a noun. */
@@ -58,12 +58,12 @@ function splitParts(reading: Reading, marked: ReadonlySet<number>): Part[] {
     let part = parts.at(-1);
     const isNewRequest = plays(phrase, Role.request) && phrase.opens && plays(part?.phrases.at(-1), LINKING);
     if (!part || isNewRequest || !continuesPart(reading, part, phrase)) {
-      part = { phrases: [], marked: marked.has(phrase.clause), question: undefined, reports: false };
+      part = { phrases: [], marked: marked.has(phrase.clause), question: undefined, report: undefined };
       parts.push(part);
     }
     part.phrases.push(phrase);
     if (asks(reading, phrase, Role.question)) part.question ??= phrase;
-    part.reports ||= plays(phrase, Role.report);
+    if (plays(phrase, Role.report)) part.report ??= phrase;
   }
   return parts;
 }
@@ -79,8 +79,15 @@ function isHeavyAct({ meaning: { weight } }: Phrase): boolean {
   return weight?.kind === 'act' && weight.tier > 'T1';
 }
 
-function isChineseRequest(reading: Reading, { phrases, marked, question, reports }: Part, verb: Phrase): boolean {
-  if (marked || reports) return false;
+/** But for a last particle. */
+function endsClause(reading: Reading, { last }: Phrase): boolean {
+  return tokenAt(reading, last + 1).pause > 0 || tokenAt(reading, last + 2).pause > 0;
+}
+
+function isChineseRequest(reading: Reading, { phrases, marked, question, report }: Part, verb: Phrase): boolean {
+  if (marked) return false;
+  // 修复无法登录 asks for a fix, though it holds a report; 部署失败了 only reports.
+  if (report && (!verb.opens || isHeavyAct(verb) || endsClause(reading, report))) return false;
   if (question) return isEmbedded(reading, verb, question);
   return !(isHeavyAct(verb) && phrases.slice(0, 3).some((phrase) => asks(reading, phrase, Role.weakLookup)));
 }
@@ -92,10 +99,17 @@ function isEnglishRequest(reading: Reading, { phrases, marked }: Part, index: nu
   return verb.opens && !isNoun && !isAskedAbout && !tokenAt(reading, verb.first).word.inflected;
 }
 
+/** 把, which only stands before something that is acted on. */
+function movesObject(phrase: Phrase): boolean {
+  return plays(phrase, Role.request) && plays(phrase, Role.preposition);
+}
+
 function requestsChange(reading: Reading, part: Part): boolean {
   const { phrases, marked } = part;
   const asking = phrases.findIndex((phrase) => asks(reading, phrase, ASKING));
   const onlyAsks = asking >= 0 || phrases.some((phrase) => asks(reading, phrase, Role.weakLookup));
+  // 看下日志把服务回滚 goes on to a request with nothing between the two.
+  if (!part.question && !marked && asking >= 0 && phrases.slice(asking).some(movesObject)) return true;
   // What follows a question word or a look-up is what it asks about.
   return (asking < 0 ? phrases : phrases.slice(0, asking)).some((phrase, index) => {
     if (phrase.negatedBy) return false;
@@ -119,12 +133,18 @@ function isCommitSubject(reading: Reading): boolean {
   return isTyped && (tokenAt(reading, 1).pause === Kind.colon || tokenAt(reading, 1).pause === Kind.bracket);
 }
 
+/** The "what" of "show the total and what it covers" asks nothing. */
+function givesForm(reading: Reading, phrase: Phrase): boolean {
+  if (!plays(phrase, ASKING | Role.weakLookup | Role.particle)) return false;
+  if (phrase.part !== phrase.clause && plays(phrase, Role.question) && !isChinese(reading, phrase)) return false;
+  return asks(reading, phrase, ASKING | Role.weakLookup) || isFinalParticle(reading, phrase);
+}
+
 /** Whether the text has a read-only form, and no request for change in any clause. */
 export function isReadOnly(reading: Reading): boolean {
   const hasForm =
-    reading.phrases.some(
-      (phrase) => asks(reading, phrase, ASKING | Role.weakLookup) || isFinalParticle(reading, phrase),
-    ) || reading.tokens.some(({ pause }) => pause === Kind.questionMark);
+    reading.phrases.some((phrase) => givesForm(reading, phrase)) ||
+    reading.tokens.some(({ pause }) => pause === Kind.questionMark);
   return (
     hasForm &&
     !isCommitSubject(reading) &&

@@ -127,7 +127,15 @@ function markerOfAct(reading: Reading, keyword: Keyword, head: Phrase, tone: Ton
   const adjoining = markerAfter(reading, keyword, roles, isPair ? OBJECT_REACH : 0);
   if (adjoining) return adjoining;
   const chinese = isChinese(reading, head);
-  if (isImperative(reading, keyword, head)) return chinese ? markerAfter(reading, keyword, Role.light, 1) : undefined;
+  if (isImperative(reading, keyword, head)) {
+    // To refactor some tests is light work. To deploy some docs may not be.
+    return markerAfter(
+      reading,
+      keyword,
+      Role.light,
+      keyword.weight.tier === 'T3' || chinese ? Number(chinese) : OBJECT_REACH,
+    );
+  }
   return (
     markerAfter(reading, keyword, Role.light, ACT_REACH) ??
     (chinese ? undefined : markerBefore(reading, keyword, Role.light)) ??

@@ -54,6 +54,14 @@ function negateForward(reading: Reading, index: number, window: number): void {
     if (!plays(phrase, CONTENT)) continue;
     const isInWindow = phrase.clause === negation.clause && gap(negation, phrase) <= window;
     const isNewRequest = phrase.opens && plays(phrase, Role.verb);
+    // In 不改样式上线 the negation is spent on the light work.
+    if (
+      plays(previous, Role.light) &&
+      phrase.meaning.weight?.kind === 'act' &&
+      isChinese(reading, phrase) &&
+      gap(previous, phrase) === 0
+    )
+      return;
     const isReached =
       phrase.part === previous.part
         ? isInWindow || (previous !== negation && gap(previous, phrase) <= 1 && !plays(phrase, Role.verb))

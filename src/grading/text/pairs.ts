@@ -8,7 +8,7 @@ export const PAIR_GAP = ' ... ';
 
 /** The most tokens between the two, by language and by which comes first. */
 const REACH = { chinese: { verbFirst: 10, objectFirst: 8 }, english: { verbFirst: 5, objectFirst: 1 } };
-const SEPARATING = Role.turn | Role.negation | Role.negationAfter | Role.light | Role.preposition;
+const SEPARATING = Role.turn | Role.negation | Role.negationAfter | Role.preposition;
 
 export function pairKey(verbKey: string, objectKey: string): string {
   return `${verbKey}\t${objectKey}`;
@@ -52,6 +52,7 @@ function pairFrom(reading: Reading, index: number, step: number, pairsOff: reado
       return { weight, first: earlier.first, last: later.last, head, tail, negatedBy: verb.negatedBy };
     }
     const isOutermost = reading.phrases[at - 1]?.first !== verb.first;
+    if (plays(verb, Role.light) && distance > 0) return undefined;
     if (plays(verb, SEPARATING) || (isOutermost && verb.opens && plays(verb, Role.verb))) return undefined;
   }
   return undefined;

@@ -1,3 +1,4 @@
+import { Kind } from './characters.js';
 import { type Branch, type Lexicon, type Meaning, Role } from './lexicon.js';
 import { breaksPhrase, type Token } from './tokens.js';
 
@@ -45,10 +46,13 @@ export function findPhrases(lexicon: Lexicon, tokens: readonly Token[]): Phrase[
   for (let first = 0; first < tokens.length - 1; first++) {
     let length = 0;
     let branch: Branch | null = lexicon.start((tokens[first] as Token).word);
+    let isWrapped = false;
     while (branch) {
-      meanings[length++] = branch.meaning;
-      const next = tokens[first + length] as Token;
-      branch = breaksPhrase(next.pause) ? null : lexicon.step(branch, next.word.key);
+      // A line may have been wrapped in the middle of a term. That is only assumed where it raises.
+      meanings[length++] = !isWrapped || branch.meaning?.weight?.tier === 'T3' ? branch.meaning : undefined;
+      const { pause, word } = tokens[first + length] as Token;
+      isWrapped ||= pause === Kind.lineBreak;
+      branch = breaksPhrase(pause) && pause !== Kind.lineBreak ? null : lexicon.step(branch, word.key);
     }
     for (let last = first + length - 1; last >= first && last > hiddenUntil; last--) {
       const meaning = meanings[last - first];

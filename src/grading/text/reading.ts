@@ -22,7 +22,7 @@ function placePhrases(tokens: readonly Token[], phrases: readonly Phrase[]): voi
       if (pause === 0) continue;
       part = opening = placed;
       if (pause >= Kind.comma) clause = placed;
-      if (pause >= Kind.stop) sentence = placed;
+      if (pause >= Kind.lineBreak) sentence = placed;
     }
     if (plays(phrase, LINKING)) part = opening = phrase.first;
     phrase.sentence = sentence;

@@ -53,7 +53,7 @@ export function tokenize(text: string): Token[] {
         tokens.push({ word, start, end, pause });
         pause = 0;
       }
-    } else if (kind > Kind.space && pause < Kind.stop) pause = Math.max(pause, pauseAt(text, start, kind));
+    } else if (kind > Kind.space && pause < Kind.lineBreak) pause = Math.max(pause, pauseAt(text, start, kind));
     start = end;
   }
   tokens.push({ word: END, start: text.length, end: text.length, pause: Math.max(pause, Kind.stop) });
