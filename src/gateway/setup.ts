@@ -51,7 +51,7 @@ async function loadModels(given: string | object, cwd: string): Promise<ModelsFi
 
 async function loadScorer(file: string): Promise<Scorer> {
   const [{ readFastSlow }, { scorePrompt }] = await Promise.all([
-    import('../recovery/store.js'),
+    import('../recovery/files/store.js'),
     import('../recovery/fast-slow.js'),
   ]);
   const model = readFastSlow(file);

@@ -1,8 +1,8 @@
 import type { Breakpoint } from '../recovery/calibration.js';
 import type { Evaluation } from '../recovery/evaluation.js';
 import type { RoutingQuality } from '../recovery/fast-slow.js';
+import type { StoredCalibration } from '../recovery/files/store.js';
 import { type Basis, type Decision, roundedUp } from '../recovery/policy.js';
-import type { StoredCalibration } from '../recovery/store.js';
 import type { Validation } from '../recovery/training.js';
 import { renderTable } from './table.js';
 

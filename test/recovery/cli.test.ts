@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readFastSlow, readStored } from '../../src/recovery/store.js';
+import { readFastSlow, readStored } from '../../src/recovery/files/store.js';
 import { scratch, tiergate } from '../support/cli.js';
 import { ACTIONS, jsonl, syntheticRows } from './synthetic.js';
 

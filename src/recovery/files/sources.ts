@@ -7,8 +7,8 @@ import type { Actions } from '../actions.js';
 import type { Example } from '../examples.js';
 import { type Basis, policyOf, type RecoveryPolicy } from '../policy.js';
 import { exampleOf } from '../rows.js';
-import { readStored, storedPath } from '../store.js';
 import type { Settings } from './settings.js';
+import { readStored, storedPath } from './store.js';
 
 const MOST_ROWS = 200_000;
 

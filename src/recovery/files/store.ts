@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { makeLocalDir } from '../storage/workspace.js';
-import type { Calibration } from './calibration.js';
-import type { Evaluation } from './evaluation.js';
-import type { Example } from './examples.js';
-import type { FastSlowModel } from './fast-slow.js';
-import { readVersioned, writeVersioned } from './files/versioned.js';
-import type { Basis } from './policy.js';
-import type { TrainedModel } from './training.js';
+import { makeLocalDir } from '../../storage/workspace.js';
+import type { Calibration } from '../calibration.js';
+import type { Evaluation } from '../evaluation.js';
+import type { Example } from '../examples.js';
+import type { FastSlowModel } from '../fast-slow.js';
+import type { Basis } from '../policy.js';
+import type { TrainedModel } from '../training.js';
+import { readVersioned, writeVersioned } from './versioned.js';
 
 export interface StoredCalibration extends Calibration {
   /** The id of the model that it calibrates. */
