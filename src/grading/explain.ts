@@ -29,7 +29,10 @@ function lowering({ text, tier, negatedBy, mentionedIn }: Hit): string {
 function raising({ kind, text, rule }: Hit): string {
   if (kind === 'level') return `the task asks for it with ${quote(text)}`;
   if (kind === 'breadth') return `it writes ${text}`;
-  return `it ${kind === 'path' ? 'writes' : 'runs'} ${quote(text)}, which matches ${quote(rule)}`;
+  if (kind === 'command') return `it runs ${quote(text)}, which matches ${quote(rule)}`;
+  // Of a long path, the end says most.
+  const path = text.length > LONGEST_QUOTE ? `…${text.slice(1 - LONGEST_QUOTE)}` : text;
+  return `it writes ${quote(path)}, which matches ${quote(rule)}`;
 }
 
 function reason({ tier, basis, hits }: Grade): string {

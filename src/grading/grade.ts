@@ -6,7 +6,7 @@ import { type Basis, countedTier, type Grade, type Hit, lowered, type Task } fro
 import { findTextHits, readText } from './text/hits.js';
 import { isReadOnly } from './text/intent.js';
 
-export type { Basis, Grade, Hit, Span, Task } from './task.js';
+export type { Grade, Task } from './task.js';
 
 export interface GradeOptions {
   /** The task is known to change something, as at its first write, so it is never T0. */

@@ -6,7 +6,7 @@ import { renderTable } from './table.js';
 
 const MOST_MISSES = 10;
 
-export const MEASURE_LABELS: readonly (readonly [MeasureName, string])[] = [
+const MEASURE_LABELS: readonly (readonly [MeasureName, string])[] = [
   ['silentMiss', 'silent miss'],
   ['t3Found', 'T3 found'],
   ['falseT3', 'false T3'],

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
-import { readLabelledTasks } from '../../src/cli/grade/score.js';
-import { BUILTIN_POLICY } from '../../src/generated/builtin-policy.js';
-import { type LabelledTask, type MeasureName, type Score, scoreTasks } from '../../src/grading/score.js';
-import { formatShare } from '../../src/report/score.js';
+import { readLabelledTasks } from '../src/cli/grade/score.js';
+import { BUILTIN_POLICY } from '../src/generated/builtin-policy.js';
+import { type LabelledTask, type MeasureName, type Score, scoreTasks } from '../src/grading/score.js';
+import { formatShare } from '../src/report/score.js';
 
 const folder = process.argv[2] ?? '../shared/data/tasks';
 
-/** Chosen before any row was read. */
+/** Chosen before any row was read, and kept unseen until the measurement that docs/grading.md records. */
 const SET_ASIDE = [
   'alphagov/notifications-api',
   'daviddwlee84/translate',
@@ -44,7 +44,7 @@ async function report(
   const tasks = await readLabelledTasks(`${folder}/${file}`);
   const parts = [tasks.filter((task) => !isSetAside(task)), tasks.filter(isSetAside), tasks];
   const scores: Score[] = parts.map((part) => scoreTasks(BUILTIN_POLICY.grading, part));
-  console.log(`| ${file} | tuned on | set aside | all | target |\n| --- | ---: | ---: | ---: | ---: |`);
+  console.log(`| ${file} | first part | set aside at first | all | target |\n| --- | ---: | ---: | ---: | ---: |`);
   for (const [label, kind, measure, target] of lines) {
     console.log(`| ${label} | ${scores.map((score) => formatShare(score[kind][measure])).join(' | ')} | ${target} |`);
   }
