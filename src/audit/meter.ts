@@ -1,12 +1,14 @@
 import type { CallEntry } from '../gateway/ledger-entries.js';
 import type { Usage } from '../routing/usage.js';
-import { GEARS, higherTier } from '../tiers.js';
+import { GEARS, higherTier, type Tier } from '../tiers.js';
 import { emptyRun } from './guard-runs.js';
 import { groupBy, type Run } from './run.js';
 import { addSpend, spendOf, type TranscriptCall, tokensOf } from './spend.js';
 
 /** How far apart the gateway and a host may stamp the end of one call. */
 const SAME_CALL_MS = 30_000;
+/** An API client may make a task of every call, so only the latest are kept apart. */
+const MOST_GATEWAY_TASKS = 5000;
 const GATEWAY_MODELS: readonly string[] = ['auto', ...GEARS];
 
 interface OwnedCall extends TranscriptCall {
@@ -26,7 +28,8 @@ export class Meter {
   private readonly bySession: Map<string | undefined, Run[]>;
   private readonly seen = new Set<string>();
   private readonly byPeriod = new Map<number, Set<OwnedCall>>();
-  private readonly gatewayOnly = new Map<string, Run>();
+  private gatewayOnly = new Map<string, Run>();
+  private readonly earlier = new Map<Tier, Run>();
 
   /** `guarded` are in the order that they started. */
   constructor(guarded: readonly Run[]) {
@@ -58,7 +61,7 @@ export class Meter {
     for (const calls of this.byPeriod.values()) {
       for (const call of calls) call.run.spend = addSpend(call.run.spend, spendOf({ ...call, usd: priceOf(call) }));
     }
-    return [...this.gatewayOnly.values()];
+    return [...this.gatewayOnly.values(), ...this.earlier.values()];
   }
 
   /** No id is shared, so the twin is the nearest call with the same prompt size, or a plausible one after a retry. */
@@ -81,12 +84,25 @@ export class Meter {
   private gatewayRun({ task: id, tier, at }: CallEntry): Run {
     let run = this.gatewayOnly.get(id);
     if (!run) {
+      if (this.gatewayOnly.size >= 2 * MOST_GATEWAY_TASKS) this.poolEarlierTasks();
       run = emptyRun({ id, source: 'gateway', tier, startedAt: at });
       this.gatewayOnly.set(id, run);
     }
     run.tier = higherTier(run.tier, tier);
     run.lastActiveAt = Math.max(run.lastActiveAt, at);
     return run;
+  }
+
+  private poolEarlierTasks(): void {
+    const runs = [...this.gatewayOnly.values()].sort((a, b) => a.lastActiveAt - b.lastActiveAt);
+    this.gatewayOnly = new Map(runs.splice(-MOST_GATEWAY_TASKS).map((run) => [run.id, run]));
+    for (const { tier, startedAt, lastActiveAt, spend } of runs) {
+      const pool =
+        this.earlier.get(tier) ?? emptyRun({ id: `(earlier ${tier} tasks)`, source: 'gateway', tier, startedAt });
+      pool.lastActiveAt = Math.max(pool.lastActiveAt, lastActiveAt);
+      pool.spend = addSpend(pool.spend, spend);
+      this.earlier.set(tier, pool);
+    }
   }
 }
 
