@@ -23,7 +23,8 @@ export function costOf(args: readonly string[], cwd: string, prepare?: () => voi
         encoding: 'utf8',
       },
     );
-    if (status !== 0 && status !== 1) throw new Error(`${args.join(' ')} exited ${status}: ${stderr}`);
+    const foundSomething = status === 1 && stderr.startsWith('\npeak');
+    if (status !== 0 && !foundSomething) throw new Error(`${args.join(' ')} exited ${status}: ${stderr}`);
     return { seconds: (performance.now() - started) / 1000, megabytes: Number(/peak (\d+)$/.exec(stderr)?.[1]) / 1024 };
   });
   return {

@@ -1,5 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 import { type Command, InvalidArgumentError } from 'commander';
+import { livePage } from '../../report/html/live.js';
 import { printNote, type RootOptions, withExamples, withRoot } from '../io.js';
 
 const DEFAULT_PORT = 8484;
@@ -33,7 +34,7 @@ async function serve(options: ServeOptions): Promise<void> {
   const { startGateway } = await import('../../gateway/server.js');
   // Losing the log's reader must not stop the calls.
   process.stderr.on('error', () => {});
-  const gateway = await startGateway(options);
+  const gateway = await startGateway({ ...options, page: livePage(process.argv[1] as string, options.root) });
   setFlagsFromString(LEAN_HEAP);
   const stopped = stopSignal();
   process.stdout.write(`Tiergate is listening on ${gateway.url}\n`);

@@ -1,0 +1,87 @@
+import { basename } from 'node:path';
+import type { Command } from 'commander';
+import { auditPolicy } from '../../audit/audit.js';
+import { readEvidence } from '../../audit/io/evidence-file.js';
+import { recordsOf } from '../../audit/io/team-records.js';
+import { judgeRuns } from '../../audit/runs.js';
+import { PRECONDITIONS } from '../../invariants/soundness.js';
+import { withUserPaths } from '../../policy/files.js';
+import { loadUncheckedPolicy } from '../../policy/load.js';
+import type { PolicySource } from '../../policy/policy.js';
+import { InputError } from '../../problems.js';
+import { readStored } from '../../recovery/files/store.js';
+import { type PageData, pageData } from '../../report/html/data.js';
+import { HealthTally } from '../../report/html/router-health.js';
+import { verifyWorkspace } from '../../storage/verify-workspace.js';
+import { findWorkspace, type Workspace } from '../../storage/workspace.js';
+import { writeText } from '../../storage/write.js';
+import { type PeriodOptions, readHistoryAloud, withSince } from '../audit/history.js';
+import { printNote, printResult, type ReportOptions, withExamples, withRootAndJson } from '../io.js';
+
+const DEFAULT_FILE = 'tiergate-report.html';
+
+interface PageOptions extends ReportOptions, PeriodOptions {
+  out?: string;
+  runs?: string;
+}
+
+/** A policy that fails its checks is what the page should show, so it only has to compose. */
+function loadComposable(workspace: Workspace): PolicySource {
+  const source = loadUncheckedPolicy(workspace);
+  const faults = PRECONDITIONS.flatMap((check) => check.run(source).faults);
+  return withUserPaths(workspace.root, () => {
+    if (faults.length > 0) throw new InputError(faults);
+    return source;
+  });
+}
+
+async function gather(options: PageOptions): Promise<PageData> {
+  const workspace = findWorkspace(options);
+  const { root, project, localDir } = workspace;
+  const { runs: dir = recordsOf(project), since } = options;
+  const source = loadComposable(workspace);
+  const health = new HealthTally();
+  const { runs, damaged } = await readHistoryAloud(source.policy, {
+    dir,
+    localDir,
+    since,
+    spend: true,
+    onGatewayEntry: (entry) => entry.at >= (since ?? 0) && health.add(entry),
+  });
+  return pageData({
+    project: basename(project),
+    madeAt: Date.now(),
+    since,
+    policy: source.policy,
+    verification: await verifyWorkspace(source, workspace),
+    audit: auditPolicy(source, { runs, evidence: readEvidence(root), since }),
+    runs: judgeRuns(source.policy, runs),
+    skipped: damaged.length,
+    router: health.result(),
+    evaluation: readStored(localDir, 'evaluation'),
+    calibration: readStored(localDir, 'calibration'),
+  });
+}
+
+async function run(options: PageOptions): Promise<void> {
+  const { json, out = json ? undefined : DEFAULT_FILE } = options;
+  if (json && out === '-') throw new InputError({ cause: '--json and "--out -" cannot both use stdout' });
+  const data = await gather(options);
+  if (json) printResult(data, options, String);
+  if (out === undefined) return;
+  const page = (await import('../../report/html/document.js')).renderPage(data);
+  if (out === '-') {
+    process.stdout.write(page);
+  } else {
+    writeText(out, page);
+    printNote(`Wrote ${out}`);
+  }
+}
+
+export function define(command: Command): void {
+  withSince(withRootAndJson(command))
+    .option('--out <file>', `where to write the page; - is stdout (default: ${DEFAULT_FILE}, or nowhere with --json)`)
+    .option('--runs <dir>', 'a folder to search for run records (default: .agent-teams)')
+    .action(run);
+  withExamples(command, 'report', 'report --since 4w --out report.html');
+}

@@ -1,0 +1,56 @@
+import type { ComponentChild } from 'preact';
+import type { PageData } from '../data.js';
+import { count, percent, when } from './format.js';
+import { badge, el, empty, findingsText, note, type Props, tierTag } from './parts.js';
+import type { Words } from './words/en.js';
+
+type Gate = PageData['gates'][number];
+const TONES = { keep: 'good', demote: 'warn', 'no evidence': 'quiet' } as const;
+const CATCHES_UNFOLDED = 3;
+
+function catchLine(
+  { run, task, tier, at, findings, possibleUnderGrading }: Gate['catches'][number],
+  words: Words,
+): ComponentChild {
+  const what = findingsText(findings, words) || words.gates.sentBack;
+  const flag = possibleUnderGrading && el('span', 'status warn', words.gates.underGraded);
+  return el(
+    'li',
+    '',
+    tierTag(tier),
+    el('div', '', el('b', '', run), note(`${task} · ${what} · ${when(at, words.locale, 'day')}`), flag),
+  );
+}
+
+function evidenceOf(gate: Gate, words: Words): ComponentChild {
+  const { gates } = words;
+  if (gate.verdict === 'no evidence') return note(gates.neverFired);
+  if (gate.verdict === 'demote') {
+    return [
+      el('p', '', el('strong', 'figure', 0), gates.caughtNothing(gate.fired)),
+      note(gates.doubt(percent(gate.catchRateUpTo ?? 1, 0))),
+    ];
+  }
+  const lines = gate.catches.map((each) => catchLine(each, words));
+  const folded = lines.splice(CATCHES_UNFOLDED);
+  return [
+    el('p', '', el('strong', 'figure', count(gate.catchCount)), gates.caught(gate.catchCount)),
+    note(words.gates.findings(findingsText(gate.findings, words) || '–')),
+    el('ul', 'catches', lines),
+    folded.length > 0 && el('details', '', el('summary', '', words.more(folded.length)), el('ul', 'catches', folded)),
+  ];
+}
+
+export function Gates({ data, words }: Props): ComponentChild {
+  if (data.gates.every(({ verdict }) => verdict === 'no evidence'))
+    return empty(words.gates.empty, 'report --runs DIR', 'audit --runs DIR');
+  const cards = data.gates.map((gate) =>
+    el(
+      'div',
+      'card stack',
+      el('h3', '', words.kind[gate.gate], badge(TONES[gate.verdict], words.gates.verdict[gate.verdict])),
+      evidenceOf(gate, words),
+    ),
+  );
+  return el('div', 'thirds', cards);
+}

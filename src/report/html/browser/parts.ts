@@ -1,0 +1,94 @@
+import { type ComponentChild, type ComponentChildren, h, type VNode } from 'preact';
+import type { Findings } from '../../../audit/run.js';
+import { SEVERITIES } from '../../../guard/ledger-entries.js';
+import type { Tier } from '../../../tiers.js';
+import type { PageData } from '../data.js';
+import type { Words } from './words/en.js';
+
+export interface Props {
+  data: PageData;
+  words: Words;
+}
+
+export type Tone = 'good' | 'warn' | 'bad' | 'quiet';
+
+/** An element with a class, which is most of them. Strings become text nodes, never markup. */
+export function el(tag: string, className: string, ...children: ComponentChildren[]): VNode {
+  return h(tag, { class: className || undefined }, ...children) as VNode;
+}
+
+export function badge(tone: Tone, text: string): VNode {
+  return el('span', `badge ${tone}`, text);
+}
+
+export function tierTag(tier: Tier): VNode {
+  return el('span', `tier ${tier}`, tier);
+}
+
+export function note(...children: ComponentChildren[]): VNode {
+  return el('p', 'note', ...children);
+}
+
+/** What a part with no data shows: the command that fills it. */
+export function empty(text: string, ...commands: string[]): VNode {
+  return el(
+    'div',
+    'empty',
+    el('p', '', text),
+    commands.map((command) => el('code', '', `tiergate ${command}`)),
+  );
+}
+
+/** Wide content scrolls by itself, by keyboard too, so that the page never does. */
+export function scroller(label: string, content: ComponentChild): VNode {
+  return h('div', { class: 'scroller', role: 'group', 'aria-label': label, tabIndex: 0 }, content) as VNode;
+}
+
+/** The first cell of each row is its heading. `numeric` are the columns to align right. */
+export function table(
+  label: string,
+  headings: readonly ComponentChild[],
+  rows: readonly ComponentChild[][],
+  numeric: readonly number[] = [],
+): VNode {
+  const cell = (
+    tag: 'th' | 'td',
+    scope: 'col' | 'row' | undefined,
+    content: ComponentChild,
+    column: number,
+  ): ComponentChild => h(tag, { scope, class: numeric.includes(column) ? 'number' : undefined }, content);
+  const head = el(
+    'tr',
+    '',
+    headings.map((heading, column) => cell('th', 'col', heading, column)),
+  );
+  const body = rows.map((row) =>
+    el(
+      'tr',
+      '',
+      row.map((content, column) =>
+        column === 0 ? cell('th', 'row', content, 0) : cell('td', undefined, content, column),
+      ),
+    ),
+  );
+  return scroller(label, el('table', '', el('thead', '', head), el('tbody', '', body)));
+}
+
+export function findingsText(findings: Findings, words: Words): string {
+  return SEVERITIES.filter((severity) => findings[severity] > 0)
+    .map((severity) => `${findings[severity]} ${words.severity[severity]}`)
+    .reverse()
+    .join(words.comma);
+}
+
+export function place({ file, line }: { file?: string; line?: number }): VNode {
+  return el('code', 'place', line ? `${file}:${line}` : file);
+}
+
+/** A horizontal bar in parts, each a share of its whole width. */
+export function bar(parts: readonly { share: number; tone: string }[]): ComponentChild {
+  const drawn = parts
+    .filter(({ share }) => share > 0)
+    .map(({ share, tone }) => h('i', { class: tone, style: { width: `${share * 100}%` } }));
+  return h('span', { class: 'bar', 'aria-hidden': true }, drawn);
+}

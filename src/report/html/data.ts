@@ -1,0 +1,137 @@
+import type { Audit } from '../../audit/audit.js';
+import type { GateVerdict } from '../../audit/gates.js';
+import { isUnreviewedT3, type JudgedRun, type RunsReport, type TierSummary } from '../../audit/runs.js';
+import { kindOfFile } from '../../policy/layout.js';
+import type { Policy } from '../../policy/policy.js';
+import type { Breakpoint, Calibration } from '../../recovery/calibration.js';
+import type { Evaluation } from '../../recovery/evaluation.js';
+import type { BreakerState } from '../../routing/breaker.js';
+import type { ModelsFile } from '../../routing/models.schema.js';
+import type { Verification } from '../../verify-tiers.js';
+import type { RouterHealth } from './router-health.js';
+
+const MOST_RUNS = 200;
+const MOST_CATCHES = 20;
+const MOST_FINDINGS = 100;
+const MOST_BUDGETS = 200;
+
+export type PageRun = Pick<
+  JudgedRun,
+  | 'id'
+  | 'source'
+  | 'startedAt'
+  | 'tier'
+  | 'fit'
+  | 'deviations'
+  | 'planned'
+  | 'tasks'
+  | 'members'
+  | 'reviewRounds'
+  | 'findings'
+  | 'spend'
+>;
+
+/** Everything that the page shows. It holds no prompt, goal, address or key, and does not grow with the ledger. */
+export interface PageData {
+  version: 1;
+  project: string;
+  madeAt: number;
+  since?: number;
+  policy: Policy;
+  verification: Verification;
+  notes: Audit['notes'];
+  gates: (GateVerdict & { catchCount: number })[];
+  runs: { count: number; unreviewedT3: number; shown: PageRun[]; tiers: TierSummary[] };
+  /** How many records or ledger lines could not be read. */
+  skipped: number;
+  router: RouterHealth;
+  evaluation?: Pick<Evaluation, 'rows' | 'splits' | 'budget' | 'policies' | 'curve'>;
+  /** The table is in order of rising budget. */
+  calibration?: Pick<Calibration, 'rows' | 'table'> & { budget?: number };
+  /** Present when a running gateway serves the page. */
+  live?: { breakers: Record<string, BreakerState> };
+}
+
+export interface PageInput
+  extends Pick<PageData, 'project' | 'madeAt' | 'since' | 'policy' | 'verification' | 'skipped' | 'router'> {
+  audit: Audit;
+  runs: RunsReport;
+  evaluation?: Evaluation;
+  calibration?: Calibration & { budget?: number };
+}
+
+function mapValues<Value>(table: Record<string, Value>, change: (value: Value) => Value): Record<string, Value> {
+  return Object.fromEntries(Object.entries(table).map(([id, value]) => [id, change(value)]));
+}
+
+/** What grading and planning need. Of the models file, that is only the names of the models. */
+function publicPolicy(policy: Policy): Policy {
+  const { gears, hosts } = policy.models;
+  return {
+    ...policy,
+    models: { gears, hosts } as ModelsFile,
+    baseline: { ...policy.baseline, history: [] },
+    domains: mapValues(policy.domains, (domain) => ({ ...domain, guidance: undefined })),
+    roles: mapValues(policy.roles, (role) => ({ ...role, prompt: '' })),
+  };
+}
+
+/** A test case is often a real prompt, so a finding about one gives its place and not its text. */
+function publicVerification({ version, ok, checks, findings }: Verification): Verification {
+  return {
+    version,
+    ok,
+    checks: checks.map((check) => ({ ...check, notes: undefined })),
+    findings: findings
+      .slice(0, MOST_FINDINGS)
+      .map((finding) =>
+        kindOfFile(finding.file) === 'cases' ? { ...finding, cause: finding.cause.replace(/".*"/s, '"…"') } : finding,
+      ),
+  };
+}
+
+function pageRuns({ runs, tiers }: RunsReport): PageData['runs'] {
+  // The name of a task that only the gateway saw is whatever a client sent; it counts in its tier's spend.
+  const judged = runs.filter(({ fit }) => fit);
+  const shown = judged.slice(0, MOST_RUNS).map((run): PageRun => {
+    const { id, source, startedAt, tier, fit, deviations, planned, tasks, members, reviewRounds, findings, spend } =
+      run;
+    return { id, source, startedAt, tier, fit, deviations, planned, tasks, members, reviewRounds, findings, spend };
+  });
+  return { count: judged.length, unreviewedT3: judged.filter(isUnreviewedT3).length, shown, tiers };
+}
+
+/** The rows that some budget selects, thinned evenly with both ends kept. */
+function budgetRows(table: readonly Breakpoint[]): Breakpoint[] {
+  const rows = table.filter(({ budget }, index) => budget !== table[index - 1]?.budget).reverse();
+  const stride = Math.ceil(rows.length / MOST_BUDGETS);
+  return rows.filter((_, index) => index % stride === 0 || index === rows.length - 1);
+}
+
+export function pageData({ policy, verification, audit, runs, evaluation, calibration, ...rest }: PageInput): PageData {
+  return {
+    version: 1,
+    ...rest,
+    policy: publicPolicy(policy),
+    verification: publicVerification(verification),
+    notes: audit.notes.slice(0, MOST_FINDINGS),
+    gates: audit.gates.map((gate) => ({
+      ...gate,
+      catchCount: gate.catches.length,
+      catches: gate.catches.slice(-MOST_CATCHES).reverse(),
+    })),
+    runs: pageRuns(runs),
+    evaluation: evaluation && {
+      rows: evaluation.rows,
+      splits: evaluation.splits,
+      budget: evaluation.budget,
+      policies: evaluation.policies,
+      curve: evaluation.curve,
+    },
+    calibration: calibration && {
+      rows: calibration.rows,
+      budget: calibration.budget,
+      table: budgetRows(calibration.table),
+    },
+  };
+}
