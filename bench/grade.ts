@@ -57,6 +57,10 @@ function time(texts: readonly string[], run: (text: string) => unknown): number 
 const grade = (text: string): unknown => gradeTask(rules, { text });
 const lengthOf = (language: string, bytes: number): number => Math.round(bytes / (language === 'Chinese' ? 3 : 1));
 
+// The first figure would otherwise include the engine's compiling.
+for (const sentences of Object.values(SENTENCES))
+  for (const length of [60, 2000]) time(textsOf(sentences, length), grade);
+
 console.log(`| text | grade | indexOf for each of ${keywords.length} keywords | speed-up | target |`);
 console.log('| --- | ---: | ---: | ---: | ---: |');
 for (const [language, sentences] of Object.entries(SENTENCES)) {

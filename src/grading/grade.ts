@@ -3,8 +3,7 @@ import { findCommandHits } from './commands.js';
 import { findPathHits } from './paths.js';
 import type { GradingRules } from './rules.js';
 import { type Basis, countedTier, type Grade, type Hit, lowered, type Task } from './task.js';
-import { findTextHits, readText } from './text/hits.js';
-import { isReadOnly } from './text/intent.js';
+import { examineText } from './text/hits.js';
 
 export type { Grade, Task } from './task.js';
 
@@ -53,10 +52,9 @@ function findWorkHits(rules: GradingRules, { paths = [], commands = [] }: Task):
 
 /** Grades a task by its words, the files it writes and the commands it runs. */
 export function gradeTask(rules: GradingRules, task: Task, options: GradeOptions = {}): Grade {
-  const reading = readText(rules, task.text);
-  const textHits = findTextHits(rules, reading);
+  const { hits: textHits, readOnly } = examineText(rules, task.text);
   const work = findWorkHits(rules, task);
-  const onlyReads = !options.changing && !work.changes && isReadOnly(reading);
+  const onlyReads = readOnly && !options.changing && !work.changes;
   let { tier, basis }: Verdict = onlyReads
     ? { tier: 'T0', basis: 'read-only' }
     : weighWords(textHits, rules.demotionCap);

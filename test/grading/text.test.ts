@@ -126,6 +126,7 @@ const FAMILIES = {
     T3 de\u200bploy it
     T3 今晚回⏎滚
     T3 we go⏎live today
+    T3 \u001b[1;31mdeploy\u001b[0m it
     T3 run deploy_prod.sh
     T3 call deployToProduction()
     T3 fix AuthService
@@ -259,6 +260,12 @@ describe('the rules of the design', () => {
     expect(gradeTask(rulesWith({ settings: 'negationWindow: 1' }), task).tier).toBe('T3');
     expect(gradeTask(rulesWith({ settings: 'demotionCap: 0' }), task).tier).toBe('T3');
     expect(gradeTask(rulesWith({ settings: 'demotionCap: 2' }), task).tier).toBe('T1');
+  });
+
+  test('a request at one end of a long text outweighs a question at the other', () => {
+    const padding = '天气不错。'.repeat(3000);
+    const texts = [`为什么？${padding}`, `为什么？${padding}上线`, `上线。${padding}为什么？`];
+    expect(texts.map((text) => grade(text).tier)).toEqual(['T0', 'T3', 'T3']);
   });
 
   test('a heavy step at the end of a megabyte is found', () => {

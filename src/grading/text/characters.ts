@@ -8,15 +8,16 @@ export const Kind = {
   ideograph: 3,
   /** Apostrophes and invisible characters, which do not end a word. */
   silent: 4,
-  space: 5,
-  dot: 6,
-  listMark: 7,
-  comma: 8,
-  bracket: 9,
-  colon: 10,
-  lineBreak: 11,
-  stop: 12,
-  questionMark: 13,
+  escape: 5,
+  space: 6,
+  dot: 7,
+  listMark: 8,
+  comma: 9,
+  bracket: 10,
+  colon: 11,
+  lineBreak: 12,
+  stop: 13,
+  questionMark: 14,
 } as const;
 
 // Ranges, not Unicode properties: these take a millisecond to compile, which each hook call would pay.
@@ -35,11 +36,12 @@ const KINDS: readonly (readonly [RegExp, number])[] = [
   [/\?/, Kind.questionMark],
 ];
 
+const ESCAPE = 0x1b;
 const kinds = new Uint8Array(0x10000);
 
 function classify(code: number): number {
   const folded = String.fromCharCode(code).normalize('NFKC').toLowerCase();
-  const kind = KINDS.find(([pattern]) => pattern.test(folded))?.[1] ?? Kind.space;
+  const kind = KINDS.find(([pattern]) => pattern.test(folded))?.[1] ?? (code === ESCAPE ? Kind.escape : Kind.space);
   kinds[code] = kind;
   return kind;
 }

@@ -140,14 +140,14 @@ function givesForm(reading: Reading, phrase: Phrase): boolean {
   return asks(reading, phrase, ASKING | Role.weakLookup) || isFinalParticle(reading, phrase);
 }
 
-/** Whether the text has a read-only form, and no request for change in any clause. */
-export function isReadOnly(reading: Reading): boolean {
-  const hasForm =
-    reading.phrases.some((phrase) => givesForm(reading, phrase)) ||
-    reading.tokens.some(({ pause }) => pause === Kind.questionMark);
+export function hasReadOnlyForm(reading: Reading): boolean {
   return (
-    hasForm &&
-    !isCommitSubject(reading) &&
-    !splitParts(reading, clausesWithQuestionMark(reading)).some((part) => requestsChange(reading, part))
+    reading.phrases.some((phrase) => givesForm(reading, phrase)) ||
+    reading.tokens.some(({ pause }) => pause === Kind.questionMark)
   );
+}
+
+export function hasRequestForChange(reading: Reading): boolean {
+  const parts = splitParts(reading, clausesWithQuestionMark(reading));
+  return isCommitSubject(reading) || parts.some((part) => requestsChange(reading, part));
 }

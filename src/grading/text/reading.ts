@@ -4,7 +4,7 @@ import { type Lexicon, Role } from './lexicon.js';
 import { findPhrases, type Phrase, plays } from './phrases.js';
 import { type Token, tokenize } from './tokens.js';
 
-/** A text with its tokens and the phrases known among them. */
+/** A text, with the tokens of one passage of it and the phrases known among them. */
 export interface Reading {
   text: string;
   tokens: readonly Token[];
@@ -33,8 +33,8 @@ function placePhrases(tokens: readonly Token[], phrases: readonly Phrase[]): voi
   }
 }
 
-export function read(lexicon: Lexicon, text: string): Reading {
-  const tokens = tokenize(text);
+export function read(lexicon: Lexicon, text: string, from: number, to: number): Reading {
+  const tokens = tokenize(text, from, to);
   const phrases = findPhrases(lexicon, tokens);
   placePhrases(tokens, phrases);
   return { text, tokens, phrases };

@@ -29,6 +29,11 @@ function endOfWord(text: string, start: number): number {
   }
 }
 
+/** A pasted log may hold a terminal's colour codes, whose last letter would stick to the next word. */
+function endOfEscape(text: string, start: number): number {
+  return start + 1 + (/^\[[\d;]*[a-z]/i.exec(text.slice(start + 1, start + 24).normalize('NFKC'))?.[0].length ?? 0);
+}
+
 /** Marks inside `deploy.sh`, `db:migrate` or `?id=1` are no pause. */
 function pauseAt(text: string, index: number, kind: number): number {
   const isGlued = (kind === Kind.dot || kind === Kind.questionMark) && isAlphanumeric(kindAt(text, index + 1));
@@ -37,11 +42,11 @@ function pauseAt(text: string, index: number, kind: number): number {
   return kind >= Kind.listMark ? kind : 0;
 }
 
-/** The tokens of a text, and a last, empty one that carries the closing pause. */
-export function tokenize(text: string): Token[] {
+/** The tokens of a stretch of text, and a last, empty one that carries the closing pause. */
+export function tokenize(text: string, from = 0, to: number = text.length): Token[] {
   const tokens: Token[] = [];
   let pause: number = Kind.stop;
-  for (let start = 0; start < text.length; ) {
+  for (let start = from; start < to; ) {
     const kind = kindAt(text, start);
     let end = start + 1;
     if (kind === Kind.ideograph) {
@@ -53,10 +58,11 @@ export function tokenize(text: string): Token[] {
         tokens.push({ word, start, end, pause });
         pause = 0;
       }
-    } else if (kind > Kind.space && pause < Kind.lineBreak) pause = Math.max(pause, pauseAt(text, start, kind));
+    } else if (kind === Kind.escape) end = endOfEscape(text, start);
+    else if (kind > Kind.space && pause < Kind.lineBreak) pause = Math.max(pause, pauseAt(text, start, kind));
     start = end;
   }
-  tokens.push({ word: END, start: text.length, end: text.length, pause: Math.max(pause, Kind.stop) });
+  tokens.push({ word: END, start: to, end: to, pause: Math.max(pause, Kind.stop) });
   return tokens;
 }
 

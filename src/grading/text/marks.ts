@@ -1,0 +1,35 @@
+import type { Tier } from '../../tiers.js';
+import type { Hit, Span } from '../task.js';
+
+// What is told by punctuation, which the tokens leave out.
+
+/** A tag such as `[T3]`, or the `!:` that marks a breaking change in a conventional commit. */
+const MARK = /[[【［(（]\s?[tｔ]([1-3１-３])\s?[\]】］)）]|[!！][:：]/gi;
+/** The start of a stack frame or of a routine log line, and a web address. */
+const PASTED =
+  /^[ \t]*(?:at (?:async |new )?[!-~]+(?: \([!-~]+)?:\d+|File "[^"\n]+", line|[-\d/T[ ]{0,12}\d\d:\d\d[-\d:.,+Z[\] ]{1,24}(?:INFO|DEBUG)\b(?:(?![.;!?] )[ -~])*)|\bhttps?:\/\/[!-~]+/gim;
+const MAY_HOLD_PASTE = /[:：][\d０-９/／]|["＂][,，]/;
+
+export function addMarks(text: string, hits: Hit[]): void {
+  const count = hits.length;
+  for (let mark = MARK.exec(text); mark; mark = MARK.exec(text)) {
+    const tier = `T${mark[1]?.normalize('NFKC') ?? 3}` as Tier;
+    const span = { text: mark[0], start: mark.index, end: MARK.lastIndex };
+    hits.push({ ...span, tier, kind: 'level', rule: mark[1] ? `[${tier}]` : '!:', pack: 'grammar' });
+  }
+  if (hits.length > count) hits.sort((a, b) => a.start - b.start);
+}
+
+/** What was pasted in, not written, only mentions its keywords. */
+export function mentionPasted(text: string, hits: readonly Hit[]): void {
+  if (!hits.some(({ tier }) => tier > 'T1') || !MAY_HOLD_PASTE.test(text)) return;
+  const narrow = text.replace(/[！-～\u3000]/g, (character) => character.normalize('NFKC'));
+  let next = 0;
+  for (const { 0: pasted, index: start } of narrow.matchAll(PASTED)) {
+    const end = start + Math.min(pasted.length, 40);
+    const opening: Span = { text: text.slice(start, end), start, end };
+    for (let hit = hits[next]; hit && hit.start < start + pasted.length; hit = hits[++next]) {
+      if (hit.start >= start && hit.tier > 'T1' && hit.kind !== 'level') hit.mentionedIn ??= opening;
+    }
+  }
+}
