@@ -9,7 +9,7 @@ import { type Behaviour, startMockProvider, USAGE } from '../test/gateway/mock-p
 import { startRedis } from '../test/gateway/redis-server.js';
 import { median } from './support/commands.js';
 import { LAST_WORD } from './support/instant-provider.js';
-import { keepToFirstCore, megabytes, start, tiergate } from './support/load.js';
+import { cpuMs, keepToFirstCore, megabytes, start, tiergate } from './support/load.js';
 import { STREAM } from './support/workloads.js';
 
 // Usage: npx tsx bench/soak.ts [minutes]
@@ -110,6 +110,7 @@ await sleep(KEEP_TASK_MS + 1000);
 const counted = (await metric('decision_seconds_count')) - countedBefore;
 const tasksLeft = (await new Redis(redis.url).keys('*:task:*')).length;
 const peak = megabytes(gateway.pid, 'VmHWM');
+const cpuPerEvent = cpuMs(gateway.pid) / (seen.whole * PIECES.length);
 await gateway.stop();
 
 const quarter = (index: number): typeof samples =>
@@ -120,7 +121,7 @@ const ledger = await ledgerTotals(localDir);
 const files = ledgerFiles(join(localDir, 'ledger'), 'gateway').length;
 const rows: [string, string | number, string, boolean][] = [
   ['open streams, median', open, `about ${STREAMS}`, open >= STREAMS * 0.95],
-  ['faults injected', seen.faults, '> 0', seen.faults > 0],
+  ['faults injected', seen.faults, '≥ 5% of calls', seen.faults >= seen.calls / 20],
   ['calls: whole, marked incomplete, hung up', `${seen.whole}, ${seen.incomplete}, ${seen.hungUp}`, '', true],
   ['calls that ended any other way', seen.other, '0', seen.other === 0],
   [
@@ -141,6 +142,7 @@ const rows: [string, string | number, string, boolean][] = [
     'last ≤ 1.1 × second',
     (memory[3] ?? 0) <= 1.1 * (memory[1] ?? 0),
   ],
+  ['CPU ms for a paced event, all work included', cpuPerEvent.toFixed(3), '', true],
   [`tasks left in Redis, of ${seen.tasks}`, tasksLeft, '0', tasksLeft === 0],
   ['ledger files (the first began nearly full)', files, '≥ 2', files >= 2],
 ];

@@ -28,6 +28,7 @@ export interface AttemptPlan {
   client: Client;
   /** The gateway's own reply headers. */
   headers: Headers;
+  /** For a stream. */
   onFirstToken?(): void;
 }
 
@@ -133,7 +134,7 @@ export class Attempt {
   #heard(): void {
     this.model.lastHeardAt = performance.now();
     this.firstTokenMs = this.model.lastHeardAt - this.#began;
-    this.plan.onFirstToken?.();
+    if (this.plan.request.streamed) this.plan.onFirstToken?.();
   }
 
   async #relay(): Promise<void> {

@@ -10,6 +10,7 @@ import {
   recordCall,
   recordProbe,
   rest,
+  withdrawGood,
 } from '../routing/breaker.js';
 import { type Fault, healthAfter, isProviderWide, isTransient } from '../routing/faults.js';
 import type { RoutingSettings } from '../routing/models.schema.js';
@@ -47,6 +48,10 @@ export class Breakers {
       return [after, after.openUntil === before.openUntil ? undefined : breakerState(after, now)];
     });
     if (changed) this.onChange(id, changed);
+  }
+
+  withdrawGood({ id }: Model): Promise<void> {
+    return this.#table.update(id, (breaker) => [withdrawGood(breaker), undefined]);
   }
 
   async recordFault(model: Model, { kind, retryAfterMs }: Fault, probe: boolean): Promise<void> {

@@ -34,7 +34,7 @@ async function ignoresPing(services: Services, plan: AttemptPlan, bill: Bill, ov
   if (throttled) return false;
   const json = original.wire.ping;
   const request = { ...original, json, incoming: { ...original.incoming, body: Buffer.from(JSON.stringify(json)) } };
-  const ping = new Attempt({ ...plan, request, instruction: undefined, onFirstToken: undefined }, services.attempts);
+  const ping = new Attempt({ ...plan, request, instruction: undefined }, services.attempts);
   const waitMs = model.patience.waitMs(leastWaitMs(model, request, services.settings.timeouts));
   await Promise.race([over, ping.run(waitMs)]);
   const kind = ping.fault?.kind;

@@ -61,6 +61,14 @@ export function recordCall(breaker: Breaker, health: Health, now: number, settin
   return { ...breaker, recent, openUntil: trips ? now + settings.openMs : 0 };
 }
 
+/**
+ * A stream counts as good from its first token. Counted at its end, it would be overtaken by failures, which come at
+ * once, and a busy model would seem to fail many times in a row. If the stream then breaks, this takes the credit back.
+ */
+export function withdrawGood(breaker: Breaker): Breaker {
+  return { ...breaker, recent: breaker.recent.replace(/\.(?=x*$)/, '') };
+}
+
 export function rest(breaker: Breaker, cause: RestCause, until: number): Breaker {
   return until > breaker.restUntil ? { ...breaker, restUntil: until, restCause: cause } : breaker;
 }

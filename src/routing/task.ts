@@ -17,6 +17,8 @@ export interface TaskState {
   failedFastAttempts: number;
   /** Since the last success. */
   failures: number;
+  /** Those among them that came after a first token. */
+  lateFailures: number;
   /** When the claim of each attempt in flight lapses. Only a task that has failures keeps claims. */
   claims: number[];
   pausedUntil: number;
@@ -30,6 +32,7 @@ export const NEW_TASK: TaskState = {
   usesTools: false,
   failedFastAttempts: 0,
   failures: 0,
+  lateFailures: 0,
   claims: [],
   pausedUntil: 0,
   spend: {},
@@ -98,7 +101,7 @@ export function spendOf({ spend }: TaskState): number {
 }
 
 export function resume(task: TaskState): TaskState {
-  return { ...task, failures: 0, claims: [], pausedUntil: 0 };
+  return { ...task, failures: 0, lateFailures: 0, claims: [], pausedUntil: 0 };
 }
 
 /** While a task is failing, each attempt first claims a place in its budget, so that parallel calls cannot overdraw it. */
@@ -121,11 +124,27 @@ export function releaseClaim(task: TaskState, claim: number | undefined): TaskSt
   return at < 0 ? task : { ...task, claims: task.claims.toSpliced(at, 1) };
 }
 
-/** `poorFastAnswer` is a failure of the fast model itself, as against a fault of its provider. */
-export function recordFailure(task: TaskState, poorFastAnswer: boolean, now: number, settings: Settings): TaskState {
+export interface TaskFailure {
+  /** After the first token. */
+  late?: boolean;
+  /** The fast model's own failure, as against a fault of its provider. */
+  poorFastAnswer?: boolean;
+}
+
+export function recordFailure(task: TaskState, failure: TaskFailure, now: number, settings: Settings): TaskState {
   const failures = task.failures + 1;
-  const pausedUntil = task.pausedUntil || (failures >= settings.failures ? now + settings.pauseMs : 0);
-  return { ...task, failures, pausedUntil, failedFastAttempts: task.failedFastAttempts + Number(poorFastAnswer) };
+  return {
+    ...task,
+    failures,
+    lateFailures: task.lateFailures + (failure.late ? 1 : 0),
+    failedFastAttempts: task.failedFastAttempts + (failure.poorFastAnswer ? 1 : 0),
+    pausedUntil: task.pausedUntil || (failures >= settings.failures ? now + settings.pauseMs : 0),
+  };
+}
+
+/** A first token heals the failures to get one. A task of long parallel streams cannot wait for their ends to show it. */
+export function recordFirstToken(task: TaskState): TaskState {
+  return { ...task, failures: task.lateFailures };
 }
 
 export function recordSuccess(task: TaskState, { id, gear }: { id: string; gear: Gear }): TaskState {

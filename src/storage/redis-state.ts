@@ -79,12 +79,14 @@ export class RedisState implements SharedState {
     const own = new RateLimiterMemory(limit);
     // Cut off, each replica pays for all of them, so that together they still keep to the limit.
     const takeOwnShare = (): Promise<number> => takeToken(own, name, Math.min(requests, this.#link.replicas));
-    return () => {
-      if (!this.#link.online) return takeOwnShare();
-      return takeToken(shared, name).catch((error) => {
-        this.#link.lost(error);
-        return takeOwnShare();
-      });
+    return async () => {
+      const wait = this.#link.online
+        ? await takeToken(shared, name).catch((error) => this.#link.lost(error))
+        : undefined;
+      if (wait === undefined) return takeOwnShare();
+      // The share is kept up to date, so that losing Redis does not hand out a period's tokens a second time.
+      if (wait === 0) await takeOwnShare();
+      return wait;
     };
   }
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { gatewayWith, ledgerIn, T3_TASK } from './harness.js';
+import { bodyFor, gatewayWith, ledgerIn, T3_TASK } from './harness.js';
 
 const MODELS = ['small', 'backup', 'big'];
 const tier = (value) => ({ headers: { 'x-tiergate-tier': value } });
@@ -80,4 +80,24 @@ test('a model that always needs a little longer for its first token is given it'
   await post('One', { stream: true });
   expect((await post('Two', { stream: true })).headers.get('x-tiergate-faults')).toBeNull();
   expect(mock.models()).toEqual(['small', 'small', 'small']);
+});
+
+test('quick failures between long streams neither open the breaker nor pause the task', async () => {
+  const { mock, url, post } = await gatewayWith({ routing: { timeouts: { drainMs: 1 } } });
+  const body = JSON.stringify(bodyFor('openai-chat', 'Fix the typo', { stream: true }));
+  const open = [];
+  for (let call = 0; call < 10; call++) {
+    mock.script('small', { status: 500 }, { fail: 'hang', after: 1 });
+    open.push(await fetch(`${url}/v1/chat/completions`, { method: 'POST', body }));
+  }
+  expect(open.map(({ headers }) => headers.get('x-tiergate-model'))).toEqual(Array(10).fill('small'));
+  expect((await post()).model).toBe('small');
+});
+
+test('streams that start well and always break open the breaker, and use up the task', async () => {
+  const { mock, post } = await gatewayWith({ routing: { choice: { failedFastAttempts: 99 } } });
+  for (const model of MODELS) mock.always(model, { fail: 'close', after: 1 });
+  for (let call = 0; call < 8; call++) await post('Fix it', { stream: true });
+  expect(mock.models()).toEqual([...Array(5).fill('small'), ...Array(3).fill('backup')]);
+  expect((await post('Fix it', { stream: true })).error.code).toBe('task_paused');
 });

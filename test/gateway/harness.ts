@@ -47,7 +47,7 @@ export function bodyFor(wire, text, fields = {}) {
 }
 
 /** Posts a call with no SDK. `text` is the user's turn, or a list of turns. */
-export function poster(url, wire = 'openai-chat') {
+function poster(url, wire = 'openai-chat') {
   return async (text = 'Fix the typo', { task, headers, body, signal, ...fields } = {}) => {
     const response = await fetch(`${url}/v1/${PATHS[wire]}`, {
       method: 'POST',

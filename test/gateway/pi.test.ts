@@ -1,31 +1,25 @@
-import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { emptyEnv, REPO, scratch } from '../support/cli.js';
+import { scratch, writeFiles } from '../support/cli.js';
+import { piEnv, runPi } from '../support/pi.js';
 import { gatewayWith } from './harness.js';
 
-const PI = join(REPO, 'node_modules/@mariozechner/pi-coding-agent/dist/cli.js');
 const APIS = {
   'openai-chat': 'openai-completions',
   'openai-responses': 'openai-responses',
   anthropic: 'anthropic-messages',
 };
 
-function runPi(url, wire, prompt) {
+function envFor(url, wire) {
   const baseUrl = wire === 'anthropic' ? url : `${url}/v1`;
-  const cwd = scratch({
-    'agent/models.json': JSON.stringify({
-      providers: { tiergate: { baseUrl, api: APIS[wire], apiKey: 'unused', models: [{ id: 'auto' }] } },
-    }),
-    'agent/settings.json': JSON.stringify({ retry: { baseDelayMs: 1 } }),
+  const env = piEnv({ baseUrl });
+  const tiergate = { baseUrl, api: APIS[wire], apiKey: 'unused', models: [{ id: 'auto' }] };
+  writeFiles(env.PI_CODING_AGENT_DIR, {
+    'models.json': JSON.stringify({ providers: { tiergate } }),
+    'settings.json': JSON.stringify({ retry: { baseDelayMs: 1 } }),
   });
-  const offline = { PI_OFFLINE: '1', PI_SKIP_VERSION_CHECK: '1', PI_TELEMETRY: '0' };
-  const env = emptyEnv(cwd, { PI_CODING_AGENT_DIR: join(cwd, 'agent'), ...offline });
-  return new Promise((resolve) => {
-    const done = (error, stdout, stderr) => resolve({ status: error?.code ?? 0, stdout, stderr, cwd });
-    execFile(process.execPath, [PI, '--model', 'tiergate/auto', '-p', prompt], { cwd, env }, done).stdin.end();
-  });
+  return env;
 }
 
 const append = (word) => ({
@@ -49,8 +43,9 @@ test.each(Object.keys(APIS))(
     );
     mock.script('backup', append('five'), { status: 400, error: { code: 'context_length_exceeded' } });
     mock.script('big', append('six'), { status: 401 });
-    const { status, stdout, stderr, cwd } = await runPi(url, wire, 'Add some notes');
-    expect({ status, stdout, stderr }).toEqual({ status: 0, stdout: 'Answer from backup.\n', stderr: '' });
+    const cwd = scratch();
+    const run = await runPi(cwd, ['--model', 'tiergate/auto', '-p', 'Add some notes'], envFor(url, wire));
+    expect(run).toEqual({ status: 0, stdout: 'Answer from backup.\n', stderr: '' });
     expect(readFileSync(join(cwd, 'notes'), 'utf8')).toBe('one\ntwo\nthree\nfour\nfive\nsix\n');
     const entries = await calls();
     expect(new Set(entries.map(({ task }) => task)).size).toBe(1);

@@ -41,18 +41,14 @@ describe.skipIf(SKIPPED)('three replicas on one Redis', () => {
     await expect.poll(async () => (await (await a.get('/v1/tasks/one')).json()).usd, PATIENT).toBe(100);
   });
 
-  test("never exceed a provider's limit, with Redis or cut off from it", async () => {
+  test.each([false, true])("never exceed a provider's limit (Redis dies on the way: %s)", async (dies) => {
     const { redis, mock, replicas } = await threeReplicas({ main: { rateLimit: { requests: 6, perSeconds: 600 } } });
-    const onMain = () => mock.models().filter((model) => model === 'small').length;
-    await fromEach(replicas, 10, ({ post }, id) => post(`Task ${id}`));
-    expect(onMain()).toBe(6);
-    // By now each has counted the others.
-    await sleep(1200);
-    await redis.kill();
-    await untilAll(replicas, 'cut-off');
-    mock.calls.length = 0;
+    // Time for each to count the others.
+    if (dies) await sleep(1200);
+    await fromEach(replicas, 1, ({ post }, id) => post(`Task ${id}`));
+    if (dies) await redis.kill();
     await fromEach(replicas, 10, ({ post }, id) => post(`Later ${id}`));
-    expect(onMain()).toBe(6);
+    expect(mock.models().filter((model) => model === 'small')).toHaveLength(6);
   });
 
   test("never exceed a task's failure budget", async () => {

@@ -98,7 +98,7 @@ test('an open breaker lets one probe through after 30 s, and another if that one
 
 test('a paused task goes on by itself after its pause', () => {
   let task = NEW_TASK;
-  for (let count = 0; count < 8; count++) task = recordFailure(task, false, 0, DEFAULTS.tasks);
+  for (let count = 0; count < 8; count++) task = recordFailure(task, {}, 0, DEFAULTS.tasks);
   expect(permitAttempt(task, 59_999, DEFAULTS.tasks)[1].state).toBe('paused');
   expect(permitAttempt(task, 60_000, DEFAULTS.tasks)).toMatchObject([{ failures: 0 }, { state: 'granted' }]);
 });

@@ -1,0 +1,86 @@
+import { blamesRequest, type Fault, healthAfter } from '../routing/faults.js';
+import {
+  recordFailure,
+  recordFirstToken,
+  recordSuccess,
+  releaseClaim,
+  resume,
+  type TaskState,
+} from '../routing/task.js';
+import type { Model } from './fleet.js';
+import type { Ticket } from './picker.js';
+import type { CallPlan } from './plan-call.js';
+import type { Services } from './services.js';
+
+/**
+ * What one attempt holds until it ends: a place in its task's budget, and perhaps its breaker's one probe. Each way of
+ * ending gives them back, and tells the breaker and the task what happened and what it cost.
+ */
+export class Stake {
+  #probe: boolean;
+  #claim: number | undefined;
+  #hasFirstToken = false;
+  hasFailed = false;
+  readonly model: Model;
+
+  constructor(
+    private readonly services: Services,
+    private readonly plan: CallPlan,
+    { model, probe }: Ticket,
+    claim: number | undefined,
+  ) {
+    this.model = model;
+    this.#probe = probe;
+    this.#claim = claim;
+  }
+
+  async firstToken(): Promise<void> {
+    this.#hasFirstToken = true;
+    const healed = this.#claim !== undefined && this.#settle(recordFirstToken, 0);
+    await Promise.all([healed, this.services.breakers.record(this.model, 'good', this.#takeProbe())]);
+  }
+
+  async succeeded(usd: number): Promise<void> {
+    const { model, plan } = this;
+    await Promise.all([
+      this.#hasFirstToken || this.services.breakers.record(model, 'good', this.#takeProbe()),
+      this.#settle((task) => (plan.side ? resume(task) : recordSuccess(task, model)), usd),
+    ]);
+  }
+
+  async failed(fault: Fault, seen: boolean, usd: number): Promise<void> {
+    const { breakers, settings } = this.services;
+    const { model, plan } = this;
+    this.hasFailed = true;
+    const late = this.#hasFirstToken;
+    const poorAnswer = seen || fault.kind === 'format' || fault.kind === 'content';
+    const failure = { late, poorFastAnswer: poorAnswer && model.gear === 'fast' && !plan.side };
+    const charge = (task: TaskState): TaskState =>
+      blamesRequest(fault.kind) ? task : recordFailure(task, failure, Date.now(), settings.tasks);
+    await Promise.all([
+      late && healthAfter(fault.kind) !== 'unknown' && breakers.withdrawGood(model),
+      breakers.recordFault(model, fault, this.#takeProbe()),
+      this.#settle(charge, usd),
+    ]);
+  }
+
+  /** The attempt says nothing of the model: its call was cancelled, or answered by another. */
+  async dropped(usd: number): Promise<void> {
+    await Promise.all([
+      this.services.breakers.record(this.model, 'unknown', this.#takeProbe()),
+      this.#settle((task) => task, usd),
+    ]);
+  }
+
+  #takeProbe(): boolean {
+    const probe = this.#probe;
+    this.#probe = false;
+    return probe;
+  }
+
+  #settle(change: (task: TaskState) => TaskState, usd: number): Promise<void> {
+    const claim = this.#claim;
+    this.#claim = undefined;
+    return this.services.tasks.change(this.plan.task, (task) => change(releaseClaim(task, claim)), usd);
+  }
+}
