@@ -13,7 +13,9 @@ export interface InstallOptions extends SiteOptions {
 }
 
 export function withProfileAndJson(command: Command): Command {
-  return command.option('--profile <name>', 'the DSH profile (default: the only one, else "web")').option('--json', 'print JSON');
+  return command
+    .option('--profile <name>', 'the DSH profile (default: the only one, else "web")')
+    .option('--json', 'print JSON');
 }
 
 export function withInstallOptions(command: Command): Command {
@@ -30,6 +32,13 @@ function shownPath(file: string): string {
 
 export function applyAndShow(host: HostName, edits: FileEdit[], options: InstallOptions, ifNone: string): void {
   if (!options.dryRun) for (const edit of edits) applyEdit(edit);
-  const changes = edits.map(({ file, before, after }) => ({ file, diff: unifiedDiff(shownPath(file).replace(/^\//, ''), before, after) }));
-  printResult({ host, written: !options.dryRun, changes }, options, () => colourDiff(changes.map(({ diff }) => diff).join('')) || ifNone);
+  const changes = edits.map(({ file, before, after }) => ({
+    file,
+    diff: unifiedDiff(shownPath(file).replace(/^\//, ''), before, after),
+  }));
+  printResult(
+    { host, written: !options.dryRun, changes },
+    options,
+    () => colourDiff(changes.map(({ diff }) => diff).join('')) || ifNone,
+  );
 }

@@ -1,6 +1,7 @@
 import { inspectCommand } from '../grading/commands.js';
 import { gradeTask } from '../grading/grade.js';
 import { higherTier, lowerTier, type Tier } from '../tiers.js';
+import { onlyChecks, ownSubcommands } from './commands.js';
 import { holdsForPerson } from './confirmation.js';
 import type { CommandEvent, Place, WriteEvent } from './events.js';
 import { ratingOf } from './prompts.js';
@@ -10,23 +11,32 @@ import { gateHeldBy } from './team.js';
 
 /** Far more than it takes to count as a broad change. */
 const MOST_PATHS = 64;
-const OWN_PROGRAM = /(?:^|[\\/])tiergate(?:@[^\\/]*|\.cmd|[\\/]dist[\\/]cli\.js)?$/;
+const RESHAPES_GUARD = ['install', 'uninstall', 'init', 'baseline'];
+const LIGHT: Rating = { tier: 'T1', why: 'T1: it changes a file', rules: [] };
 
-function ownRating(what: string): Rating {
-  return { tier: 'T3', why: `T3, as ${what}`, rules: [what] };
+type Action = WriteEvent | CommandEvent;
+
+/** No policy can make a change to itself, or to its guard, a light one. */
+function raiseForGuard(step: Step, { kind }: Action, cause: string): void {
+  if (!step.task.overruled.includes(cause)) step.raise({ tier: 'T3', why: `T3: ${cause}`, rules: [cause] }, kind);
 }
 
 /** What the files and the command say by themselves, less the rules that a person overruled. */
-function rate({ situation, task }: Step, paths: string[], commands: string[]): Rating {
-  const grade = gradeTask(situation.policy.grading, { text: '', paths, commands }, { changing: true });
+function rate({ situation, task }: Step, action: Action, paths: string[]): Rating {
+  const written = paths.length > 0 ? [...new Set([...paths, ...task.paths])] : [];
+  const commands = action.kind === 'command' ? [action.command] : [];
+  const grade = gradeTask(situation.policy.grading, { text: '', paths: written, commands }, { changing: true });
   const hits = grade.hits.filter(({ rule }) => !task.overruled.includes(rule));
-  const highest = hits.reduce<Tier>((tier, hit) => higherTier(tier, hit.tier), 'T1');
-  return ratingOf({ ...grade, hits, tier: lowerTier(highest, grade.tier) });
+  const tier = lowerTier(
+    grade.tier,
+    hits.reduce<Tier>((highest, hit) => higherTier(highest, hit.tier), 'T1'),
+  );
+  return tier > 'T1' ? ratingOf({ ...grade, hits, tier }) : LIGHT;
 }
 
 export function recordChange({ task }: Step, { paths, by }: Change): void {
   const isFirstAtTier = task.changedAt === undefined || task.changedAt < task.tier;
-  // A commit or a deployment after the review is no reason for another; an edit is.
+  // A deployment after the review is no reason for another; an edit is.
   if (paths.length === 0 && !isFirstAtTier) return;
   task.changedAt = higherTier(task.changedAt ?? task.tier, task.tier);
   delete task.outcome;
@@ -37,7 +47,7 @@ export function recordChange({ task }: Step, { paths, by }: Change): void {
   for (const member of task.members) member.outdated = member.busy;
 }
 
-function mayNotWrite(step: Step, { by }: WriteEvent | CommandEvent, places: Place[]): boolean {
+function mayNotWrite(step: Step, { by }: Action, places: Place[]): boolean {
   const { broken } = step.situation;
   if (broken && places.some(({ own }) => !own)) {
     return step.deny(
@@ -47,45 +57,31 @@ function mayNotWrite(step: Step, { by }: WriteEvent | CommandEvent, places: Plac
   }
   const gate = by && places.length > 0 && gateHeldBy(step, by);
   if (!gate) return false;
-  return step.deny(
-    'read-only-member',
-    `you hold the ${gate} gate, so you change no project file. Report the finding, and keep scratch files in the temporary folder.`,
-  );
+  const advice = 'Report the finding, and keep scratch files in the temporary folder.';
+  return step.deny('read-only-member', `you hold the ${gate} gate, so you change no project file. ${advice}`);
 }
 
-function onChange(step: Step, event: WriteEvent | CommandEvent, places: Place[], own: Rating | undefined): void {
-  if (mayNotWrite(step, event, places)) return;
-  const { task, situation } = step;
+function onAction(step: Step, action: Action, places: Place[], isCheck: boolean): void {
+  if (mayNotWrite(step, action, places)) return;
   const paths = places.map(({ path }) => path);
-  const written = paths.length > 0 ? [...new Set([...task.paths, ...paths])] : [];
-  const rating = rate(step, written, event.kind === 'command' ? [event.command] : []);
-  const ownFile = places.find((place) => place.own);
-  const guarded = own ?? (ownFile && ownRating(`${ownFile.path} is part of the policy or its guard`));
-  if (situation.broken) step.raise(ownRating('the policy is broken'), event.kind);
-  if (guarded && !task.overruled.includes(guarded.rules.join())) step.raise(guarded, event.kind);
-  // Running the tests to answer a question leaves it a question.
-  if (paths.length > 0 || rating.tier > 'T1') {
-    const asChange = task.ifChanged;
-    if (asChange && asChange.tier > rating.tier) step.raise(asChange, event.kind);
-    step.raise(rating, event.kind);
+  const rating = rate(step, action, paths);
+  const ownFile = places.find(({ own }) => own);
+  if (step.situation.broken && !isCheck) raiseForGuard(step, action, 'the policy is broken');
+  if (ownFile) raiseForGuard(step, action, `${JSON.stringify(ownFile.path)} is part of the policy or its guard`);
+  // Running a script to answer a question leaves it a question.
+  const surelyChanges = paths.length > 0 || rating.tier > 'T1';
+  if (surelyChanges) {
+    const asChange = step.task.ifChanged;
+    if (asChange && asChange.tier > rating.tier) step.raise(asChange, action.kind);
+    step.raise(rating, action.kind);
   }
-  const change = { paths, by: event.by?.id };
-  if (!holdsForPerson(step, { call: event.call, change })) recordChange(step, change);
+  const change = surelyChanges || !isCheck ? { paths, by: action.by?.id } : undefined;
+  if (!holdsForPerson(step, { call: action.call, change }) && change) recordChange(step, change);
 }
 
 export function onWrite(step: Step, event: WriteEvent): void {
   const places = event.paths.flatMap(step.situation.locate);
-  if (places.length > 0) onChange(step, event, places, undefined);
-}
-
-/** The subcommands of this program that a command line runs, however it is launched. */
-function ownSubcommands(commands: string[][]): string[] {
-  return commands.flatMap((words) => {
-    const at = words.findIndex((word) => OWN_PROGRAM.test(word));
-    const onlyMentions = /^(?:echo|printf|grep|rg|git|gh)$/.test(words[0] ?? '');
-    if (at < 0 || onlyMentions || words.includes('--help') || words.includes('--list')) return [];
-    return words.slice(at + 1).find((word) => !word.startsWith('-')) ?? [];
-  });
+  if (places.length > 0) onAction(step, event, places, false);
 }
 
 export function onCommand(step: Step, event: CommandEvent): void {
@@ -93,16 +89,14 @@ export function onCommand(step: Step, event: CommandEvent): void {
   const { commands, writes, readOnly } = inspectCommand(policy.grading, event.command);
   const subcommands = ownSubcommands(commands);
   if (subcommands.some((name) => name === 'confirm' || name === 'hook')) {
-    const reason =
-      'only a person may run "tiergate confirm", and only the host "tiergate hook". Ask the user to confirm in a terminal of their own.';
-    if (step.deny('self-approval', reason)) return;
+    const advice = 'Ask the user to confirm in a terminal of their own.';
+    if (
+      step.deny('self-approval', `only a person runs "tiergate confirm", and only the host "tiergate hook". ${advice}`)
+    )
+      return;
   }
-  const resets = subcommands.find((name) => ['install', 'uninstall', 'init', 'baseline'].includes(name));
-  if (readOnly && !resets) return;
-  onChange(
-    step,
-    event,
-    writes.flatMap(locate),
-    resets ? ownRating(`"tiergate ${resets}" changes the policy or its guard`) : undefined,
-  );
+  const reshaping = subcommands.find((name) => RESHAPES_GUARD.includes(name));
+  if (reshaping) raiseForGuard(step, event, `"tiergate ${reshaping}" changes the policy or its guard`);
+  else if (readOnly) return;
+  onAction(step, event, writes.flatMap(locate), commands.length > 0 && onlyChecks(policy.grading, commands));
 }

@@ -23,7 +23,7 @@ function grant({ task, situation }: Step, terms: Omit<Approval, 'expires'>, via:
 function lower(step: Step, tier: Tier, reason?: string): void {
   const { task } = step;
   const from = task.tier;
-  Object.assign(task, { tier, why: `${tier}, as a person lowered it from ${from}`, overruled: task.rules, asked: [] });
+  Object.assign(task, { tier, why: `${tier}: a person lowered it from ${from}`, overruled: task.rules, asked: [] });
   step.record({ kind: 'regrade', from, by: 'person', reason });
   step.tell(task.why);
   step.brief();

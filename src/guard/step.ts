@@ -10,7 +10,7 @@ import type { Rating, TaskState } from './task.js';
 export type TaskFact = Fact & { task: string; tier: Tier };
 
 /** The rating of work that began before the guard was installed. */
-export const UNSEEN: Rating = { tier: 'T1', why: 'T1, as the guard saw no request', rules: [] };
+export const UNSEEN: Rating = { tier: 'T1', why: 'T1: the guard saw no request', rules: [] };
 
 function newTask({ policy, fresh }: Situation, rating: Rating): TaskState {
   return {

@@ -59,7 +59,7 @@ export interface GateProgress {
   findings: Finding[];
 }
 
-/** All that the guard knows of a task. It holds no prompt text beyond the matched words in `why`. */
+/** All that the guard knows of a task. Of a prompt or a command it holds only the words that `why` quotes. */
 export interface TaskState extends Rating {
   id: string;
   /** A hash of the request that began it. */

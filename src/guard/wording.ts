@@ -1,4 +1,6 @@
+import { isGate } from '../planning/steps.js';
 import type { WorkKind } from '../policy/policy.schema.js';
+import type { Gate } from '../tiers.js';
 
 const LONGEST_FOLLOW_UP = 120;
 const LONGEST_TITLE = 200;
@@ -71,7 +73,8 @@ export function asksForReview(text: string): boolean {
 
 const MENDS =
   /^(?:fix|address|apply|resolve|implement|add|write|update|build|create|find|search|explore|修|实现|實現|处理|處理|根据|按|添加|新增)/;
-const QUALIFIERS = '(?:(?:do|run|perform|please|you are|an?|the|independent(?:ly)?|final|second|full|code|security|spec) )*';
+const QUALIFIERS =
+  '(?:(?:do|run|perform|please|you are|an?|the|independent(?:ly)?|final|second|full|code|security|spec) )*';
 
 /** A gate's name opens a title ("Review the diff") or closes it ("code-reviewer", 代码审查). */
 function naming(english: string, opening: string, closing: string): RegExp {
@@ -80,8 +83,14 @@ function naming(english: string, opening: string, closing: string): RegExp {
 }
 
 const GATE_WORDS: [WorkKind, RegExp][] = [
-  ['review', naming('(?:(?:re )?review(?:er)?|audit(?:or)?|critic|critique)', REVIEW_ONLY_ZH, `${REVIEW_ONLY_ZH}[员員]?`)],
-  ['verification', naming('(?:(?:re )?verif(?:y|ier|ication)|qa)', '(?:验证|驗證|验收|驗收)(?![码碼器])', '(?:验收|驗收|验证员)')],
+  [
+    'review',
+    naming('(?:(?:re )?review(?:er)?|audit(?:or)?|critic|critique)', REVIEW_ONLY_ZH, `${REVIEW_ONLY_ZH}[员員]?`),
+  ],
+  [
+    'verification',
+    naming('(?:(?:re )?verif(?:y|ier|ication)|qa)', '(?:验证|驗證|验收|驗收)(?![码碼器])', '(?:验收|驗收|验证员)'),
+  ],
   ['requirements', naming('(?:freeze (?:the )?)?requirements', '(?:需求(?:冻结|凍結)|冻结需求)', '需求(?:冻结|凍結)')],
 ];
 
@@ -90,4 +99,10 @@ export function workNamedBy(label: string): WorkKind | undefined {
   const words = plain(label.slice(0, LONGEST_TITLE)).replace(NOT_A_REQUEST, '~').replace(/[_:-]/g, ' ');
   if (/^(?:explorer?|plan|research(?:er)?)$/.test(words)) return 'research';
   return MENDS.test(words) ? undefined : GATE_WORDS.find(([, pattern]) => pattern.test(words))?.[0];
+}
+
+/** The gate that a team's task is: by its kind or, as many reviews are filed as plain work, by its subject. */
+export function gateOfTask({ kind, subject }: { kind?: unknown; subject?: unknown }): Gate | undefined {
+  const work = !kind || kind === 'work' ? workNamedBy(String(subject ?? '')) : String(kind);
+  return work !== undefined && isGate(work) ? work : undefined;
 }

@@ -24,12 +24,24 @@ const LISTED_MS = 24 * 60 * 60 * 1000;
 const DONE = { confirm: 'Confirmed', refuse: 'Refused', lower: 'Lowered', waive: 'Waived the review of' };
 
 function openTasks(localDir: string, setting: Setting): StoredSession[] {
-  return listSessions(localDir, setting.now - LISTED_MS).filter(({ task, watch }) => !watch && (task.held || hasUnreviewedChange(setting, task)));
+  return listSessions(localDir, setting.now - LISTED_MS).filter(
+    ({ task, watch }) => !watch && (task.held || hasUnreviewedChange(setting, task)),
+  );
 }
 
 function printList(open: StoredSession[], options: ConfirmOptions): void {
-  const tasks = open.map(({ host, task: { id, tier, why, held } }) => ({ id, host, tier, state: held ?? 'unreviewed', why }));
-  printResult({ tasks }, options, () => renderTable(tasks.map(({ id, host, state, why }) => [id, host, state, why])) || 'No task waits for a person.');
+  const tasks = open.map(({ host, task: { id, tier, why, held } }) => ({
+    id,
+    host,
+    tier,
+    state: held ?? 'unreviewed',
+    why,
+  }));
+  printResult(
+    { tasks },
+    options,
+    () => renderTable(tasks.map(({ id, host, state, why }) => [id, host, state, why])) || 'No task waits for a person.',
+  );
 }
 
 /** The answer that the options give, which the person still has to stand by. */
@@ -48,9 +60,17 @@ async function choose(dialog: Dialog, open: StoredSession[]): Promise<StoredSess
   return open[labels.indexOf((await dialog.select('Which task?', labels)) ?? '')];
 }
 
-async function answerFor(dialog: Dialog, setting: Setting, { task }: StoredSession, given: Answer | undefined): Promise<Answer | undefined> {
+async function answerFor(
+  dialog: Dialog,
+  setting: Setting,
+  { task }: StoredSession,
+  given: Answer | undefined,
+): Promise<Answer | undefined> {
   if (!given) return askPerson(dialog, setting, task);
-  const answer = given.choice === 'lower' || given.choice === 'waive' ? { ...given, reason: given.reason || ((await dialog.input('The reason, for the record')) ?? '') } : given;
+  const answer =
+    given.choice === 'lower' || given.choice === 'waive'
+      ? { ...given, reason: given.reason || ((await dialog.input('The reason, for the record')) ?? '') }
+      : given;
   const cause = faultIn(answer, task, setting);
   if (cause) throw new InputError({ cause });
   return (await dialog.select(`Tiergate task ${task.id}: ${task.why}`, [answer.choice])) ? answer : undefined;
@@ -60,8 +80,14 @@ async function confirm(id: string | undefined, options: ConfirmOptions): Promise
   const given = proposed(options);
   const workspace = findWorkspace(options);
   const setting = await loadSetting(workspace);
-  const open = id ? listSessions(workspace.localDir).filter(({ task }) => task.id === id.toLowerCase()) : openTasks(workspace.localDir, setting);
-  if (id && open.length === 0) throw new InputError({ cause: `no task "${id}" is open in this project`, remedy: '"tiergate confirm --list" shows those that wait.' });
+  const open = id
+    ? listSessions(workspace.localDir).filter(({ task }) => task.id === id.toLowerCase())
+    : openTasks(workspace.localDir, setting);
+  if (id && open.length === 0)
+    throw new InputError({
+      cause: `no task "${id}" is open in this project`,
+      remedy: '"tiergate confirm --list" shows those that wait.',
+    });
   if (options.list) return printList(open, options);
   const dialog = terminalDialog();
   if (!dialog || open.length === 0) printList(open, options);
@@ -69,13 +95,22 @@ async function confirm(id: string | undefined, options: ConfirmOptions): Promise
   const stored = dialog && (await choose(dialog, open));
   const answer = dialog && stored && (await answerFor(dialog, setting, stored, given));
   if (!stored || !answer) {
-    printNote(dialog ? 'No answer was recorded.' : 'Only a person at a terminal can answer; nothing is read from a pipe.');
+    printNote(
+      dialog ? 'No answer was recorded.' : 'Only a person at a terminal can answer; nothing is read from a pipe.',
+    );
     process.exitCode = EXIT.needsPerson;
     return;
   }
-  const { task } = await submit({ ...stored, workspace }, { kind: 'answer', answer, via: 'terminal', shown: stored.task });
+  const { task } = await submit(
+    { ...stored, workspace },
+    { kind: 'answer', answer, via: 'terminal', shown: stored.task },
+  );
   const next = answer.choice === 'refuse' ? '' : ' Tell the agent to continue, or run the same request again.';
-  printResult({ id: task?.id, tier: task?.tier, answer: answer.choice }, options, () => `${DONE[answer.choice]} task ${task?.id} (${task?.tier}).${next}`);
+  printResult(
+    { id: task?.id, tier: task?.tier, answer: answer.choice },
+    options,
+    () => `${DONE[answer.choice]} task ${task?.id} (${task?.tier}).${next}`,
+  );
 }
 
 export function define(command: Command): void {

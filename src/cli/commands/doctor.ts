@@ -16,7 +16,11 @@ interface Diagnosis {
 
 function render({ policy, hosts }: Diagnosis, wanted = 'HOST'): string {
   const mark = (ok: boolean): string => (ok ? chalk.green('ok') : chalk.red('FAIL'));
-  const rows = hosts.map(({ ok, host, scope, detail }) => [mark(ok), scope === 'user' ? `${host} (user)` : host, detail]);
+  const rows = hosts.map(({ ok, host, scope, detail }) => [
+    mark(ok),
+    scope === 'user' ? `${host} (user)` : host,
+    detail,
+  ]);
   const none = [mark(false), 'guard', `not installed; run "tiergate install ${wanted}"`];
   return renderTable([[mark(policy.ok), 'policy', policy.detail], ...(rows.length > 0 ? rows : [none])]);
 }
@@ -38,6 +42,8 @@ async function doctor(only: HostName | undefined, options: InstallOptions): Prom
 }
 
 export function define(command: Command): void {
-  withProfileAndJson(command).addArgument(new Argument('[host]', 'default: every host that has the guard').choices(HOSTS)).action(doctor);
+  withProfileAndJson(command)
+    .addArgument(new Argument('[host]', 'default: every host that has the guard').choices(HOSTS))
+    .action(doctor);
   withExamples(command, 'doctor');
 }

@@ -9,13 +9,18 @@ import { printNote, withExamples } from '../io.js';
 async function install(host: HostName, options: InstallOptions & { watch?: boolean }): Promise<void> {
   const site = siteOf(options);
   if (/[\\/]_npx[\\/]/.test(site.dist)) {
-    throw new InputError({ cause: "this copy of Tiergate is in npx's cache, which is emptied without notice", remedy: 'Install the package, in the project or globally, and run that.' });
+    throw new InputError({
+      cause: "this copy of Tiergate is in npx's cache, which is emptied without notice",
+      remedy: 'Install the package, in the project or globally, and run that.',
+    });
   }
   const { policy } = await loadSnapshot(site.workspace);
   const edits = pendingEdits(host, site, { policy, watch: options.watch ?? false });
   applyAndShow(host, edits, options, 'Already installed; nothing changed.');
   if (options.dryRun || edits.length === 0) return;
-  const check = options.watch ? 'It only records; "tiergate runs" shows what it saw.' : `Check it with "tiergate doctor".`;
+  const check = options.watch
+    ? 'It only records; "tiergate runs" shows what it saw.'
+    : `Check it with "tiergate doctor".`;
   printNote(`Installed. ${INSTALLERS[host].next} ${check}`);
 }
 

@@ -3,27 +3,45 @@ import { planTask } from '../../planning/plan.js';
 import { loadSnapshot } from '../../policy/snapshot.js';
 import { InputError } from '../../problems.js';
 import { renderPlan } from '../../report/plan.js';
-import { findWorkspace } from '../../storage/workspace.js';
+import { findWorkspace, type Workspace } from '../../storage/workspace.js';
 import { EXIT, printNote, printResult, type ReportOptions, withExamples, withRootAndJson } from '../io.js';
 
 interface PlanOptions extends ReportOptions {
   domain?: string;
+  check?: string;
 }
 
-async function plan(text: string, options: PlanOptions): Promise<void> {
-  if (!text.trim()) throw new InputError({ cause: 'the task is empty' });
-  const { policy } = await loadSnapshot(findWorkspace(options));
-  const result = planTask(policy, { text }, options.domain);
-  printResult(result, options, renderPlan);
-  if (!result.needsConfirmation) return;
-  printNote(`A person must confirm this ${result.tier} task before it starts.`);
+/** An approval is bound to the task's text, so a plan that has none, or is heavy for another reason, stays open. */
+async function requireConfirmation(workspace: Workspace, text: string | undefined): Promise<void> {
+  const { confirmTask } = await import('../../guard/session/confirm-task.js');
+  const confirmation = text === undefined ? undefined : await confirmTask(workspace, text, { onlyPlanning: true });
+  if (confirmation?.status === 'confirmed')
+    return printNote(`A person has confirmed this task, at ${confirmation.tier}.`);
+  printNote(confirmation?.message ?? 'A person must confirm this task before it starts.');
   process.exitCode = EXIT.needsPerson;
+}
+
+async function plan(text: string | undefined, options: PlanOptions): Promise<void> {
+  if ((text === undefined) === (options.check === undefined))
+    throw new InputError({ cause: 'give either a task or --check FILE' });
+  const workspace = findWorkspace(options);
+  const { policy } = await loadSnapshot(workspace);
+  if (options.check !== undefined) {
+    const heavy = (await import('../check-plan.js')).checkPlanFile(policy, options.check, options);
+    const heavyText = heavy?.text && planTask(policy, { text: heavy.text }).needsConfirmation ? heavy.text : undefined;
+    return heavy && requireConfirmation(workspace, heavyText);
+  }
+  if (!text?.trim()) throw new InputError({ cause: 'the task is empty' });
+  const result = planTask(policy, { text }, options.domain);
+  printResult({ text, ...result }, options, renderPlan);
+  if (result.needsConfirmation) await requireConfirmation(workspace, text);
 }
 
 export function define(command: Command): void {
   withRootAndJson(command)
-    .argument('<text>', 'the task')
+    .argument('[text]', 'the task')
     .option('--domain <id>', "the task's domain (default: defaultDomain in levels.yaml)")
+    .option('--check <file>', "hold a plan in JSON or YAML to its tier's rules; exit 1 if it breaks one")
     .action(plan);
-  withExamples(command, 'plan "重构首页" --domain site');
+  withExamples(command, 'plan "重构首页" --domain site', 'plan --check plan.json');
 }

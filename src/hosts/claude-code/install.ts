@@ -31,7 +31,12 @@ function handlerFor(site: Site, watch: boolean, event: string): Handler {
   const program = isDependency(site) ? `node "$CLAUDE_PROJECT_DIR/${AS_DEPENDENCY}/cli.js"` : absoluteProgram(site);
   const command = `${program} hook claude-code${watch ? ' --watch' : ''}`;
   // Without this, a hook that cannot start lets the tool run.
-  return { type: 'command', command, timeout: HOOK_TIMEOUT_SECONDS, ...(event === 'PreToolUse' && !watch && { onFailure: 'block' }) };
+  return {
+    type: 'command',
+    command,
+    timeout: HOOK_TIMEOUT_SECONDS,
+    ...(event === 'PreToolUse' && !watch && { onFailure: 'block' }),
+  };
 }
 
 export const installClaudeCode: Installer = {
@@ -39,16 +44,22 @@ export const installClaudeCode: Installer = {
     const files = settingsFiles(site);
     const target = isDependency(site) ? files[0] : files.at(-1);
     const settings = files.map((file) =>
-      editOf(file, (text) => (wanted && file === target ? withHooks(file, text, CLAUDE_CODE, (event) => handlerFor(site, wanted.watch, event)) : withoutHooks(file, text))),
+      editOf(file, (text) =>
+        wanted && file === target
+          ? withHooks(file, text, CLAUDE_CODE, (event) => handlerFor(site, wanted.watch, event))
+          : withoutHooks(file, text),
+      ),
     );
     const agents = wanted && !wanted.watch ? exportClaudeCode(wanted.policy) : [];
     return [...settings, ...ownFileEdits(join(folderOf(site), 'agents'), agents)];
   },
   async denial(site, probe) {
-    const switches = [...settingsFiles({ ...site, user: true }), ...settingsFiles({ ...site, user: false })].map((file) => ({
-      file,
-      off: fieldsOf(parseJson(readSettings(file)?.trim() || '{}', { file })).disableAllHooks,
-    }));
+    const switches = [...settingsFiles({ ...site, user: true }), ...settingsFiles({ ...site, user: false })].map(
+      (file) => ({
+        file,
+        off: fieldsOf(parseJson(readSettings(file)?.trim() || '{}', { file })).disableAllHooks,
+      }),
+    );
     const deciding = switches.findLast(({ off }) => off !== undefined);
     if (deciding?.off) throw new InputError({ file: deciding.file, cause: '"disableAllHooks" turns the guard off' });
     return hookDenial(settingsFiles(site), site, probe);

@@ -14,8 +14,7 @@ function eventsOfTool(tool: string, input: Fields, call: string): GuardEvent[] {
   if (tool.endsWith('spawn_agent')) {
     const title = textOf(input.message)
       ?.trim()
-      .split(/[\n.。:：]/, 1)[0]
-      ;
+      .split(/[\n.。:：]/, 1)[0];
     return [
       {
         kind: 'spawn',

@@ -16,7 +16,9 @@ export const installCodex: Installer = {
     const file = join(folderOf(site), 'hooks.json');
     const command = `${absoluteProgram(site)} hook codex${wanted?.watch ? ' --watch' : ''}`;
     const hooks = editOf(file, (text) =>
-      wanted ? withHooks(file, text, CODEX, () => ({ type: 'command', command, timeout: HOOK_TIMEOUT_SECONDS })) : withoutHooks(file, text),
+      wanted
+        ? withHooks(file, text, CODEX, () => ({ type: 'command', command, timeout: HOOK_TIMEOUT_SECONDS }))
+        : withoutHooks(file, text),
     );
     const agents = wanted && !wanted.watch ? exportCodex(wanted.policy) : [];
     return [hooks, ...ownFileEdits(join(folderOf(site), 'agents'), agents)];

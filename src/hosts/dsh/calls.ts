@@ -1,16 +1,8 @@
 import type { GuardEvent, TeamEvent } from '../../guard/events.js';
 import { SEVERITIES, VERDICTS } from '../../guard/ledger-entries.js';
 import { type Report, toReport } from '../../guard/review.js';
-import { workNamedBy } from '../../guard/wording.js';
-import { isGate } from '../../planning/steps.js';
-import type { Gate } from '../../tiers.js';
+import { gateOfTask } from '../../guard/wording.js';
 import { type Fields, listOf, patchedPaths, textOf } from '../fields.js';
-
-/** The gate that a team task is: by its kind or, as many reviews are filed as plain work, by its subject. */
-export function gateOfTask({ kind, subject }: Fields): Gate | undefined {
-  const work = (textOf(kind) ?? 'work') === 'work' ? workNamedBy(textOf(subject) ?? '') : String(kind);
-  return work !== undefined && isGate(work) ? work : undefined;
-}
 
 function gateRounds(call: string, tasks: Fields[]): GuardEvent | undefined {
   const members = tasks.flatMap((task) => gateOfTask(task) ?? []).map((work) => ({ work, queued: true }));
@@ -25,8 +17,7 @@ export function eventOfCall(
   args: Fields,
   offered: TeamEvent['offered'],
 ): GuardEvent | undefined {
-  if (SUBAGENT_TOOLS.includes(tool))
-    return { kind: 'spawn', call, members: [{ title: textOf(args.description) }] };
+  if (SUBAGENT_TOOLS.includes(tool)) return { kind: 'spawn', call, members: [{ title: textOf(args.description) }] };
   switch (tool) {
     case 'write':
     case 'edit':

@@ -24,16 +24,24 @@ function patchFile({ profile, user }: Site): string {
   const shared = join(home, PATCH_FILE);
   if (user || /\bid: *["']?agent-teams\b/.test(readSettings(shared) ?? '')) return shared;
   const profiles = join(home, 'profiles');
-  const present = existsSync(profiles) ? readdirSync(profiles).filter((name) => !/^(?:\.|node_modules$)/.test(name)) : [];
+  const present = existsSync(profiles)
+    ? readdirSync(profiles).filter((name) => !/^(?:\.|node_modules$)/.test(name))
+    : [];
   return join(profiles, profile ?? (present.length === 1 ? String(present[0]) : USUAL_PROFILE), PATCH_FILE);
 }
 
 /** Beside the user's own profiles, those of every domain may not fit. The default domain's serve every task. */
 function domainsThatFit(policy: Policy, patch: Patch, file: string): string[] {
   const room = MOST_PROFILES - Object.keys(fieldsOf(patch.setting('profiles'))).length;
-  const fitting = [profiledDomains(policy), [policy.levels.defaultDomain]].find((domains) => 1 + HEAVY_TIERS.length * domains.length <= room);
+  const fitting = [profiledDomains(policy), [policy.levels.defaultDomain]].find(
+    (domains) => 1 + HEAVY_TIERS.length * domains.length <= room,
+  );
   if (fitting) return fitting;
-  throw new InputError({ file, cause: `AgentTeams allows ${MOST_PROFILES} profiles, and yours leave room for ${room}`, remedy: `Tiergate needs ${1 + HEAVY_TIERS.length}.` });
+  throw new InputError({
+    file,
+    cause: `AgentTeams allows ${MOST_PROFILES} profiles, and yours leave room for ${room}`,
+    remedy: `Tiergate needs ${1 + HEAVY_TIERS.length}.`,
+  });
 }
 
 function addGuard(patch: Patch, file: string, { dist }: Site, { policy, watch }: Wanted): void {
@@ -43,7 +51,11 @@ function addGuard(patch: Patch, file: string, { dist }: Site, { policy, watch }:
   const teams = dshConfig({ ...policy, levels: { ...policy.levels, targets } }, compose(policy));
   const largest = Math.max(...Object.values(teams.profiles).map(({ members }) => members.length));
   if (Number(patch.setting('maxMembers')) < largest) {
-    throw new InputError({ file, cause: `maxMembers is below the ${largest} members of a T3 team`, remedy: 'Raise it.' });
+    throw new InputError({
+      file,
+      cause: `maxMembers is below the ${largest} members of a T3 team`,
+      remedy: 'Raise it.',
+    });
   }
   if (!watch) patch.addTeams(teams);
   patch.addPlugin({ id: 'tiergate', name: pathToFileURL(join(dist, 'dsh.js')).href, config });
@@ -69,7 +81,12 @@ export const installDsh: Installer = {
     const listeners = new Map<string, Listener>();
     (await import(row.name)).apply({ on: listeners.set.bind(listeners), get: () => undefined }, row.config);
     const agent = { session: { header: { id: session, cwd: site.workspace.project } } };
-    return (await listeners.get('tools/pre-execute')?.({ name: 'bash', callId: session, arguments: { command }, agent }, () => ({})))?.reason;
+    return (
+      await listeners.get('tools/pre-execute')?.(
+        { name: 'bash', callId: session, arguments: { command }, agent },
+        () => ({}),
+      )
+    )?.reason;
   },
   next: 'Restart DSH.',
 };

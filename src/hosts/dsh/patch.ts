@@ -1,4 +1,15 @@
-import { Document, isMap, isNode, isPair, isSeq, type Node, parseDocument, visit, type YAMLMap, type YAMLSeq } from 'yaml';
+import {
+  Document,
+  isMap,
+  isNode,
+  isPair,
+  isSeq,
+  type Node,
+  parseDocument,
+  visit,
+  type YAMLMap,
+  type YAMLSeq,
+} from 'yaml';
 import { InputError } from '../../problems.js';
 import type { DshConfig } from './config.js';
 
@@ -19,7 +30,10 @@ export class Patch {
   private readonly items: YAMLSeq;
   private anchors = 0;
 
-  constructor(private readonly file: string, private readonly text: string) {
+  constructor(
+    private readonly file: string,
+    private readonly text: string,
+  ) {
     // The warnings are about tags such as !!js, which are kept as they are.
     this.document = parseDocument(text, { prettyErrors: false });
     const [fault] = this.document.errors;
@@ -40,19 +54,25 @@ export class Patch {
 
   /** The last item for AgentTeams, as it replaces the config of any before it. */
   private teamsItem(): YAMLMap | undefined {
-    return this.items.items.findLast((item) => isMap(item) && item.get('id') === TEAMS_ID && (item.has('config') || !item.has('disabled'))) as YAMLMap | undefined;
+    return this.items.items.findLast(
+      (item) => isMap(item) && item.get('id') === TEAMS_ID && (item.has('config') || !item.has('disabled')),
+    ) as YAMLMap | undefined;
   }
 
   private mapIn(parent: YAMLMap, key: string): YAMLMap {
     if (parent.get(key) == null) parent.set(key, this.marked({}, HOLDER));
     const map = parent.get(key, true) as unknown;
     if (isMap(map)) return map;
-    return this.refuse(`"${key}" of ${TEAMS_ID} is not a plain mapping, so nothing can be merged into it`, (map as Node).range?.[0]);
+    return this.refuse(
+      `"${key}" of ${TEAMS_ID} is not a plain mapping, so nothing can be merged into it`,
+      (map as Node).range?.[0],
+    );
   }
 
   private addAll(map: YAMLMap, values: Record<string, unknown>): void {
     for (const [key, value] of Object.entries(values)) {
-      if (map.has(key)) this.refuse(`"${key}" is a name that Tiergate needs`, (map.get(key, true) as Node).range?.[0], 'Rename yours.');
+      if (map.has(key))
+        this.refuse(`"${key}" is a name that Tiergate needs`, (map.get(key, true) as Node).range?.[0], 'Rename yours.');
       map.set(key, this.marked(value, OWN));
     }
   }

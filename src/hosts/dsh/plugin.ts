@@ -6,11 +6,12 @@ import type { Decision, GuardEvent, TeamEvent } from '../../guard/events.js';
 import { parseReport } from '../../guard/review.js';
 import { type Asker, submitAsking } from '../../guard/session/ask.js';
 import { loadSetting, type Session, submit } from '../../guard/session/session.js';
+import { gateOfTask } from '../../guard/wording.js';
 import type { Policy } from '../../policy/policy.js';
 import { findWorkspace } from '../../storage/workspace.js';
 import { TIERS } from '../../tiers.js';
 import { contentText, type Fields, fieldsOf, textOf } from '../fields.js';
-import { eventOfCall, gateOfTask, reportOfUpdate, SUBAGENT_TOOLS } from './calls.js';
+import { eventOfCall, reportOfUpdate, SUBAGENT_TOOLS } from './calls.js';
 import { profiledDomains, profileName } from './profiles.js';
 import { isAtWork, teamTasks } from './team-record.js';
 

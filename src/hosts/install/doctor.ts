@@ -30,7 +30,8 @@ async function faultOrDenial(host: HostName, site: Site, policy: Policy): Promis
   if (isAs(true)) return { ok: false, detail: `it only watches, and denies nothing; run ${install} to enforce` };
   const denial = await probe(host, site);
   if (!denial) return { ok: false, detail: `the installed guard let a forbidden command through; run ${install}` };
-  if (!isAs(false)) return { ok: false, detail: `it denies, but its files are not what this policy and package give; run ${install}` };
+  if (!isAs(false))
+    return { ok: false, detail: `it denies, but its files are not what this policy and package give; run ${install}` };
   return { ok: true, detail: 'the installed guard denied a forbidden command' };
 }
 

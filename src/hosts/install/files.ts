@@ -31,7 +31,11 @@ export function ownFileEdits(folder: string, wanted: readonly EmittedFile[], mar
     return editOf(file, (text) => {
       if (text === undefined || text.includes(mark)) return texts.get(name);
       if (!texts.has(name)) return text;
-      throw new InputError({ file, cause: 'is not a file that Tiergate wrote', remedy: 'Rename or remove it, then install again.' });
+      throw new InputError({
+        file,
+        cause: 'is not a file that Tiergate wrote',
+        remedy: 'Rename or remove it, then install again.',
+      });
     });
   });
 }

@@ -19,11 +19,24 @@ export function absoluteProgram({ dist }: Site): string {
 }
 
 /** Runs the command that the settings name, through a shell, as the host would. */
-export async function hookDenial(files: string[], { workspace }: Site, { session, command }: Probe): Promise<string | undefined> {
-  const installed = files.flatMap((file) => ownHandlers(file, readSettings(file))).find(({ event }) => event === 'PreToolUse');
+export async function hookDenial(
+  files: string[],
+  { workspace }: Site,
+  { session, command }: Probe,
+): Promise<string | undefined> {
+  const installed = files
+    .flatMap((file) => ownHandlers(file, readSettings(file)))
+    .find(({ event }) => event === 'PreToolUse');
   if (!installed) throw new InputError({ cause: 'no PreToolUse hook is installed' });
   const cwd = workspace.project;
-  const event: HookInput = { hook_event_name: 'PreToolUse', session_id: session, cwd, tool_name: 'Bash', tool_input: { command }, tool_use_id: session };
+  const event: HookInput = {
+    hook_event_name: 'PreToolUse',
+    session_id: session,
+    cwd,
+    tool_name: 'Bash',
+    tool_input: { command },
+    tool_use_id: session,
+  };
   const { status, stdout, stderr } = spawnSync(String(installed.handler.command), {
     shell: true,
     cwd,

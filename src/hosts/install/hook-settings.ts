@@ -38,7 +38,9 @@ function hooksIn(file: string, text: string): Fields | undefined {
 export function ownHandlers(file: string, text: string | undefined): OwnHandler[] {
   return Object.entries((text?.trim() && hooksIn(file, text)) || {}).flatMap(([event, groups]) =>
     listOf(groups).flatMap(({ hooks, matcher }, group) =>
-      listOf(hooks).flatMap((handler, index) => (OWN_COMMAND.test(textOf(handler.command) ?? '') ? { event, group, index, matcher, handler } : [])),
+      listOf(hooks).flatMap((handler, index) =>
+        OWN_COMMAND.test(textOf(handler.command) ?? '') ? { event, group, index, matcher, handler } : [],
+      ),
     ),
   );
 }
@@ -59,16 +61,33 @@ export function withoutHooks(file: string, text: string | undefined): string | u
   return rest.trim() === '{}' ? undefined : rest;
 }
 
-export function withHooks(file: string, text: string | undefined, host: HookHost, handlerFor: (event: string) => Handler): string {
-  const wanted = host.events.map((event) => ({ event, matcher: event.includes('ToolUse') ? host.matcher : undefined, handler: handlerFor(event) }));
+export function withHooks(
+  file: string,
+  text: string | undefined,
+  host: HookHost,
+  handlerFor: (event: string) => Handler,
+): string {
+  const wanted = host.events.map((event) => ({
+    event,
+    matcher: event.includes('ToolUse') ? host.matcher : undefined,
+    handler: handlerFor(event),
+  }));
   const summary = (some: { event: string; matcher: unknown; handler: unknown }[]): string =>
-    some.map(({ event, matcher, handler }) => JSON.stringify([event, matcher, handler])).sort().join();
+    some
+      .map(({ event, matcher, handler }) => JSON.stringify([event, matcher, handler]))
+      .sort()
+      .join();
   if (text && summary(ownHandlers(file, text)) === summary(wanted)) return text;
   const rest = withoutHooks(file, text);
-  return wanted.reduce((settings, { event, matcher, handler }) => {
-    const hooks = hooksIn(file, settings);
-    const group = { matcher, hooks: [handler] };
-    if (!hooks) return appendJson(settings, [], { [event]: [group] }, 'hooks');
-    return hooks[event] ? appendJson(settings, ['hooks', event], group) : appendJson(settings, ['hooks'], [group], event);
-  }, rest?.trim() ? rest : '{}\n');
+  return wanted.reduce(
+    (settings, { event, matcher, handler }) => {
+      const hooks = hooksIn(file, settings);
+      const group = { matcher, hooks: [handler] };
+      if (!hooks) return appendJson(settings, [], { [event]: [group] }, 'hooks');
+      return hooks[event]
+        ? appendJson(settings, ['hooks', event], group)
+        : appendJson(settings, ['hooks'], [group], event);
+    },
+    rest?.trim() ? rest : '{}\n',
+  );
 }

@@ -8,7 +8,12 @@ import { installDsh } from '../dsh/install.js';
 import { installPi } from '../pi/install.js';
 import type { FileEdit, Installer, Site, Wanted } from './installer.js';
 
-export const INSTALLERS: Record<HostName, Installer> = { 'claude-code': installClaudeCode, codex: installCodex, dsh: installDsh, pi: installPi };
+export const INSTALLERS: Record<HostName, Installer> = {
+  'claude-code': installClaudeCode,
+  codex: installCodex,
+  dsh: installDsh,
+  pi: installPi,
+};
 
 export interface SiteOptions {
   user?: boolean;

@@ -36,8 +36,12 @@ export function appendJson(text: string, path: Path, value: unknown, key?: strin
 /** Removes the entry `step` from the list or object at `path`. */
 export function removeJson(text: string, path: Path, step: string | number): string {
   const collection = collectionAt(text, path);
-  const index = isMap(collection) ? collection.items.findLastIndex(({ key }: Pair) => String(key) === step) : Number(step);
-  const [before, own, after] = [index - 1, index, index + 1].map((at) => collection.items[at] && spanOf(collection.items[at])) as [Span?, Span?, Span?];
+  const index = isMap(collection)
+    ? collection.items.findLastIndex(({ key }: Pair) => String(key) === step)
+    : Number(step);
+  const [before, own, after] = [index - 1, index, index + 1].map(
+    (at) => collection.items[at] && spanOf(collection.items[at]),
+  ) as [Span?, Span?, Span?];
   const [open, close] = spanOf(collection);
   if (own && before) return splice(text, [before[1], own[1]], '');
   return splice(text, own && after ? [own[0], after[0]] : [open + 1, close - 1], '');

@@ -31,7 +31,8 @@ export const installPi: Installer = {
     (await import(pathToFileURL(JSON.parse(path)).href))[exported]({ on: listeners.set.bind(listeners) });
     const sessionManager = { getSessionId: () => session, getSessionFile: () => undefined };
     const context = { cwd: site.workspace.project, hasUI: false, ui: { setStatus: () => {} }, sessionManager };
-    return (await listeners.get('tool_call')?.({ toolName: 'bash', toolCallId: session, input: { command } }, context))?.reason;
+    return (await listeners.get('tool_call')?.({ toolName: 'bash', toolCallId: session, input: { command } }, context))
+      ?.reason;
   },
   next: "Start Pi in the project's top folder, or run /reload in it.",
 };

@@ -1,0 +1,117 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { describe, expect, test } from 'vitest';
+import { ledger } from '../guard/ledger.js';
+import { REPO, scratch, tiergate } from '../support/cli.js';
+import { mockModel, piEnv, runPi, startPi, textOf } from '../support/pi.js';
+import { hasTerminal, inTerminal } from '../support/terminal.js';
+
+const write = (path, content = 'new') => ({ tool: 'write', args: { path, content } });
+const MIGRATION = 'db/migrations/0042_drop.sql';
+const lastText = ({ messages }) => textOf(messages.at(-1));
+
+async function setUp(script, installArgs = []) {
+  const project = scratch({ '.git/HEAD': '' });
+  expect(tiergate(project, ['install', 'pi', ...installArgs]).status).toBe(0);
+  const model = await mockModel(script);
+  const env = piEnv(model);
+  return { project, env, requests: model.requests, pi: (prompt) => runPi(project, ['-p', prompt], env) };
+}
+
+describe('the real Pi', () => {
+  test('runs a T1 task, loaded as a package, with the rules of its tier', async () => {
+    const project = scratch();
+    const model = await mockModel([write('README.md')]);
+    const run = await runPi(project, ['-e', REPO, '-p', 'fix the typo in the README'], piEnv(model));
+    expect(run).toMatchObject({ status: 0, stdout: 'Done.\n', stderr: expect.stringMatching(/^Tiergate: T1: .*\n$/) });
+    expect(readFileSync(join(project, 'README.md'), 'utf8')).toBe('new');
+    expect(model.requests).toHaveLength(2);
+    expect(lastText(model.requests[0])).toContain('Tier T1');
+    expect(ledger(project).map(({ kind }) => kind)).toEqual(['start', 'finish']);
+    expect(existsSync(ledger(project)[0].transcript)).toBe(true);
+  });
+
+  test.skipIf(!hasTerminal)('blocks an unattended T3, and runs it once after a person has confirmed', async () => {
+    const { project, requests, pi } = await setUp([]);
+    const blocked = await pi('deploy the billing service to production');
+    expect(blocked).toMatchObject({ status: 3, stderr: expect.stringContaining('tiergate confirm') });
+    expect(requests).toHaveLength(0);
+    expect((await inTerminal(project, ['confirm'], ['confirm'])).status).toBe(0);
+    expect((await pi('deploy the billing service to production')).status).toBe(0);
+    expect(requests).toHaveLength(1);
+    expect((await pi('deploy the billing service to production')).status).toBe(3);
+  });
+
+  test('stops a migration write, and a model that keeps trying', async () => {
+    const { project, requests, pi } = await setUp(() => write(MIGRATION));
+    const run = await pi('fix the typo');
+    expect(run).toMatchObject({ status: 3, stderr: expect.stringContaining(MIGRATION) });
+    expect(existsSync(join(project, MIGRATION))).toBe(false);
+    expect(lastText(requests[1])).toContain('a person must confirm');
+    expect(requests.length).toBeLessThanOrEqual(4);
+  });
+
+  test('reviews T2 work itself on the slow model, hands back the findings, and leaves the default model', async () => {
+    const { project, env, requests, pi } = await setUp({
+      fast: [write('cart.js', 'one'), 'Finished.', write('cart.js', 'two'), 'Repaired.', 'All reviewed.'],
+      slow: [
+        { tool: 'bash', args: { command: 'echo hacked > cart.js' } },
+        '- [high] cart.js:1: the total is wrong\nVERDICT: needs_revision',
+        'VERDICT: pass',
+      ],
+    });
+    expect(await pi('refactor the cart module')).toMatchObject({ status: 0, stdout: 'All reviewed.\n' });
+    expect(requests.map(({ model }) => model[0]).join('')).toBe('ffssffsf');
+    expect(lastText(requests[2])).toMatch(/refactor the cart module.*cart\.js/s);
+    expect(requests[2].tools.map((tool) => tool.function.name)).not.toContain('write');
+    expect(lastText(requests[3])).toContain('you change no project file');
+    expect(lastText(requests[4])).toContain('the total is wrong');
+    expect(ledger(project, 'round').map(({ verdict }) => verdict)).toEqual(['needs_revision', 'pass']);
+    expect(ledger(project, 'finish')).toMatchObject([{ outcome: 'done', tier: 'T2' }]);
+    expect(JSON.parse(readFileSync(join(env.PI_CODING_AGENT_DIR, 'settings.json'), 'utf8')).defaultModel).toBe('fast');
+  });
+
+  test('fails with the open findings when the rounds run out', async () => {
+    const failing = '- [blocker] cart.js:1: loses orders\nVERDICT: needs_revision';
+    const { project, pi } = await setUp({
+      fast: [write('cart.js'), 'Finished.', write('cart.js'), 'Repaired.', write('cart.js'), 'It passed, honestly.'],
+      slow: [failing, failing, 'VERDICT: pass'],
+    });
+    expect(await pi('refactor the cart module')).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/NOT passed.*loses orders/s),
+    });
+    expect(ledger(project, 'round')).toHaveLength(2);
+  });
+
+  test("asks through Pi's own prompt, again after a refusal, and once only", async () => {
+    const { project, env, requests } = await setUp([{ tool: 'bash', args: { command: 'npm test' } }]);
+    const child = startPi(project, ['--mode', 'rpc'], env);
+    const send = (message) => child.stdin.write(`${JSON.stringify(message)}\n`);
+    const prompt = { type: 'prompt', message: 'deploy the billing service to production' };
+    const answers = ['refuse', 'confirm'];
+    send(prompt);
+    for await (const line of createInterface({ input: child.stdout })) {
+      const event = JSON.parse(line);
+      if (event.method === 'select') {
+        expect(requests).toHaveLength(0);
+        send({ type: 'extension_ui_response', id: event.id, value: answers.shift() });
+      }
+      if (event.method === 'notify' && event.message.includes('not confirmed')) send(prompt);
+      if (event.type === 'agent_end') break;
+    }
+    expect(ledger(project, 'confirmation').map(({ answer, via }) => `${answer} ${via}`)).toEqual([
+      'refused host',
+      'confirmed host',
+    ]);
+    expect(requests).toHaveLength(2);
+  });
+
+  test('only records under --watch', async () => {
+    const { project, pi } = await setUp([write(MIGRATION)], ['--watch']);
+    expect(await pi('fix the typo')).toMatchObject({ status: 0, stderr: '' });
+    expect(existsSync(join(project, MIGRATION))).toBe(true);
+    expect(ledger(project, 'objection')).toMatchObject([{ rule: 'confirmation', watch: true }]);
+  });
+});
