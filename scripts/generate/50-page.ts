@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
+import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { writeGeneratedValue } from '../generated.js';
 
 async function bundle(entry: string): Promise<string> {
   const { outputFiles } = await build({
-    entryPoints: [`src/report/html/browser/${entry}`],
+    entryPoints: [fileURLToPath(entry)],
     bundle: true,
     minify: true,
     charset: 'utf8',
@@ -21,7 +22,10 @@ function sourceHash(text: string): string {
 
 /** The page's script holds the same grader and planner as the commands do. */
 export async function generate(): Promise<void> {
-  const [script, style] = await Promise.all([bundle('main.ts'), bundle('style.css')]);
+  const [script, style] = await Promise.all([
+    bundle(import.meta.resolve('../../src/report/html/browser/main.ts')),
+    bundle(import.meta.resolve('../../src/report/html/browser/style.css')),
+  ]);
   const assets = { script, scriptHash: sourceHash(script), style, styleHash: sourceHash(style) };
   writeGeneratedValue('page', 'PAGE_ASSETS', "Record<'script' | 'scriptHash' | 'style' | 'styleHash', string>", assets);
 }

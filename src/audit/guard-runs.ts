@@ -1,7 +1,7 @@
 import { type GuardEntry, SEVERITIES } from '../guard/ledger-entries.js';
 import { isGate } from '../planning/steps.js';
 import { GATES, recordOf } from '../tiers.js';
-import { type CheckResult, type Run, totalFindings } from './run.js';
+import { type CheckResult, emptyRun, type Run, totalFindings } from './run.js';
 
 type RoundEntry = Extract<GuardEntry, { kind: 'round' }>;
 
@@ -10,21 +10,6 @@ export interface GuardedTask {
   /** The session's transcript, which the session's other tasks share. */
   transcript?: string;
   memberTranscripts: string[];
-}
-
-export function emptyRun(start: Pick<Run, 'id' | 'source' | 'session' | 'tier' | 'startedAt'>): Run {
-  return {
-    ...start,
-    lastActiveAt: start.startedAt,
-    members: 0,
-    tasks: 1,
-    qualityTasks: 0,
-    messages: 0,
-    checks: [],
-    rounds: { requirements: 0, verification: 0, review: 0 },
-    notDue: [...GATES],
-    selfApprovals: 0,
-  };
 }
 
 function resultOf({ verdict, findings }: RoundEntry): CheckResult {

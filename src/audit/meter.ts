@@ -1,14 +1,12 @@
 import type { CallEntry } from '../gateway/ledger-entries.js';
 import type { Usage } from '../routing/usage.js';
-import { GEARS, higherTier, type Tier } from '../tiers.js';
-import { emptyRun } from './guard-runs.js';
+import { GEARS } from '../tiers.js';
+import { GatewayTasks } from './gateway-tasks.js';
 import { groupBy, type Run } from './run.js';
 import { addSpend, spendOf, type TranscriptCall, tokensOf } from './spend.js';
 
 /** How far apart the gateway and a host may stamp the end of one call. */
 const SAME_CALL_MS = 30_000;
-/** An API client may make a task of every call, so only the latest are kept apart. */
-const MOST_GATEWAY_TASKS = 5000;
 const GATEWAY_MODELS: readonly string[] = ['auto', ...GEARS];
 
 interface OwnedCall extends TranscriptCall {
@@ -28,8 +26,7 @@ export class Meter {
   private readonly bySession: Map<string | undefined, Run[]>;
   private readonly seen = new Set<string>();
   private readonly byPeriod = new Map<number, Set<OwnedCall>>();
-  private gatewayOnly = new Map<string, Run>();
-  private readonly earlier = new Map<Tier, Run>();
+  private readonly gatewayOnly = new GatewayTasks();
 
   /** `guarded` are in the order that they started. */
   constructor(guarded: readonly Run[]) {
@@ -52,8 +49,9 @@ export class Meter {
 
   addGatewayCall(call: CallEntry): void {
     const named = this.byId.get(call.task) ?? this.runAt(call.task, call.at);
-    const run = this.takeTwin(call, named)?.run ?? named ?? this.gatewayRun(call);
-    run.spend = addSpend(run.spend, spendOf(call));
+    const run = this.takeTwin(call, named)?.run ?? named;
+    if (run) run.spend = addSpend(run.spend, spendOf(call));
+    else this.gatewayOnly.add(call);
   }
 
   /** Counts the calls that only a transcript holds, and returns the tasks that only the gateway saw. */
@@ -61,7 +59,7 @@ export class Meter {
     for (const calls of this.byPeriod.values()) {
       for (const call of calls) call.run.spend = addSpend(call.run.spend, spendOf({ ...call, usd: priceOf(call) }));
     }
-    return [...this.gatewayOnly.values(), ...this.earlier.values()];
+    return this.gatewayOnly.runs();
   }
 
   /** No id is shared, so the twin is the nearest call with the same prompt size, or a plausible one after a retry. */
@@ -79,30 +77,6 @@ export class Meter {
       (countsDiffer ? near.find(({ model }) => named || GATEWAY_MODELS.includes(model)) : undefined);
     if (twin) this.byPeriod.get(Math.floor(twin.at / SAME_CALL_MS))?.delete(twin);
     return twin;
-  }
-
-  private gatewayRun({ task: id, tier, at }: CallEntry): Run {
-    let run = this.gatewayOnly.get(id);
-    if (!run) {
-      if (this.gatewayOnly.size >= 2 * MOST_GATEWAY_TASKS) this.poolEarlierTasks();
-      run = emptyRun({ id, source: 'gateway', tier, startedAt: at });
-      this.gatewayOnly.set(id, run);
-    }
-    run.tier = higherTier(run.tier, tier);
-    run.lastActiveAt = Math.max(run.lastActiveAt, at);
-    return run;
-  }
-
-  private poolEarlierTasks(): void {
-    const runs = [...this.gatewayOnly.values()].sort((a, b) => a.lastActiveAt - b.lastActiveAt);
-    this.gatewayOnly = new Map(runs.splice(-MOST_GATEWAY_TASKS).map((run) => [run.id, run]));
-    for (const { tier, startedAt, lastActiveAt, spend } of runs) {
-      const pool =
-        this.earlier.get(tier) ?? emptyRun({ id: `(earlier ${tier} tasks)`, source: 'gateway', tier, startedAt });
-      pool.lastActiveAt = Math.max(pool.lastActiveAt, lastActiveAt);
-      pool.spend = addSpend(pool.spend, spend);
-      this.earlier.set(tier, pool);
-    }
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Basis } from '../grading/task.js';
 import { type HostName, SEVERITIES, type Severity } from '../guard/ledger-entries.js';
-import { type Gate, recordOf, type Tier } from '../tiers.js';
+import { GATES, type Gate, recordOf, type Tier } from '../tiers.js';
 import type { Spend } from './spend.js';
 
 export const VERDICTS = ['pass', 'needs_revision', 'reject'] as const;
@@ -48,6 +48,32 @@ export interface Run {
   selfApprovals: number;
   waived?: true;
   spend?: Spend;
+}
+
+/** A run of one task, in which nothing has happened yet. */
+export function emptyRun({
+  id,
+  source,
+  session,
+  tier,
+  startedAt,
+}: Pick<Run, 'id' | 'source' | 'session' | 'tier' | 'startedAt'>): Run {
+  return {
+    id,
+    source,
+    session,
+    tier,
+    startedAt,
+    lastActiveAt: startedAt,
+    members: 0,
+    tasks: 1,
+    qualityTasks: 0,
+    messages: 0,
+    checks: [],
+    rounds: { requirements: 0, verification: 0, review: 0 },
+    notDue: [...GATES],
+    selfApprovals: 0,
+  };
 }
 
 /** How often each of `keys` comes among `values`. */

@@ -18,7 +18,7 @@ export const TEAMS = archive(
 );
 
 /** Of each 100 synthetic calls, 80 start on fast and 16 of those are escalated. The last tenth degrades more. */
-export function syntheticCall(index, calls, tasks = calls / 20) {
+function syntheticCall(index, calls, tasks = calls / 20) {
   const [slot, late] = [(index * 37) % 100, index >= calls * 0.9];
   const [chosen, gear] = [slot < 80 ? 'fast' : 'slow', slot < 64 ? 'fast' : 'slow'];
   const degraded = slot < (late ? 42 : 2) || undefined;
