@@ -85,7 +85,7 @@ function meaningOf(text: string, { keyword, params }: SchemaError): unknown {
   const typed = foldTyping(text);
   if (keyword === 'enum') return (params.allowedValues as unknown[]).find((v) => String(v).toLowerCase() === typed);
   if (keyword !== 'type') return undefined;
-  if (params.type === 'boolean' && /^(true|false)$/.test(typed)) return typed === 'true';
+  if (params.type === 'boolean' && /^(true|false|yes|no)$/.test(typed)) return typed === 'true' || typed === 'yes';
   const wantsNumber = params.type === 'integer' || params.type === 'number';
   return wantsNumber && /^-?\d+(\.\d+)?(e-?\d+)?$/.test(typed) ? Number(typed) : undefined;
 }
@@ -112,6 +112,12 @@ function typedWithWidePunctuation(value: unknown): string | undefined {
   return 'It holds full-width punctuation: a key ends in ": ", and a list is written [a, b].';
 }
 
+function howToWrite(wanted: unknown, found: unknown): string | undefined {
+  if (found === null) return undefined;
+  if (wanted === 'array' && typeof found === 'string') return 'A list is written [a, b], even with one item.';
+  return wanted === 'string' ? 'If it is meant as text, put it in quotes.' : undefined;
+}
+
 function explain(error: SchemaError, locate: Locate): Problem {
   const path = pathOf(error);
   const name = path.length > 0 ? path.join('.') : 'the top level';
@@ -134,7 +140,7 @@ function explain(error: SchemaError, locate: Locate): Problem {
       return {
         ...locate(path),
         cause: `${name} must be ${TYPE_NAMES[String(params.type)] ?? params.type}, found ${quote(data)}`,
-        remedy: typedWithWidePunctuation(data),
+        remedy: typedWithWidePunctuation(data) ?? howToWrite(params.type, data),
       };
     case 'pattern': {
       const cause = params.pattern === '\\S' ? `${name} is blank` : `${name} cannot be ${quote(data)}`;

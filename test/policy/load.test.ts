@@ -36,7 +36,11 @@ describe('bad input names the file, the line and the cause', () => {
     ['a missing key', SITE, set('strategy', undefined), 'description', /lacks "strategy"/],
     ['a blank text', SITE, set('description', ' '), 'description', /description is blank/],
     ['a newer format', LEVELS, set('version', 2), 'version: 2', /version cannot be 2/],
-    ['a repeated key', SITE, (text) => `${text}tier: T3\n`, 'tier: T3', /keys must be unique/],
+    ['a repeated key', SITE, (text) => `${text}tier: T3\n`, 'tier: T3', /"tier" is given twice/],
+    ['a bare glob', SITE, (text) => `${text}id: *.sql\n`, '*.sql', /read as an alias.*in quotes/],
+    ['a colon in a text', SITE, (text) => `${text}id: fix: it\n`, 'fix: it', /in quotes/],
+    ['a second document', SITE, (text) => `${text}---\nid: x\n`, '---', /second YAML document/],
+    ['one name for a list', SITE, set('roles', 'writer'), 'roles', /even with one item/],
     ['a full-width colon', SITE, replace('tier: ', 'tier：'), 'tier：', /full-width colon/],
     ['full-width commas', SITE, replace('researcher, ', 'researcher，'), '，', /full-width punctuation/],
     [
@@ -82,8 +86,15 @@ describe('bad input names the file, the line and the cause', () => {
 
   test('alias bombs, anchors that hold themselves and endless nesting are refused', () => {
     const layers = Array.from({ length: 12 }, (_, i) => `a${i + 1}: &a${i + 1} [${Array(9).fill(`*a${i}`)}]`);
-    for (const text of [['a0: &a0 [x]', ...layers].join('\n'), 'a: &a [*a]', 'a: *missing']) {
-      expect(problemsOf(policyFiles({ [SITE]: text }))).toMatchObject([{ file: SITE, cause: /aliases/ }]);
+    for (const text of [
+      ['a0: &a0 [x]', ...layers].join('\n'),
+      'a: &a [*a]',
+      'a: *missing',
+      `a: &a x\nb: [${Array(1001).fill('*a')}]`,
+    ]) {
+      expect(problemsOf(policyFiles({ [SITE]: text }))).toMatchObject([
+        { file: SITE, cause: expect.stringMatching(/alias/) },
+      ]);
     }
     expect(problemsOf(policyFiles({ [SITE]: `a: ${'['.repeat(50_000)}` }))).toMatchObject([{ file: SITE }]);
   });
@@ -128,6 +139,13 @@ describe('a file as people type it composes like the clean one', () => {
     ['t2 as a key', ({ path, text }) => ({ path, text: text.replace(/^ {2}T(\d):/gm, '  t$1:') })],
     ['Ｔ２', ({ path, text }) => ({ path, text: text.replace('tier: T2', 'tier: Ｔ２') })],
     ['quoted numbers', ({ path, text }) => ({ path, text: text.replace(/(Rounds|Team|version): (\d)/g, '$1: "$2"') })],
+    [
+      'yes and no',
+      ({ path, text }) => ({
+        path,
+        text: text.replace('confirm: true', 'confirm: yes').replace('confirm: false', 'confirm: No'),
+      }),
+    ],
     ['an empty key', ({ path, text }) => ({ path, text: path === SITE ? `${text}reviewPolicy:\n` : text })],
   ])('%s', (_, retype) => {
     expect(compose(soundPolicy(policyFiles().map(retype)).policy)).toEqual(clean);
