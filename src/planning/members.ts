@@ -2,7 +2,7 @@ import { reachable } from '../policy/graph.js';
 import { type Policy, resolved } from '../policy/policy.js';
 import type { Capability, WorkKind } from '../policy/policy.schema.js';
 import type { ModelsFile } from '../routing/models.schema.js';
-import type { Gear, Tier } from '../tiers.js';
+import { type Gear, recordOf, type Tier } from '../tiers.js';
 import { isGate, type PlannedTask } from './steps.js';
 
 export type Host = keyof ModelsFile['hosts'];
@@ -22,9 +22,30 @@ export function modelFor({ hosts, gears }: ModelsFile, gear: Gear, host?: Host):
   return (host && hosts[host]?.[gear]) ?? gears[gear][0]?.model ?? gear;
 }
 
+const CAPABILITIES: readonly Capability[] = ['read', 'shell', 'web', 'write'];
+const grantsBySuites = new WeakMap<Policy['suites'], Record<Capability, Set<string>>>();
+
+/** The suites that give each capability, themselves or by inclusion. Found once, as every cell asks. */
+function grantsOf(suites: Policy['suites']): Record<Capability, Set<string>> {
+  const known = grantsBySuites.get(suites);
+  if (known) return known;
+  const ids = Object.keys(suites);
+  const includers = new Map(ids.map((id): [string, string[]] => [id, []]));
+  for (const id of ids) for (const included of resolved(suites, id).includes ?? []) includers.get(included)?.push(id);
+  const grants = recordOf(CAPABILITIES, (capability) =>
+    reachable(
+      ids.filter((id) => resolved(suites, id).capabilities.includes(capability)),
+      (id) => includers.get(id) ?? [],
+    ),
+  );
+  grantsBySuites.set(suites, grants);
+  return grants;
+}
+
 export function capabilitiesOf(policy: Policy, role: string): Capability[] {
-  const suites = reachable(resolved(policy.roles, role).suites, (id) => resolved(policy.suites, id).includes ?? []);
-  return [...new Set([...suites].flatMap((id) => resolved(policy.suites, id).capabilities))].sort();
+  const grants = grantsOf(policy.suites);
+  const { suites } = resolved(policy.roles, role);
+  return CAPABILITIES.filter((capability) => suites.some((id) => grants[capability].has(id)));
 }
 
 /** One member for each role that has a task. A role's own gear only ever raises the tier's. */
