@@ -1,8 +1,9 @@
-import { type Document, isSeq, parseDocument, type YAMLMap } from 'yaml';
+import { type Document, isMap, isScalar, isSeq, parseDocument, visit, type YAMLMap } from 'yaml';
 import { InputError } from '../problems.js';
 import { HOST_DEFAULT_ROUNDS, type ReviewPolicy, ROUND_FIELDS, recordOf } from '../tiers.js';
 import { lookUp, type Policy, resolved } from './policy.js';
 import type { BaselineRecord } from './policy.schema.js';
+import { foldTyping } from './validate.js';
 
 /** A new domain starts at what it would run on with no tiers: its declaration, else the host's defaults. */
 export function adoption(policy: Policy, domain: string, reason?: string): BaselineRecord {
@@ -37,12 +38,28 @@ function roundsNode(document: Document, rounds: ReviewPolicy): YAMLMap {
   return document.createNode({ ...rounds }, { flow: true }) as YAMLMap;
 }
 
+/** An edit of an anchored value would change every domain that shares it, so each gets its own copy first. */
+function expandAliases(document: Document): void {
+  visit(document, {
+    Alias: (_, alias) => document.createNode(alias.toJS(document, { maxAliasCount: -1 }), { flow: true }),
+  });
+}
+
+/** The key as the file spells it, such as `CodeMaxRounds` or the number 2024. */
+function keyAsWritten(map: unknown, name: string): unknown {
+  const keys = isMap(map) ? map.items.flatMap(({ key }) => (isScalar(key) ? [key.value] : [])) : [];
+  return keys.find((key) => key === name) ?? keys.find((key) => foldTyping(String(key)) === foldTyping(name)) ?? name;
+}
+
 /** The baseline file with the record applied. Its comments and line endings are kept. */
 export function withRecord(text: string, { domain, from, to, reason }: BaselineRecord): string {
-  const document: Document = parseDocument(text);
-  if (!document.get('domains')) document.set('domains', document.createNode({}));
+  const document: Document = parseDocument(text, { merge: true, uniqueKeys: false });
+  expandAliases(document);
+  if (!isMap(document.get('domains'))) document.set('domains', document.createNode({}));
   if (!isSeq(document.get('history'))) document.set('history', document.createNode([]));
-  document.setIn(['domains', domain], roundsNode(document, to));
+  const values = from && document.getIn(['domains', keyAsWritten(document.get('domains'), domain)]);
+  if (isMap(values)) for (const field of ROUND_FIELDS) values.set(keyAsWritten(values, field), to[field]);
+  else document.setIn(['domains', domain], roundsNode(document, to));
   const entry = { domain, from: from && roundsNode(document, from), to: roundsNode(document, to), reason };
   document.addIn(['history'], document.createNode(entry));
   const edited = document.toString({ lineWidth: 0 });
