@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { BUILTIN_HASH } from '../generated/builtin-hash.js';
 import { findWorkspace, makeLocalDir, type Workspace, type WorkspaceOptions } from '../storage/workspace.js';
@@ -14,6 +14,11 @@ export interface Snapshot {
   policy: Policy;
 }
 
+interface StoredSnapshot extends Snapshot {
+  /** A time that git does not carry, so that a snapshot which came in a commit cannot stand in for the policy. */
+  checkout: number;
+}
+
 /** The policy, without parsing YAML unless a file has changed. Throws an InputError if the policy is broken. */
 export async function loadSnapshot({ root, localDir }: Workspace): Promise<Snapshot> {
   if (root === undefined) {
@@ -21,12 +26,13 @@ export async function loadSnapshot({ root, localDir }: Workspace): Promise<Snaps
   }
   const files = withUserPaths(root, () => readPolicyFiles(root));
   const hash = hashOf([BUILTIN_HASH, files]);
+  const checkout = statSync(join(root, 'orchestration')).ctimeMs;
   const stored = readStored(localDir);
-  if (stored?.hash === hash) return stored;
+  if (stored?.hash === hash && stored.checkout === checkout) return { hash, policy: stored.policy };
 
   const { soundPolicy } = await import('./load.js');
   const snapshot = { hash, policy: withUserPaths(root, () => soundPolicy(files)).policy };
-  await store(localDir, snapshot);
+  await store(localDir, { ...snapshot, checkout });
   return snapshot;
 }
 
@@ -35,7 +41,7 @@ export async function openPolicy(options: WorkspaceOptions = {}): Promise<Policy
   return (await loadSnapshot(findWorkspace(options))).policy;
 }
 
-function readStored(localDir: string): Snapshot | undefined {
+function readStored(localDir: string): StoredSnapshot | undefined {
   try {
     return JSON.parse(readFileSync(join(localDir, SNAPSHOT_FILE), 'utf8'));
   } catch {
@@ -43,7 +49,7 @@ function readStored(localDir: string): Snapshot | undefined {
   }
 }
 
-async function store(localDir: string, snapshot: Snapshot): Promise<void> {
+async function store(localDir: string, snapshot: StoredSnapshot): Promise<void> {
   const { writeText } = await import('../storage/write.js');
   try {
     writeText(join(makeLocalDir(localDir), SNAPSHOT_FILE), JSON.stringify(snapshot), { fsync: false });
