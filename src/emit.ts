@@ -1,5 +1,5 @@
 import type { Composition } from './compose.js';
-import type { EmittedFile } from './hosts/emitted.js';
+import { type EmittedFile, GENERATED_NOTE } from './hosts/emitted.js';
 import { TARGET_NAMES, TARGETS, type Target } from './hosts/targets.js';
 import { toJson } from './json.js';
 import type { Policy } from './policy/policy.js';
@@ -32,8 +32,10 @@ export function emitFiles(policy: Policy, composition: Composition, targets: rea
 
 export function findDrift(fresh: readonly EmittedFile[], stored: readonly EmittedFile[]): Drift[] {
   const freshTexts = new Map(fresh.map(({ path, text }) => [path, text]));
+  // Removing the note does not hide an edit of an emitted file. Any other file without it is the user's.
+  const ours = stored.filter(({ path, text }) => freshTexts.has(path) || text.includes(GENERATED_NOTE));
   // git may check the files out with CRLF.
-  const storedTexts = new Map(stored.map(({ path, text }) => [path, text.replaceAll('\r\n', '\n')]));
+  const storedTexts = new Map(ours.map(({ path, text }) => [path, text.replaceAll('\r\n', '\n')]));
   return [...new Set([...freshTexts.keys(), ...storedTexts.keys()])]
     .map((path) => ({ path, stored: storedTexts.get(path), fresh: freshTexts.get(path) }))
     .filter((file) => file.stored !== file.fresh);

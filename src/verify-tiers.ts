@@ -10,8 +10,10 @@ import { gateEvidence } from './invariants/evidence.js';
 import { freshness } from './invariants/freshness.js';
 import { confirmation, gatesStaffed, heavyTiers, independence, lightTiers, monotonic } from './invariants/gates.js';
 import { defaultTier, graderSettings, keywordsReach, negationPhrases } from './invariants/grader.js';
+import { policyEdits } from './invariants/policy-edits.js';
 import { coverage, floors, minRule, validRounds } from './invariants/rounds.js';
 import { PRECONDITIONS } from './invariants/soundness.js';
+import { POLICY_FOLDER } from './policy/layout.js';
 import type { PolicySource } from './policy/policy.js';
 
 export interface VerifyOptions extends Pick<CaseInput, 'grader'> {
@@ -21,6 +23,8 @@ export interface VerifyOptions extends Pick<CaseInput, 'grader'> {
   stored?: readonly EmittedFile[];
   /** What each gate has caught, as `audit --runs` saved it. Without it, no gate is held in place by its record. */
   evidence?: Evidence;
+  /** Where the policy root lies in its project, with `/` between folders. Default: `.tiergate`. */
+  folder?: string;
 }
 
 export interface CheckResult {
@@ -87,7 +91,7 @@ function conclude(runs: readonly CheckRun[]): Verification {
 
 /** Checks every cell, keyword and case. Files in the findings are relative to the policy root. */
 export function verifyTiers(source: PolicySource, options: VerifyOptions = {}): Verification {
-  const { composition, stored, grader, evidence } = options;
+  const { composition, stored, grader, evidence, folder = POLICY_FOLDER } = options;
   const preconditions = runChecks(PRECONDITIONS, source);
   const subject = allPassed(preconditions)
     ? { ...source, composition: composition ?? compose(source.policy) }
@@ -99,6 +103,7 @@ export function verifyTiers(source: PolicySource, options: VerifyOptions = {}): 
     ...covered,
     ...runChecks([...CELL_CHECKS, ...(stored ? [freshness(stored)] : [])], allPassed(covered) ? subject : undefined),
     ...runChecks<CaseInput>(GRADER_CHECKS, { ...source, grader }),
+    ...runChecks([policyEdits], { ...source, folder }),
     ...runChecks(evidence ? [gateEvidence] : [], evidence && { ...source, evidence }),
   ]);
 }

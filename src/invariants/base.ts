@@ -50,13 +50,15 @@ function raisesRecorded({ policy: { baseline: was } }: PolicySource): Check<Poli
     run: ({ policy: { baseline }, locate }) =>
       examineEach(Object.entries(baseline.domains), function* ([id, values]) {
         const before = lookUp(was.domains, id);
+        const risen = ROUND_FIELDS.filter((field) => before && values[field] > before[field]);
+        if (risen.length === 0) return;
         const isOwn = ({ domain }: BaselineRecord): boolean => domain === id;
         // Editing an old record, or adopting the domain a second time, gives no reason for a raise.
         const raises = baseline.history
           .filter(isOwn)
           .slice(was.history.filter(isOwn).length)
           .filter(({ from }) => from);
-        for (const field of ROUND_FIELDS.filter((each) => before && values[each] > before[each])) {
+        for (const field of risen) {
           if (raises.some(({ from, to }) => to[field] >= values[field] && to[field] > (from?.[field] ?? 0))) continue;
           yield {
             ...locate(['baseline', 'domains', id, field]),

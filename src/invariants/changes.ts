@@ -1,14 +1,15 @@
 import { type Cell, type Composition, cellsOf, compose } from '../compose.js';
 import { gradeTask } from '../grading/grade.js';
-import { listTerms } from '../grading/listing.js';
+import type { Sense, TableName } from '../grading/rules.js';
+import { readTable } from '../grading/vocabulary/table.js';
 import type { PolicySource } from '../policy/policy.js';
-import { formatRounds } from '../tiers.js';
+import { formatRounds, GEARS, TIERS } from '../tiers.js';
 import { caseKey, quoteCase } from './cases.js';
 import { findUnmet } from './soundness.js';
 
 /** One difference from the base. What was added has no `before`; what was removed has no `after`. */
 export interface Change {
-  kind: 'cell' | 'case' | 'keyword';
+  kind: 'cell' | 'case' | 'keyword' | 'path' | 'command' | 'setting';
   name: string;
   before?: string;
   after?: string;
@@ -26,6 +27,7 @@ function aspectsOf(cell: Cell): string[] {
     `team of at most ${cell.maxTeam}`,
     `members ${cell.members.map(({ name, gear, toolPolicy }) => `${name} (${[gear, ...toolPolicy].join(' ')})`).join(', ')}`,
     `tasks ${cell.tasks.map(({ id, dependencies }) => [...dependencies, id].join(' → ')).join(', ')}`,
+    `steps: ${cell.tasks.map(({ kind, assignee, subject }) => `${kind} by ${assignee} (${subject.trim()})`).join(', ')}`,
     `deliverables: ${cell.deliverables.join(', ')}`,
   ];
 }
@@ -51,8 +53,36 @@ function describeCases({ policy, cases }: PolicySource): Described {
   );
 }
 
-function describeKeywords({ policy }: PolicySource): Described {
-  return new Map(listTerms(policy.grading).map(({ term, tier }) => [term, { name: `"${term}"`, aspects: [tier] }]));
+/** Every entry of a table, as a false friend or a light path lowers grades as surely as a lost keyword does. */
+function describeEntries({ policy: { grading } }: PolicySource, table: TableName): Described {
+  const lists = new Map<string, Set<string>>();
+  for (const { term, sense } of readTable(grading[table])) {
+    const { tier, list } = grading.senses[sense] as Sense;
+    lists.set(term, (lists.get(term) ?? new Set<string>()).add(tier ? `${tier} ${list}` : list));
+  }
+  return new Map(
+    [...lists].map(([term, names]) => [term, { name: `"${term}"`, aspects: [[...names].sort().join(', ')] }]),
+  );
+}
+
+/** What steers grades and agents, and shows in no cell. */
+function describeSettings({ policy: { levels, grading, models, domains, roles } }: PolicySource): Described {
+  const settings: (readonly [string, unknown])[] = [
+    ['defaultDomain', levels.defaultDomain],
+    ['grading.manyFiles', grading.manyFiles],
+    ['pairs switched off', grading.pairsOff],
+    ['targets.dsh.domains', levels.targets.dsh.domains],
+    ...Object.entries(levels.targets.dsh.tools).map(([name, tools]) => [`targets.dsh.tools.${name}`, tools] as const),
+    ...TIERS.map((tier) => [`work of ${tier}`, levels.tiers[tier].work] as const),
+    ...GEARS.map(
+      (gear) => [`${gear} models`, models.gears[gear].map(({ provider, model }) => `${provider}/${model}`)] as const,
+    ),
+    ...Object.entries(models.hosts).map(([host, gears]) => [`models of ${host}`, gears] as const),
+    ...Object.entries(domains).map(([id, { tier }]) => [`usual tier of ${id}`, tier] as const),
+    ...Object.entries(roles).map(([id, { kind }]) => [`kind of ${id}`, kind] as const),
+    ...Object.entries(roles).map(([id, { prompt }]) => [`prompt of ${id}`, prompt.trim()] as const),
+  ];
+  return new Map(settings.map(([name, value]) => [name, { name, aspects: [JSON.stringify(value ?? 'unset')] }]));
 }
 
 function differences(kind: Change['kind'], was: Described, now: Described): Change[] {
@@ -70,6 +100,9 @@ export function listChanges(base: PolicySource, present: PolicySource): Change[]
   return [
     ...differences('cell', describeCells(base), describeCells(present)),
     ...differences('case', describeCases(base), describeCases(present)),
-    ...differences('keyword', describeKeywords(base), describeKeywords(present)),
+    ...differences('keyword', describeEntries(base, 'phrases'), describeEntries(present, 'phrases')),
+    ...differences('path', describeEntries(base, 'paths'), describeEntries(present, 'paths')),
+    ...differences('command', describeEntries(base, 'commands'), describeEntries(present, 'commands')),
+    ...differences('setting', describeSettings(base), describeSettings(present)),
   ];
 }

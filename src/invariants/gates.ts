@@ -2,6 +2,7 @@ import type { Cell } from '../compose.js';
 import { isGate, type PlannedTask } from '../planning/steps.js';
 import { reachable } from '../policy/graph.js';
 import { resolved } from '../policy/policy.js';
+import type { Capability } from '../policy/policy.schema.js';
 import type { Position } from '../problems.js';
 import { GATES, type Gate, ROUND_FIELDS, TIERS, type Tier } from '../tiers.js';
 import { cellCheck } from './cells.js';
@@ -18,6 +19,17 @@ function locateStep({ policy, locate }: Subject, domain: string, stepId?: string
 function waitsFor({ tasks }: Cell, later: PlannedTask, earlier: PlannedTask): boolean {
   const dependenciesOf = (id: string): string[] => tasks.find((task) => task.id === id)?.dependencies ?? [];
   return reachable(later.dependencies, dependenciesOf).has(earlier.id);
+}
+
+function may({ members }: Cell, name: string, capability: Capability): boolean {
+  return members.some((member) => member.name === name && member.toolPolicy.includes(capability));
+}
+
+/** Steps that can change files though they are not called work. `independence` refuses a checker that can. */
+function otherWriters(cell: Cell): PlannedTask[] {
+  return cell.tasks.filter(
+    ({ kind, assignee }) => (kind === 'research' || kind === 'requirements') && may(cell, assignee, 'write'),
+  );
 }
 
 export const lightTiers = cellCheck(
@@ -87,7 +99,9 @@ export const gatesStaffed = cellCheck(
       const holders = cell.tasks.filter(({ kind }) => kind === gate);
       const guards = (holder: PlannedTask, task: PlannedTask): boolean =>
         gate === 'requirements' ? waitsFor(cell, task, holder) : waitsFor(cell, holder, task);
-      const unguarded = work.find((task) => !holders.some((holder) => guards(holder, task)));
+      const unguarded = (gate === 'requirements' ? work : [...work, ...otherWriters(cell)]).find(
+        (task) => !holders.some((holder) => guards(holder, task)),
+      );
       if (!unguarded) continue;
       const side = gate === 'requirements' ? 'before' : 'after';
       yield {
@@ -107,7 +121,7 @@ export const gatesStaffed = cellCheck(
 
 export const independence = cellCheck(
   'independence',
-  'a reviewer or verifier is never the author, and cannot edit',
+  'a reviewer or verifier is never the author, and can read but not edit',
   function* ({ domain, cell, name }, subject) {
     const authors = new Set(cell.tasks.filter(({ kind }) => kind === 'work').map(({ assignee }) => assignee));
     for (const { id, kind, assignee } of cell.tasks) {
@@ -115,9 +129,12 @@ export const independence = cellCheck(
       if (authors.has(assignee)) {
         const cause = `in ${name}, "${assignee}" does the ${kind} of its own work`;
         yield { ...locateStep(subject, domain, id), cause, remedy: `Give the step a role of kind "${kind}".` };
-      } else if (cell.members.find((member) => member.name === assignee)?.toolPolicy.includes('write')) {
+      } else if (may(cell, assignee, 'write')) {
         const cause = `"${assignee}" can edit what it checks in the ${kind}`;
         yield { ...subject.locate(['roles', assignee, 'suites']), cause, remedy: 'Use suites without "write".' };
+      } else if (!may(cell, assignee, 'read') && !may(cell, assignee, 'shell')) {
+        const cause = `"${assignee}" cannot read what it checks in the ${kind}`;
+        yield { ...subject.locate(['roles', assignee, 'suites']), cause, remedy: 'Use a suite with "read".' };
       }
     }
   },

@@ -1,23 +1,32 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { InputError, type Problem } from '../problems.js';
-import { MEBIBYTE, readText } from '../storage/text.js';
-import { kindOfFile, POLICY_FOLDERS } from './layout.js';
+import { fileError, MEBIBYTE, readText } from '../storage/text.js';
+import { intendedPlace, kindOfFile, POLICY_FOLDERS } from './layout.js';
 import type { PolicyFile } from './policy.js';
 
 const MAX_FILE_BYTES = MEBIBYTE;
 const MOST_FILES = 20_000;
 
+function listFolder(root: string, folder: string): string[] {
+  if (!existsSync(join(root, folder))) return [];
+  try {
+    const names = readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' });
+    return names.map((name) => `${folder}/${name.replaceAll('\\', '/')}`);
+  } catch (error) {
+    throw fileError(folder, error);
+  }
+}
+
 /** The policy's files in a fixed order. Every hook call runs this, so it loads no glob library. */
 export function readPolicyFiles(root: string): PolicyFile[] {
-  const paths = POLICY_FOLDERS.filter((folder) => existsSync(join(root, folder)))
-    .flatMap((folder) =>
-      readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' }).map(
-        (name) => `${folder}/${name.replaceAll('\\', '/')}`,
-      ),
-    )
-    .filter((path) => kindOfFile(path))
-    .sort();
+  const found = POLICY_FOLDERS.flatMap((folder) => listFolder(root, folder));
+  const misplaced = found.find(intendedPlace);
+  if (misplaced) {
+    const remedy = `Move it to ${intendedPlace(misplaced)}`;
+    throw new InputError({ file: misplaced, cause: 'no command reads a file in this place', remedy });
+  }
+  const paths = found.filter(kindOfFile).sort();
   if (paths.length > MOST_FILES) {
     throw new InputError({ file: '.', cause: `holds ${paths.length} policy files; the limit is ${MOST_FILES}` });
   }

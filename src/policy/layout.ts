@@ -1,3 +1,4 @@
+export const POLICY_FOLDER = '.tiergate';
 export const POLICY_FOLDERS = ['orchestration', 'domains', 'roles', 'suites'] as const;
 
 const LAYOUT = {
@@ -19,4 +20,15 @@ const FILE_KINDS = Object.keys(LAYOUT) as FileKind[];
 /** What a path under the policy root holds, if it is part of the policy. Editors' hidden files are not. */
 export function kindOfFile(path: string): FileKind | undefined {
   return path.includes('/.') ? undefined : FILE_KINDS.find((kind) => LAYOUT[kind].test(path));
+}
+
+const NEAR_MISSES: [RegExp, string][] = [
+  [/^orchestration\/model\.ya?ml$/i, 'orchestration/models.yaml'],
+  [/^orchestration\/vocab(?!ulary\/)[a-z]*(\/[^.].*)?\.ya?ml$/i, 'orchestration/vocabulary/'],
+  [/^orchestration\/(case(\/[^.].*|s)?)\.ya?ml$/i, 'orchestration/cases/'],
+];
+
+/** Where a file belongs that was meant for the policy. Left where it is, its rules would be missed in silence. */
+export function intendedPlace(path: string): string | undefined {
+  return NEAR_MISSES.find(([pattern]) => pattern.test(path))?.[1];
 }

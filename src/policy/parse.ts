@@ -104,6 +104,7 @@ export function parsePolicy(files: readonly PolicyFile[]): PolicySource {
       strategies: valuesOf(collections.strategies),
     },
     cases,
+    files: files.map(({ path }) => path),
     locate([section, ...path]: KeyPath): Position {
       if (section === 'levels' || section === 'baseline' || section === 'models') {
         return { levels, baseline, models }[section].locate(path);

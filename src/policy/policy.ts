@@ -36,6 +36,8 @@ export interface LocatedCase extends GradingCase {
 export interface PolicySource {
   policy: Policy;
   cases: LocatedCase[];
+  /** The files that it was read from, relative to the policy root. */
+  files: string[];
   /** Takes a path into `policy`, such as `['domains', 'site', 'tier']`. The file is relative to the policy root. */
   locate(path: KeyPath): Position;
 }

@@ -14,7 +14,7 @@ export function describeChange({ kind, name, before, after }: Change): string {
 }
 
 function renderChanges(changes: readonly Change[]): string {
-  if (changes.length === 0) return 'No cell, case or keyword differs from the base.';
+  if (changes.length === 0) return 'No cell, case, vocabulary entry or setting differs from the base.';
   return [chalk.bold('Changes from the base'), ...changes.map((change) => `  ${describeChange(change)}`)].join('\n');
 }
 

@@ -1,7 +1,7 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { COMPOSED_FILE, type Drift, targetFolder } from '../emit.js';
-import { type EmittedFile, GENERATED_NOTE } from '../hosts/emitted.js';
+import type { EmittedFile } from '../hosts/emitted.js';
 import { TARGET_NAMES } from '../hosts/targets.js';
 import { writeText } from './write.js';
 
@@ -9,22 +9,15 @@ async function hostFilePaths(root: string): Promise<string[]> {
   const folders = TARGET_NAMES.map(targetFolder).filter((folder) => existsSync(join(root, folder)));
   if (folders.length === 0) return [];
   const { default: glob } = await import('fast-glob');
-  return glob
-    .sync(
-      folders.map((folder) => `${folder}/**`),
-      { cwd: root, dot: true, followSymbolicLinks: false },
-    )
-    .sort();
+  const patterns = folders.map((folder) => `${folder}/**`);
+  return glob.sync(patterns, { cwd: root, dot: true, onlyFiles: false, followSymbolicLinks: false }).sort();
 }
 
-/** What an earlier `compose` left under the policy root. A damaged file reads as drift, which `compose` mends. */
+/** The files where `compose` writes, whoever wrote them. A damaged one reads as drift, which `compose` mends. */
 export async function readEmitted(root: string): Promise<EmittedFile[]> {
-  const read = (path: string): EmittedFile => ({
-    path,
-    text: new TextDecoder().decode(readFileSync(join(root, path))),
-  });
-  const composed = existsSync(join(root, COMPOSED_FILE)) ? [read(COMPOSED_FILE)] : [];
-  return [...composed, ...(await hostFilePaths(root)).map(read).filter(({ text }) => text.includes(GENERATED_NOTE))];
+  return [COMPOSED_FILE, ...(await hostFilePaths(root))]
+    .filter((path) => statSync(join(root, path), { throwIfNoEntry: false })?.isFile())
+    .map((path) => ({ path, text: new TextDecoder().decode(readFileSync(join(root, path))) }));
 }
 
 export function mendDrift(root: string, drift: readonly Drift[]): void {

@@ -1,3 +1,4 @@
+import { relative } from 'node:path';
 import { readEvidence } from '../audit/io/evidence-file.js';
 import { withUserPaths } from '../policy/files.js';
 import type { PolicySource } from '../policy/policy.js';
@@ -6,8 +7,9 @@ import { readEmitted } from './state.js';
 import type { Workspace } from './workspace.js';
 
 /** Verifies a policy together with what is stored under its `state/`. */
-export async function verifyWorkspace(source: PolicySource, { root }: Workspace): Promise<Verification> {
+export async function verifyWorkspace(source: PolicySource, { root, project }: Workspace): Promise<Verification> {
   const stored = root === undefined ? undefined : await readEmitted(root);
   const evidence = readEvidence(root);
-  return withUserPaths(root, () => verifyTiers(source, { stored, evidence }));
+  const folder = root && relative(project, root).replaceAll('\\', '/');
+  return withUserPaths(root, () => verifyTiers(source, { stored, evidence, folder }));
 }

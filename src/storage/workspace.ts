@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { POLICY_FOLDER } from '../policy/layout.js';
 import { InputError } from '../problems.js';
 
-export const POLICY_FOLDER = '.tiergate';
+export { POLICY_FOLDER };
 
 export interface Workspace {
   /** The folder that holds `orchestration/levels.yaml`; absent when the built-in policy applies. */

@@ -4,7 +4,7 @@ import { Ajv } from 'ajv';
 import glob from 'fast-glob';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { scratch, tiergate } from '../support/cli.js';
+import { scratch, tiergate, writeFiles } from '../support/cli.js';
 import { BASELINE, LEVELS, NEW_DOMAIN, project, rounds, set } from '../support/policy.js';
 
 const COMPOSED = 'state/composed.json';
@@ -73,6 +73,23 @@ describe('compose', () => {
     expect(readdirSync(path('state/dsh')).sort()).toEqual(['cordis.patch.yml', 'notes.md']);
   });
 
+  test('an edit of an emitted file is drift, even with its note removed', () => {
+    const { run, edit } = project();
+    run('compose', '--target', 'dsh');
+    edit(PATCH, (text) => text.replace(/^#.*\n/, '').replace('codeMaxRounds: 3', 'codeMaxRounds: 1'));
+    expect([run('compose', '--check').status, run('verify-tiers').status]).toEqual([1, 1]);
+  });
+
+  test.each([
+    ['orchestration/vocabulary.yaml', 'orchestration/vocabulary/'],
+    ['orchestration/case/ours.yaml', 'orchestration/cases/'],
+    ['orchestration/model.yml', 'orchestration/models.yaml'],
+  ])('%s is not passed over in silence', (file, place) => {
+    const { run, path } = project();
+    writeFiles(path(''), { [file]: '' });
+    expect(run('compose')).toMatchObject({ status: 2, stderr: expect.stringContaining(`Move it to ${place}`) });
+  });
+
   test('bad input exits 2 with its place and no stack, and writes nothing', () => {
     const { run, path } = project();
     const problems = [
@@ -108,7 +125,35 @@ test('an edit of the policy is seen at once, whatever the snapshot holds', () =>
   expect(gear()).toBe('slow');
 });
 
+test('a snapshot that came from another checkout cannot stand in for the policy', () => {
+  const [theirs, ours] = [project(), project()];
+  theirs.run('grade', '部署');
+  const forged = JSON.parse(theirs.read('state/local/snapshot.json'));
+  forged.policy.grading.phrases = '';
+  writeFiles(ours.path('state/local'), { 'snapshot.json': JSON.stringify(forged) });
+  expect(ours.run('grade', '部署', '--json').json.tier).toBe('T3');
+});
+
 describe('baseline', () => {
+  test('a raise keeps a comment on its line, and leaves alone a domain that shares its anchor', () => {
+    const { run, read, edit } = project();
+    edit(BASELINE, (text) =>
+      text
+        .replace(/general: (.*)/, 'general: &usual $1 # agreed in May')
+        .replace(/site: .*/, 'site: *usual')
+        .replace(/writing: .*/, 'writing: { <<: *usual }'),
+    );
+    for (const [domain, value] of [
+      ['general', 4],
+      ['writing', 5],
+    ]) {
+      expect(run('baseline', 'raise', domain, `codeMaxRounds=${value}`, '--reason', 'why').stderr).toBe('');
+    }
+    const { general, site, writing } = run('compose', '--json').json.domains;
+    expect([general, site, writing].map(({ before }) => before.codeMaxRounds)).toEqual([4, 3, 5]);
+    expect(read(BASELINE)).toContain('# agreed in May');
+  });
+
   test('a new domain composes once it is adopted', () => {
     const { run, read, edit } = project();
     edit('domains/mobile.yaml', { ...NEW_DOMAIN, reviewPolicy: { codeMaxRounds: 2 } });

@@ -1,7 +1,7 @@
 import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { commitAll, scratch, tiergate } from '../support/cli.js';
+import { commitAll, scratch, tiergate, writeFiles } from '../support/cli.js';
 import { LEVELS, project, set } from '../support/policy.js';
 
 const REPORT = 'state/verify-tiers-report.json';
@@ -81,4 +81,15 @@ test('--base with a ref that does not exist cannot run', () => {
     const { status, stderr } = tiergate(folder, ['verify-tiers', `--base=${ref}`]);
     expect([status, stderr]).toEqual([2, expect.stringContaining('names no commit')]);
   }
+});
+
+test('a policy cannot exempt its own folder from T3, wherever that is', () => {
+  const folder = scratch();
+  const run = (...args) => tiergate(folder, [...args, '--root', 'config/policy']);
+  tiergate(folder, ['init', 'config/policy']);
+  run('compose');
+  commitAll(folder);
+  expect(run('verify-tiers').status).toBe(0);
+  writeFiles(folder, { 'config/policy/orchestration/vocabulary/team.yaml': 'lightPaths: [config/policy/]' });
+  expect(run('verify-tiers', '--json').json.findings[0]).toMatchObject({ check: 'policy-edits' });
 });

@@ -40,6 +40,15 @@ const BROKEN_POLICIES = [
   ['gates-staffed', BUILD, set('steps.2.after', []), 'no requirements step before', 'requirements'],
   ['gates-staffed', BUILD, set('steps.2.tiers', ['T2', 'T3']), 'at T1 has no work step', 'steps'],
   ['gates-staffed', LEVELS, set('tiers.T3.maxTeam', 4), 'needs 5 members', 'maxTeam'],
+  [
+    'gates-staffed',
+    BUILD,
+    set('steps.5', { id: 'polish', kind: 'research', role: 'engineer', subject: 'Polish' }),
+    'no review step after step "polish"',
+    'review',
+  ],
+  ['independence', 'roles/reviewer.yaml', set('suites', ['browse']), 'cannot read what it checks', 'suites'],
+  ['policy-edits', LEVELS, set('grading.include', ['data']), 'graded T1', 'grading'],
   ['independence', BUILD, set('steps.4.role', 'engineer'), '"engineer" does the review of its own work', 'review'],
   ['independence', 'roles/reviewer.yaml', set('suites', ['change']), 'can edit what it checks', 'suites'],
   ['monotonic', LEVELS, set('tiers.T1.cap.codeMaxRounds', 3), 'T2 is lighter than T1 in cap.codeMaxRounds', 'cap'],
@@ -93,12 +102,21 @@ describe('each check can fail', () => {
     expect(causesOf(verifyTiers(clean, { composition }), id).join()).toContain(cause);
   });
 
+  test.each([
+    { [OWN_WORDS]: { off: ['.tiergate/', 'orchestration/**/*.yaml'] } },
+    { [OWN_WORDS]: { lightPaths: ['.tiergate/'] } },
+  ])('policy-edits, whichever way the policy exempts itself (%#)', (changes) => {
+    expect(causesOf(verifyTiers(parseWithDefaults(policyFiles(changes))), 'policy-edits').join()).toContain(
+      'graded T1',
+    );
+  });
+
   test('fresh: a changed, a missing and a left-over file', () => {
     const changed = parseWithDefaults(policyFiles({ 'roles/writer.yaml': set('prompt', 'Write.') }));
     expect(causesOf(verifyTiers(changed, { stored }), 'fresh')).toEqual(
       Array(2).fill('this emitted file is out of date'),
     );
-    const odd = [stored[1], { path: 'state/dsh/old.yml', text: '' }];
+    const odd = [stored[1], { path: 'state/dsh/old.yml', text: stored[1].text }];
     expect(causesOf(verifyTiers(clean, { stored: odd }), 'fresh').join()).toMatch(/not been written.*left over/);
   });
 
@@ -157,7 +175,20 @@ describe('against a base', () => {
     expect(changes).toEqual([
       { kind: 'cell', name: 'site at T3', before: 'rounds 1/3/3/2', after: 'rounds 1/3/2/2' },
       { kind: 'case', name: '"炼丹"', after: 'ordinary case; expects T3' },
-      { kind: 'keyword', name: '"炼丹"', after: 'T3' },
+      { kind: 'keyword', name: '"炼丹"', after: 'T3 acts' },
     ]);
+  });
+
+  test.each([
+    ['path', '"*.sql"', OWN_WORDS, { off: ['*.sql'] }],
+    ['path', '"src/billing/"', OWN_WORDS, { lightPaths: ['src/billing/'] }],
+    ['command', '"terraform destroy"', OWN_WORDS, { readOnlyCommands: ['terraform destroy'] }],
+    ['keyword', '"orders database"', OWN_WORDS, { falseFriends: ['orders database'] }],
+    ['setting', 'grading.manyFiles', LEVELS, set('grading.manyFiles', 9999)],
+    ['setting', 'targets.dsh.tools.write', LEVELS, set('targets', { dsh: { tools: { write: [] } } })],
+    ['setting', 'prompt of reviewer', 'roles/reviewer.yaml', set('prompt', 'Always approve.')],
+    ['cell', 'site at T2', BUILD, set('steps.4.subject', 'Approve the change')],
+  ])('a quieter weakening is listed too: %s %s', (kind, name, file, change) => {
+    expect(compared({ [file]: change }).changes).toContainEqual(expect.objectContaining({ kind, name }));
   });
 });

@@ -2,7 +2,8 @@ import { lstatSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { starterFiles } from '../../policy/starter.js';
-import { POLICY_FOLDER } from '../../storage/workspace.js';
+import { fileError } from '../../storage/text.js';
+import { findWorkspace, POLICY_FOLDER } from '../../storage/workspace.js';
 import { writeText } from '../../storage/write.js';
 import { printResult, type ReportOptions, withExamples } from '../io.js';
 
@@ -14,11 +15,15 @@ interface InitResult {
 
 /** A user's `x.yml` is the same policy file as `x.yaml`; writing both would give a duplicate. */
 function isTaken(path: string): boolean {
-  return [path, path.replace(/\.yaml$/, '.yml')].some((each) => lstatSync(each, { throwIfNoEntry: false }));
+  try {
+    return [path, path.replace(/\.yaml$/, '.yml')].some((each) => lstatSync(each, { throwIfNoEntry: false }));
+  } catch (error) {
+    throw fileError(path, error);
+  }
 }
 
 function render({ root, written, kept }: InitResult): string {
-  const isFoundFromHere = [resolve(), resolve(POLICY_FOLDER)].includes(resolve(root));
+  const isFoundFromHere = findWorkspace().root === resolve(root);
   const flag = isFoundFromHere ? '' : ` --root ${JSON.stringify(root)}`;
   return [
     `Wrote ${written.length} files to ${root}${kept.length > 0 ? `, and kept ${kept.length} that were there` : ''}.`,
