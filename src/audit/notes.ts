@@ -1,4 +1,5 @@
 import { gradeTask, type ListedTerm, listTerms } from '../grading/index.js';
+import { countedTier } from '../grading/task.js';
 import { composeRounds } from '../planning/rounds.js';
 import type { Policy, PolicySource } from '../policy/policy.js';
 import type { Problem } from '../problems.js';
@@ -26,15 +27,10 @@ function* unboundValues({ policy, locate }: PolicySource): Generator<Note> {
   }
 }
 
-/** Any text that holds the term holds its parts, so an entry that matches within it decides first. */
-function shadowOf({ grading }: Policy, { term, sample, tier, pack, file, line }: ListedTerm): Note[] {
+/** Any text that holds the term holds its parts, so a heavier entry that matches within it always wins. */
+function shadowOf({ grading }: Policy, { term, sample, tier, file, line }: ListedTerm): Note[] {
   const { hits } = gradeTask(grading, { text: sample }, { changing: true });
-  const own = hits.find((hit) => hit.rule === term && hit.pack === pack);
-  const shadow = hits.find((hit) => {
-    if (hit === own || hit.negatedBy || hit.mentionedIn) return false;
-    // A subject can be merely mentioned, and an act cannot, so at one tier only an act or its own kind stands in.
-    return hit.tier > tier || (hit.tier === tier && (hit.kind === 'act' || hit.kind === own?.kind));
-  });
+  const shadow = hits.find((hit) => !hit.negatedBy && countedTier(hit) > tier);
   if (!shadow) return [];
   const cause = `keyword "${term}" (${tier}) is always shadowed by "${shadow.rule}" (${shadow.tier}, ${shadow.pack})`;
   return [{ kind: 'shadowed', file, line, cause }];

@@ -4,8 +4,10 @@ import { type Allowance, allowanceOf, type Deviation, deviationsOf, FITS, type F
 import { OVERHEAD_LIMITS, type Overhead, overheadOf } from './overhead.js';
 import { type Findings, type Run, tally, totalFindings } from './run.js';
 import { addSpend, NO_SPEND, type Spend } from './spend.js';
+import type { TeamRun } from './team-run.js';
 
-export interface JudgedRun extends Omit<Run, 'session' | 'checks' | 'notDue'> {
+/** A team's run also has the counts of its record. */
+export interface JudgedRun extends Omit<Run, 'session' | 'checks' | 'notDue'>, Partial<Omit<TeamRun, keyof Run>> {
   domain: string;
   reviewRounds: number;
   /** Raised by gates, each once along its repair chain. */

@@ -73,7 +73,7 @@ function renderGates({ gates, runs, demotion }: AuditReport): string {
   const suggestion = demotion
     ? `Suggested, and not applied. No floor and no T3 gate is removed:\n${colourDiff(demotion)}`
     : 'No change is suggested: where it fired, the policy has no such gate or allows no lighter one.';
-  const table = `${chalk.bold(`Gates (${plural(runs, 'run')})`)}\n${renderTable(rows, '  ')}`;
+  const table = `${chalk.bold(`Gates (${plural(runs, 'run')} read)`)}\n${renderTable(rows, '  ')}`;
   return gates.some(({ verdict }) => verdict === 'demote') ? `${table}\n\n${suggestion}` : table;
 }
 

@@ -2,6 +2,7 @@ import chalk from 'chalk';
 import { listFindings, plural, printable } from '../audit/describe.js';
 import type { Deviation } from '../audit/fit.js';
 import type { Overhead } from '../audit/overhead.js';
+import { sum } from '../audit/run.js';
 import { isUnreviewedT3, type JudgedRun, type RunsReport, type TierSummary } from '../audit/runs.js';
 import { type Spend, tokensOf } from '../audit/spend.js';
 import { usd } from './recovery.js';
@@ -62,7 +63,18 @@ function renderRunTable(runs: readonly JudgedRun[]): string {
   return withHeadings([...headings, 'against the plan'], rows);
 }
 
-function renderOverhead({ tiers, overheadLimits }: RunsReport): string | false {
+function inboxGaps(runs: readonly JudgedRun[]): string[] {
+  const absent = runs.filter(({ inboxes }) => inboxes === 0).length;
+  const malformed = sum(runs.map(({ malformedLines = 0 }) => malformedLines));
+  return [
+    ...(absent > 0 ? [`Counted as 0 messages: ${plural(absent, 'run')} with no inbox.`] : []),
+    ...(malformed > 0
+      ? [`Not counted: ${plural(malformed, 'inbox line')} that could not be read as a JSON message.`]
+      : []),
+  ];
+}
+
+function renderOverhead({ runs, tiers, overheadLimits }: RunsReport): string | false {
   const rows = tiers.flatMap(({ tier, overhead }) =>
     overhead
       ? [
@@ -76,7 +88,7 @@ function renderOverhead({ tiers, overheadLimits }: RunsReport): string | false {
       : [],
   );
   const headings = ['overhead', 'sample size', 'estimate for one run', 'by messages', 'by tasks'];
-  return rows.length > 0 && `${withHeadings(headings, rows)}\n${overheadLimits}`;
+  return rows.length > 0 && [withHeadings(headings, rows), overheadLimits, ...inboxGaps(runs)].join('\n');
 }
 
 function renderSpend(tiers: readonly TierSummary[]): string | false {

@@ -3,8 +3,9 @@ import { describe, expect, test } from 'vitest';
 import { auditPolicy, judgeRuns, readHistory } from '../../src/audit/index.js';
 import { soundPolicy } from '../../src/policy/load.js';
 import { appendLedger } from '../../src/storage/ledger.js';
-import { scratch, tiergate } from '../support/cli.js';
-import { mockModel, piEnv, runPi } from '../support/pi.js';
+import { gatewayWith } from '../gateway/harness.js';
+import { REPO, scratch, tiergate } from '../support/cli.js';
+import { mockModel, piEnv, runPi, textOf } from '../support/pi.js';
 import { policyFiles, set } from '../support/policy.js';
 import { archive, CLEAN, gatewayCall, guardTask, START, severities, team, usage } from './records.js';
 
@@ -138,13 +139,33 @@ describe('tokens and cost', () => {
     },
   );
 
-  test("the real Pi's transcript gives the tokens that the model reported", async () => {
-    const folder = scratch({ 'a.txt': 'text' });
-    const transcript = join(folder, 'session.jsonl');
-    guardTask(join(folder, '.tiergate/state/local'), { at: Date.now(), transcript, tier: 'T1' });
-    const model = await mockModel([{ tool: 'read', args: { path: 'a.txt' } }, 'Done.']);
-    await runPi(folder, ['--session', transcript, '-p', 'Read a.txt'], piEnv(model));
-    expect(tiergate(folder, ['runs', '--json']).json.runs[0].spend).toMatchObject({ calls: 2, usage: usage(200, 20) });
-    expect(tiergate(folder, ['runs']).stdout).toMatch(/pi a +T1 .* 220 +unpriced +right/);
-  });
+  test.each(['directly', 'through the gateway'])(
+    'a reviewed task in the real Pi, %s, counts each call once',
+    async (route) => {
+      const model = await mockModel(({ messages }) => {
+        if (messages.some((message) => textOf(message).includes('You did not make this change')))
+          return 'VERDICT: pass';
+        return messages.some(({ role }) => role === 'tool')
+          ? 'Done.'
+          : { tool: 'write', args: { path: 'a.txt', content: 'a' } };
+      });
+      const upstream = { url: model.baseUrl, close() {} };
+      const gateway = route === 'directly' ? undefined : await gatewayWith({ mock: upstream });
+      const folder = gateway?.cwd ?? scratch();
+      const env = piEnv(gateway ? { baseUrl: `${gateway.url}/v1` } : model);
+      expect((await runPi(folder, ['-e', REPO, '-p', 'Refactor the settings page'], env)).status).toBe(0);
+      await gateway?.close();
+      const calls = model.requests.length;
+      expect(tiergate(folder, ['runs', '--json']).json.runs).toMatchObject([
+        {
+          source: 'pi',
+          tier: 'T2',
+          reviewRounds: 1,
+          fit: 'right',
+          spend: { calls, usage: usage(100 * calls, 10 * calls) },
+        },
+      ]);
+      expect(tiergate(folder, ['runs']).stdout).toMatch(new RegExp(`T2 .* ${110 * calls} +unpriced +right`));
+    },
+  );
 });

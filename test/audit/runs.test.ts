@@ -143,12 +143,13 @@ describe('against the plan', () => {
     const tasks = Array.from({ length: 8 }, (_, index) => task(`t${index}`));
     writeFiles(folder, {
       ...archive(team('a', 'T1', tasks)),
-      '.agent-teams/archive/a/inbox/captain.jsonl': messages(393),
+      '.agent-teams/archive/a/inbox/captain.jsonl': `${messages(393)}{"torn`,
     });
     const { stdout } = run('runs', '.');
     expect(stdout).toMatch(/T1 +1 run +6 messages, 3 tasks +65\.5× +2\.7×/);
     expect(stdout).toMatch(/proxy that assumes two messages a task.*no measured saving/);
     expect(stdout).toContain('too heavy: 8 tasks > 3');
+    expect(stdout).toContain('Not counted: 1 inbox line');
     edit(LEVELS, set('tiers.T1.cap.codeMaxRounds', 9));
     expect(run('runs', '--json').json.tiers[0].overhead).toMatchObject({
       sampleSize: 1,
