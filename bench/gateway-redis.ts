@@ -35,4 +35,5 @@ for (const [workload, connections] of CASES) {
   const cells = [workload.name, connections, shown(without), shown(withRedis), share, '≥ 60%', redisMs.toFixed(3)];
   console.log(`| ${cells.join(' | ')} |`);
 }
+await Promise.all([alone.stop(), sharing.stop()]);
 process.exit();

@@ -2,7 +2,17 @@ import { fileURLToPath } from 'node:url';
 import { portkey } from './peers/portkey.js';
 import { median } from './support/commands.js';
 import { startInstantProvider } from './support/instant-provider.js';
-import { type Contender, keepToFirstCore, megabytes, type Rate, race, shown, start, tiergate } from './support/load.js';
+import {
+  type Contender,
+  keepToFirstCore,
+  megabytes,
+  type Rate,
+  type Running,
+  race,
+  shown,
+  start,
+  tiergate,
+} from './support/load.js';
 import { LARGE, NEW_TASKS, SMALL, STREAM } from './support/workloads.js';
 
 const CONNECTIONS = 4;
@@ -32,7 +42,8 @@ const contenders: Contender[] = [
   portkey(url),
   { name: 'bare proxy', args: (port) => [bareProxy, String(port), url] },
 ];
-const [all, starts] = [[] as Awaited<ReturnType<typeof start>>[], [] as string[]];
+const all: Running[] = [];
+const starts: string[] = [];
 for (const contender of contenders) starts.push((await medianStartMs(contender)).toFixed(0));
 for (const contender of contenders) all.push(await start(contender));
 
@@ -46,4 +57,5 @@ for (const [workload, target] of TARGETS) {
 }
 console.log(`| start, ms | ${starts.join(' | ')} | | < 500 |`);
 console.log(`| peak memory, MB | ${all.map(({ pid }) => megabytes(pid, 'VmHWM').toFixed(0)).join(' | ')} | | < 150 |`);
+await Promise.all(all.map(({ stop }) => stop()));
 process.exit();

@@ -10,11 +10,12 @@ import { Engine } from './engine.js';
 import { type Fleet, fleetOf } from './fleet.js';
 import { Judge } from './judge.js';
 import { Meter } from './meter.js';
+import { MOST_USER_CHARACTERS } from './request.js';
 import type { Setup } from './setup.js';
 import { Tasks } from './tasks.js';
 import { Throttle } from './throttle.js';
 
-const GRADED_TURNS = { max: 5000, maxSize: 4_000_000 };
+const GRADED_TURNS = { max: 5000, maxSize: MOST_USER_CHARACTERS };
 
 async function openState({ models: { redis }, env }: Setup, log: Logger): Promise<SharedState> {
   if (!redis) return memoryState();

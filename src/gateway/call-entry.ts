@@ -5,8 +5,8 @@ function rounded(ms: number): number {
   return Math.round(ms * 100) / 100;
 }
 
-export function entryOf(call: Call, decisionMs: number, modelMs: number): CallEntry {
-  const { plan, last, failures, bill, outcome = 'failed' } = call;
+export function entryOf(call: Call, receivedAt: number): CallEntry {
+  const { plan, last, failures, bill, outcome = 'failed', beganAt, endedAt = performance.now() } = call;
   const hindered = failures.some(({ kind }) => kind !== 'content' && kind !== 'rejected');
   const lowered = plan.gear === 'slow' && last?.model.gear === 'fast';
   return {
@@ -25,8 +25,8 @@ export function entryOf(call: Call, decisionMs: number, modelMs: number): CallEn
     outcome,
     degraded: hindered || call.picker.skipped.size > 0 || lowered || undefined,
     faults: failures.length > 0 ? failures.map(({ model, kind }) => ({ model: model.id, fault: kind })) : undefined,
-    decisionMs: rounded(decisionMs),
-    modelMs: rounded(modelMs),
+    decisionMs: rounded(beganAt - receivedAt),
+    modelMs: rounded(endedAt - beganAt),
     firstTokenMs: last?.firstTokenMs === undefined ? undefined : rounded(last.firstTokenMs),
     usage: bill.usage,
     estimated: bill.estimated || undefined,

@@ -31,6 +31,8 @@ export class Call {
   readonly failures: FailedAttempt[] = [];
   readonly bill: Bill;
   readonly picker: Picker;
+  readonly beganAt = performance.now();
+  endedAt: number | undefined;
   outcome: CallOutcome | undefined;
   /** The attempt whose reply the client got, or else the latest. */
   last: Attempt | undefined;
@@ -116,10 +118,11 @@ export class Call {
 
   async #succeed(attempt: Attempt, stake: Stake, usd: number): Promise<void> {
     const answerId = this.request.conversation.isStored && attempt.answer?.id;
-    const recorded = stake.succeeded(usd);
     // The next call may reach another replica at once, and must find the model and the gear that this one ended on.
+    const moved = this.failures.length + this.picker.skipped.size > 0;
+    const recorded = stake.succeeded(usd, moved ? 'now' : 'soon');
     if (answerId) await this.services.tasks.rememberAnswer(answerId, this.plan.task);
-    if (this.failures.length + this.picker.skipped.size > 0) await recorded;
+    if (moved) await recorded;
     this.#reply('ok', attempt.reply as Reply, attempt);
     await recorded;
   }
@@ -160,6 +163,7 @@ export class Call {
   #end(outcome: CallOutcome, spared?: Attempt): boolean {
     if (this.outcome) return false;
     this.outcome = outcome;
+    this.endedAt = performance.now();
     for (const attempt of this.#attempts) if (attempt !== spared) attempt.cancel();
     return true;
   }

@@ -56,20 +56,18 @@ export class Engine {
 
   async #answer(incoming: Incoming, client: Client): Promise<void> {
     const { services } = this;
-    const began = performance.now();
+    const receivedAt = performance.now();
     const models = services.fleet.models.filter(({ via }) => via.wire === incoming.wire);
     if (models.length === 0) throw new Refused(noProvider(incoming.wire, services.fleet));
     const request = readRequest(incoming, models);
     const plan = await planCall(services, request, models);
     if (incoming.countsTokens) return countTokens(services, request, plan, client);
-    const decided = performance.now();
     const call = new Call(services, request, plan, client);
     try {
       await call.run();
     } finally {
       const skipped = Array.from(call.picker.skipped, ([{ id }, { cause }]) => ({ model: id, cause }));
-      const entry = entryOf(call, decided - began, performance.now() - decided);
-      services.meter.recordCall(entry, call.bill, plan.reason, skipped);
+      services.meter.recordCall(entryOf(call, receivedAt), call.bill, plan.reason, skipped);
     }
   }
 }

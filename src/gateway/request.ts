@@ -11,6 +11,8 @@ import { isObject, jsonOf, listOf } from './wires/reading.js';
 import type { Answer, Conversation, Json, Wire } from './wires/wire.js';
 
 const LONGEST_TASK_ID = 200;
+/** Over a million tokens. Grading holds up every other call, so it must have an end. */
+export const MOST_USER_CHARACTERS = 5_000_000;
 const SESSION_HEADERS = [
   'x-tiergate-task',
   'x-claude-code-session-id',
@@ -95,6 +97,13 @@ function readModel(given: Json, models: readonly Model[]): { asked?: Gear; prefe
   throw new Refused({ status: 404, code: 'model_not_found', message });
 }
 
+function readTurns({ userTexts }: Conversation): string[] {
+  const turns = userTexts.map(userWords).filter(Boolean);
+  if (turns.reduce((sum, turn) => sum + turn.length, 0) <= MOST_USER_CHARACTERS) return turns;
+  const message = `prompt is too long: the user's turns hold more than ${MOST_USER_CHARACTERS} characters.`;
+  throw new Refused({ status: 400, code: 'context_length_exceeded', message });
+}
+
 /** `models` are those that speak the request's wire. */
 export function readRequest(incoming: Incoming, models: readonly Model[]): ModelRequest {
   const { wire, headers, body } = incoming;
@@ -110,7 +119,7 @@ export function readRequest(incoming: Incoming, models: readonly Model[]): Model
     json,
     streamed: json.stream === true,
     conversation,
-    turns: conversation.userTexts.map(userWords).filter(Boolean),
+    turns: readTurns(conversation),
     roughTokens: tokensOfSize(text.length, body.length),
     preferred,
     facts: {

@@ -7,6 +7,7 @@ import {
   resume,
   type TaskState,
 } from '../routing/task.js';
+import type { Urgency } from '../storage/shared-state.js';
 import type { Model } from './fleet.js';
 import type { Ticket } from './picker.js';
 import type { CallPlan } from './plan-call.js';
@@ -40,11 +41,11 @@ export class Stake {
     await Promise.all([healed, this.services.breakers.record(this.model, 'good', this.#takeProbe())]);
   }
 
-  async succeeded(usd: number): Promise<void> {
+  async succeeded(usd: number, urgency: Urgency): Promise<void> {
     const { model, plan } = this;
     await Promise.all([
       this.#hasFirstToken || this.services.breakers.record(model, 'good', this.#takeProbe()),
-      this.#settle((task) => (plan.side ? resume(task) : recordSuccess(task, model)), usd),
+      this.#settle((task) => (plan.side ? resume(task) : recordSuccess(task, model)), usd, urgency),
     ]);
   }
 
@@ -78,9 +79,9 @@ export class Stake {
     return probe;
   }
 
-  #settle(change: (task: TaskState) => TaskState, usd: number): Promise<void> {
+  #settle(change: (task: TaskState) => TaskState, usd: number, urgency?: Urgency): Promise<void> {
     const claim = this.#claim;
     this.#claim = undefined;
-    return this.services.tasks.change(this.plan.task, (task) => change(releaseClaim(task, claim)), usd);
+    return this.services.tasks.change(this.plan.task, (task) => change(releaseClaim(task, claim)), usd, urgency);
   }
 }

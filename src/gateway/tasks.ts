@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { RoutingSettings } from '../routing/models.schema.js';
 import { addSpend, mergeTasks, NEW_TASK, resume, spendOf, type TaskState } from '../routing/task.js';
-import type { SharedState, Step, Table } from '../storage/shared-state.js';
+import type { SharedState, Step, Table, Urgency } from '../storage/shared-state.js';
 import type { Gear, Tier } from '../tiers.js';
 import { givenTaskId, type ModelRequest, openingHash } from './request.js';
 
@@ -45,8 +45,8 @@ export class Tasks {
     return this.#tasks.update(id, step);
   }
 
-  change(id: string, change: (task: TaskState) => TaskState, usd = 0): Promise<void> {
-    return this.update(id, (task) => [addSpend(change(task), this.#replica, usd), undefined]);
+  change(id: string, change: (task: TaskState) => TaskState, usd = 0, urgency?: Urgency): Promise<void> {
+    return this.#tasks.update(id, (task) => [addSpend(change(task), this.#replica, usd), undefined], urgency);
   }
 
   /** Undefined for a task that is not known. */

@@ -38,10 +38,10 @@ function patternOf(words: readonly string[]): RegExp {
 
 /** Whether one of the words stands in the text, other than where the grader found it negated. */
 function asksFor(words: RegExp, prose: string, { hits }: Grade): boolean {
-  const negated = hits.filter((hit) => hit.negatedBy);
-  for (const { index } of prose.matchAll(words)) {
-    if (!negated.some(({ start, end }) => start <= index && index < end)) return true;
-  }
+  if (prose.search(words) < 0) return false;
+  const negated = new Uint8Array(prose.length);
+  for (const { negatedBy, start, end } of hits) if (negatedBy) negated.fill(1, start, end);
+  for (const { index } of prose.matchAll(words)) if (!negated[index]) return true;
   return false;
 }
 

@@ -3,10 +3,11 @@ import type { Redis } from 'ioredis';
 import { takeToken } from './memory-state.js';
 import { type LinkOptions, RedisLink } from './redis-link.js';
 import { RedisTable, type Swap } from './redis-table.js';
-import type { RateLimit, SharedState, Sharing, Table, TableSpec, TakeToken } from './shared-state.js';
+import type { RateLimit, SharedState, Sharing, Table, TableSpec, TakeToken, Urgency } from './shared-state.js';
 
 const FORMAT_VERSION = 'v1';
 const MOST_SWAPS_AT_ONCE = 500;
+const SOON_MS = 5;
 const RELISTEN_MS = 100;
 
 /** KEYS[1] is the stream of announcements. Each further key has four arguments, in the order of `Swap`. */
@@ -39,6 +40,8 @@ export class RedisState implements SharedState {
   readonly #prefix: string;
   readonly #tables: AnyTable[] = [];
   #sending: Promise<void> | undefined;
+  #due = false;
+  #soon: NodeJS.Timeout | undefined;
 
   constructor(options: LinkOptions, onChange: (sharing: Sharing, cause?: string) => void) {
     this.#prefix = `${options.prefix}:${FORMAT_VERSION}`;
@@ -64,9 +67,7 @@ export class RedisState implements SharedState {
   table<Value>(spec: TableSpec<Value>): Table<Value> {
     const table = new RedisTable(spec, `${this.#prefix}:${spec.name}:`, {
       isOnline: () => this.#link.online,
-      wake: () => {
-        this.#sending ??= this.#sendAll();
-      },
+      wake: (urgency) => this.#wake(urgency),
     });
     this.#tables.push(table);
     return table;
@@ -91,17 +92,30 @@ export class RedisState implements SharedState {
   }
 
   async close(): Promise<void> {
+    this.#wake('now');
     await this.#sending;
     await this.#link.close();
     this.#listener.disconnect();
   }
 
+  #wake(urgency: Urgency): void {
+    if (urgency === 'now') {
+      this.#due = true;
+      this.#sending ??= this.#sendAll();
+      return;
+    }
+    this.#soon ??= setTimeout(() => {
+      this.#soon = undefined;
+      this.#wake('now');
+    }, SOON_MS);
+  }
+
   /** One round trip carries the swaps of every call that is waiting. */
   async #sendAll(): Promise<void> {
-    for (;;) {
+    while (this.#due) {
       await nextTurn();
+      this.#due = false;
       const swaps = this.#tables.flatMap((table) => table.takeSwaps());
-      if (swaps.length === 0) break;
       while (swaps.length > 0) await this.#send(swaps.splice(0, MOST_SWAPS_AT_ONCE));
     }
     this.#sending = undefined;

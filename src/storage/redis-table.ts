@@ -1,5 +1,5 @@
 import { ExpiringMap } from './expiring-map.js';
-import type { Step, Table, TableSpec } from './shared-state.js';
+import type { Step, Table, TableSpec, Urgency } from './shared-state.js';
 
 /** This replica's copy of one value. */
 interface Copy<Value> {
@@ -28,8 +28,8 @@ export interface Swap {
 
 export interface TableHost {
   isOnline(): boolean;
-  /** Asks for `takeSwaps` to be called soon. */
-  wake(): void;
+  /** Asks for `takeSwaps` to be called. */
+  wake(urgency: Urgency): void;
 }
 
 /**
@@ -50,7 +50,7 @@ export class RedisTable<Value> implements Table<Value> {
     this.#copies = new ExpiringMap(spec.keepMost, spec.keepMs);
   }
 
-  async update<Result>(key: string, step: Step<Value, Result>): Promise<Result> {
+  async update<Result>(key: string, step: Step<Value, Result>, urgency: Urgency = 'now'): Promise<Result> {
     const online = this.host.isOnline();
     if (!this.#busy.has(key) && !this.#waiting.has(key) && (!online || this.spec.trustMs)) {
       const copy = this.#copyOf(key);
@@ -58,7 +58,12 @@ export class RedisTable<Value> implements Table<Value> {
       if (!online) this.#copies.set(key, { ...copy, value });
       if (!online || (value === copy.value && Date.now() - copy.checkedAt < (this.spec.trustMs ?? 0))) return result;
     }
-    return new Promise((resolve) => this.#enqueue(key, [{ step, resolve }], 'last'));
+    return new Promise((resolve) => {
+      const steps = this.#waiting.get(key) ?? [];
+      steps.push({ step, resolve });
+      this.#waiting.set(key, steps);
+      this.host.wake(urgency);
+    });
   }
 
   takeSwaps(): Swap[] {
@@ -93,13 +98,6 @@ export class RedisTable<Value> implements Table<Value> {
     return this.spec.merge ? this.spec.merge(older, newer) : newer;
   }
 
-  #enqueue(key: string, steps: Waiting<Value>[], place: 'first' | 'last'): void {
-    const others = this.#waiting.get(key);
-    if (others && place === 'last') others.push(...steps);
-    else this.#waiting.set(key, steps.concat(others ?? []));
-    this.host.wake();
-  }
-
   #swapFor(key: string, steps: Waiting<Value>[]): Swap {
     const before = this.#copyOf(key);
     let { value } = before;
@@ -114,7 +112,8 @@ export class RedisTable<Value> implements Table<Value> {
       this.#busy.delete(key);
       if (typeof outcome === 'string') {
         this.#adopt(key, outcome);
-        return this.#enqueue(key, steps, 'first');
+        this.#waiting.set(key, steps.concat(this.#waiting.get(key) ?? []));
+        return this.host.wake('now');
       }
       // The merge keeps what was announced while the swap was in flight.
       const merged = this.#merge(this.#copyOf(key).value, value);

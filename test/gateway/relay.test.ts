@@ -133,6 +133,11 @@ test.each([
   expect(mock.calls).toEqual([]);
 });
 
+test('refuses more words than it will grade', async () => {
+  const { post } = await gatewayWith();
+  expect((await post(['a '.repeat(2e6), 'b '.repeat(1e6)])).error.code).toBe('context_length_exceeded');
+});
+
 test('takes a body with a BOM, and sends it on without', async () => {
   const { post } = await gatewayWith();
   expect((await post('', { body: `\uFEFF${JSON.stringify(bodyFor('openai-chat', 'Hi'))}` })).model).toBe('small');
