@@ -6,11 +6,10 @@ export function writeGenerated(name: string, code: string, declarations: string)
   writeText(`src/generated/${name}.d.ts`, declarations, { fsync: false });
 }
 
-/** A module that exports one value. `JSON.parse` starts faster than the same value as a literal. */
 export function writeGeneratedValue(name: string, exported: string, type: string, value: unknown): void {
   writeGenerated(
     name,
-    `export const ${exported} = /* @__PURE__ */ JSON.parse(${JSON.stringify(JSON.stringify(value))});\n`,
+    `export const ${exported} = ${JSON.stringify(value)};\n`,
     `export declare const ${exported}: ${type};\n`,
   );
 }

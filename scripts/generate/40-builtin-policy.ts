@@ -1,10 +1,19 @@
 import { VERSION } from '../../src/generated/version.js';
+import { BUILTIN_VOCABULARY } from '../../src/generated/vocabulary.js';
 import { hashOf } from '../../src/policy/hash.js';
 import { loadPolicy } from '../../src/policy/load.js';
-import { writeGeneratedValue } from '../generated.js';
+import { writeGenerated, writeGeneratedValue } from '../generated.js';
 
 export function generate(): void {
   const { policy } = loadPolicy({});
-  writeGeneratedValue('builtin-policy', 'BUILTIN_POLICY', "import('../policy/policy.js').Policy", policy);
+  const { grading, ...rest } = policy;
+  // The vocabulary is most of the policy by size, and has a module of its own already.
+  const settings = Object.fromEntries(Object.entries(grading).filter(([key]) => !(key in BUILTIN_VOCABULARY)));
+  writeGenerated(
+    'builtin-policy',
+    `import { BUILTIN_VOCABULARY } from './vocabulary.js';
+export const BUILTIN_POLICY = { ...${JSON.stringify(rest)}, grading: { ...${JSON.stringify(settings)}, ...BUILTIN_VOCABULARY } };\n`,
+    "export declare const BUILTIN_POLICY: import('../policy/policy.js').Policy;\n",
+  );
   writeGeneratedValue('builtin-hash', 'BUILTIN_HASH', 'string', hashOf([VERSION, policy]));
 }

@@ -3,29 +3,29 @@ import { VERSION } from '../generated/version.js';
 import { InputError } from '../problems.js';
 import { EXIT, printNote, withExamples } from './io.js';
 
-const SUMMARIES: Record<string, string> = {
-  init: 'write an editable copy of the default policy',
-  grade: 'grade a task from T0 to T3, and say why',
-  plan: 'plan the team, tasks and review for a task',
-  compose: 'compose the review policy of every domain and tier',
-  'verify-tiers': 'prove that the policy keeps its invariants',
-  baseline: 'record or raise the pre-change values of a domain',
-  audit: 'find dead configuration, and judge each gate by its record',
-  runs: 'compare recorded runs with the plan for their tier',
-  install: 'enforce the policy inside an agent host',
-  uninstall: 'take back what install added',
-  doctor: 'prove that the installed guard denies',
-  hook: "answer a host's hook event on stdin",
-  confirm: 'confirm, refuse or lower a task that waits for a person',
-  serve: 'start the fast/slow model gateway',
-  run: 'run a task with an agent, check it and recover',
-  recovery: 'collect, train, calibrate and evaluate recovery',
-  report: 'write one HTML page that shows it all',
-};
-
 interface CommandModule {
   define(command: Command): void;
 }
+
+const COMMANDS: [name: string, summary: string, load: () => Promise<CommandModule>][] = [
+  ['init', 'write an editable copy of the default policy', () => import('./commands/init.js')],
+  ['grade', 'grade a task from T0 to T3, and say why', () => import('./commands/grade.js')],
+  ['plan', 'plan the team, tasks and review for a task', () => import('./commands/plan.js')],
+  ['compose', 'compose the review policy of every domain and tier', () => import('./commands/compose.js')],
+  ['verify-tiers', 'prove that the policy keeps its invariants', () => import('./commands/verify-tiers.js')],
+  ['baseline', 'record or raise the pre-change values of a domain', () => import('./commands/baseline.js')],
+  ['audit', 'find dead configuration, and judge each gate by its record', () => import('./commands/audit.js')],
+  ['runs', 'compare recorded runs with the plan for their tier', () => import('./commands/runs.js')],
+  ['install', 'enforce the policy inside an agent host', () => import('./commands/install.js')],
+  ['uninstall', 'take back what install added', () => import('./commands/uninstall.js')],
+  ['doctor', 'prove that the installed guard denies', () => import('./commands/doctor.js')],
+  ['hook', "answer a host's hook event on stdin", () => import('./commands/hook.js')],
+  ['confirm', 'confirm, refuse or lower a task that waits for a person', () => import('./commands/confirm.js')],
+  ['serve', 'start the fast/slow model gateway', () => import('./commands/serve.js')],
+  ['run', 'run a task with an agent, check it and recover', () => import('./commands/run.js')],
+  ['recovery', 'collect, train, calibrate and evaluate recovery', () => import('./commands/recovery.js')],
+  ['report', 'write one HTML page that shows it all', () => import('./commands/report.js')],
+];
 
 async function buildProgram(args: readonly string[]): Promise<Command> {
   const program = new Command('tiergate')
@@ -34,10 +34,10 @@ async function buildProgram(args: readonly string[]): Promise<Command> {
     .exitOverride();
   withExamples(program, 'grade "migrate the orders table"', 'compose --help');
   const wanted = args[0] === 'help' ? args[1] : args[0];
-  for (const [name, summary] of Object.entries(SUMMARIES)) {
+  for (const [name, summary, load] of COMMANDS) {
     const command = program.command(name).description(summary);
     // Only the command that runs is loaded, which keeps the others' libraries off its start-up.
-    if (name === wanted) ((await import(`./commands/${name}.ts`)) as CommandModule).define(command);
+    if (name === wanted) (await load()).define(command);
   }
   return program;
 }
