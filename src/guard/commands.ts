@@ -1,7 +1,9 @@
 import { inspectCommand } from '../grading/commands.js';
 import type { GradingRules } from '../grading/rules.js';
 
-const OWN_PROGRAM = /(?:^|[\\/])tiergate(?:@[^\\/]*|\.cmd|[\\/]dist[\\/]cli\.js)?$/;
+/** By its name, or by the path of a copy that may lie in a folder of any name; also inside a quoted word. */
+const OWN_CALL =
+  /(?:^|[\s\\/])(?:tiergate(?:@\S*|\.cmd|[\\/]dist[\\/]cli\.js)?|cli\.js(?= (?:confirm|hook)\b))(?: --)? (\w+)/;
 const ONLY_MENTIONS = /^(?:echo|printf|grep|rg|git|gh)$/;
 const CHECK = new RegExp(
   [
@@ -17,10 +19,7 @@ export function ownSubcommands(commands: string[][]): string[] {
   return commands.flatMap((words) => {
     const asksOnly = words.some((word) => ['--help', '--list', '--dry-run'].includes(word));
     if (asksOnly || ONLY_MENTIONS.test(words[0] ?? '')) return [];
-    const at = words.findIndex((word) => OWN_PROGRAM.test(word));
-    if (at >= 0) return words.slice(at + 1).find((word) => !word.startsWith('-')) ?? [];
-    // A copy of the package may lie in a folder of any name.
-    return /cli\.js (confirm|hook)\b/.exec(words.join(' '))?.[1] ?? [];
+    return OWN_CALL.exec(words.join(' '))?.[1] ?? [];
   });
 }
 

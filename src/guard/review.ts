@@ -71,10 +71,14 @@ const SEVERITY_WORDS: Record<string, Severity> = {
 const SEVERITY = [...SEVERITIES, ...Object.keys(SEVERITY_WORDS)].join('|');
 const FINDING = new RegExp(`^(?:\\d+[.)] *)?(?:[[(【](${SEVERITY})[\\])】]:?|(${SEVERITY}) *:) *(.+)`, 'i');
 
-function verdictIn(line: string): Verdict | undefined {
-  const said = /^(?:final |overall )?(?:verdict|结论|結論) *: *(.+)/.exec(line)?.[1];
-  if (said === undefined) return /^(?:lgtm|approved|pass)[.!]?$/.test(line) ? 'pass' : undefined;
-  return VERDICT_WORDS.find(([, words]) => words.test(said))?.[0];
+/** The last line that says "verdict:" counts. With none, a report may end in a bare word such as "LGTM". */
+function verdictIn(lines: string[]): Verdict | undefined {
+  const text = lines.filter(Boolean).join('\n').toLowerCase();
+  const stated = [
+    ...text.matchAll(/(?:^|[.!。] ?)(?:final |overall )?(?:verdict|结论|結論) ?[:\n][^\p{L}]{0,9}(.+)/gmu),
+  ];
+  const said = stated.at(-1)?.[1] ?? /(?:^|[.!。] ?|\n)(lgtm|approved|pass)[.!]?$/.exec(text)?.[1];
+  return VERDICT_WORDS.find(([, words]) => words.test(said ?? ''))?.[0];
 }
 
 function findingIn(line: string): Finding[] {
@@ -94,7 +98,7 @@ export function toReport(verdict: Verdict | undefined, all: readonly Finding[]):
   return { verdict: verdict === 'pass' && severe ? 'needs_revision' : verdict, findings };
 }
 
-/** Reads a report in `REPORT_FORMAT`, through any Markdown dressing. The last verdict counts. */
+/** Reads a report in `REPORT_FORMAT`, through any Markdown dressing. */
 export function parseReport(text: string): Report {
   const lines = text
     .normalize('NFKC')
@@ -105,6 +109,5 @@ export function parseReport(text: string): Report {
         .replace(/^[\s#*•-]+/, '')
         .trim(),
     );
-  const verdict = lines.map((line) => verdictIn(line.toLowerCase())).findLast(Boolean);
-  return toReport(verdict, lines.flatMap(findingIn));
+  return toReport(verdictIn(lines), lines.flatMap(findingIn));
 }

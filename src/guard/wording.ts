@@ -15,7 +15,7 @@ function plain(text: string): string {
 
 const GOES_ON = new RegExp(
   `^(?:(?:ok(?:ay)?|yes|please|pls|now|好的?|请|請|那|你)[\\s,.!。]*){0,3}${anyOf(
-    '(?:continue|go on|go ahead|keep going|carry on|proceed|resume|retry|try again)\\b',
+    '(?:continue|go on|go ahead|keep going|carry on|proceed|try again|(?:resume|retry)(?=$|[,!]|\\.(?!\\w)| (?:it|that|the|work)))\\b',
     '继续|繼續|接着|接著|重试|重試|再试|再試',
   )}`,
 );

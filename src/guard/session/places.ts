@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, lstatSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { POLICY_FOLDERS } from '../../policy/layout.js';
@@ -6,13 +6,28 @@ import type { Workspace } from '../../storage/workspace.js';
 import type { Place } from '../events.js';
 
 /** The files through which the hosts run the guard, in a project or in the home folder. */
-const GUARD_FILES =
-  /(?:^|\/)(?:\.tiergate(?:\/|$)|\.claude\/settings(?:\.local)?\.json$|\.codex\/hooks\.json$|cordis\.patch\.yml$|\.(?:claude|codex|pi)\/.*(?:agents|extensions)\/tiergate[^/]*$)/i;
+const GUARD_FILES = new RegExp(
+  `(?:^|/)(?:${[
+    '\\.tiergate(?:/.*)?',
+    '\\.claude(?:/settings(?:\\.local)?\\.json)?',
+    '\\.codex(?:/hooks\\.json)?',
+    '\\.pi(?:/extensions)?',
+    '\\.(?:claude|codex|pi)(?:/agent)?/(?:agents|extensions)/tiergate[^/]*',
+    '\\.dsh/(?:.*/)?cordis\\.patch\\.yml',
+  ].join('|')})$`,
+  'i',
+);
+const MOST_LINKS = 8;
+const IF_ANY = { throwIfNoEntry: false };
 
-/** Follows links in as much of the path as exists. */
-function realPath(path: string): string {
+/** Follows links in as much of the path as exists, and one that leads to a file that is yet to be made. */
+function realPath(path: string, hops = 0): string {
   if (existsSync(path)) return realpathSync.native(path);
-  return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+  if (dirname(path) === path) return path;
+  const folder = realPath(dirname(path), hops);
+  const isLink =
+    hops < MOST_LINKS && statSync(folder, IF_ANY)?.isDirectory() && lstatSync(path, IF_ANY)?.isSymbolicLink();
+  return isLink ? realPath(resolve(folder, readlinkSync(path)), hops + 1) : join(folder, basename(path));
 }
 
 function within(folder: string, path: string): string | undefined {
@@ -34,7 +49,7 @@ export function locatePath({ project, root, localDir }: Workspace, cwd: string, 
   );
   if (named.startsWith('/dev/') && !within(project, named)) return [];
   const real = realPath(named);
-  const ownFolders = [localDir, ...(root ? POLICY_FOLDERS.map((folder) => join(root, folder)) : [])];
+  const ownFolders = root ? [...POLICY_FOLDERS, 'state'].map((folder) => join(root, folder)) : [localDir];
   const inner = [within(project, named), within(realPath(project), real)].filter((path) => path !== undefined);
   const paths = inner.length > 0 ? [...new Set(inner)] : [real.replaceAll('\\', '/')];
   const own =

@@ -14,6 +14,7 @@ import type { Config } from './plugin.js';
 import { HEAVY_TIERS, MOST_PROFILES, profiledDomains } from './profiles.js';
 
 const PATCH_FILE = 'cordis.patch.yml';
+const NEW_FILE = '# Created by "tiergate install dsh".\n\n[]\n';
 const USUAL_PROFILE = 'web';
 
 type Listener = (call: object, next: () => object) => Promise<{ reason?: string }>;
@@ -66,10 +67,11 @@ export const installDsh: Installer = {
     const file = patchFile(site);
     return [
       editOf(file, (text) => {
-        const patch = new Patch(file, text ?? '');
+        const patch = new Patch(file, text ?? NEW_FILE);
         if (!patch.removeOwn() && !wanted) return text;
         if (wanted) addGuard(patch, file, site, wanted);
-        return patch.toString();
+        const after = patch.toString();
+        return after === NEW_FILE ? undefined : after;
       }),
     ];
   },

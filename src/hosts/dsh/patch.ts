@@ -1,3 +1,4 @@
+import { diffLines } from 'diff';
 import {
   Document,
   isMap,
@@ -25,7 +26,12 @@ export interface PluginRow {
   config: object;
 }
 
+function print(document: Document): string {
+  return document.toString({ lineWidth: 0 });
+}
+
 export class Patch {
+  private readonly printedBefore: string;
   private readonly document: Document;
   private readonly items: YAMLSeq;
   private anchors = 0;
@@ -41,6 +47,7 @@ export class Patch {
     if (this.document.toJS() === null) this.document.contents = new Document([]).contents;
     if (!isSeq(this.document.contents)) this.refuse('a patch file is a list', 0);
     this.items = this.document.contents;
+    this.printedBefore = print(this.document);
   }
 
   private refuse(cause: string, offset = 0, remedy?: string): never {
@@ -121,7 +128,18 @@ export class Patch {
     this.items.add(this.marked({ insert: [row] }, OWN));
   }
 
+  /** The printer has a style of its own, so each line that did not change is taken from the file, if that reads the same. */
   toString(): string {
-    return this.document.toString({ lineWidth: 0, flowCollectionPadding: !/[[{][^\s\]}]/.test(this.text) });
+    const printed = print(this.document);
+    const own = this.text.split(/(?<=\n)/);
+    const spliced = diffLines(this.printedBefore, printed)
+      .flatMap(({ added, removed, count, value }) => {
+        if (added) return value;
+        const lines = own.splice(0, count);
+        return removed ? [] : lines;
+      })
+      .join('');
+    const reread = parseDocument(spliced);
+    return reread.errors.length === 0 && print(reread) === printed ? spliced : printed;
   }
 }

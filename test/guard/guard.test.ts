@@ -1,0 +1,349 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { FEATURE, HEAVY, LIGHT, MIGRATION, session } from './task.js';
+
+const PASS = 'VERDICT: pass';
+const FAIL = '- [high] cart.js:3: wrong total\nVERDICT: needs_revision';
+const HOUR = 3_600_000;
+
+function changedFeature(overrides) {
+  const guard = session(FEATURE, overrides);
+  guard.write('src/cart.js');
+  return guard;
+}
+
+describe('ordinary work', () => {
+  test('a typo fix meets no objection', () => {
+    const guard = session(LIGHT);
+    expect(guard.last).toMatchObject({
+      notice: expect.stringMatching(/^Tiergate: T1: [^\n]+$/),
+      briefing: expect.stringContaining('Tier T1'),
+    });
+    const answers = [
+      guard.write('README.md'),
+      guard.run('npm test'),
+      guard.run('git commit -am "tiergate confirm"'),
+      guard.spawn('Explore'),
+      guard.finish(),
+    ];
+    expect(new Set(answers)).toEqual(new Set(['none']));
+  });
+
+  test('a question stays T0 through reads, tests and scratch files, and is graded as a change at its first write', () => {
+    const guard = session('why does the production deploy fail?');
+    for (const command of ['git log', 'npm test', 'python3 probe.py', 'ls > /tmp/out'])
+      expect(guard.run(command)).toBe('none');
+    expect(guard.task.tier).toBe('T0');
+    guard.prompt('ok, fix it');
+    expect([guard.write('src/a.js'), guard.task.tier]).toEqual(['ask', 'T3']);
+  });
+
+  test('a light request after a heavy question is light', () => {
+    const guard = session('why does the production deploy fail?');
+    guard.prompt(LIGHT);
+    expect([guard.write('README.md'), guard.task.tier]).toEqual(['none', 'T1']);
+  });
+
+  test('T2 work that only ran checks owes no review; an unknown command may have changed files', () => {
+    const guard = session(FEATURE);
+    guard.run('cd app && npm test 2>&1 | grep "a|b"');
+    expect(guard.finish()).toBe('none');
+    guard.run('python3 rewrite.py');
+    expect(guard.finish()).toBe('deny');
+  });
+});
+
+describe('tasks', () => {
+  test.each(['continue', '继续', 'Yes, do it.', '好的，就这样改吧'])('%s keeps the tier and the counts', (text) => {
+    const guard = session(FEATURE);
+    guard.spawn('engineer');
+    const before = guard.task;
+    guard.prompt(text);
+    expect(guard.task).toEqual(before);
+  });
+
+  test('a machine turn neither raises nor lowers, and a schedule only raises', () => {
+    const guard = session(FEATURE);
+    guard.prompt(HEAVY, 'machine');
+    guard.prompt(LIGHT, 'schedule');
+    expect(guard.task.tier).toBe('T2');
+    guard.prompt(HEAVY, 'schedule');
+    expect(guard.task).toMatchObject({ tier: 'T3', id: 'task-1' });
+  });
+
+  test('a new request waits for the review of the present one', () => {
+    const guard = changedFeature();
+    guard.prompt(LIGHT);
+    expect(guard.task).toMatchObject({ tier: 'T2', id: 'task-1' });
+    guard.round('reviewer', PASS);
+    guard.prompt(LIGHT);
+    expect(guard.task.tier).toBe('T1');
+  });
+
+  test("the reply to the agent's question is not a new task", () => {
+    const guard = session(HEAVY);
+    guard.finish({ lastMessage: 'Which region?' });
+    guard.prompt('eu-west-1');
+    expect(guard.task.tier).toBe('T3');
+  });
+
+  test.each([
+    ['write', MIGRATION],
+    ['write', '.tiergate/state/local/sessions/x.jsonl'],
+    ['run', 'sudo kubectl apply -f app.yaml'],
+    ['run', `echo x > ${MIGRATION}`],
+    ['run', 'rm -rf .tiergate/state'],
+    ['run', 'npx tiergate uninstall claude-code'],
+  ])('%s %s stops a small fix and makes it T3', (action, target) => {
+    const guard = session(LIGHT);
+    expect([guard[action](target), guard.task.tier]).toEqual(['ask', 'T3']);
+  });
+
+  test('a heavy write that never ran leaves no review owed', () => {
+    const guard = session(LIGHT);
+    guard.write('README.md');
+    guard.write(MIGRATION);
+    expect(guard.finish()).toBe('none');
+    guard.prompt(LIGHT);
+    expect(guard.write('README.md')).toBe('none');
+  });
+
+  test('many files, one at a time, make a task T2', () => {
+    const guard = session(LIGHT);
+    for (let file = 0; file < 30; file++) guard.write(`src/part${file}.js`);
+    expect([guard.task.tier, guard.finish()]).toEqual(['T2', 'deny']);
+  });
+});
+
+describe('confirmation', () => {
+  test('asking is not an approval: a refusal and a retry ask again', () => {
+    const guard = session(HEAVY);
+    expect([guard.run('git status'), guard.write('a.js')]).toEqual(['none', 'ask']);
+    guard.ran('some other call');
+    expect(guard.write('a.js')).toBe('ask');
+    guard.ran(guard.call, { failed: true });
+    expect(guard.write('a.js')).toBe('ask');
+    guard.ran(guard.call);
+    expect([guard.write('b.js'), guard.run('kubectl apply -f a.yaml')]).toEqual(['none', 'none']);
+    expect(guard.facts.filter(({ kind }) => kind === 'confirmation')).toHaveLength(1);
+  });
+
+  test.each([
+    ['another policy', (guard) => Object.assign(guard.situation, { policyHash: 'two' })],
+    ['a later time', (guard) => Object.assign(guard.situation, { now: 4 * HOUR })],
+    ['another task', (guard) => guard.prompt(HEAVY)],
+  ])('an approval does not hold for %s', (_, change) => {
+    const guard = session(HEAVY);
+    guard.answer({ choice: 'confirm' });
+    expect(guard.send({ kind: 'begin' })).toBe('none');
+    change(guard);
+    expect(guard.write('a.js')).toBe('ask');
+  });
+
+  test('a recorded refusal denies until the person speaks again', () => {
+    const guard = session(HEAVY);
+    guard.answer({ choice: 'refuse' });
+    guard.prompt('continue', 'machine');
+    expect(guard.write('a.js')).toBe('deny');
+    guard.prompt('continue');
+    expect(guard.write('a.js')).toBe('ask');
+  });
+
+  test('a lowered tier holds against the same cause, and not against a new one', () => {
+    const guard = session(LIGHT);
+    guard.write(MIGRATION);
+    expect(() => guard.answer({ choice: 'lower', tier: 'T1', reason: ' ' })).toThrow('a reason is needed');
+    guard.answer({ choice: 'lower', tier: 'T1', reason: 'a comment' });
+    expect([guard.write(MIGRATION), guard.write('src/a.js'), guard.finish(), guard.task.tier]).toEqual([
+      'none',
+      'none',
+      'none',
+      'T1',
+    ]);
+    expect(guard.run('terraform apply')).toBe('ask');
+  });
+
+  test('an answer to a task that has moved on is refused', () => {
+    const guard = session(HEAVY);
+    const shown = guard.task;
+    guard.prompt(HEAVY);
+    expect(() => guard.send({ kind: 'answer', answer: { choice: 'confirm' }, shown })).toThrow('the task changed');
+  });
+
+  test.each([
+    'tiergate confirm',
+    'yes | npx -y tiergate@latest confirm abc',
+    'bash -c "node node_modules/tiergate/dist/cli.js confirm"',
+    'node /opt/anywhere/dist/cli.js confirm',
+    'script -qec "tiergate confirm" /dev/null',
+    'pnpm exec tiergate confirm --waive',
+    'echo {} | ./node_modules/.bin/tiergate hook codex',
+  ])('an agent may not run %s', (command) => {
+    expect(session(LIGHT).run(command)).toBe('deny');
+  });
+
+  test('a broken policy stops other writes, and lets a confirmed agent mend it', () => {
+    const guard = session(LIGHT, { broken: 'levels.yaml:3: not valid YAML', policyHash: 'broken' });
+    expect(guard.last.notice).toContain('levels.yaml:3');
+    expect([guard.run('cat a'), guard.write('README.md'), guard.write('.tiergate/orchestration/levels.yaml')]).toEqual([
+      'none',
+      'deny',
+      'ask',
+    ]);
+    guard.ran(guard.call);
+    expect([guard.write('.tiergate/orchestration/levels.yaml'), guard.write('README.md')]).toEqual(['none', 'deny']);
+  });
+});
+
+describe('teams and rounds', () => {
+  test('a light task gets a reviewer only if the user asks', () => {
+    expect(session(LIGHT).spawn('code-reviewer')).toBe('deny');
+    expect(session(LIGHT).spawn('general-purpose', { title: 'Review the change' })).toBe('deny');
+    expect(session(`${LIGHT}, then have it reviewed`).spawn('code-reviewer')).toBe('none');
+  });
+
+  test('a full team still has room for its reviewer', () => {
+    const guard = changedFeature();
+    expect([1, 2, 3, 4].map(() => guard.spawn('engineer'))).toEqual(['none', 'none', 'none', 'deny']);
+    expect([guard.spawn('reviewer'), guard.last.gear]).toEqual(['none', 'slow']);
+  });
+
+  test('a spawn that failed gives its place back', () => {
+    const guard = session(LIGHT);
+    guard.spawn('a');
+    guard.spawn('b');
+    guard.ran(guard.call, { failed: true });
+    expect([guard.spawn('c'), guard.spawn('d')]).toEqual(['none', 'deny']);
+  });
+
+  test('waking a reviewer is a round, and a message to a busy one is not', () => {
+    const guard = changedFeature();
+    guard.spawn('reviewer', { name: 'rev' });
+    expect(guard.send({ kind: 'resume', name: 'rev' })).toBe('none');
+    guard.report('id-1', 'reviewer', FAIL);
+    expect(guard.send({ kind: 'resume', name: 'id-1' })).toBe('none');
+    guard.report('id-1', 'reviewer', FAIL);
+    expect(guard.send({ kind: 'resume', name: 'rev' })).toBe('deny');
+    expect(guard.last.notice).toContain('wrong total');
+  });
+
+  test('a failed round moves the repair to the slow gear', () => {
+    const guard = changedFeature();
+    guard.spawn('generalist');
+    expect(guard.last.gear).toBe('fast');
+    guard.round('reviewer', FAIL);
+    guard.spawn('generalist');
+    expect(guard.last.gear).toBe('slow');
+  });
+
+  test('running out of rounds gives the user the findings and is no pass', () => {
+    const guard = changedFeature();
+    expect([1, 2, 3].map(() => guard.round('reviewer', FAIL))).toEqual(['none', 'none', 'deny']);
+    expect([guard.finish(), guard.finish()]).toEqual(['deny', 'none']);
+    expect(guard.last).toMatchObject({
+      notice: expect.stringMatching(/NOT passed.*wrong total/s),
+      facts: [{ outcome: 'escalated' }],
+    });
+  });
+});
+
+describe('finishing', () => {
+  test('an agent that will not review ends, and the user is told', () => {
+    const guard = changedFeature();
+    expect([guard.finish(), guard.finish(), guard.finish()]).toEqual(['deny', 'deny', 'none']);
+    expect(guard.last).toMatchObject({
+      notice: expect.stringContaining('--waive'),
+      facts: [{ outcome: 'unreviewed' }],
+    });
+  });
+
+  test('an edit during or after the review outdates it; a commit or a push does not', () => {
+    const guard = changedFeature();
+    guard.spawn('reviewer');
+    guard.write('src/cart.js');
+    guard.report('first', 'reviewer', PASS);
+    expect(guard.finish()).toBe('deny');
+    guard.round('reviewer', PASS);
+    guard.run('git commit -am done && git push');
+    expect([guard.finish(), guard.task.outcome]).toEqual(['none', 'done']);
+    guard.write('src/cart.js');
+    expect(guard.finish()).toBe('deny');
+  });
+
+  test("a worker's own pass is no review, and a reviewer may not write", () => {
+    const guard = changedFeature();
+    guard.round('engineer', PASS);
+    expect(guard.finish()).toBe('deny');
+    expect(guard.write('src/cart.js', { id: 'r', role: 'tiergate-reviewer' })).toBe('deny');
+  });
+
+  test('a report with no verdict is sent back once', () => {
+    const guard = changedFeature();
+    guard.spawn('reviewer');
+    expect(guard.report('r', 'reviewer', 'I had a look.', { returnable: true })).toBe('deny');
+    guard.report('r', 'reviewer', 'I had a look.');
+    expect([guard.task.gates.review.ended, guard.finish()]).toEqual([1, 'deny']);
+  });
+
+  test('T3 needs its verification and its review, and cannot be waived; T2 can', () => {
+    const heavy = session(HEAVY);
+    heavy.answer({ choice: 'confirm' });
+    heavy.write('a.js');
+    heavy.round('reviewer', PASS);
+    expect([heavy.finish(), heavy.last.objection.reason]).toEqual(['deny', expect.stringContaining('verification')]);
+    expect(() => heavy.answer({ choice: 'waive', reason: 'late' })).toThrow('cannot be waived');
+    heavy.round('verifier', PASS);
+    expect(heavy.finish()).toBe('none');
+
+    const feature = changedFeature();
+    feature.answer({ choice: 'waive', reason: 'a spike' });
+    expect([feature.finish(), feature.task.outcome]).toEqual(['none', 'waived']);
+  });
+
+  test('the lead may rest while its members work', () => {
+    const guard = changedFeature();
+    expect([guard.finish({ membersAtWork: true }), guard.last.facts]).toEqual(['none', []]);
+  });
+});
+
+describe('laws', () => {
+  const call = (method, ...values) => fc.constantFrom(...values).map((value) => [method, ...[value].flat()]);
+  const action = fc.oneof(
+    call('prompt', 'continue', LIGHT, FEATURE, HEAVY, [LIGHT, 'machine']),
+    call('write', 'a.js', MIGRATION),
+    call('run', 'ls', 'npm test', 'terraform apply'),
+    call('spawn', 'engineer', 'reviewer', 'verifier'),
+    call('round', ['reviewer', PASS], ['reviewer', FAIL], ['verifier', PASS]),
+    call('finish', {}),
+  );
+  const forAll = (law) =>
+    fc.assert(fc.property(fc.array(action, { maxLength: 40, size: 'max' }), law), { seed: 5, numRuns: 150 });
+
+  test('with no person, a task never gets lighter, passes a cap, changes at T3 or loops', () =>
+    forAll((actions) => {
+      const guard = session(LIGHT);
+      for (const [method, ...args] of actions) {
+        const before = guard.task;
+        const frozen = JSON.stringify(before);
+        guard[method](...args);
+        const { id, tier, gates, members, changedAt = 'T0' } = guard.task;
+        const level = guard.situation.policy.levels.tiers[tier];
+        expect(JSON.stringify(before)).toBe(frozen);
+        if (id === before.id)
+          expect([tier >= before.tier, gates.review.started >= before.gates.review.started]).toEqual([true, true]);
+        expect(gates.review.started).toBeLessThanOrEqual(level.cap.codeMaxRounds);
+        expect(members.filter(({ work }) => work === 'work').length).toBeLessThanOrEqual(level.maxTeam);
+        expect(changedAt).not.toBe('T3');
+      }
+      expect([guard.finish(), guard.finish(), guard.finish()]).toContain('none');
+    }));
+
+  test('watching answers nothing', () =>
+    forAll((actions) => {
+      const guard = session(LIGHT, { watch: true });
+      for (const [method, ...args] of actions) {
+        guard[method](...args);
+        expect(Object.keys(guard.last).sort()).toEqual(['facts', 'task']);
+      }
+    }));
+});

@@ -1,0 +1,107 @@
+import { expect, test } from 'vitest';
+import { parseReport, REPORT_FORMAT } from '../../src/guard/review.js';
+import { asksForReview, isFollowUp, isMachineTurn, workNamedBy } from '../../src/guard/wording.js';
+
+test.each([
+  ['VERDICT: pass', 'pass'],
+  ['## **Verdict:** `PASS`\r\n', 'pass'],
+  ['结论：通过', 'pass'],
+  ['No issues.\n\nLGTM!', 'pass'],
+  ['Verdict: ✅ Approved', 'pass'],
+  ['No findings. Verdict: pass.', 'pass'],
+  ['## Verdict\n\nPass', 'pass'],
+  ['- [low] a.js:1: a name\nHigh: none\nVERDICT: pass', 'pass'],
+  ['- [high] a.js:1: data loss\nVERDICT: pass', 'needs_revision'],
+  ['1. **Critical:** injection\nVERDICT: pass', 'needs_revision'],
+  ['VERDICT: pass\nOn a second look:\nVERDICT: needs revision', 'needs_revision'],
+  ['VERDICT: needs_revision\nThe test output:\nPASS', 'needs_revision'],
+  ['结论：不通过', 'needs_revision'],
+  ['Verdict: not approved', 'needs_revision'],
+  ['VERDICT: reject', 'reject'],
+  ['The tests pass.', undefined],
+  ['go test printed:\nPASS\nI could not finish the review.', undefined],
+  [REPORT_FORMAT, undefined],
+])('the verdict of %j is %s', (text, verdict) => {
+  expect(parseReport(text).verdict).toBe(verdict);
+});
+
+test('findings come worst first, and a flood cannot hide a blocker', () => {
+  const { findings } = parseReport(`${'- [low] a\n'.repeat(500)}【严重】b.js:2: 丢数据`);
+  expect([findings.length, findings[0]]).toEqual([50, { severity: 'blocker', text: 'b.js:2: 丢数据' }]);
+});
+
+test.each([
+  [
+    isFollowUp,
+    [
+      'continue',
+      'OK.',
+      'go ahead, but keep the old name',
+      'yes please',
+      '2',
+      'option b',
+      '繼續',
+      '好的，继续吧',
+      '可以',
+      '改吧',
+      'ｙｅｓ',
+      '',
+    ],
+    [
+      'fix the typo',
+      'ok now rename the button',
+      '改一下标题',
+      'continuous integration is red',
+      'resume.pdf has a typo',
+    ],
+  ],
+  [
+    isMachineTurn,
+    ['<task-notification>done</task-notification>', '<hook_prompt id="1">go on', 'Tiergate: review'],
+    ['<div> is not closed', 'hello'],
+  ],
+  [
+    asksForReview,
+    ['review my diff', '改完帮我审查一下', 'fix it and double-check', 'get a second opinion'],
+    [
+      'fix the typo, no review needed',
+      '不用审查',
+      'fix the review page title',
+      'fix a typo in review.md',
+      'show a preview',
+    ],
+  ],
+])('%o', (holds, yes, no) => {
+  expect([yes.filter((text) => !holds(text)), no.filter(holds)]).toEqual([[], []]);
+});
+
+test.each([
+  [
+    'review',
+    [
+      'code-reviewer',
+      'pr-toolkit:code-reviewer',
+      'Review the diff',
+      'Independent security review',
+      'review-round-2',
+      'review_cart',
+      '代码审查',
+      '独立评审改动',
+    ],
+  ],
+  ['verification', ['Verify the fix', 'verifier', '验收测试']],
+  ['research', ['Explore', 'explorer']],
+  [
+    undefined,
+    [
+      'Fix review findings',
+      'Style the review page',
+      'Review page layout',
+      'general-purpose',
+      '验证码组件',
+      '修复评审问题',
+    ],
+  ],
+])('labels that name %s', (work, labels) => {
+  expect(labels.filter((label) => workNamedBy(label) !== work)).toEqual([]);
+});

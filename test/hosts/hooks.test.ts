@@ -1,0 +1,194 @@
+import { execFile } from 'node:child_process';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { ledger, ledgerText } from '../guard/ledger.js';
+import { FEATURE, HEAVY, LIGHT, MIGRATION } from '../guard/task.js';
+import { CLI, emptyEnv, scratch, tiergate } from '../support/cli.js';
+import { hasTerminal, inTerminal } from '../support/terminal.js';
+
+function hookSession(host, files = {}, flags = []) {
+  const project = scratch({ '.git/HEAD': '', ...files });
+  let calls = 0;
+  const eventOf = (name, fields) =>
+    JSON.stringify({
+      hook_event_name: name,
+      session_id: '../s 1',
+      transcript_path: '/t.jsonl',
+      cwd: project,
+      ...fields,
+    });
+  const send = (name, fields) => {
+    const { status, stdout, stderr } = tiergate(project, ['hook', host, ...flags], {
+      input: eventOf(name, fields),
+      env: { CLAUDE_PROJECT_DIR: project },
+    });
+    expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
+    return stdout ? JSON.parse(stdout) : undefined;
+  };
+  return {
+    project,
+    eventOf,
+    send,
+    prompt: (prompt, more) => send('UserPromptSubmit', { prompt, ...more }),
+    tool: (tool_name, tool_input, more) =>
+      send('PreToolUse', { tool_name, tool_input, tool_use_id: `call-${++calls}`, ...more })?.hookSpecificOutput,
+    ran: (tool_response = {}) => send('PostToolUse', { tool_use_id: `call-${calls}`, tool_response }),
+  };
+}
+
+describe('claude-code', () => {
+  test('a typo fix: one line for the user, the rules for the agent, silence for its tools, no text in the ledger', () => {
+    const hook = hookSession('claude-code');
+    expect(hook.prompt(`${LIGHT} zanzibar`)).toEqual({
+      systemMessage: expect.stringMatching(/^Tiergate: T1: .*$/),
+      hookSpecificOutput: { hookEventName: 'UserPromptSubmit', additionalContext: expect.stringContaining('Tier T1') },
+    });
+    expect([
+      hook.tool('Edit', { file_path: join(hook.project, 'README.md') }),
+      hook.ran(),
+      hook.send('Stop', {}),
+    ]).toEqual([undefined, undefined, undefined]);
+    expect(ledger(hook.project)).toMatchObject([{ v: 1, kind: 'start', transcript: '/t.jsonl' }, { kind: 'finish' }]);
+    expect(ledgerText(hook.project)).not.toMatch(/zanzibar|typo|README/);
+  });
+
+  test('T3 asks until the very call is seen to run, wherever the agent has gone with cd', () => {
+    const hook = hookSession('claude-code');
+    const edit = (more) => hook.tool('Write', { file_path: join(hook.project, MIGRATION) }, more)?.permissionDecision;
+    hook.prompt(LIGHT);
+    expect([edit({ permission_mode: 'bypassPermissions' }), edit(), edit({ cwd: scratch() })]).toEqual([
+      'deny',
+      'ask',
+      'ask',
+    ]);
+    expect(hook.ran().hookSpecificOutput.additionalContext).toContain('Tier T3');
+    hook.prompt('<task-notification>done</task-notification>');
+    expect(edit()).toBeUndefined();
+    expect(hook.send('SessionStart', { source: 'compact' }).hookSpecificOutput.additionalContext).toContain(
+      'tiergate-verifier',
+    );
+  });
+
+  test('an unconfirmed task may read through MCP, and not act through it', () => {
+    const hook = hookSession('claude-code');
+    hook.prompt(HEAVY);
+    expect(hook.tool('mcp__cloud__listServices', {})).toBeUndefined();
+    expect(hook.tool('mcp__cloud__roll_out', {}).permissionDecision).toBe('ask');
+  });
+
+  test('T2 ends after its review, which gets the slow model with no approval of the call', () => {
+    const hook = hookSession('claude-code');
+    hook.prompt(FEATURE);
+    hook.tool('Edit', { file_path: 'cart.js' });
+    expect(hook.send('Stop', {})).toEqual({
+      decision: 'block',
+      reason: expect.stringContaining('"tiergate-reviewer"'),
+    });
+    const input = { subagent_type: 'general-purpose', description: 'Review the cart', prompt: 'p', model: 'haiku' };
+    expect(hook.tool('Agent', input)).toEqual({
+      hookEventName: 'PreToolUse',
+      updatedInput: { ...input, model: 'opus' },
+    });
+    hook.ran({ status: 'async_launched', agentId: 'a1' });
+    expect(hook.send('Stop', { background_tasks: [{ type: 'subagent' }] })).toBeUndefined();
+    hook.send('SubagentStop', {
+      agent_id: 'a1',
+      agent_type: 'general-purpose',
+      last_assistant_message: '- [low] x\nVERDICT: pass',
+    });
+    expect(hook.send('Stop', { background_tasks: [{ type: 'shell' }] })).toBeUndefined();
+    expect(ledger(hook.project).slice(-2)).toMatchObject([
+      { kind: 'round', findings: { low: 1 } },
+      { outcome: 'done' },
+    ]);
+    expect(hook.tool('SendMessage', { to: 'a1' })).toBeUndefined();
+    expect(hook.tool('Agent', input).permissionDecision).toBe('deny');
+    expect(hook.tool('Workflow', { script: '' }).permissionDecision).toBe('deny');
+  });
+
+  test('50 hooks at once, nested ones among them, lose no count', async () => {
+    const hook = hookSession('claude-code');
+    hook.prompt(FEATURE);
+    const outputs = await Promise.all(
+      Array.from({ length: 50 }, (_, index) => {
+        const [tool_name, tool_input] =
+          index % 2 ? ['Agent', { description: 'Part' }] : ['Write', { file_path: `docs/${index}.md` }];
+        const input = hook.eventOf('PreToolUse', {
+          tool_name,
+          tool_input,
+          tool_use_id: `c${index}`,
+          agent_id: index % 3 ? `a${index}` : undefined,
+        });
+        return new Promise((resolve) =>
+          execFile(process.execPath, [CLI, 'hook', 'claude-code'], { env: emptyEnv(hook.project) }, (_error, stdout) =>
+            resolve(stdout),
+          ).stdin.end(input),
+        );
+      }),
+    );
+    expect(outputs.filter((output) => output.includes('"deny"'))).toHaveLength(22);
+    expect([ledger(hook.project, 'spawn').length, ledger(hook.project, 'objection').length]).toEqual([3, 22]);
+    const { listSessions } = await import('../../src/guard/session/store.js');
+    expect(listSessions(join(hook.project, '.tiergate/state/local'))[0].task.paths).toHaveLength(25);
+  });
+
+  test('a broken policy is named, and stops writes', () => {
+    const hook = hookSession('claude-code', { '.tiergate/orchestration/levels.yaml': 'tiers: [' });
+    expect(hook.prompt(LIGHT).systemMessage).toMatch(/broken.*levels\.yaml:1/s);
+    expect(hook.tool('Write', { file_path: 'a.md' }).permissionDecision).toBe('deny');
+    expect(hook.tool('Bash', { command: 'cat a.md' })).toBeUndefined();
+  });
+
+  test('a guard that cannot run stops a tool call, and never a finish', () => {
+    const hook = hookSession('claude-code', { '.tiergate/state/local': 'a file in the way' });
+    const call = (input) => tiergate(hook.project, ['hook', 'claude-code'], { input });
+    expect(call('{"hook_event_name":')).toMatchObject({ status: 2, stderr: expect.stringContaining('not valid JSON') });
+    expect(call(hook.eventOf('PreToolUse', { tool_name: 'Write', tool_input: { file_path: 'a' } })).status).toBe(2);
+    expect(hook.send('Stop', {})).toEqual({ systemMessage: expect.stringContaining('could not run') });
+  });
+
+  test('--watch says nothing, and records what it would have done', () => {
+    const hook = hookSession('claude-code', {}, ['--watch']);
+    expect([hook.prompt(LIGHT), hook.tool('Write', { file_path: MIGRATION })]).toEqual([undefined, undefined]);
+    expect(ledger(hook.project, 'objection')).toMatchObject([{ answer: 'ask', watch: true, tier: 'T3' }]);
+  });
+});
+
+describe('codex', () => {
+  const patch = { command: `*** Begin Patch\n*** Update File: a.md\n*** Move to: ${MIGRATION}\n*** End Patch` };
+
+  test.skipIf(!hasTerminal)('denies where it cannot ask, until a person confirms in a terminal', async () => {
+    const hook = hookSession('codex');
+    hook.prompt(LIGHT);
+    const denial = hook.tool('apply_patch', patch);
+    expect(denial.permissionDecision).toBe('deny');
+    hook.ran();
+    expect(hook.tool('Bash', { command: `apply_patch <<'EOF'\n${patch.command}\nEOF` }).permissionDecision).toBe(
+      'deny',
+    );
+    await inTerminal(hook.project, ['confirm', /confirm (\w+)"/.exec(denial.permissionDecisionReason)[1]], ['confirm']);
+    hook.prompt('继续');
+    expect(hook.tool('apply_patch', patch)).toBeUndefined();
+  });
+
+  test('counts rounds under the names that Codex gives its team tools', () => {
+    const hook = hookSession('codex');
+    const stop = () =>
+      hook.send('SubagentStop', {
+        agent_id: 'u1',
+        agent_type: 'default',
+        last_assistant_message: 'VERDICT: needs_revision',
+      });
+    hook.prompt(FEATURE);
+    expect(
+      hook.tool('collaborationspawn_agent', { task_name: 'review_cart', message: 'Look at cart.js' }),
+    ).toBeUndefined();
+    hook.prompt(HEAVY, { agent_id: 'u1' });
+    stop();
+    expect(hook.tool('collaborationfollowup_task', { target: '/root/review_cart' })).toBeUndefined();
+    stop();
+    expect(hook.tool('multi_agent_v1send_input', { target: 'u1' }).permissionDecisionReason).toContain(
+      'T2 allows 2 review rounds',
+    );
+  });
+});

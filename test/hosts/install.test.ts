@@ -1,0 +1,154 @@
+import { lstatSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { CLAUDE_CODE } from '../../src/hosts/claude-code/hook.js';
+import { withHooks, withoutHooks } from '../../src/hosts/install/hook-settings.js';
+import { ledger } from '../guard/ledger.js';
+import { REPO, scratch, tiergate } from '../support/cli.js';
+
+const PATCH = '.home/.dsh/profiles/work/cordis.patch.yml';
+const LOCAL = '.claude/settings.local.json';
+const THEIRS = { PreToolUse: [{ matcher: 'Bash', hooks: [{ type: 'command', command: 'lint' }] }] };
+const USER_FILES = {
+  '.git/HEAD': '',
+  [LOCAL]: `\uFEFF{\r\n\t"model": "opus",\r\n\t"permissions": {"allow": ["Bash(ls)"]},\r\n\t"hooks": ${JSON.stringify(THEIRS)}\r\n}`,
+  '.claude/agents/tiergate-mine.md': 'my own',
+  '.codex/config.toml': 'model = "x"\n',
+  [PATCH]: `# my patch
+- id: llm
+  config:
+    key: !!js process.env.KEY # secret
+- id: agent-teams
+  config:
+    stateDir: teams
+    executionPrompt: !!js "'a' + 'b'"
+    profiles:
+      mine:
+        members: [{ name: a }]
+`,
+};
+
+function filesOf(folder) {
+  const names = readdirSync(folder, { recursive: true }).filter((name) => !name.startsWith('.tiergate'));
+  return Object.fromEntries(
+    names.map((name) => [name, statSync(join(folder, name)).isFile() && readFileSync(join(folder, name), 'utf8')]),
+  );
+}
+
+describe.each(['claude-code', 'codex', 'dsh', 'pi'])('%s', (host) => {
+  test('installs once, proves a denial, and is taken back to the byte', () => {
+    const project = scratch(USER_FILES);
+    const run = (...args) => tiergate(project, args);
+    const before = filesOf(project);
+    expect(run('install', host, '--dry-run').stdout).toMatch(/^\+/m);
+    expect(filesOf(project)).toEqual(before);
+    run('install', host, '--watch');
+    expect(run('doctor')).toMatchObject({ status: 1, stdout: expect.stringContaining('only watches') });
+    expect(run('install', host)).toMatchObject({ status: 0, stdout: expect.stringContaining('+++ b/') });
+    expect(run('install', host, '--json').json.changes).toEqual([]);
+    expect(run('doctor', '--json').json).toMatchObject({ ok: true, hosts: [{ host, ok: true }] });
+    expect(ledger(project)).toEqual([]);
+    expect(run('uninstall', host).status).toBe(0);
+    expect(filesOf(project)).toEqual(before);
+  });
+});
+
+test('doctor fails when nothing is installed, when hooks are off, and when the installed command is broken', () => {
+  const project = scratch({ '.git/HEAD': '' });
+  const doctor = () => tiergate(project, ['doctor']);
+  expect(doctor()).toMatchObject({ status: 1, stdout: expect.stringContaining('not installed') });
+  tiergate(project, ['install', 'claude-code']);
+  const settings = readFileSync(join(project, LOCAL), 'utf8');
+  writeFileSync(join(project, LOCAL), settings.replace('{', '{"disableAllHooks": true,'));
+  expect(doctor()).toMatchObject({ status: 1, stdout: expect.stringContaining('disableAllHooks') });
+  writeFileSync(join(project, LOCAL), settings.replaceAll('/dist/', '/gone/'));
+  expect(doctor()).toMatchObject({ status: 1, stdout: expect.stringContaining('the installed command failed') });
+});
+
+test("the project's own dependency goes into the shared settings, by a path that holds for everyone", () => {
+  const project = scratch({ '.git/HEAD': '', 'dotfiles/settings.json': '{ "model": "opus" }\n' });
+  for (const folder of ['node_modules', '.claude']) mkdirSync(join(project, folder));
+  symlinkSync(REPO, join(project, 'node_modules/tiergate'));
+  symlinkSync('../dotfiles/settings.json', join(project, '.claude/settings.json'));
+  tiergate(project, ['install', 'claude-code']);
+  expect(
+    JSON.parse(readFileSync(join(project, 'dotfiles/settings.json'), 'utf8')).hooks.PreToolUse[0].hooks,
+  ).toMatchObject([
+    { command: 'node "$CLAUDE_PROJECT_DIR/node_modules/tiergate/dist/cli.js" hook claude-code', onFailure: 'block' },
+  ]);
+  expect(lstatSync(join(project, '.claude/settings.json')).isSymbolicLink()).toBe(true);
+  expect(tiergate(project, ['doctor']).status).toBe(0);
+});
+
+test.each([
+  ['claude-code', LOCAL, '{\n  "model"： "opus"\n}', /settings\.local\.json:2:.*full-width/s],
+  ['claude-code', '.claude/agents/tiergate-reviewer.md', 'mine', /not a file that Tiergate wrote/],
+  ['codex', '.codex/hooks.json', '{"hooks": []}', /"hooks" is not an object/],
+  ['dsh', PATCH, '- id: agent-teams\n  config:\n    profiles:\n      light: {}\n', /yml:4: "light" is a name/],
+  ['dsh', PATCH, '- id: agent-teams\n  config: !!js load()\n', /yml:2: "config" of agent-teams is not a plain mapping/],
+])('%s refuses a %s that it cannot merge, and writes nothing (%#)', (host, file, text, message) => {
+  const project = scratch({ '.git/HEAD': '', [file]: text });
+  const before = filesOf(project);
+  expect(tiergate(project, ['install', host])).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
+  expect(filesOf(project)).toEqual(before);
+});
+
+test("the DSH patch keeps one agent-teams item, and makes room for the user's profiles", () => {
+  const more = ['b', 'c'].map((name) => `      ${name}: { members: [{ name: a }] }\n`).join('');
+  const project = scratch({ ...USER_FILES, [PATCH]: USER_FILES[PATCH] + more });
+  tiergate(project, ['install', 'dsh']);
+  const text = readFileSync(join(project, PATCH), 'utf8');
+  const [, teams, { insert }] = parse(text, { logLevel: 'silent' });
+  expect(Object.keys(teams.config.profiles)).toEqual(['mine', 'b', 'c', 'light', 'general-t2', 'general-t3']);
+  expect(insert).toMatchObject([{ id: 'tiergate', config: { stateDir: 'teams', domains: ['general'] } }]);
+  expect(text).toContain('key: !!js process.env.KEY # secret');
+});
+
+test('what the user adds to a DSH item that Tiergate made outlives the uninstall', () => {
+  const project = scratch({ '.git/HEAD': '', [PATCH]: '# comment\n[]\n' });
+  const file = join(project, PATCH);
+  tiergate(project, ['install', 'dsh']);
+  writeFileSync(file, readFileSync(file, 'utf8').replace(/^( +)memberMaxDepth/m, '$1memberModel: m\n$&'));
+  tiergate(project, ['uninstall', 'dsh']);
+  expect(readFileSync(file, 'utf8')).toMatch(/^# comment\n+- id: agent-teams\n {2}config:\n {4}memberModel: m\n$/);
+});
+
+test('adding the hooks keeps any settings, and removing them restores the text', () => {
+  const settings = fc.tuple(
+    fc.dictionary(fc.string(), fc.jsonValue({ maxDepth: 2, stringUnit: 'grapheme' })),
+    fc.boolean(),
+  );
+  const handler = () => ({ type: 'command', command: 'tiergate hook codex', timeout: 1 });
+  fc.assert(
+    fc.property(settings, fc.constantFrom(0, 2, 4, '\t'), ([others, hasHooks], indent) => {
+      const text = JSON.stringify({ ...(hasHooks && { hooks: THEIRS }), ...others, model: 'x' }, null, indent);
+      const added = withHooks('f', text, CLAUDE_CODE, handler);
+      expect({ ...JSON.parse(added), hooks: 0 }).toEqual({ ...JSON.parse(text), hooks: 0 });
+      expect(withoutHooks('f', added)).toBe(text);
+    }),
+    { seed: 5, numRuns: 40 },
+  );
+});
+
+test('agent files give each member the model of its gear and the tools of its suites', () => {
+  const filesFor = (host) =>
+    Object.fromEntries(
+      tiergate(scratch(), ['compose', '--target', host, '--json']).json.files.map(({ path, text }) => [
+        path.split('/').at(-1),
+        text,
+      ]),
+    );
+  const claude = filesFor('claude-code');
+  const front = (name) => parse(claude[`tiergate-${name}.md`].split('---')[1]);
+  expect(front('reviewer')).toMatchObject({
+    name: 'tiergate-reviewer',
+    model: 'opus',
+    tools: 'Read, Grep, Glob, Bash',
+  });
+  expect([front('generalist').model, front('generalist-slow').model]).toEqual(['haiku', 'opus']);
+  expect(filesFor('codex')['tiergate-reviewer.toml']).toMatch(
+    /^model = "gpt-5\.6-sol"\ndeveloper_instructions = ".*VERDICT/m,
+  );
+});
