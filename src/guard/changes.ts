@@ -70,11 +70,7 @@ function onAction(step: Step, action: Action, places: Place[], isCheck: boolean)
   if (ownFile) raiseForGuard(step, action, `${JSON.stringify(ownFile.path)} is part of the policy or its guard`);
   // Running a script to answer a question leaves it a question.
   const surelyChanges = paths.length > 0 || rating.tier > 'T1';
-  if (surelyChanges) {
-    const asChange = step.task.ifChanged;
-    if (asChange && asChange.tier > rating.tier) step.raise(asChange, action.kind);
-    step.raise(rating, action.kind);
-  }
+  if (surelyChanges) step.raise(rating, action.kind);
   const change = surelyChanges || !isCheck ? { paths, by: action.by?.id } : undefined;
   if (!holdsForPerson(step, { call: action.call, change }) && change) recordChange(step, change);
 }

@@ -79,10 +79,12 @@ export class Step {
     this.decision.briefing = ['Tiergate enforces these rules.', cell.rules, ...how].join(' ');
   }
 
-  raise(rating: Rating, by: 'prompt' | 'write' | 'command'): void {
+  /** A task that leaves T0 is graded again as a change, with all the hits of its text. */
+  raise(given: Rating, by: 'prompt' | 'write' | 'command'): void {
     const { task } = this;
-    task.rules = [...new Set([...task.rules, ...rating.rules])];
-    if (rating.tier <= task.tier) return;
+    task.rules = [...new Set([...task.rules, ...given.rules])];
+    if (given.tier <= task.tier) return;
+    const rating = task.ifChanged && task.ifChanged.tier > given.tier ? task.ifChanged : given;
     const from = task.tier;
     Object.assign(task, { tier: rating.tier, why: rating.why, ifChanged: undefined, waived: undefined });
     if (task.approval && task.approval.tier < task.tier) delete task.approval;
