@@ -27,7 +27,7 @@ runs:
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH"
-        [ -f dist/cli.js ] || npm ci
+        [ -f dist/cli.js ] || npm ci --include=dev
 
     - name: Check that the emitted files are fresh
       shell: bash
@@ -52,8 +52,9 @@ runs:
         BASE: ${{ inputs.base }}
         TEXT: ${{ inputs.text }}
       run: |
+        # Only commits count: earlier steps leave files in the checkout, such as the verifier's report.
         grade() {
-          node "$GITHUB_ACTION_PATH/dist/cli.js" grade "$@" "--diff=${BASE:-HEAD~1}" ${ROOT:+"--root=$ROOT"} - <<< "$TEXT"
+          node "$GITHUB_ACTION_PATH/dist/cli.js" grade "$@" "--diff=${BASE:-HEAD~1}..HEAD" ${ROOT:+"--root=$ROOT"} - <<< "$TEXT"
         }
         result=$(grade --json)
         field() { node -p "JSON.parse(fs.readFileSync(0)).$1" <<< "$result"; }

@@ -12,7 +12,6 @@ const { steps } = parse(readFileSync(join(REPO, 'action.yml'), 'utf8')).runs;
 function runAction(text, change) {
   const made = project();
   made.run('compose');
-  made.run('verify-tiers');
   commitAll(made.folder);
   const inputs = { text, root: '', base: git(made.folder, 'rev-parse', 'HEAD').trim() };
   change(made);
@@ -36,7 +35,7 @@ function runAction(text, change) {
   return { statuses: results.map(({ status }) => status), log, output: read('output'), summary: read('summary') };
 }
 
-test('a typo fix passes and asks nobody', () => {
+test('a typo fix passes and asks nobody, though the verifier leaves a new report', () => {
   const result = runAction('Fix a typo', ({ folder }) => writeFiles(folder, { 'README.md': 'Hello' }));
   expect(result).toMatchObject({ statuses: [0, 0, 0, 0], output: 'tier=T1\nneeds-confirmation=false\n' });
 });
