@@ -64,3 +64,14 @@ test('what the host would reject late is refused now', () => {
   const tools = { [LEVELS]: set('targets', { dsh: { tools: { write: ['run_code'] } } }) };
   expect(() => patchOf(tools)).toThrow('cannot deny "run_code"');
 });
+
+test("a template in a user's text is not left for the host to read as a variable", () => {
+  const text = 'Keep {{ title }} and {{{raw}}}.';
+  const [patch] = patchOf({
+    'roles/generalist.yaml': [set('prompt', text), set('description', text)],
+    'domains/general.yaml': [set('guidance', text), set('description', text)],
+  });
+  const { profiles } = patch.config;
+  expect(profiles.light.members[0].executionPrompt).toBe('Keep { { title }} and { { {raw}}}.');
+  expect(JSON.stringify(profiles)).not.toContain('{{');
+});

@@ -38,6 +38,11 @@ function refuse(file: string, cause: string, remedy: string): never {
   throw new InputError({ file, cause, remedy });
 }
 
+/** The host reads `{{x}}` in a system prompt as a variable, throws on an unknown one, and has no escape. */
+function asPromptText(text: string): string {
+  return text.replace(/\{(?=\{)/g, '{ ');
+}
+
 /** A deny list, because an allow list would also take away the user's skills and other tools. */
 function toolPolicyOf({ levels }: Policy, member: Member): { id: string; deny: string[] } | undefined {
   const { tools } = levels.targets.dsh;
@@ -56,7 +61,8 @@ function membersOf(policy: Policy, { roles }: Composition, cell: Cell): ProfileM
       refuse('roles', 'AgentTeams keeps the name "captain" for the lead', 'Rename the role.');
     const { description, prompt } = resolved(roles, name);
     const model = modelFor(policy.models, gear, 'dsh');
-    return { name, role: description, model, executionPrompt: prompt, tool_policy: toolPolicyOf(policy, member)?.id };
+    const [role, executionPrompt] = [asPromptText(description), asPromptText(prompt)];
+    return { name, role, model, executionPrompt, tool_policy: toolPolicyOf(policy, member)?.id };
   });
 }
 
@@ -64,7 +70,7 @@ function lightProfile(policy: Policy, composition: Composition, cell: Cell): Pro
   const lightCells = Object.values(composition.domains).flatMap(({ tiers }) => [tiers.T0, tiers.T1]);
   return {
     description: 'T0 and T1 tasks of any domain: no review.',
-    protocol: `For T0 and T1 tasks of any domain; a T0 task changes nothing. ${cell.rules} Give every task the kind "work".`,
+    protocol: `For T0 and T1 tasks of any domain; a T0 task changes nothing. ${asPromptText(cell.rules)} Give every task the kind "work".`,
     // A seeded task is always plain work, so this plan cannot grow a gate.
     taskPlanning: 'seed',
     reviewPolicy: recordOf(ROUND_FIELDS, (field) => Math.min(...lightCells.map((each) => each.reviewPolicy[field]))),
@@ -81,8 +87,10 @@ function describeTask({ id, kind, assignee, subject, dependencies }: PlannedTask
 
 function heavyProfile(policy: Policy, composition: Composition, cell: Cell, description: string): Profile {
   return {
-    description,
-    protocol: [`${description} ${cell.rules}`, 'Create these tasks:', ...cell.tasks.map(describeTask)].join('\n'),
+    description: asPromptText(description),
+    protocol: asPromptText(
+      [`${description} ${cell.rules}`, 'Create these tasks:', ...cell.tasks.map(describeTask)].join('\n'),
+    ),
     // Only a task that the captain creates can have a kind, and so be a gate.
     taskPlanning: 'captain',
     reviewPolicy: cell.reviewPolicy,
