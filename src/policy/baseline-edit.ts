@@ -4,6 +4,7 @@ import { HOST_DEFAULT_ROUNDS, type ReviewPolicy, ROUND_FIELDS, recordOf } from '
 import { lookUp, type Policy, resolved } from './policy.js';
 import type { BaselineRecord } from './policy.schema.js';
 import { foldTyping } from './validate.js';
+import { withLineFeeds } from './yaml.js';
 
 /** A new domain starts at what it would run on with no tiers: its declaration, else the host's defaults. */
 export function adoption(policy: Policy, domain: string, reason?: string): BaselineRecord {
@@ -53,7 +54,7 @@ function keyAsWritten(map: unknown, name: string): unknown {
 
 /** The baseline file with the record applied. Its comments and line endings are kept. */
 export function withRecord(text: string, { domain, from, to, reason }: BaselineRecord): string {
-  const document: Document = parseDocument(text, { merge: true, uniqueKeys: false });
+  const document: Document = parseDocument(withLineFeeds(text), { merge: true, uniqueKeys: false });
   expandAliases(document);
   if (!isMap(document.get('domains'))) document.set('domains', document.createNode({}));
   if (!isSeq(document.get('history'))) document.set('history', document.createNode([]));

@@ -14,6 +14,13 @@ import type { Problem } from '../problems.js';
 const MOST_ALIASES = 1000;
 const MOST_REPEATED_CHARACTERS = 1_000_000;
 const QUOTE_IT = 'Put a value in quotes if it holds ": ", or starts with one of * [ { ! @ ` %.';
+const SLIPS: [RegExp, string][] = [
+  [/^[^:#]*：/, 'The line has a full-width colon (：); a key ends in ": ".'],
+  [/^[^:#]*:?[\u00a0\u3000]/, 'The line has a no-break or full-width space; use plain spaces.'],
+  [/^```/, 'Remove the Markdown fence.'],
+  [/^[ -]*\w+:\S/, 'Put a space after the colon.'],
+  [/[:-] +[*[{!@`%]|: .*: /, QUOTE_IT],
+];
 
 export interface YamlFault extends Pick<Problem, 'cause' | 'remedy'> {
   offset: number;
@@ -25,10 +32,7 @@ export function syntaxFault({ code, message, pos: [offset] }: YAMLError, line: s
     return { offset, cause: 'a second YAML document starts here', remedy: 'Remove the "---", or use another file.' };
   }
   if (code === 'RESOURCE_EXHAUSTION') return { offset, cause: 'the YAML is nested too deeply' };
-  const cause = `not valid YAML: ${message}`;
-  if (/^[^:#]*：/.test(line))
-    return { offset, cause, remedy: 'The line has a full-width colon (：); a key ends in ": ".' };
-  return { offset, cause, remedy: /[:-] +[*[{!@`%]|: .*: /.test(line) ? QUOTE_IT : undefined };
+  return { offset, cause: `not valid YAML: ${message}`, remedy: SLIPS.find(([sign]) => sign.test(line))?.[1] };
 }
 
 function spanOf({ range }: Node): { start: number; end: number } {

@@ -18,8 +18,14 @@ export interface Located<Value> {
   locate: Locate;
 }
 
+/** YAML ends a line at a lone CR too. The library does not, and would read such a file as its first comment. */
+export function withLineFeeds(text: string): string {
+  return text.replace(/\r(?!\n)/g, '\n');
+}
+
 /** Parses and validates one YAML file. `file` is the name that messages show. */
-export function parseYaml<Value>(file: string, text: string, validator: Validator<Value>): Located<Value> {
+export function parseYaml<Value>(file: string, saved: string, validator: Validator<Value>): Located<Value> {
+  const text = withLineFeeds(saved);
   const lineCounter = new LineCounter();
   const options = { lineCounter, prettyErrors: false, merge: true, uniqueKeys: false, logLevel: 'error' } as const;
   const document = parseDocument(text, options);

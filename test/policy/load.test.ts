@@ -41,6 +41,8 @@ describe('bad input names the file, the line and the cause', () => {
     ['a colon in a text', SITE, (text) => `${text}id: fix: it\n`, 'fix: it', /in quotes/],
     ['a second document', SITE, (text) => `${text}---\nid: x\n`, '---', /second YAML document/],
     ['one name for a list', SITE, set('roles', 'writer'), 'roles', /even with one item/],
+    ['no space after a colon', SITE, replace('tier: ', 'tier:'), 'tier:', /space after the colon/],
+    ['a full-width space', SITE, replace('tier: ', 'tier:\u3000'), 'tier:', /full-width space/],
     ['a full-width colon', SITE, replace('tier: ', 'tier：'), 'tier：', /full-width colon/],
     ['full-width commas', SITE, replace('researcher, ', 'researcher，'), '，', /full-width punctuation/],
     [
@@ -133,6 +135,7 @@ describe('a file as people type it composes like the clean one', () => {
   const clean = compose(soundPolicy(policyFiles()).policy);
   test.each([
     ['CRLF', ({ path, text }) => ({ path, text: text.replaceAll('\n', '\r\n') })],
+    ['CR', ({ path, text }) => ({ path, text: text.replaceAll('\n', '\r') })],
     ['blank lines', ({ path, text }) => ({ path, text: `\n\n${text}\n\n` })],
     ['.yml', ({ path, text }) => ({ path: path.replace('.yaml', '.yml'), text })],
     ['t2 for T2', ({ path, text }) => ({ path, text: text.replace(/tier: T(\d)/g, 'tier: t$1') })],
