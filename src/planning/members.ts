@@ -42,7 +42,7 @@ function grantsOf(suites: Policy['suites']): Record<Capability, Set<string>> {
   return grants;
 }
 
-export function capabilitiesOf(policy: Policy, role: string): Capability[] {
+function capabilitiesOf(policy: Policy, role: string): Capability[] {
   const grants = grantsOf(policy.suites);
   const { suites } = resolved(policy.roles, role);
   return CAPABILITIES.filter((capability) => suites.some((id) => grants[capability].has(id)));
