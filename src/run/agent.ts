@@ -9,6 +9,8 @@ import { type Ending, runProcess } from './process.js';
 const PROMPT = '{prompt}';
 /** EX_TEMPFAIL: how any command says that its model is out of reach. */
 const TRY_LATER = 75;
+/** A plain command does not say whether the cost that it reports is its last, and paid work should not be thrown away. */
+const LAST_WORDS_MS = 1000;
 const LONGEST_ANSWER = 32 * 1024;
 
 /** A preset, a command, or a preset that is started by that command. */
@@ -117,6 +119,7 @@ export async function callAgent(call: AgentCall): Promise<Reply> {
     cwd,
     timeoutSeconds,
     onLine,
+    lastWordsMs: preset ? 0 : LAST_WORDS_MS,
   });
   return { ...howItEnded(ending, state, answer.trim(), preset !== undefined), cost };
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { InputError } from '../problems.js';
 import { readVersioned, writeVersioned } from '../recovery/files/versioned.js';
 import { makeLocalDir } from '../storage/workspace.js';
+import { startOf } from './process-table.js';
 import type { TaskRow } from './run.schema.js';
 
 /** What the command line may set. Each takes the place of the same key in recovery.yaml. */
@@ -55,32 +56,24 @@ export function removeCheckpoints(localDir: string, id: string): void {
   rmSync(doomed, { recursive: true });
 }
 
-function isRunning(pid: number): boolean {
-  try {
-    return pid !== process.pid && process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}
-
 /**
  * Makes this process the only one at work on the run, until the returned function is called. Each claimant leaves its
  * own file and then looks for others, so two can never both go on, and a dead one's file stops nobody.
  */
 export function claim(folder: string): () => void {
-  const own = join(folder, `owner-${process.pid}`);
-  const release = (): void => rmSync(own, { force: true });
-  writeFileSync(own, '');
-  for (const name of readdirSync(folder)) {
-    const pid = Number(/^owner-(\d+)$/.exec(name)?.[1] ?? process.pid);
-    if (isRunning(pid)) {
+  const own = `owner-${process.pid}-${startOf(process.pid)}`;
+  const release = (): void => rmSync(join(folder, own), { force: true });
+  writeFileSync(join(folder, own), '');
+  for (const name of readdirSync(folder).filter((each) => each.startsWith('owner-') && each !== own)) {
+    const [, pid = 0, started] = name.split('-').map(Number);
+    if (startOf(pid) === started) {
       release();
       throw new InputError({
         cause: `process ${pid} is at work on this run`,
         remedy: `If that is not Tiergate, delete ${join(folder, name)}.`,
       });
     }
-    if (pid !== process.pid) rmSync(join(folder, name), { force: true });
+    rmSync(join(folder, name), { force: true });
   }
   return release;
 }

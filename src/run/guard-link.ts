@@ -1,12 +1,12 @@
 import { symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Actor, GuardEvent } from '../guard/events.js';
 import type { Report } from '../guard/review.js';
 import { type ConfirmOptions, confirmTask } from '../guard/session/confirm-task.js';
 import { MEMBER_VARIABLE, memberEnv } from '../guard/session/membership.js';
 import { type Submitted, submit } from '../guard/session/session.js';
 import { readSession, type SessionKey } from '../guard/session/store.js';
-import { findWorkspace, makeLocalDir, type Workspace } from '../storage/workspace.js';
+import { findWorkspace, makeLocalDir, POLICY_FOLDER, type Workspace } from '../storage/workspace.js';
 import type { Gate, Tier } from '../tiers.js';
 import { Interruption } from './interruption.js';
 import type { Worktree } from './worktree.js';
@@ -58,8 +58,9 @@ export class GuardLink {
 
   /** Lets an agent that works in this worktree join the task, and returns the environment that it needs for that. */
   admit({ root, cwd }: Worktree, actor: Actor): Record<string, string> {
+    // A guard looks upward for the policy, so this is where it finds one that is kept outside the repository.
+    if (this.workspace.root) symlinkSync(this.workspace.root, join(dirname(root), POLICY_FOLDER), 'junction');
     const { localDir } = findWorkspace({ cwd });
-    // A policy above the temporary folder is not the worktree's, and is left alone.
     for (const name of localDir.startsWith(root) ? SHARED_STATE : []) {
       symlinkSync(makeLocalDir(this.workspace.localDir, name), join(makeLocalDir(localDir), name), 'junction');
     }

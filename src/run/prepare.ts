@@ -3,6 +3,7 @@ import { isAbsolute, join, relative, resolve } from 'node:path';
 import { parseArgsStringToArgv } from 'string-argv';
 import { validateTaskRow } from '../generated/run.js';
 import { findDomain } from '../planning/plan.js';
+import { readPolicyFiles } from '../policy/files.js';
 import { loadSnapshot } from '../policy/snapshot.js';
 import { InputError } from '../problems.js';
 import { loadSettings, type Settings } from '../recovery/files/settings.js';
@@ -14,6 +15,7 @@ import type { Choices, RunSpec } from './checkpoints.js';
 import type { Run, RunTask } from './job.js';
 import { isPreset, PRESETS } from './presets.js';
 import type { TaskRow } from './run.schema.js';
+import { forgetOuterGit } from './trees.js';
 
 const MOST_TASKS = 10_000;
 
@@ -80,10 +82,16 @@ function keyed({ id: runId, tasks, choices }: RunSpec, { policy, settings }: Run
   });
 }
 
+function policyFilesOf({ root, project }: Workspace): string[] {
+  if (root === undefined) return [];
+  return readPolicyFiles(root).map(({ path }) => relative(project, join(root, path)).replaceAll('\\', '/'));
+}
+
 /** Settles every setting, and refuses a bad one, before anything is started. */
 export async function prepareRun(workspace: Workspace, spec: RunSpec): Promise<{ run: Run; tasks: RunTask[] }> {
   const { id, subfolder, choices } = spec;
   const { project } = workspace;
+  forgetOuterGit();
   const stored = loadSettings(workspace);
   const {
     check = stored.check,
@@ -95,6 +103,7 @@ export async function prepareRun(workspace: Workspace, spec: RunSpec): Promise<{
   const run: Run = {
     ...{ id, project, subfolder, workspace, limit },
     policy: (await loadSnapshot(workspace)).policy,
+    policyFiles: policyFilesOf(workspace),
     settings: { ...stored, check, setup, copy, timeouts: { ...stored.timeouts, agent: timeout } },
     agent: agentOf(choices, stored, project, join(project, subfolder)),
     spent: 0,

@@ -1,10 +1,10 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import type { Readable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import { InputError } from '../problems.js';
 import { fileError, MEBIBYTE } from '../storage/text.js';
-import { GRACE_MS, OWN_GROUP, signalAll, treeOf, watchOver } from './process-tree.js';
+import { GRACE_MS, membersOf, newMark, OWN_GROUP, signalAll, treeOf, watchOver } from './process-tree.js';
 
 const KEPT_CHARACTERS = 64 * 1024;
 const LONGEST_LINE = 16 * MEBIBYTE;
@@ -18,6 +18,8 @@ export interface Launch {
   env?: Record<string, string>;
   /** Sees each line of stdout, and may answer `stop` to end the process. */
   onLine?: (line: string) => 'stop' | undefined;
+  /** How long a process that is to be stopped may first take to end by itself. */
+  lastWordsMs?: number;
 }
 
 export interface Ending {
@@ -44,31 +46,50 @@ function readLines(stream: Readable, onLine: (line: string) => void): void {
   stream.on('end', () => pending && onLine(pending));
 }
 
-/** Runs a command to its end, and leaves none of its processes behind. */
-export async function runProcess({ command, cwd, timeoutSeconds, input = '', env, onLine }: Launch): Promise<Ending> {
-  const [program = '', ...args] = [command].flat();
-  const child = spawn(program, args, {
-    cwd,
-    env: { ...process.env, PWD: cwd, ...env },
-    shell: typeof command === 'string',
-    detached: OWN_GROUP,
+function cannotStart(program: string, error: unknown): InputError {
+  const isTooLong = (error as NodeJS.ErrnoException).code === 'E2BIG';
+  return new InputError({
+    cause: `cannot start ${isTooLong ? `${program}: an argument is too long` : fileError(program, error).message}`,
+    remedy: isTooLong ? 'Leave {prompt} out of the command, and the prompt goes to stdin.' : undefined,
   });
-  const { pid } = child;
-  if (pid === undefined) {
-    const [error] = await once(child, 'error');
-    throw new InputError({ cause: `cannot start ${fileError(program, error).message}` });
+}
+
+function start({ command, cwd, env }: Launch, mark: string): ChildProcessWithoutNullStreams {
+  // No argument can hold a NUL.
+  const [program = '', ...args] = [command].flat().map((word) => word.replaceAll('\0', ''));
+  try {
+    return spawn(program, args, {
+      cwd,
+      env: { ...process.env, PWD: cwd, ...env, [mark]: '1' },
+      shell: typeof command === 'string',
+      detached: OWN_GROUP,
+    });
+  } catch (error) {
+    throw cannotStart(program, error);
   }
-  const dismissWatcher = watchOver(pid);
+}
+
+/** Runs a command to its end, and leaves none of its processes behind. */
+export async function runProcess(launch: Launch): Promise<Ending> {
+  const { timeoutSeconds, input = '', onLine, lastWordsMs = 0 } = launch;
+  const mark = newMark();
+  const child = start(launch, mark);
+  if (child.pid === undefined) throw cannotStart(child.spawnfile, (await once(child, 'error'))[0]);
+  const tree = treeOf(child.pid, mark);
+  const dismissWatcher = watchOver(tree);
   const ending: Ending = { code: null, output: '', stderr: '' };
-  let doomed = OWN_GROUP ? [-pid] : [];
+  let doomed: number[] = [];
+  const killAll = (): void => signalAll([...doomed, ...membersOf(tree)], 'SIGKILL');
+  const timers = new Set<NodeJS.Timeout>();
+  const after = (ms: number, action: () => void): void => void timers.add(setTimeout(action, ms));
   const end = (reason: Ending['endedBy']): void => {
-    if (ending.endedBy) return;
+    if (ending.endedBy || child.exitCode !== null || child.signalCode !== null) return;
     ending.endedBy = reason;
-    doomed = treeOf(pid);
+    doomed = membersOf(tree);
     signalAll(doomed, 'SIGTERM');
-    timers.push(setTimeout(() => signalAll(doomed, 'SIGKILL'), GRACE_MS));
+    after(GRACE_MS, killAll);
   };
-  const timers = [setTimeout(() => end('timeout'), timeoutSeconds * 1000)];
+  after(timeoutSeconds * 1000, () => end('timeout'));
   const keep =
     (field: 'output' | 'stderr') =>
     (chunk: string): void => {
@@ -76,14 +97,13 @@ export async function runProcess({ command, cwd, timeoutSeconds, input = '', env
     };
   child.stdout.setEncoding('utf8').on('data', keep('output'));
   child.stderr.setEncoding('utf8').on('data', keep('output')).on('data', keep('stderr'));
-  if (onLine) readLines(child.stdout, (line) => onLine(line) === 'stop' && end('stop'));
+  if (onLine) readLines(child.stdout, (line) => onLine(line) === 'stop' && after(lastWordsMs, () => end('stop')));
   // A command need not read its input.
   child.stdin.on('error', () => {}).end(input);
   child.once('exit', () => {
-    clearTimeout(timers[0]);
-    signalAll(doomed, 'SIGKILL');
-    // A daemon that it started may hold the pipes open for ever.
-    timers.push(...[child.stdout, child.stderr].map((stream) => setTimeout(() => stream.destroy(), GRACE_MS)));
+    killAll();
+    // A daemon that got away may hold the pipes open for ever.
+    for (const stream of [child.stdout, child.stderr]) after(GRACE_MS, () => stream.destroy());
   });
   const [code] = await once(child, 'close');
   for (const timer of timers) clearTimeout(timer);

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { copyFileSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { copyFileSync, existsSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { type GitOptions, git } from '../storage/git.js';
 
 // Every state of the files is a git tree. They are made on spare indexes, so the user's index is never touched.
@@ -10,6 +10,7 @@ export interface Change {
   path: string;
   /** As `git update-index --index-info` takes them; mode 000000 is a deletion. */
   mode: string;
+  oldMode: string;
   object: string;
 }
 
@@ -19,28 +20,93 @@ export function gitText(cwd: string, args: readonly string[], options?: GitOptio
   return git(cwd, args, options).toString().trimEnd();
 }
 
-function treeFromIndex(folder: string, fill: (index: string, env: NodeJS.ProcessEnv) => void): string {
+/**
+ * Git sets these for a hook, an alias or `rebase --exec`. Left set, they would point every git command in a worktree,
+ * the agent's too, at the user's own index.
+ */
+export function forgetOuterGit(): void {
+  for (const name of ['DIR', 'COMMON_DIR', 'WORK_TREE', 'INDEX_FILE', 'PREFIX']) delete process.env[`GIT_${name}`];
+}
+
+/** Runs git on a spare index. `paths` go to its stdin. */
+type IndexGit = (args: string[], paths?: readonly string[]) => string;
+
+function gitOn(folder: string, env: NodeJS.ProcessEnv): IndexGit {
+  return (args, paths = []) =>
+    gitText(folder, args, { env: { ...process.env, ...env }, input: paths.map((path) => `${path}\0`).join('') });
+}
+
+function withSpareIndex<Value>(folder: string, work: (spare: IndexGit, index: string) => Value): Value {
   const index = join(tmpdir(), `tiergate-index-${randomUUID()}`);
-  const env = { ...process.env, GIT_INDEX_FILE: index };
   try {
-    fill(index, env);
-    return gitText(folder, ['write-tree'], { env });
+    return work(gitOn(folder, { GIT_INDEX_FILE: index }), index);
   } finally {
     rmSync(index, { force: true });
   }
 }
 
+function gitDirOf(folder: string): string {
+  return gitText(folder, ['rev-parse', '--absolute-git-dir']);
+}
+
+/** Starting from a copy spares reading every file. Git tells fresh edits by the index's time, so that is kept. */
+function copyIndex(gitDir: string, copy: string): void {
+  const stats = statSync(join(gitDir, 'index'), { throwIfNoEntry: false });
+  if (!stats) return;
+  copyFileSync(join(gitDir, 'index'), copy);
+  utimesSync(copy, stats.atime, Math.floor(stats.mtimeMs / 1000));
+}
+
+function writeAll(spare: IndexGit): string {
+  spare(['add', '--all', '--sparse']);
+  return spare(['write-tree']);
+}
+
 /** The folder's files as they are now, committed or not, without those that git ignores. */
 export function snapshot(folder: string): string {
-  return treeFromIndex(folder, (index, env) => {
-    const own = resolve(folder, gitText(folder, ['rev-parse', '--git-path', 'index']));
-    const stats = statSync(own, { throwIfNoEntry: false });
-    if (stats) {
-      // Starting from a copy spares reading every file. Git tells fresh edits by the index's time, so that is kept.
-      copyFileSync(own, index);
-      utimesSync(index, stats.atime, Math.floor(stats.mtimeMs / 1000));
-    }
-    git(folder, ['add', '--all'], { env });
+  return withSpareIndex(folder, (spare, index) => {
+    copyIndex(gitDirOf(folder), index);
+    // These flags hide a file's edits from git, and people set them for just that. A sparse checkout's are not on disk.
+    const flagged = [...spare(['ls-files', '-v', '-z']).matchAll(/(?:^|\0)[hsS] ([^\0]+)/g)]
+      .map(([, path = '']) => path)
+      .filter((path) => existsSync(join(folder, path)));
+    for (const flag of flagged.length > 0 ? ['--no-assume-unchanged', '--no-skip-worktree'] : [])
+      spare(['update-index', flag, '-z', '--stdin'], flagged);
+    return writeAll(spare);
+  });
+}
+
+/**
+ * Gives a function that takes snapshots of a worktree. It keeps its own index in the file `index`, so what an agent
+ * does with git cannot change them: a file that it only stops tracking is not taken for deleted.
+ */
+export function snapshotsOf(root: string, index: string): () => string {
+  const gitDir = gitDirOf(root);
+  copyIndex(gitDir, index);
+  return () => writeAll(gitOn(root, { GIT_DIR: gitDir, GIT_WORK_TREE: root, GIT_INDEX_FILE: index }));
+}
+
+/** `base`, with these paths read afresh from the disk, whether or not git ignores them. */
+export function withFilesAsTheyAre(
+  project: string,
+  base: string,
+  paths: readonly string[],
+  isFile: (path: string) => boolean,
+): string {
+  return withSpareIndex(project, (spare) => {
+    spare(['read-tree', base]);
+    const gone = paths.filter((path) => !isFile(path));
+    if (gone.length > 0) spare(['update-index', '--force-remove', '-z', '--stdin'], gone);
+    spare(['update-index', '--add', '--replace', '-z', '--stdin'], paths.filter(isFile));
+    return spare(['write-tree']);
+  });
+}
+
+/** Writes these files of a tree under `folder`, as a checkout would: with the project's line endings and filters. */
+export function exportFiles(project: string, tree: string, paths: readonly string[], folder: string): void {
+  withSpareIndex(project, (spare) => {
+    spare(['read-tree', tree]);
+    spare(['checkout-index', `--prefix=${folder}/`, '-z', '--stdin'], paths);
   });
 }
 
@@ -60,18 +126,17 @@ export function seedCommit(project: string): string {
 
 export function changesBetween(project: string, from: string, to: string): Change[] {
   const listing = git(project, ['diff-tree', '-r', '-z', '--no-renames', from, to]).toString();
-  return [...listing.matchAll(/:\d+ (\d+) \w+ (\w+) \w\0([^\0]+)\0/g)].map(([, mode = '', object = '', path = '']) => ({
-    path,
-    mode,
-    object,
-  }));
+  return [...listing.matchAll(/:(\d+) (\d+) \w+ (\w+) \w\0([^\0]+)\0/g)].map(
+    ([, oldMode = '', mode = '', object = '', path = '']) => ({ path, mode, oldMode, object }),
+  );
 }
 
 export function withChanges(project: string, base: string, changes: readonly Change[]): string {
-  return treeFromIndex(project, (_, env) => {
-    git(project, ['read-tree', base], { env });
-    const input = changes.map(({ mode, object, path }) => `${mode} ${object}\t${path}\0`).join('');
-    git(project, ['update-index', '-z', '--index-info'], { env, input });
+  return withSpareIndex(project, (spare) => {
+    spare(['read-tree', base]);
+    const entries = changes.map(({ mode, object, path }) => `${mode} ${object}\t${path}`);
+    spare(['update-index', '-z', '--index-info'], entries);
+    return spare(['write-tree']);
   });
 }
 

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { constants, cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
@@ -6,7 +7,7 @@ import { InputError } from '../problems.js';
 import type { Settings } from '../recovery/files/settings.js';
 import { git } from '../storage/git.js';
 import { runProcess } from './process.js';
-import { changesBetween, gitText, snapshot, withChanges } from './trees.js';
+import { changesBetween, gitText, snapshotsOf, withChanges } from './trees.js';
 
 const COPIED_WITH_NO_SETUP = ['**/node_modules'];
 
@@ -16,6 +17,8 @@ export interface Site {
   subfolder: string;
   /** The run's id, which marks its worktrees. */
   id: string;
+  /** The policy's files, from the project. A guard in a worktree honours an approval only under the same policy. */
+  policyFiles: string[];
   settings: Pick<Settings, 'setup' | 'copy' | 'timeouts'>;
 }
 
@@ -36,32 +39,41 @@ export function ignoredPaths(project: string): string[] {
   return listing.split('\0').flatMap((path) => (path ? [path.replace(/\/$/, '')] : []));
 }
 
-/** Copies, never links: a link would let an attempt change the user's own files, or test them in place of its own. */
-function copyIgnored({ project, settings }: Site, root: string): void {
+function isWithin(folders: readonly string[], path: string): boolean {
+  return folders.some((folder) => path === folder || path.startsWith(`${folder}/`));
+}
+
+/**
+ * Copies, never links: a link would let an attempt change the user's own files, or test them in place of its own.
+ * Returns the paths.
+ */
+function copyIgnored({ project, settings, policyFiles }: Site, root: string): string[] {
   const patterns = [...(settings.setup ? [] : COPIED_WITH_NO_SETUP), ...(settings.copy ?? [])].map((each) =>
     each.replace(/^\.\/|\/$/g, ''),
   );
-  if (patterns.length === 0) return;
   const isWanted = picomatch(patterns, { dot: true });
   const ignored = ignoredPaths(project);
-  const insideIgnored = patterns.filter(
-    (path) => ignored.some((each) => path.startsWith(`${each}/`)) && existsSync(join(project, path)),
+  const named = [...patterns, ...policyFiles].filter(
+    (path) => isWithin(ignored, path) && existsSync(join(project, path)),
   );
-  for (const path of [...ignored.filter((each) => isWanted(each)), ...insideIgnored]) {
+  const paths = [...new Set([...ignored.filter((each) => isWanted(each)), ...named])];
+  for (const path of paths) {
     cpSync(realpathSync(join(project, path)), join(root, path), {
       recursive: true,
       verbatimSymlinks: true,
       mode: constants.COPYFILE_FICLONE,
     });
   }
+  return paths;
 }
 
-async function runSetup({ settings: { setup, timeouts } }: Site, root: string): Promise<void> {
-  if (!setup) return;
+/** Says what went wrong, if anything did. */
+async function runSetup({ settings: { setup, timeouts } }: Site, root: string): Promise<string | undefined> {
+  if (!setup) return undefined;
   const { code, endedBy, output } = await runProcess({ command: setup, cwd: root, timeoutSeconds: timeouts.setup });
-  if (code === 0) return;
+  if (code === 0 && !endedBy) return undefined;
   const how = endedBy ? `took more than ${timeouts.setup} s` : `exited with ${code}`;
-  throw new InputError({ cause: `the setup command ${how} in a fresh worktree:\n${output.slice(-2000)}` });
+  return `the setup command ${how} in a fresh worktree:\n${output.slice(-2000)}`;
 }
 
 /** A worktree whose HEAD is `seed` and whose files are `tree`, so that `git diff HEAD` shows the work so far. */
@@ -69,14 +81,39 @@ export async function openWorktree(site: Site, seed: string, tree: string): Prom
   const { project } = site;
   // Outside the project, where the user's watchers and test runners cannot find it.
   const root = join(realpathSync(mkdtempSync(join(tmpdir(), prefixOf(site)))), basename(project));
+  const checkOut = (files: string): void => void git(root, ['read-tree', '--reset', '-u', files]);
   git(project, ['worktree', 'add', '--quiet', '--detach', '--no-checkout', root, seed]);
-  git(root, ['read-tree', '--reset', '-u', tree]);
-  copyIgnored(site, root);
-  await runSetup(site, root);
+  checkOut(tree);
+  const copied = copyIgnored(site, root);
+  let cause = await runSetup(site, root);
+  if (cause && tree !== seed) {
+    // A failed attempt may have broken the setup too, and that is for the next one to repair.
+    checkOut(seed);
+    cause = await runSetup(site, root);
+    checkOut(tree);
+  }
+  if (cause) throw new InputError({ cause });
   const cwd = join(root, site.subfolder);
   mkdirSync(cwd, { recursive: true });
-  const ready = snapshot(root);
-  return { root, cwd, result: () => withChanges(project, tree, changesBetween(project, ready, snapshot(root))) };
+  const snapshot = snapshotsOf(root, `${root}.index`);
+  const ready = snapshot();
+  const result = (): string => {
+    // An attempt that drops a line of .gitignore must not carry the user's secrets into a patch and a review.
+    const changes = changesBetween(project, ready, snapshot()).filter(({ path }) => !isWithin(copied, path));
+    return changes.length === 0 ? tree : withChanges(project, tree, changes);
+  };
+  return { root, cwd, result };
+}
+
+function removeFolder(folder: string): void {
+  const remove = (): void => rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  try {
+    remove();
+  } catch {
+    // Some tools, such as Go, leave folders that are read-only.
+    spawnSync('chmod', ['-R', 'u+rwX', folder]);
+    remove();
+  }
 }
 
 /** Removes this run's worktrees, also those that a killed process left. */
@@ -85,7 +122,7 @@ export function removeWorktrees(site: Site): void {
     /^worktree (.+)$/gm,
   )) {
     if (!basename(dirname(root)).startsWith(prefixOf(site))) continue;
-    rmSync(dirname(root), { recursive: true, force: true, maxRetries: 5 });
+    removeFolder(dirname(root));
     git(site.project, ['worktree', 'remove', '--force', '--force', root]);
   }
 }

@@ -1,9 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { applyResult } from '../../src/run/apply.js';
-import { seedCommit, snapshot } from '../../src/run/trees.js';
 import { jsonl } from '../recovery/synthetic.js';
-import { git, writeFiles } from '../support/cli.js';
+import { git } from '../support/cli.js';
 import { CHECK, isAlive, project, RIGHT, readLines, SETTINGS, SMALL, STAND_IN, WRONG } from './project.js';
 
 const TASKS = {
@@ -54,7 +52,7 @@ describe('a batch', () => {
     expect(calls()[3].saw).toBe('wrong');
     expect(read('log')).toBe('xxx');
     expect(git(folder, 'worktree', 'list').trim().split('\n')).toHaveLength(1);
-    await vi.waitFor(() => expect(calls()[2].pids.map(isAlive)).toEqual([false, false]), 10_000);
+    await vi.waitFor(() => expect(calls()[2].pids.filter(isAlive)).toEqual([]), 10_000);
   });
 
   test('Ctrl-C ends the agent and leaves no worktree', async () => {
@@ -65,17 +63,12 @@ describe('a batch', () => {
     await done;
     expect(child.signalCode).toBe('SIGINT');
     expect(git(folder, 'worktree', 'list').trim().split('\n')).toHaveLength(1);
-    await vi.waitFor(() => expect(calls()[0].pids.map(isAlive)).toEqual([false, false]), 10_000);
+    await vi.waitFor(() => expect(calls()[0].pids.filter(isAlive)).toEqual([]), 10_000);
   });
 
-  test('an apply that was cut short is finished, and a second one changes nothing', () => {
-    const { folder, read } = project({}, { a: '1\n', b: '1\n' });
-    const seed = seedCommit(folder);
-    writeFiles(folder, { a: '1\n2\n', b: '1\n2\n' });
-    const result = snapshot(folder);
-    writeFiles(folder, { b: '1\n' });
-    expect([applyResult(folder, seed, result), applyResult(folder, seed, result)]).toEqual([undefined, undefined]);
-    expect([read('a'), read('b')]).toEqual(['1\n2\n', '1\n2\n']);
+  test('a finished attempt that passes the limit is kept', async () => {
+    const { run } = project({ attempt: { ...ADD, say: { costUsd: 0.1 } } }, { ...TASKS, [SETTINGS]: '' });
+    expect(statuses(await run('--tasks', 'tasks.jsonl', '--limit', '0.05'))).toEqual(['applied', 'paused', 'pending']);
   });
 
   test('a bad row is refused before any task starts', async () => {

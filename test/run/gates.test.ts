@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { jsonl } from '../recovery/synthetic.js';
-import { answer, project, RIGHT, SMALL, WRONG } from './project.js';
+import { CLI, writeFiles } from '../support/cli.js';
+import { answer, modelsFile, project, RIGHT, SETTINGS, SMALL, WRONG } from './project.js';
 
 const FEATURE = '[T2] add the answer';
 const RISKY = '[T3] change the answer';
@@ -81,22 +82,36 @@ describe('at T3', () => {
     expect(calls()).toEqual([]);
   });
 
-  test.each([
-    ['db/migrations/001_drop.sql', 'confirm', 'T3', /^attempt (requirements )+verification review$/],
-    ['.tiergate/orchestration/recovery.yaml', 'confirm', 'T3', /^attempt (requirements )+verification review$/],
-  ])('a small fix that writes %s waits for a person, and its work is kept', async (path, choice, tier, expected) => {
-    const { run, folder, calls, read } = project({
-      ...GATES_PASS,
-      attempt: { write: { 'answer.txt': 'right', [path]: '# x' } },
-    });
-    expect([(await run(SMALL)).status, read(path)]).toEqual([3, undefined]);
-    await answer(folder, SMALL, choice);
-    expect(await run(SMALL)).toMatchObject({ status: 0, task: { status: 'applied', tier } });
-    expect(
-      calls()
-        .map(({ step }) => step)
-        .join(' '),
-    ).toMatch(expected);
-    expect(read(path)).toBe('# x');
+  test("a small fix that changes Tiergate's settings waits for a person, and its work is kept", async () => {
+    const write = { 'answer.txt': 'right', [SETTINGS]: '# x' };
+    const { run, folder, steps, read } = project({ ...GATES_PASS, attempt: { write } });
+    expect([(await run(SMALL)).status, read(SETTINGS)]).toEqual([3, undefined]);
+    await answer(folder, SMALL, 'confirm');
+    expect(await run(SMALL)).toMatchObject({ status: 0, task: { status: 'applied', tier: 'T3' } });
+    expect(steps().join(' ').replaceAll(':slow', '')).toMatch(/^attempt:fast (requirements )+verification review$/);
+    expect(read(SETTINGS)).toBe('# x');
   });
+
+  test.each([
+    ['ignored', '.tiergate/\n', '.tiergate'],
+    ['partly ignored', 'models.yaml\n', '.tiergate'],
+    ['outside the repository', '', '../.tiergate'],
+  ])(
+    'a guard inside the agent waits for a person and honours the approval, with the policy %s',
+    async (_, ignored, policy) => {
+      const migration = 'db/migrations/001.sql';
+      const attempt = { guard: CLI, write: { [migration]: 'DROP TABLE a;', 'answer.txt': 'right' } };
+      const { run, cli, folder, read, calls } = project({ ...GATES_PASS, attempt }, { '.gitignore': ignored });
+      await cli('init', policy);
+      writeFiles(folder, { [`${policy}/orchestration/models.yaml`]: modelsFile('fast', 'slow') });
+      expect([(await run(SMALL)).status, calls().length]).toEqual([3, 1]);
+      await answer(folder, SMALL, 'confirm');
+      expect((await run(SMALL)).task).toMatchObject({
+        status: 'applied',
+        tier: 'T3',
+        paths: ['answer.txt', migration],
+      });
+      expect(read(`${policy}/orchestration/levels.yaml`)).toBeDefined();
+    },
+  );
 });

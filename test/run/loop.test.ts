@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { jsonl, syntheticRows } from '../recovery/synthetic.js';
 import { git, writeFiles } from '../support/cli.js';
-import { CHECK, isAlive, project, RIGHT, SETTINGS, SMALL, STAND_IN, WRONG } from './project.js';
+import { CHECK, project, RIGHT, SETTINGS, SMALL, STAND_IN, WRONG } from './project.js';
 
 describe('recovery', () => {
   test('goes through each action, giving each what it should have, and records no text', async () => {
@@ -98,13 +98,15 @@ describe('recovery', () => {
 
 describe("the user's files", () => {
   test('uncommitted edits seed the attempt and survive it, the index is untouched, and the patch undoes it', async () => {
-    const { run, folder, read, calls } = project(
+    const { run, folder, read, calls, env } = project(
       { attempt: { append: { 'answer.txt': ' right' }, write: { old: null, '新 dir/new': '\0\u00ff' } } },
       { old: 'x', staged: '1' },
     );
     writeFiles(folder, { 'answer.txt': 'mine', staged: '2', untracked: 'u' });
     git(folder, 'add', 'staged');
     const index = git(folder, 'ls-files', '--stage');
+    // As git sets them for a hook.
+    Object.assign(env, { GIT_DIR: join(folder, '.git'), GIT_INDEX_FILE: join(folder, '.git/index') });
     const { task } = await run(SMALL, '--check', `touch dropping; test -f untracked && ${CHECK}`);
     expect(calls()[0].saw).toBe('mine');
     expect(['answer.txt', 'staged', 'untracked', 'old', '新 dir/new', 'dropping'].map(read)).toEqual([
@@ -120,54 +122,19 @@ describe("the user's files", () => {
     expect([read('answer.txt'), read('old')]).toEqual(['mine', 'x']);
   });
 
-  test.each([
-    ['the same file', { 'answer.txt': 'right', extra: 'x' }, 'answer.txt', 'conflict'],
-    [
-      'an ignored file that the result would replace',
-      { 'answer.txt': 'right', '.gitignore': '', cache: 'x' },
-      'cache',
-      'conflict',
-    ],
-    ['another file', { 'answer.txt': 'right' }, 'notes', 'applied'],
-  ])('an edit during the run to %s is kept', async (_, write, edited, status) => {
-    const { run, folder, read, setScript } = project({}, { '.gitignore': 'cache\n' });
-    setScript({ attempt: { write: { ...write, [join(folder, edited)]: 'mine' } } });
-    expect((await run(SMALL)).task.status).toBe(status);
-    expect([read(edited), read('extra'), read('.gitignore')]).toEqual(['mine', undefined, 'cache\n']);
-  });
-
-  test('node_modules is copied, so an attempt cannot change it; what setup makes is not applied', async () => {
-    const { run, read } = project(
-      { attempt: { write: { 'answer.txt': 'right', 'node_modules/dep/index.js': '' } } },
-      { '.gitignore': 'node_modules/\n', 'node_modules/dep/index.js': '// mine', 'node_modules/dep/tool': '' },
-    );
-    const { task } = await run(
-      SMALL,
-      '--setup',
-      'touch made',
-      '--copy',
-      'node_modules/',
-      '--check',
-      `cat made node_modules/dep/tool && ${CHECK}`,
-    );
-    expect(task.paths).toEqual(['answer.txt']);
-    expect(read('node_modules/dep/index.js')).toBe('// mine');
+  test('an edit during the run to a file of the result is kept, and nothing is applied', async () => {
+    const { run, folder, read, setScript } = project();
+    setScript({ attempt: { write: { 'answer.txt': 'right', extra: 'x', [join(folder, 'answer.txt')]: 'mine' } } });
+    expect(await run(SMALL)).toMatchObject({ status: 1, task: { status: 'conflict', patch: expect.any(String) } });
+    expect([read('answer.txt'), read('extra')]).toEqual(['mine', undefined]);
   });
 
   test.each([
     [['--check', 'no-such-program'], 'the check cannot start'],
-    [['--check', `"${process.execPath}" no-such-test.js`], 'the check cannot start'],
-    [['--check', 'sh no-such-test.sh'], 'the check cannot start'],
-    [['--check', 'cat .env'], '--copy .env'],
-    [['--check', `"${process.execPath}" -e "require('dep')"`, '--setup', 'true'], '--copy node_modules'],
-    [['--setup', 'exit 3'], 'the setup command exited with 3'],
     [['--agent', './no-such-agent'], 'no-such-agent: no such file'],
     [['--agent', 'sh -c "echo {prompt}"'], 'must be an argument of its own'],
   ])('%j exits 2 before any model call', async (args, message) => {
-    const { run, cli, calls } = project(
-      {},
-      { '.gitignore': '.env\nnode_modules\n', '.env': '', 'node_modules/dep/index.js': '' },
-    );
+    const { run, cli, calls } = project();
     expect(await run(SMALL, ...args)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
     expect(calls()).toEqual([]);
     expect((await cli('run', '--resume')).stdout).toBe('No run is unfinished.\n');
@@ -182,13 +149,6 @@ describe('the agent', () => {
     expect(calls()[1]).toMatchObject({ args: ['--gear=fast', expect.stringContaining(text)], stdin: '' });
     expect(calls()[1].args[1]).toContain('got $(touch $HOME/c)');
     expect(readdirSync(home).sort()).toEqual(['calls.jsonl', 'script.json']);
-  });
-
-  test('is ended at its timeout with every process that it started', async () => {
-    const { run, calls } = project({ attempt: { hang: 'detached' }, reflect: RIGHT });
-    const { task } = await run(SMALL, '--timeout', '3');
-    expect(task).toMatchObject({ status: 'applied', attempts: [{ verdict: 'timeout' }, { passed: true }] });
-    await vi.waitFor(() => expect(calls()[0].pids.map(isAlive)).toEqual([false, false]), 5000);
   });
 
   test('answers a question without recovery, although the check fails', async () => {

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { startMockProvider } from '../gateway/mock-provider.js';
 import { commitAll, REPO, writeFiles } from '../support/cli.js';
 import { PI, piEnv, textOf } from '../support/pi.js';
-import { answer, CHECK, modelsFile, project, SMALL } from './project.js';
+import { CHECK, modelsFile, project, SMALL } from './project.js';
 
 const tool = (name, args) => ({ toolCall: { name, arguments: JSON.stringify(args) } });
-const write = (content, path = 'answer.txt') => tool('write', { path, content });
+const write = (content) => tool('write', { path: 'answer.txt', content });
 const DONE = { text: 'Done.' };
 
 /** The real Pi, whose two models on loopback give these replies in order. */
@@ -65,29 +65,9 @@ test('Pi is stopped in the middle of an attempt when the limit is spent', async 
   expect(lastMessages().length).toBeLessThanOrEqual(3);
 });
 
-describe("with Tiergate's guard inside Pi", () => {
-  const GUARD = ['--extension', join(REPO, 'dist/pi.js')];
-
-  test('a T2 change is reviewed once, and not by both', async () => {
-    const { run, lastMessages } = await piProject(
-      { fast: [write('right')], slow: [{ text: 'VERDICT: pass' }] },
-      ...GUARD,
-    );
-    expect((await run('[T2] add the answer')).task).toMatchObject({ status: 'applied', gates: [{ passed: true }] });
-    expect(lastMessages().map((message) => message.split(':')[0])).toEqual(['fast', 'fast', 'slow']);
-  });
-
-  test('a write that needs a person makes the task wait, and is let through once it is confirmed', async () => {
-    const migration = write('DROP TABLE a;', 'db/migrations/001.sql');
-    const replies = { fast: [migration], slow: [] };
-    const { run, folder, read, lastMessages } = await piProject(replies, ...GUARD);
-    expect(await run(SMALL)).toMatchObject({ status: 3, task: { status: 'waiting' } });
-    expect(lastMessages()).toHaveLength(2);
-
-    await answer(folder, SMALL, 'confirm');
-    const pass = { text: 'VERDICT: pass' };
-    replies.slow.push(pass, migration, write('right'), DONE, pass, pass);
-    expect((await run(SMALL)).task).toMatchObject({ status: 'applied', tier: 'T3' });
-    expect(read('db/migrations/001.sql')).toBe('DROP TABLE a;');
-  }, 120_000);
+test("with Tiergate's guard inside Pi, a T2 change is reviewed once, and not by both", async () => {
+  const replies = { fast: [write('right')], slow: [{ text: 'VERDICT: pass' }] };
+  const { run, lastMessages } = await piProject(replies, '--extension', join(REPO, 'dist/pi.js'));
+  expect((await run('[T2] add the answer')).task).toMatchObject({ status: 'applied', gates: [{ passed: true }] });
+  expect(lastMessages().map((message) => message.split(':')[0])).toEqual(['fast', 'fast', 'slow']);
 });

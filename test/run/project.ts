@@ -56,7 +56,7 @@ export function project(script = {}, files = {}, env = {}) {
   const cli = (...args) => start(...args).done;
   const calls = () => readLines(join(home, 'calls.jsonl'));
   return {
-    ...{ folder, home, setScript, start, cli, calls },
+    ...{ folder, home, env, setScript, start, cli, calls },
     run: (...args) => cli('run', '--check', CHECK, '--agent', STAND_IN, '--json', ...args),
     steps: () => calls().map(({ step, gear }) => `${step}:${gear}`),
     read: (name) => (existsSync(join(folder, name)) ? readFileSync(join(folder, name), 'utf8') : undefined),

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { validateTaskRow } from '../../generated/run.js';
 import { validated } from '../../policy/validate.js';
 import { InputError } from '../../problems.js';
@@ -8,6 +8,7 @@ import { renderRun } from '../../report/recovery-run.js';
 import { forgetRun, owning, runBatch } from '../../run/batch.js';
 import { type Choices, findUnfinished, type RunSpec, saveSpec } from '../../run/checkpoints.js';
 import { newSpec, prepareRun, readTasks } from '../../run/prepare.js';
+import { endTree } from '../../run/process-tree.js';
 import { ensureRunnable } from '../../run/recover.js';
 import { runTask } from '../../run/task.js';
 import { findWorkspace, type Workspace } from '../../storage/workspace.js';
@@ -18,6 +19,8 @@ import { parseUsd, withBudget } from '../recovery/options.js';
 interface Options extends ReportOptions, Choices {
   tasks?: string;
   resume?: true | string;
+  /** Not for users: how the watcher of a run that was killed ends its agent. */
+  endTree?: string;
 }
 
 async function specFor(workspace: Workspace, text: string | undefined, options: Options): Promise<RunSpec | undefined> {
@@ -48,6 +51,7 @@ async function specFor(workspace: Workspace, text: string | undefined, options: 
 }
 
 async function runTasks(text: string | undefined, options: Options): Promise<void> {
+  if (options.endTree) return endTree(JSON.parse(options.endTree));
   const workspace = findWorkspace(options);
   const spec = await specFor(workspace, text, options);
   if (!spec) return printResult({ status: 'finished', cost: 0, tasks: [] }, options, () => 'No run is unfinished.');
@@ -73,6 +77,7 @@ export function define(command: Command): void {
     .option('--limit <usd>', LIMIT_HELP, parseUsd)
     .option('--tasks <file>', TASKS_HELP)
     .option('--resume [id]', 'go on with an unfinished run (default: the latest); other options replace its own')
+    .addOption(new Option('--end-tree <json>').hideHelp())
     .action(runTasks);
   withExamples(
     withRootAndJson(command),

@@ -63,7 +63,7 @@ export function loadRecoveryPolicy(
   const model = readStored(localDir, 'model');
   const calibration = model && readStored(localDir, 'calibration');
   if (calibration && calibration.model !== model.id) {
-    const remedy = 'Run "tiergate recovery calibrate" again.';
+    const remedy = 'Run "tiergate recovery calibrate" again, or delete this file to go on with no calibration.';
     throw new InputError({ file: storedPath(localDir, 'calibration'), cause: 'was made for an earlier model', remedy });
   }
   return policyOf({
