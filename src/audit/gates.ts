@@ -1,7 +1,7 @@
 import { GATES, type Gate, TIERS, type Tier } from '../tiers.js';
 import { isLight } from './evidence.js';
 import type { Catch, Evidence } from './evidence.schema.js';
-import { type CheckResult, countFindings, type Findings, type Run, totalFindings } from './run.js';
+import { type CheckResult, countFindings, type Findings, type GateCheck, type Run, totalFindings } from './run.js';
 
 export interface GateVerdict {
   gate: Gate;
@@ -22,10 +22,11 @@ export interface GateVerdict {
 }
 
 function judgeGate(gate: Gate, evidence: Evidence, runs: readonly Run[], since: number): GateVerdict {
-  const checks = runs.flatMap(({ tier, checks }) =>
-    checks.filter((check) => check.gate === gate && check.at >= since).map((check) => ({ ...check, tier })),
-  );
-  const ending = (...results: CheckResult[]): typeof checks => checks.filter(({ result }) => results.includes(result));
+  const counts = (check: GateCheck, ...results: CheckResult[]): boolean =>
+    check.gate === gate && check.at >= since && results.includes(check.result);
+  const firedIn = ({ checks }: Run): boolean => checks.some((check) => counts(check, 'caught', 'passed'));
+  const checks = runs.flatMap((run) => run.checks);
+  const ending = (...results: CheckResult[]): GateCheck[] => checks.filter((check) => counts(check, ...results));
   const fired = ending('caught', 'passed');
   const catches = (evidence.gates[gate]?.catches ?? []).filter(({ at }) => at >= since);
   const verdict = catches.length > 0 ? 'keep' : fired.length > 0 ? 'demote' : 'no evidence';
@@ -33,7 +34,7 @@ function judgeGate(gate: Gate, evidence: Evidence, runs: readonly Run[], since: 
     gate,
     verdict,
     fired: fired.length,
-    firedAt: TIERS.filter((tier) => fired.some((check) => check.tier === tier)),
+    firedAt: TIERS.filter((tier) => runs.some((run) => run.tier === tier && firedIn(run))),
     catches: catches.map((each) => ({ ...each, possibleUnderGrading: isLight(each.tier) })),
     findings: totalFindings(catches),
     remarks: countFindings(totalFindings(ending('passed'))),
@@ -46,6 +47,7 @@ function judgeGate(gate: Gate, evidence: Evidence, runs: readonly Run[], since: 
 /** Has each gate ever changed a decision? `evidence` already holds the catches of `runs`. */
 export function judgeGates(evidence: Evidence, runs: readonly Run[], since = 0): GateVerdict[] {
   // A second checkout holds the same run again, which is no more evidence.
-  const distinct = new Map(runs.map((run) => [`${run.id}\0${run.session}\0${run.startedAt}`, run]));
+  const checked = runs.filter(({ checks }) => checks.length > 0);
+  const distinct = new Map(checked.map((run) => [`${run.id}\0${run.session}\0${run.startedAt}`, run]));
   return GATES.map((gate) => judgeGate(gate, evidence, [...distinct.values()], since));
 }

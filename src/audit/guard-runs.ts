@@ -48,7 +48,7 @@ export function addGuardEntry(tasks: Map<string, GuardedTask>, entry: GuardEntry
     if (entry.memberTranscript) task.memberTranscripts.push(entry.memberTranscript);
   } else if (entry.kind === 'finish') {
     // The guard knows whether a gate was owed: a T2 request that changed nothing owes none.
-    run.notDue = entry.outcome === 'unreviewed' || entry.outcome === 'waived' ? [] : [...GATES];
+    run.notDue = entry.outcome === 'unreviewed' || entry.outcome === 'waived' ? [] : GATES;
     run.waived = entry.outcome === 'waived' || undefined;
   }
 }

@@ -2,4 +2,4 @@ export { type Audit, type AuditRecords, auditPolicy } from './audit.js';
 export type { Evidence } from './evidence.schema.js';
 export { type History, type HistoryQuery, readHistory } from './io/history.js';
 export type { Run } from './run.js';
-export { type JudgedRun, judgeRuns, type RunsReport } from './runs.js';
+export { type JudgedRun, type JudgeOptions, judgeRuns, type RunsReport } from './runs.js';

@@ -44,7 +44,7 @@ export interface Run {
   /** The most rounds that one piece of work went through. */
   rounds: Record<Gate, number>;
   /** Gates that are still to come, or that nothing called for. */
-  notDue: Gate[];
+  notDue: readonly Gate[];
   selfApprovals: number;
   waived?: true;
   spend?: Spend;
@@ -71,7 +71,7 @@ export function emptyRun({
     messages: 0,
     checks: [],
     rounds: { requirements: 0, verification: 0, review: 0 },
-    notDue: [...GATES],
+    notDue: GATES,
     selfApprovals: 0,
   };
 }

@@ -1,5 +1,5 @@
 import type { Policy } from '../policy/policy.js';
-import { TIERS, type Tier } from '../tiers.js';
+import { recordOf, TIERS, type Tier } from '../tiers.js';
 import { type Allowance, allowanceOf, type Deviation, deviationsOf, FITS, type Fit, fitOf } from './fit.js';
 import { OVERHEAD_LIMITS, type Overhead, overheadOf } from './overhead.js';
 import { type Findings, type Run, tally, totalFindings } from './run.js';
@@ -31,68 +31,89 @@ export interface TierSummary {
 export interface RunsReport {
   /** The most urgent first. */
   runs: JudgedRun[];
+  unreviewedT3: number;
   tiers: TierSummary[];
   overheadLimits: string;
 }
 
-export function isUnreviewedT3({ tier, deviations }: JudgedRun): boolean {
-  return tier === 'T3' && deviations.some((each) => each.kind === 'missing' && each.gate === 'review');
+export interface JudgeOptions {
+  /** For runs whose record names none. Default: the policy's default domain. */
+  domain?: string;
+  /** The most runs to list. The totals cover all. */
+  limit?: number;
 }
 
-function urgency(run: JudgedRun): number {
-  if (isUnreviewedT3(run)) return -1;
-  return run.fit ? FITS.indexOf(run.fit) : FITS.length;
+/** Lighter than a JudgedRun, as a long ledger holds far more runs than anyone lists. */
+interface Comparison extends Pick<JudgedRun, 'domain' | 'fit' | 'deviations' | 'planned'> {
+  run: Run;
+  urgency: number;
 }
 
-function hasMessages({ source }: Pick<Run, 'source'>): boolean {
+const UNREVIEWED_T3 = -1;
+
+function compare(run: Run, domain: string, planned: Allowance): Comparison {
+  if (run.source === 'gateway') return { run, domain, planned, deviations: [], fit: undefined, urgency: FITS.length };
+  const deviations = deviationsOf(run, planned);
+  const fit = fitOf(deviations);
+  const unreviewed = run.tier === 'T3' && deviations.some((each) => each.kind === 'missing' && each.gate === 'review');
+  return { run, domain, planned, deviations, fit, urgency: unreviewed ? UNREVIEWED_T3 : FITS.indexOf(fit) };
+}
+
+function hasMessages({ source }: Run): boolean {
   return source === 'agent-teams';
 }
 
-function summarise(policy: Policy, tier: Tier, runs: readonly JudgedRun[]): TierSummary {
-  const teams = runs.filter(hasMessages);
+function describe(policy: Policy, { run, domain, fit, deviations, planned }: Comparison): JudgedRun {
+  const { session: _session, checks, notDue: _notDue, ...counts } = run;
+  const overhead = hasMessages(run) ? overheadOf(policy, run.tier, [run]) : undefined;
   return {
-    tier,
-    runs: runs.length,
-    fits: tally(
-      FITS,
-      runs.map(({ fit }) => fit),
-    ),
-    overhead: teams.length > 0 ? overheadOf(policy, tier, teams) : undefined,
-    spend: runs.reduce((total, { spend }) => addSpend(total, spend), NO_SPEND),
+    ...counts,
+    domain,
+    reviewRounds: run.rounds.review,
+    findings: totalFindings(checks),
+    fit,
+    deviations,
+    planned,
+    overhead,
   };
 }
 
-/** Compares each run with the plan for its tier. `fallbackDomain` is for runs whose record names none. */
-export function judgeRuns(
-  policy: Policy,
-  records: readonly Run[],
-  fallbackDomain = policy.levels.defaultDomain,
-): RunsReport {
-  const allowances = new Map<string, Allowance>();
-  const judge = (run: Run): JudgedRun => {
-    const { session: _session, checks, notDue: _notDue, ...counts } = run;
-    const domain = run.domain !== undefined && Object.hasOwn(policy.domains, run.domain) ? run.domain : fallbackDomain;
-    const planned = allowances.get(run.tier + domain) ?? allowanceOf(policy, domain, run.tier);
-    allowances.set(run.tier + domain, planned);
-    const deviations = deviationsOf(run, planned);
-    return {
-      ...counts,
-      domain,
-      reviewRounds: run.rounds.review,
-      findings: totalFindings(checks),
-      fit: run.source === 'gateway' ? undefined : fitOf(deviations),
-      deviations,
-      planned,
-      overhead: hasMessages(run) ? overheadOf(policy, run.tier, [run]) : undefined,
-    };
+function summarise(policy: Policy, tier: Tier, compared: readonly Comparison[]): TierSummary {
+  const teams = compared.map(({ run }) => run).filter(hasMessages);
+  return {
+    tier,
+    runs: compared.length,
+    fits: tally(
+      FITS,
+      compared.map(({ fit }) => fit),
+    ),
+    overhead: teams.length > 0 ? overheadOf(policy, tier, teams) : undefined,
+    spend: compared.reduce((total, { run }) => addSpend(total, run.spend), NO_SPEND),
   };
-  const runs = records.map(judge).sort((a, b) => urgency(a) - urgency(b) || b.startedAt - a.startedAt);
+}
+
+/** Compares each run with the plan for its tier. */
+export function judgeRuns(policy: Policy, records: readonly Run[], options: JudgeOptions = {}): RunsReport {
+  const { domain: fallback = policy.levels.defaultDomain, limit } = options;
+  const allowances = new Map<string, Record<Tier, Allowance>>();
+  const compared = records.map((run) => {
+    const domain = run.domain !== undefined && Object.hasOwn(policy.domains, run.domain) ? run.domain : fallback;
+    const byTier = allowances.get(domain) ?? recordOf(TIERS, (tier) => allowanceOf(policy, domain, tier));
+    allowances.set(domain, byTier);
+    return compare(run, domain, byTier[run.tier]);
+  });
+  compared.sort((a, b) => a.urgency - b.urgency || b.run.startedAt - a.run.startedAt);
   const tiers = TIERS.map((tier) =>
     summarise(
       policy,
       tier,
-      runs.filter((run) => run.tier === tier),
+      compared.filter(({ run }) => run.tier === tier),
     ),
   );
-  return { runs, tiers: tiers.filter((summary) => summary.runs > 0), overheadLimits: OVERHEAD_LIMITS };
+  return {
+    runs: compared.slice(0, limit).map((each) => describe(policy, each)),
+    unreviewedT3: compared.filter(({ urgency }) => urgency === UNREVIEWED_T3).length,
+    tiers: tiers.filter((summary) => summary.runs > 0),
+    overheadLimits: OVERHEAD_LIMITS,
+  };
 }

@@ -3,7 +3,7 @@ import { listFindings, plural, printable } from '../audit/describe.js';
 import type { Deviation } from '../audit/fit.js';
 import type { Overhead } from '../audit/overhead.js';
 import { sum } from '../audit/run.js';
-import { isUnreviewedT3, type JudgedRun, type RunsReport, type TierSummary } from '../audit/runs.js';
+import type { JudgedRun, RunsReport, TierSummary } from '../audit/runs.js';
 import { type Spend, tokensOf } from '../audit/spend.js';
 import { usd } from './recovery.js';
 import { renderTable } from './table.js';
@@ -106,13 +106,12 @@ function renderSpend(tiers: readonly TierSummary[]): string | false {
 }
 
 export function renderRuns(report: RunsReport): string {
-  const { runs, tiers } = report;
+  const { runs, tiers, unreviewedT3 } = report;
   if (runs.length === 0) {
     return 'No runs found. AgentTeams keeps its records in .agent-teams/; "tiergate install HOST" records other agents.';
   }
-  const unreviewed = runs.filter(isUnreviewedT3).length;
   return [
-    unreviewed > 0 && chalk.red(`${plural(unreviewed, 'T3 run')} had no independent review; listed first.`),
+    unreviewedT3 > 0 && chalk.red(`${plural(unreviewedT3, 'T3 run')} had no independent review; listed first.`),
     renderRunTable(runs),
     renderOverhead(report),
     renderSpend(tiers),

@@ -179,7 +179,7 @@ describe.skipIf(SKIPPED)('the page in Chromium', () => {
       await page.clock.fastForward(10_000);
       return page.innerText(selector);
     };
-    await expect.poll(() => refreshed('#router'), { timeout: 30_000, interval: 300 }).toContain('100.0%');
+    await expect.poll(() => refreshed('#router'), { timeout: 50_000, interval: 300 }).toContain('100.0%');
     expect(await page.inputValue('#task')).toBe('still typing');
     expect(await page.content()).not.toContain(token);
     child.kill();

@@ -3,7 +3,6 @@ import type { Command } from 'commander';
 import { auditPolicy } from '../../audit/audit.js';
 import { readEvidence } from '../../audit/io/evidence-file.js';
 import { recordsOf } from '../../audit/io/team-records.js';
-import { judgeRuns } from '../../audit/runs.js';
 import { PRECONDITIONS } from '../../invariants/soundness.js';
 import { withUserPaths } from '../../policy/files.js';
 import { loadUncheckedPolicy } from '../../policy/load.js';
@@ -55,7 +54,7 @@ async function gather(options: PageOptions): Promise<PageData> {
     policy: source.policy,
     verification: await verifyWorkspace(source, workspace),
     audit: auditPolicy(source, { runs, evidence: readEvidence(root), since }),
-    runs: judgeRuns(source.policy, runs),
+    records: runs,
     skipped: damaged.length,
     router: health.result(),
     evaluation: readStored(localDir, 'evaluation'),

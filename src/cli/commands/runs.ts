@@ -18,7 +18,7 @@ async function run(dir: string | undefined, options: RunsOptions): Promise<void>
   const domain = findDomain(policy, options.domain);
   const query = { dir: dir ?? recordsOf(project), localDir, since: options.since, spend: true };
   const { runs, damaged } = await readHistoryAloud(policy, query);
-  printResult({ version: 1, ...judgeRuns(policy, runs, domain), damaged }, options, renderRuns);
+  printResult({ version: 1, ...judgeRuns(policy, runs, { domain }), damaged }, options, renderRuns);
 }
 
 export function define(command: Command): void {

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import glob from 'fast-glob';
 import { asCount, readUsageRows } from '../../audit/io/transcript-rows.js';
@@ -16,7 +17,7 @@ interface TranscriptRow {
  */
 export async function readClaudeCodeCalls(file: string): Promise<TranscriptCall[]> {
   const cwd = join(file.replace(/\.jsonl$/, ''), 'subagents');
-  const subagents = glob.sync('**/agent-*.jsonl', { cwd, absolute: true, suppressErrors: true }).sort();
+  const subagents = existsSync(cwd) ? glob.sync('**/agent-*.jsonl', { cwd, absolute: true }).sort() : [];
   const calls = new Map<string, TranscriptCall>();
   for (const transcript of [file, ...subagents]) {
     for await (const { type, uuid, timestamp, message } of readUsageRows<TranscriptRow>(transcript)) {

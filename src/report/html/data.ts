@@ -1,6 +1,7 @@
 import type { Audit } from '../../audit/audit.js';
 import type { GateVerdict } from '../../audit/gates.js';
-import { isUnreviewedT3, type JudgedRun, type RunsReport, type TierSummary } from '../../audit/runs.js';
+import { type Run, sum } from '../../audit/run.js';
+import { type JudgedRun, judgeRuns, type TierSummary } from '../../audit/runs.js';
 import { kindOfFile } from '../../policy/layout.js';
 import type { Policy } from '../../policy/policy.js';
 import type { Breakpoint, Calibration } from '../../recovery/calibration.js';
@@ -55,7 +56,7 @@ export interface PageData {
 export interface PageInput
   extends Pick<PageData, 'project' | 'madeAt' | 'since' | 'policy' | 'verification' | 'skipped' | 'router'> {
   audit: Audit;
-  runs: RunsReport;
+  records: readonly Run[];
   evaluation?: Evaluation;
   calibration?: Calibration & { budget?: number };
 }
@@ -90,15 +91,16 @@ function publicVerification({ version, ok, checks, findings }: Verification): Ve
   };
 }
 
-function pageRuns({ runs, tiers }: RunsReport): PageData['runs'] {
+function pageRuns(policy: Policy, records: readonly Run[]): PageData['runs'] {
+  const { runs, tiers, unreviewedT3 } = judgeRuns(policy, records, { limit: MOST_RUNS });
   // The name of a task that only the gateway saw is whatever a client sent; it counts in its tier's spend.
   const judged = runs.filter(({ fit }) => fit);
-  const shown = judged.slice(0, MOST_RUNS).map((run): PageRun => {
+  const shown = judged.map((run): PageRun => {
     const { id, source, startedAt, tier, fit, deviations, planned, tasks, members, reviewRounds, findings, spend } =
       run;
     return { id, source, startedAt, tier, fit, deviations, planned, tasks, members, reviewRounds, findings, spend };
   });
-  return { count: judged.length, unreviewedT3: judged.filter(isUnreviewedT3).length, shown, tiers };
+  return { count: sum(tiers.flatMap(({ fits }) => Object.values(fits))), unreviewedT3, shown, tiers };
 }
 
 /** The rows that some budget selects, thinned evenly with both ends kept. */
@@ -108,7 +110,15 @@ function budgetRows(table: readonly Breakpoint[]): Breakpoint[] {
   return rows.filter((_, index) => index % stride === 0 || index === rows.length - 1);
 }
 
-export function pageData({ policy, verification, audit, runs, evaluation, calibration, ...rest }: PageInput): PageData {
+export function pageData({
+  policy,
+  verification,
+  audit,
+  records,
+  evaluation,
+  calibration,
+  ...rest
+}: PageInput): PageData {
   return {
     version: 1,
     ...rest,
@@ -120,7 +130,7 @@ export function pageData({ policy, verification, audit, runs, evaluation, calibr
       catchCount: gate.catches.length,
       catches: gate.catches.slice(-MOST_CATCHES).reverse(),
     })),
-    runs: pageRuns(runs),
+    runs: pageRuns(policy, records),
     evaluation: evaluation && {
       rows: evaluation.rows,
       splits: evaluation.splits,
