@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { guardTask, START, severities } from '../test/audit/records.js';
 import { writeCalls } from '../test/report/activity.js';
 import { CHROMIUM, launch } from '../test/report/browser.js';
 import { scratchFolder, timeNode } from './support/commands.js';
@@ -19,22 +20,37 @@ async function secondsToOpen(folder: string, file: string): Promise<string> {
   return (ms / 1000).toFixed(2);
 }
 
-console.log(
-  '| ledger | `report` (s) | × only parsing it (target ≤ 2) | peak MB (target < 300) | page (KB) | opens in (s) |',
-);
+function writeGuardedTasks(folder: string, tasks: number): void {
+  for (let index = 0; index < tasks; index++) {
+    const round = { kind: 'round', gate: 'review', verdict: index % 10 ? 'pass' : 'reject', findings: severities() };
+    const facts = [
+      { kind: 'objection' },
+      { kind: 'spawn', work: 'review' },
+      round,
+      { kind: 'finish', outcome: 'done' },
+    ];
+    const task = { task: `task-${index}`, session: `session-${index >> 3}`, at: START + index * 10_000 };
+    guardTask(join(folder, '.tiergate/state/local'), task, facts);
+  }
+}
+
+const LEDGERS: Record<string, (folder: string) => void> = {
+  '100,000 calls': (folder) => writeCalls(folder, 100_000, 1000),
+  'a million calls': (folder) => writeCalls(folder, 1_000_000, 10_000),
+  'a million calls, each its own task': (folder) => writeCalls(folder, 1_000_000, 1_000_000),
+  'a million guard entries, of 200,000 tasks': (folder) => writeGuardedTasks(folder, 200_000),
+};
+
+console.log('| ledger | `report` (s) | × only parsing it (aim: 2 at a million) | peak MB | page (KB) | opens in (s) |');
 console.log('|---|---:|---:|---:|---:|---:|');
-for (const [calls, tasks] of [
-  [100_000, 1000],
-  [1_000_000, 10_000],
-  [1_000_000, 1_000_000],
-]) {
+for (const [name, write] of Object.entries(LEDGERS)) {
   const folder = scratchFolder();
-  writeCalls(folder, calls, tasks);
+  write(folder);
   const floor = timeNode(['-e', PARSE_ONLY], folder) / 1000;
   const { seconds, megabytes } = costOf(['report'], folder, undefined, 1);
   const file = join(folder, 'tiergate-report.html');
   const cells = [
-    `${calls.toLocaleString('en-US')} calls, ${calls === tasks ? 'each its own task' : 'in long tasks'}`,
+    name,
     seconds.toFixed(2),
     (seconds / floor).toFixed(2),
     megabytes.toFixed(0),
