@@ -12,6 +12,8 @@ import { SMALL, type Workload } from './workloads.js';
 // Linux only: it needs wrk, taskset and /proc. The gateway under test has core 1, and everything else core 0.
 
 const TICK_MS = 10;
+/** In CPU time, so that a busy machine does not leave the compiler half done. */
+const WARM_UP_CPU_MS = 2000;
 const START_LIMIT_MS = 30_000;
 
 export interface Contender {
@@ -118,7 +120,8 @@ export async function race(all: readonly Running[], workload: Workload, connecti
   const runs = all.map((): Rate[] => []);
   for (const running of all) {
     if (!(await answers(running.url, running, workload))) throw new Error(`${running.name} gave a wrong answer`);
-    await load(running, workload, 3, connections);
+    const warmAt = cpuMs(running.pid) + WARM_UP_CPU_MS;
+    while (cpuMs(running.pid) < warmAt) await load(running, workload, 1, connections);
   }
   for (let round = 0; round < 3; round++) {
     for (const [index, running] of all.entries()) runs[index]?.push(await load(running, workload, 2, connections));

@@ -21,9 +21,16 @@ const KEEP_MS = 86_400_000;
 /** How late a busy replica may learn that another one opened a breaker. */
 const TRUST_MS = 20;
 
+/** Streams that began one after another, as many as a breaker's window. */
+export interface Cohort {
+  streams: number;
+  broken: number;
+}
+
 /** The breaker of every model, wherever it is stored. */
 export class Breakers {
   readonly #table: Table<Breaker>;
+  readonly #cohorts = new Map<Model, Cohort>();
 
   constructor(
     state: SharedState,
@@ -50,13 +57,23 @@ export class Breakers {
     if (changed) this.onChange(id, changed);
   }
 
-  withdrawGood({ id }: Model): Promise<void> {
-    return this.#table.update(id, (breaker) => [withdrawGood(breaker), undefined]);
+  /** A stream is good from its first token. It joins a cohort, in case it breaks later. */
+  recordFirstToken(model: Model, probe: boolean): Cohort {
+    const latest = this.#cohorts.get(model);
+    const cohort = latest && latest.streams < this.settings.breaker.window ? latest : { streams: 0, broken: 0 };
+    cohort.streams++;
+    this.#cohorts.set(model, cohort);
+    void this.record(model, 'good', probe);
+    return cohort;
   }
 
-  async recordFault(model: Model, { kind, retryAfterMs }: Fault, probe: boolean): Promise<void> {
+  /** `cohort` is given for a stream that failed after its first token. */
+  async recordFault(model: Model, { kind, retryAfterMs }: Fault, probe: boolean, cohort?: Cohort): Promise<void> {
     const { rateLimitMs, skipProviderMs } = this.settings.retries;
-    const steps = [this.record(model, healthAfter(kind), probe)];
+    const health = healthAfter(kind);
+    const steps: unknown[] = cohort
+      ? [health === 'bad' && this.#recordBreak(model, cohort)]
+      : [this.record(model, health, probe)];
     if (isProviderWide(kind)) {
       const siblings = this.models.filter(({ provider }) => provider === model.provider);
       steps.push(...siblings.map((sibling) => this.#rest(sibling, kind, skipProviderMs)));
@@ -71,6 +88,14 @@ export class Breakers {
     const read = ({ id }: Model): Promise<[string, BreakerState]> =>
       this.#table.update(id, (breaker) => [breaker, [id, breakerState(breaker, Date.now())]]);
     return Object.fromEntries(await Promise.all(this.models.map(read)));
+  }
+
+  /** Many calls may have begun since. Then the break is no news of the latest calls, unless most of its cohort broke. */
+  async #recordBreak(model: Model, cohort: Cohort): Promise<void> {
+    const mostBroke = ++cohort.broken > cohort.streams * this.settings.breaker.failureRate;
+    if (!mostBroke && cohort !== this.#cohorts.get(model)) return;
+    const withdrawn = this.#table.update(model.id, (breaker) => [withdrawGood(breaker), undefined]);
+    await Promise.all([withdrawn, this.record(model, 'bad', false)]);
   }
 
   #rest({ id }: Model, cause: RestCause, ms: number): Promise<void> {

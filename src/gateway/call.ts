@@ -90,7 +90,7 @@ export class Call {
       client,
       instruction: flawed && tighterConstraint(flawed),
       headers: this.#headers(model),
-      onFirstToken: () => void stake.firstToken(),
+      onFirstToken: () => stake.firstToken(),
     };
     const attempt = new Attempt(plan, services.attempts);
     this.#attempts.push(attempt);

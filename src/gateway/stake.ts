@@ -1,4 +1,4 @@
-import { blamesRequest, type Fault, healthAfter } from '../routing/faults.js';
+import { blamesRequest, type Fault } from '../routing/faults.js';
 import {
   recordFailure,
   recordFirstToken,
@@ -8,6 +8,7 @@ import {
   type TaskState,
 } from '../routing/task.js';
 import type { Urgency } from '../storage/shared-state.js';
+import type { Cohort } from './breakers.js';
 import type { Model } from './fleet.js';
 import type { Ticket } from './picker.js';
 import type { CallPlan } from './plan-call.js';
@@ -20,7 +21,8 @@ import type { Services } from './services.js';
 export class Stake {
   #probe: boolean;
   #claim: number | undefined;
-  #hasFirstToken = false;
+  /** Set at a stream's first token. */
+  #cohort: Cohort | undefined;
   hasFailed = false;
   readonly model: Model;
 
@@ -35,16 +37,15 @@ export class Stake {
     this.#claim = claim;
   }
 
-  async firstToken(): Promise<void> {
-    this.#hasFirstToken = true;
-    const healed = this.#claim !== undefined && this.#settle(recordFirstToken, 0);
-    await Promise.all([healed, this.services.breakers.record(this.model, 'good', this.#takeProbe())]);
+  firstToken(): void {
+    this.#cohort = this.services.breakers.recordFirstToken(this.model, this.#takeProbe());
+    if (this.#claim !== undefined) void this.#settle(recordFirstToken, 0);
   }
 
   async succeeded(usd: number, urgency: Urgency): Promise<void> {
     const { model, plan } = this;
     await Promise.all([
-      this.#hasFirstToken || this.services.breakers.record(model, 'good', this.#takeProbe()),
+      this.#cohort ?? this.services.breakers.record(model, 'good', this.#takeProbe()),
       this.#settle((task) => (plan.side ? resume(task) : recordSuccess(task, model)), usd, urgency),
     ]);
   }
@@ -53,16 +54,12 @@ export class Stake {
     const { breakers, settings } = this.services;
     const { model, plan } = this;
     this.hasFailed = true;
-    const late = this.#hasFirstToken;
+    const late = this.#cohort !== undefined;
     const poorAnswer = seen || fault.kind === 'format' || fault.kind === 'content';
     const failure = { late, poorFastAnswer: poorAnswer && model.gear === 'fast' && !plan.side };
     const charge = (task: TaskState): TaskState =>
       blamesRequest(fault.kind) ? task : recordFailure(task, failure, Date.now(), settings.tasks);
-    await Promise.all([
-      late && healthAfter(fault.kind) !== 'unknown' && breakers.withdrawGood(model),
-      breakers.recordFault(model, fault, this.#takeProbe()),
-      this.#settle(charge, usd),
-    ]);
+    await Promise.all([breakers.recordFault(model, fault, this.#takeProbe(), this.#cohort), this.#settle(charge, usd)]);
   }
 
   /** The attempt says nothing of the model: its call was cancelled, or answered by another. */

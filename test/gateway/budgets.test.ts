@@ -101,3 +101,21 @@ test('streams that start well and always break open the breaker, and use up the 
   expect(mock.models()).toEqual([...Array(5).fill('small'), ...Array(3).fill('backup')]);
   expect((await post('Fix it', { stream: true })).error.code).toBe('task_paused');
 });
+
+test.each([
+  [7, 'small'],
+  [1, 'backup'],
+])('when one in %i of 42 open streams breaks late, the next call goes to %s', async (every, model) => {
+  const { mock, url, post } = await gatewayWith({ routing: { timeouts: { drainMs: 1 } } });
+  mock.script('small', ...Array(42).fill({ fail: 'hang', after: 1 }));
+  const open = [];
+  for (let call = 0; call < 42; call++) {
+    const body = JSON.stringify(bodyFor('openai-chat', `Task ${call}`, { stream: true }));
+    open.push(await fetch(`${url}/v1/chat/completions`, { method: 'POST', body }));
+  }
+  for (let call = 0; call < 42; call += every) {
+    mock.calls[call].response.destroy();
+    await open[call].text();
+  }
+  expect((await post()).model).toBe(model);
+});
