@@ -47,7 +47,8 @@ const RULES: Rules = {
 /** The guard: a task's state and an event give the new state, what to record, and the answer. */
 export function decide(situation: Situation, before: TaskState | undefined, event: GuardEvent): Ruling {
   if (!before && ['ran', 'report', 'finish', 'begin', 'recap'].includes(event.kind)) return { facts: [] };
-  const step = new Step(situation, before && structuredClone(before));
+  // `structuredClone` would load Node's worker messaging on every hook call.
+  const step = new Step(situation, before && JSON.parse(JSON.stringify(before)));
   if (!before && event.kind !== 'prompt') step.start(UNSEEN, 'default');
   (RULES[event.kind] as (step: Step, event: GuardEvent) => unknown)(step, event);
   if (situation.broken && event.kind === 'prompt') {

@@ -20,26 +20,25 @@ const GOES_ON = new RegExp(
   )}`,
 );
 
-const ASSENT = new RegExp(
-  [
-    `\\b${anyOf(
-      '(?:do|fix|apply|implement|finish|run|make|try) (?:it|that|this|them|those|so|both|all|the (?:rest|plan|changes?|fix))',
-      '(?:sounds|looks) good|go for it|thank you|all right|of course|why not|(?:option|step|plan) \\w',
-      'ok(?:ay)?|k|y|n|yes|yeah|yep|no|nope|sure|fine|good|great|lgtm|right|correct|agreed|approved?|confirm(?:ed)?|done',
-      "go|next|more|again|please|pls|thanks|now|then|and|just|i|it|let'?s|[a-d]|\\d+",
-    )}\\b`,
-    '(?:就|照|按)(?:这样|這樣|这么|這麼|这个|這個|你说的|你說的|计划|計劃|方案)|第?[一二三四]个|方案[一二三四]?|下一步',
-    '没问题|沒問題|可以|同意|确认|確認|批准|开始|開始|执行|執行|动手|動手|谢谢|謝謝|收到|完成|修复|修復|一下',
-    '[好行是对對嗯的了吧啊呀请請做改修干办辦来來那就我已都]',
-    '[\\s\\p{P}\\p{S}]',
-  ].join('|'),
-  'gu',
-);
+const ASSENT_WORDS = [
+  `\\b${anyOf(
+    '(?:do|fix|apply|implement|finish|run|make|try) (?:it|that|this|them|those|so|both|all|the (?:rest|plan|changes?|fix))',
+    '(?:sounds|looks) good|go for it|thank you|all right|of course|why not|(?:option|step|plan) \\w',
+    'ok(?:ay)?|k|y|n|yes|yeah|yep|no|nope|sure|fine|good|great|lgtm|right|correct|agreed|approved?|confirm(?:ed)?|done',
+    "go|next|more|again|please|pls|thanks|now|then|and|just|i|it|let'?s|[a-d]|\\d+",
+  )}\\b`,
+  '(?:就|照|按)(?:这样|這樣|这么|這麼|这个|這個|你说的|你說的|计划|計劃|方案)|第?[一二三四]个|方案[一二三四]?|下一步',
+  '没问题|沒問題|可以|同意|确认|確認|批准|开始|開始|执行|執行|动手|動手|谢谢|謝謝|收到|完成|修复|修復|一下',
+  '[好行是对對嗯的了吧啊呀请請做改修干办辦来來那就我已都]',
+  // Punctuation and emoji. `\p{P}` would take milliseconds to compile on each prompt.
+  '[\\s!-/:-@[-`{-~\\u2000-\\u303f\\ud800-\\udfff\\ufe0f]',
+];
+const ONLY_ASSENT = new RegExp(`^${anyOf(...ASSENT_WORDS)}*$`);
 
 /** "continue", 好的 or "yes, do it": words that carry the present task on and ask for nothing new. */
 export function isFollowUp(text: string): boolean {
   const typed = plain(text.trimStart().slice(0, LONGEST_FOLLOW_UP + 1));
-  return GOES_ON.test(typed) || (typed.length <= LONGEST_FOLLOW_UP && typed.replace(ASSENT, '') === '');
+  return GOES_ON.test(typed) || (typed.length <= LONGEST_FOLLOW_UP && ONLY_ASSENT.test(typed));
 }
 
 /** Hosts that do not say who wrote a turn wrap their own in a tag. */
@@ -68,7 +67,8 @@ const NOT_A_REQUEST = new RegExp(
 );
 
 export function asksForReview(text: string): boolean {
-  return ASKS_FOR_REVIEW.test(plain(text).replace(NOT_A_REQUEST, ' '));
+  const typed = plain(text);
+  return ASKS_FOR_REVIEW.test(typed) && ASKS_FOR_REVIEW.test(typed.replace(NOT_A_REQUEST, ' '));
 }
 
 const MENDS =

@@ -11,6 +11,8 @@ import type { Approval, TaskState } from '../task.js';
 import { locatePath } from './places.js';
 import { forgetOldSessions, listSessions, type SessionKey, updateSession } from './store.js';
 
+const ID_DIGITS = 10;
+
 /** The sessions of `doctor` start with this, and stay out of the ledger. */
 export const PROBE_SESSION = 'tiergate-doctor-';
 
@@ -39,7 +41,9 @@ export async function loadSetting(workspace: Workspace): Promise<Setting> {
 
 function situationOf(session: Session, setting: Setting, event: GuardEvent): Situation {
   const { workspace, cwd = workspace.project, canAsk = false, watch = false } = session;
-  const id = hashOf([session.session, setting.now, Math.random()]).slice(0, 10);
+  const id = Math.floor(Math.random() * 16 ** ID_DIGITS)
+    .toString(16)
+    .padStart(ID_DIGITS, '0');
   return {
     ...setting,
     canAsk,

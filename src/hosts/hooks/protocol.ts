@@ -4,7 +4,7 @@ import type { Gear } from '../../tiers.js';
 import type { Fields } from '../fields.js';
 
 // The part of the command-hook protocol that the guard uses. Claude Code defined it and Codex follows it.
-// test/hosts/claude-code-types.ts holds these types against Claude Code's published ones.
+// test/hosts/claude-code-types/check.sh holds these types against Claude Code's published ones.
 
 interface CommonInput {
   session_id: string;

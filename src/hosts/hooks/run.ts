@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import type { Decision } from '../../guard/events.js';
 import { joinedSession } from '../../guard/session/membership.js';
 import { type Session, submit } from '../../guard/session/session.js';
@@ -18,6 +18,8 @@ export type HookHostName = keyof typeof HOOK_HOSTS;
 
 /** Both hosts stop the action on this code, and show stderr. */
 const BLOCKING_EXIT = 2;
+/** Written by its descriptor, as `process.stdout` first loads the stream and network modules. */
+const STDOUT = 1;
 const STDIN = { file: 'stdin' };
 
 export interface HookOptions {
@@ -76,5 +78,5 @@ export async function runHook(name: HookHostName, options: HookOptions): Promise
       process.exitCode = BLOCKING_EXIT;
     }
   }
-  if (Object.keys(output).length > 0) process.stdout.write(`${JSON.stringify(output)}\n`);
+  if (Object.keys(output).length > 0) writeFileSync(STDOUT, `${JSON.stringify(output)}\n`);
 }
