@@ -62,7 +62,7 @@ export function holdsForPerson(step: Step, action?: Pick<Asked, 'call' | 'change
     const advice = `Stop, and ask the user to run ${command} in a terminal of their own. Do not run it yourself or work round it.`;
     return step.deny('confirmation', `a person must confirm this task first (${task.why}). ${advice}`);
   }
-  if (action)
+  if (action && !situation.watch)
     task.asked = [...task.asked, { ...action, tier: task.tier, policy: situation.policyHash }].slice(-MOST_ASKED);
   return step.object(
     'ask',

@@ -14,7 +14,7 @@ export interface Actor {
 export interface PromptEvent {
   kind: 'prompt';
   text: string;
-  /** A `schedule` repeats a person's instruction; a `machine` turn, such as a member's report, holds none. */
+  /** A `schedule` carries an instruction but is no new request. A `machine` turn, such as a report, is neither. */
   from: 'person' | 'schedule' | 'machine';
 }
 

@@ -32,7 +32,6 @@ interface Spawn {
   kind: 'spawn';
   work: WorkKind;
   role?: string;
-  model?: string;
   resumed?: true;
 }
 

@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { listSessions } from '../../src/guard/session/store.js';
 import { ledger, ledgerText } from '../guard/ledger.js';
 import { FEATURE, HEAVY, LIGHT, MIGRATION } from '../guard/task.js';
 import { CLI, emptyEnv, scratch, tiergate } from '../support/cli.js';
@@ -128,7 +129,6 @@ describe('claude-code', () => {
     );
     expect(outputs.filter((output) => output.includes('"deny"'))).toHaveLength(22);
     expect([ledger(hook.project, 'spawn').length, ledger(hook.project, 'objection').length]).toEqual([3, 22]);
-    const { listSessions } = await import('../../src/guard/session/store.js');
     expect(listSessions(join(hook.project, '.tiergate/state/local'))[0].task.paths).toHaveLength(25);
   });
 
@@ -150,6 +150,8 @@ describe('claude-code', () => {
   test('--watch says nothing, and records what it would have done', () => {
     const hook = hookSession('claude-code', {}, ['--watch']);
     expect([hook.prompt(LIGHT), hook.tool('Write', { file_path: MIGRATION })]).toEqual([undefined, undefined]);
+    hook.ran();
+    expect(ledger(hook.project, 'confirmation')).toEqual([]);
     expect(ledger(hook.project, 'objection')).toMatchObject([{ answer: 'ask', watch: true, tier: 'T3' }]);
   });
 });

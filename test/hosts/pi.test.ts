@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { describe, expect, test } from 'vitest';
 import { ledger } from '../guard/ledger.js';
-import { REPO, scratch, tiergate } from '../support/cli.js';
-import { mockModel, piEnv, runPi, startPi, textOf } from '../support/pi.js';
+import { REPO, scratch, tiergate, writeFiles } from '../support/cli.js';
+import { mockModel, PI, piEnv, runPi, startPi, textOf } from '../support/pi.js';
 import { hasTerminal, inTerminal } from '../support/terminal.js';
 
 const write = (path, content = 'new') => ({ tool: 'write', args: { path, content } });
@@ -106,6 +106,24 @@ describe('the real Pi', () => {
       'confirmed host',
     ]);
     expect(requests).toHaveLength(2);
+  });
+
+  test("counts the agents of the sample subagent extension, and stops a child's migration write", async () => {
+    const worker = { agent: 'tiergate-generalist', task: 'fix the typo' };
+    const subagent = (args) => ({ tool: 'subagent', args });
+    const { project, env, requests } = await setUp([
+      subagent({ tasks: [worker, worker, worker] }),
+      subagent(worker),
+      write(MIGRATION),
+    ]);
+    writeFiles(env.PI_CODING_AGENT_DIR, {
+      'agents/a.md': '---\nname: tiergate-generalist\ndescription: Works.\n---\nWork.',
+    });
+    await runPi(project, ['-e', join(PI, '../../examples/extensions/subagent/index.ts'), '-p', 'fix the typo'], env);
+    expect(lastText(requests[1])).toContain('at most 2 members');
+    expect(lastText(requests[3])).toContain('a person must confirm');
+    expect([ledger(project, 'start').length, ledger(project, 'spawn').length]).toEqual([1, 1]);
+    expect(existsSync(join(project, MIGRATION))).toBe(false);
   });
 
   test('only records under --watch', async () => {

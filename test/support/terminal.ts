@@ -2,14 +2,16 @@ import { spawn, spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { CLI, emptyEnv } from './cli.js';
 
-/** util-linux's `script` gives a command a real terminal. */
+/** util-linux's program that gives a command a real terminal. */
+const SCRIPT = 'script';
+
 export const hasTerminal =
-  spawnSync('script', ['--version'], { encoding: 'utf8' }).stdout?.includes('util-linux') ?? false;
+  spawnSync(SCRIPT, ['--version'], { encoding: 'utf8' }).stdout?.includes('util-linux') ?? false;
 
 /** Runs the built command in a terminal, and types the next line at each question. */
 export function inTerminal(cwd, args, lines) {
   const command = [process.execPath, CLI, ...args].map((word) => `'${word}'`).join(' ');
-  const child = spawn('script', ['-qec', command, '/dev/null'], {
+  const child = spawn(SCRIPT, ['-qec', command, '/dev/null'], {
     cwd,
     env: emptyEnv(join(cwd, '.home'), { TERM: 'dumb' }),
   });

@@ -82,11 +82,9 @@ export type Submitted = Ruling & { setting: Setting };
 /** Only the lead's prompts start a task, and only the lead's finish ends it. */
 const LEAD_EVENTS: GuardEvent['kind'][] = ['prompt', 'finish', 'recap'];
 
-/** Puts one event to the guard, stores the task and writes the ledger. Any number of processes may do so at once. */
-export async function submit(session: Session, given: GuardEvent): Promise<Submitted> {
+function rule(session: Session, given: GuardEvent, setting: Setting): Submitted {
   const { workspace, host, watch, member } = session;
   const { localDir } = workspace;
-  const setting = await loadSetting(workspace);
   if (member && LEAD_EVENTS.includes(given.kind)) return { facts: [], setting };
   const event = member && 'call' in given ? { ...given, by: ('by' in given && given.by) || member } : given;
   const situation = situationOf(session, setting, event);
@@ -104,4 +102,16 @@ export async function submit(session: Session, given: GuardEvent): Promise<Submi
   });
   record(session, ruling, setting.now);
   return { ...ruling, setting };
+}
+
+/** Puts one event to the guard, stores the task and writes the ledger. Any number of processes may do so at once. */
+export async function submit(session: Session, event: GuardEvent): Promise<Submitted> {
+  const setting = await loadSetting(session.workspace);
+  try {
+    return rule(session, event, setting);
+  } catch (error) {
+    // A throw would stop the agent's tool call.
+    if (!session.watch) throw error;
+    return { facts: [], setting, notice: `Tiergate: nothing was recorded: ${(error as Error).message}` };
+  }
 }

@@ -1,7 +1,7 @@
 import type { ExtensionAPI, ExtensionContext } from '@mariozechner/pi-coding-agent';
 import type { Decision, GuardEvent } from '../../guard/events.js';
 import { askPerson, submitAsking } from '../../guard/session/ask.js';
-import { joinedSession, memberEnv } from '../../guard/session/membership.js';
+import { joinedSession, MEMBER_VARIABLE, memberEnv } from '../../guard/session/membership.js';
 import { type Session, submit } from '../../guard/session/session.js';
 import { findWorkspace } from '../../storage/workspace.js';
 import { contentText } from '../fields.js';
@@ -63,15 +63,17 @@ class PiGuard {
   /** Pi would only log a throw here, and send the prompt on. */
   async admits(ctx: ExtensionContext, text: string, source: string): Promise<boolean> {
     try {
-      await this.ask(ctx, { kind: 'prompt', text, from: source === 'extension' ? 'schedule' : 'person' });
+      // What is typed while the agent works steers the present task.
+      const from = source === 'extension' || !ctx.isIdle() ? 'schedule' : 'person';
+      await this.ask(ctx, { kind: 'prompt', text, from });
       const { objection } = await this.ask(ctx, { kind: 'begin' });
       if (objection && ctx.hasUI) show(ctx, 'Tiergate: the task was not confirmed, so the prompt was not sent.');
       this.checkpoints.noteWork();
       return !objection;
     } catch (error) {
       show(ctx, `Tiergate: the guard could not run: ${(error as Error).message}`);
-      if (!ctx.hasUI && !this.watch) exitWith(EXIT.couldNotRun);
-      return this.watch;
+      if (!ctx.hasUI) exitWith(EXIT.couldNotRun);
+      return false;
     }
   }
 
@@ -127,6 +129,7 @@ class PiGuard {
     });
     pi.on('agent_end', ({ messages }, ctx) => {
       this.checkpoints.noteEnd();
+      if (!this.session(ctx).member) delete process.env[MEMBER_VARIABLE];
       this.ending = this.finish(
         ctx,
         contentText(messages.findLast((message) => message.role === 'assistant')?.content),
