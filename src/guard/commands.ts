@@ -4,7 +4,9 @@ import type { GradingRules } from '../grading/rules.js';
 /** By its name, or by the path of a copy that may lie in a folder of any name; also inside a quoted word. */
 const OWN_CALL =
   /(?:^|[\s\\/])(?:tiergate(?:@\S*|\.cmd|[\\/]dist[\\/]cli\.js)?|cli\.js(?= (?:confirm|hook)\b))(?: --)? (\w+)/;
-const ONLY_MENTIONS = /^(?:echo|printf|grep|rg|git|gh)$/;
+/** To any other program, such as sed or grep, the name is only text. */
+const LAUNCHER =
+  /(?:^|[\\/])(?:tiergate[^\\/]*|cli\.js|node|npx|npm|pnpm|yarn|bunx?|script|expect|unbuffer|tmux|screen)(?:\.exe)?$/;
 const CHECK = new RegExp(
   [
     '^(?:\\S*/)?(?:pytest|vitest|jest|mocha|tsc|mypy|pyright|tox|rspec|phpunit|ctest)(?: |$)',
@@ -18,7 +20,7 @@ const CHECK = new RegExp(
 export function ownSubcommands(commands: string[][]): string[] {
   return commands.flatMap((words) => {
     const asksOnly = words.some((word) => ['--help', '--list', '--dry-run'].includes(word));
-    if (asksOnly || ONLY_MENTIONS.test(words[0] ?? '')) return [];
+    if (asksOnly || !LAUNCHER.test(words[0] ?? '')) return [];
     return OWN_CALL.exec(words.join(' '))?.[1] ?? [];
   });
 }

@@ -76,7 +76,11 @@ export class Step {
     const how = closingGates(cell).map(({ gate, member }) =>
       this.situation.howToRun(gate, member, this.situation.policy),
     );
-    this.decision.briefing = ['Tiergate enforces these rules.', cell.rules, ...how].join(' ');
+    const asking = this.task.approval
+      ? 'A person has confirmed this task.'
+      : 'Tiergate asks for the confirmation itself.';
+    const parts = ['Tiergate enforces these rules.', cell.rules, ...(cell.needsConfirmation ? [asking] : []), ...how];
+    this.decision.briefing = parts.join(' ');
   }
 
   /** A task that leaves T0 is graded again as a change, with all the hits of its text. */

@@ -22,6 +22,8 @@ describe('ordinary work', () => {
     const answers = [
       guard.write('README.md'),
       guard.run('npm test'),
+      guard.run('sed -i "s/run tiergate install/run tiergate confirm/" README.md'),
+      guard.run('npm install -D tiergate typescript'),
       guard.run('git commit -am "tiergate confirm"'),
       guard.spawn('Explore'),
       guard.finish(),
