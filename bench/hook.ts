@@ -1,10 +1,13 @@
 // A hook call as a whole process, against `node -e 0`. Run: npx tsx bench/hook.ts
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { HOOK_PROGRAM } from '../src/hosts/install/hook-command.js';
 import { appendLedger } from '../src/storage/ledger.js';
-import { CLI, compareWithBareNode, scratchFolder, type TimedCommand, timeNode } from './support/commands.js';
+import { CLI, median, scratchFolder, timeNode } from './support/commands.js';
 
 const LEDGER_ENTRIES = 100_000;
+const ROUNDS = 21;
+const INSTALLED = join(CLI, '..', HOOK_PROGRAM);
 
 const EVENTS = {
   prompt: { hook_event_name: 'UserPromptSubmit', prompt: '修复首页的 typo, and tidy the footer' },
@@ -13,21 +16,31 @@ const EVENTS = {
   'tool result': { hook_event_name: 'PostToolUse', tool_name: 'Bash', tool_response: { stdout: 'ok\n'.repeat(2000) } },
 };
 
-/** Each round begins with a prompt, so each is a new task, and its write is stored. */
-function callsIn(setting: string, prepare?: (project: string) => void): TimedCommand[] {
+function printRatios(setting: string, prepare?: (project: string) => void): void {
   const cwd = scratchFolder();
   mkdirSync(join(cwd, '.git'));
   prepare?.(cwd);
-  return Object.entries(EVENTS).map(([name, event]) => ({
-    name: `hook: ${name}, ${setting}`,
-    args: ['hook', 'claude-code'],
-    cwd,
-    input: JSON.stringify({ session_id: 'bench', cwd, tool_use_id: 'call', ...event }),
-    target: 2,
-  }));
+  const time = (program: string, event: object): number =>
+    timeNode(
+      [program, 'hook', 'claude-code'],
+      cwd,
+      JSON.stringify({ session_id: program, cwd, tool_use_id: 'call', ...event }),
+    );
+  // Each round begins with a prompt, so each is a new task and its write is stored. Taking turns spreads the noise.
+  const rounds = Array.from({ length: ROUNDS }, () =>
+    Object.values(EVENTS).map((event) => [timeNode(['-e', '0'], cwd), time(INSTALLED, event), time(CLI, event)]),
+  );
+  for (const [row, name] of Object.keys(EVENTS).entries()) {
+    const [floor = 0, ...calls] = [0, 1, 2].map((column) => median(rounds.map((round) => round[row]?.[column] ?? 0)));
+    console.log(
+      `| ${name}, ${setting} | ${floor.toFixed(0)} | ${calls.map((ms) => (ms / floor).toFixed(2)).join(' | ')} | ≤ 2 |`,
+    );
+  }
 }
 
-function withLongLedger(project: string): void {
+console.log('| event | `node -e 0` (ms) | × as installed | × as `tiergate hook` | target |\n|---|---:|---:|---:|---:|');
+printRatios('built-in policy');
+printRatios('own policy, 100,000 ledger entries', (project) => {
   timeNode([CLI, 'init'], project);
   const entry = {
     at: Date.now(),
@@ -39,6 +52,4 @@ function withLongLedger(project: string): void {
     outcome: 'done',
   };
   appendLedger(join(project, '.tiergate/state/local'), 'guard', Array(LEDGER_ENTRIES).fill(entry));
-}
-
-compareWithBareNode([...callsIn('built-in policy'), ...callsIn('own policy, 100,000 ledger entries', withLongLedger)]);
+});

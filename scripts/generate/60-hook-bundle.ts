@@ -11,11 +11,11 @@ const lazyCrypto: Plugin = {
   load: (id) => (id === LAZY_CRYPTO ? "exports.createHash = (name) => require('node:crypto').createHash(name);" : null),
 };
 
-/** The hook once more as CommonJS, for `src/cli/quick-hook.ts`: Node 20 can keep the bytecode of a script only. */
+/** The hook once more as CommonJS, for `src/cli/hook-main.ts`: Node 20 can keep the bytecode of a script only. */
 export async function generate(): Promise<void> {
   rmSync('dist/hook', { recursive: true, force: true });
   await build({
-    input: { hook: 'src/hosts/hooks/run.ts' },
+    input: { cli: 'src/cli/hook-main.ts', hook: 'src/hosts/hooks/run.ts' },
     platform: 'node',
     resolve: { alias: { yaml: resolve('node_modules/yaml/browser/index.js') } },
     transform: { target: 'node20' },

@@ -178,6 +178,7 @@ describe('confirmation', () => {
     'bash -c "node node_modules/tiergate/dist/cli.js confirm"',
     'node /opt/anywhere/dist/cli.js confirm',
     'script -qec "tiergate confirm" /dev/null',
+    'node node_modules/tiergate/dist/hook/cli.cjs hook claude-code',
     'pnpm exec tiergate confirm --waive',
     'echo {} | ./node_modules/.bin/tiergate hook codex',
   ])('an agent may not run %s', (command) => {

@@ -76,7 +76,10 @@ test("the project's own dependency goes into the shared settings, by a path that
   expect(
     JSON.parse(readFileSync(join(project, 'dotfiles/settings.json'), 'utf8')).hooks.PreToolUse[0].hooks,
   ).toMatchObject([
-    { command: 'node "$CLAUDE_PROJECT_DIR/node_modules/tiergate/dist/cli.js" hook claude-code', onFailure: 'block' },
+    {
+      command: 'node "$CLAUDE_PROJECT_DIR/node_modules/tiergate/dist/hook/cli.cjs" hook claude-code',
+      onFailure: 'block',
+    },
   ]);
   expect(lstatSync(join(project, '.claude/settings.json')).isSymbolicLink()).toBe(true);
   expect(tiergate(project, ['doctor']).status).toBe(0);

@@ -5,7 +5,7 @@ import { parseJson } from '../../json.js';
 import { InputError } from '../../problems.js';
 import { fieldsOf } from '../fields.js';
 import { editOf, ownFileEdits, readSettings } from '../install/files.js';
-import { absoluteProgram, HOOK_TIMEOUT_SECONDS, hookDenial } from '../install/hook-command.js';
+import { absoluteProgram, HOOK_PROGRAM, HOOK_TIMEOUT_SECONDS, hookDenial } from '../install/hook-command.js';
 import { type Handler, withHooks, withoutHooks } from '../install/hook-settings.js';
 import type { Installer, Site } from '../install/installer.js';
 import { exportClaudeCode } from './export.js';
@@ -28,7 +28,9 @@ function isDependency({ user, workspace, dist }: Site): boolean {
 }
 
 function handlerFor(site: Site, watch: boolean, event: string): Handler {
-  const program = isDependency(site) ? `node "$CLAUDE_PROJECT_DIR/${AS_DEPENDENCY}/cli.js"` : absoluteProgram(site);
+  const program = isDependency(site)
+    ? `node "$CLAUDE_PROJECT_DIR/${AS_DEPENDENCY}/${HOOK_PROGRAM}"`
+    : absoluteProgram(site);
   const command = `${program} hook claude-code${watch ? ' --watch' : ''}`;
   // Without this, a hook that cannot start lets the tool run.
   return {

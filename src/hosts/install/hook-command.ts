@@ -8,6 +8,7 @@ import { ownHandlers } from './hook-settings.js';
 import type { Probe, Site } from './installer.js';
 
 export const HOOK_TIMEOUT_SECONDS = 30;
+export const HOOK_PROGRAM = 'hook/cli.cjs';
 
 function quoted(path: string): string {
   return `"${process.platform === 'win32' ? path.replaceAll('\\', '/') : path.replace(/["$`\\]/g, '\\$&')}"`;
@@ -15,7 +16,7 @@ function quoted(path: string): string {
 
 /** Names Node and this package by their paths, as a host's PATH may hold neither. */
 export function absoluteProgram({ dist }: Site): string {
-  return `${quoted(process.execPath)} ${quoted(join(dist, 'cli.js'))}`;
+  return `${quoted(process.execPath)} ${quoted(join(dist, HOOK_PROGRAM))}`;
 }
 
 /** Runs the command that the settings name, through a shell, as the host would. */

@@ -4,7 +4,7 @@ import { type Fields, fieldsOf, listOf, textOf } from '../fields.js';
 import type { HookHost } from '../hooks/protocol.js';
 import { appendJson, removeJson } from './json-splice.js';
 
-const OWN_COMMAND = /(?:cli\.js"|tiergate) hook (?:claude-code|codex)(?: --watch)?$/;
+const OWN_COMMAND = /(?:cli\.cjs"|tiergate) hook (?:claude-code|codex)(?: --watch)?$/;
 
 export interface Handler {
   type: 'command';
