@@ -41,6 +41,7 @@ export interface PolicySources {
 
 /** Rounded up, so that the figure shown is itself a budget that can be met. */
 export function roundedUp(amount: number): number {
+  if (amount === 0) return 0;
   const unit = 10 ** (Math.floor(Math.log10(amount)) - 2);
   return Number(((Math.floor(amount / unit) + 1) * unit).toPrecision(3));
 }

@@ -1,6 +1,6 @@
 import { suggestName } from '../policy/nearest.js';
 import { InputError, type Position } from '../problems.js';
-import { type Actions, fixedOrder, MOST_ACTIONS } from './actions.js';
+import { type Actions, BUILT_IN_ACTIONS, fixedOrder, MOST_ACTIONS } from './actions.js';
 import type { Example, Situation } from './examples.js';
 import { featuresOf } from './features.js';
 import { drawFor, fingerprint } from './hash.js';
@@ -69,9 +69,11 @@ export function exampleOf(row: OutcomeRow, declared: Actions, position: Position
   return { ...situationOf(seen), group: groupOf(row), outcomes, censored: !recorded };
 }
 
-/** The actions that the examples record, in the order of their first appearance. */
+/** The actions that the examples record, the built-in ones first, however the rows order their keys. */
 export function actionsOf(examples: readonly Example[]): string[] {
-  const actions = [...new Set(examples.flatMap(({ outcomes }) => Object.keys(outcomes)))];
+  const recorded = new Set(examples.flatMap(({ outcomes }) => Object.keys(outcomes)));
+  const builtIn = Object.keys(BUILT_IN_ACTIONS).filter((name) => recorded.has(name));
+  const actions = [...new Set([...builtIn, ...[...recorded].sort()])];
   if (actions.length > MOST_ACTIONS) {
     throw new InputError({
       cause: `the rows record ${actions.length} actions (${actions.slice(0, 20).join(', ')}); the limit is ${MOST_ACTIONS}`,

@@ -1,7 +1,7 @@
 import { chmodSync, lstatSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { fileError } from '../storage/text.js';
-import { type Change, changesBetween, exportFiles, withFilesAsTheyAre } from './trees.js';
+import { type Change, changesBetween, exportFiles, lineageOf, withFilesAsTheyAre } from './trees.js';
 
 const ABSENT = '000000';
 const EXECUTABLE = '100755';
@@ -10,10 +10,9 @@ const REPOSITORY = '160000';
 
 /** The path, or the first part of it, that is on disk as something other than a folder. Links are not followed. */
 function fileOnTheWay(project: string, path: string): string | undefined {
-  const parts = path.split('/');
-  return parts
-    .map((_, at) => parts.slice(0, at + 1).join('/'))
-    .find((part) => lstatSync(join(project, part), { throwIfNoEntry: false })?.isDirectory() === false);
+  return lineageOf(path).find(
+    (part) => lstatSync(join(project, part), { throwIfNoEntry: false })?.isDirectory() === false,
+  );
 }
 
 /** The files that would have to go for a new one to be written here, ignored ones included. */

@@ -22,15 +22,15 @@ export interface Order extends Request {
   ifUnchanged?: 'passes' | 'is-checked';
 }
 
-/** Gives `work` one worktree, which is made only if a step that is not on record asks for it. */
+/** Gives `work` one worktree, which is made only if a step that is not on record asks for it, or asks for a fresh one. */
 async function withWorktree<Value>(
   { run, seed }: SeededJob,
-  work: (open: (tree: string) => Promise<Worktree>) => Promise<Value>,
+  work: (open: (tree: string, options?: { fresh: boolean }) => Promise<Worktree>) => Promise<Value>,
 ): Promise<Value> {
   let opened: Promise<Worktree> | undefined;
   try {
-    return await work((tree) => {
-      opened ??= openWorktree(run, seed, tree);
+    return await work((tree, options) => {
+      if (!opened || options?.fresh) opened = openWorktree(run, seed, tree);
       return opened;
     });
   } finally {
@@ -65,7 +65,10 @@ export function attempt(job: SeededJob, order: Order): Promise<Attempt> {
     });
     const fault = await journal.step(`${order.key}:check:${fingerprint(task.check)}`, async () => {
       const unjudged = faultBeforeCheck(work, order);
-      const found = unjudged === 'needs-check' ? await runCheck(run, task.check, await open(work.tree)) : unjudged;
+      // An agent that changed only ignored files has changed nothing for the user, whatever the check says there.
+      const fresh = !work.changed;
+      const found =
+        unjudged === 'needs-check' ? await runCheck(run, task.check, await open(work.tree, { fresh })) : unjudged;
       job.note(found ? `${order.step} did not pass (${found.verdict})` : `${order.step} passed`);
       return found;
     });

@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../problems.js';
 import { type Ending, runProcess } from './process.js';
-import { ignoredPaths, type Site, type Worktree } from './worktree.js';
+import { ignoredPaths } from './trees.js';
+import type { Site, Worktree } from './worktree.js';
 
 const KEPT_CHARACTERS = 6000;
 /** What sh and cmd exit with when they cannot find or execute a program. */

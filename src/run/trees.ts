@@ -76,14 +76,25 @@ export function snapshot(folder: string): string {
   });
 }
 
+function ignoredOn(run: IndexGit): string[] {
+  const listing = run(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']);
+  return listing.split('\0').flatMap((path) => (path ? [path.replace(/\/$/, '')] : []));
+}
+
+/** The files and folders that git ignores in the user's project. */
+export function ignoredPaths(project: string): string[] {
+  return ignoredOn(gitOn(project, {}));
+}
+
 /**
- * Gives a function that takes snapshots of a worktree. It keeps its own index in the file `index`, so what an agent
- * does with git cannot change them: a file that it only stops tracking is not taken for deleted.
+ * Looks at a worktree through an index of its own, kept in the file `index`, so that what an agent does with git
+ * changes nothing: a file that it only stops tracking is not taken for deleted.
  */
-export function snapshotsOf(root: string, index: string): () => string {
+export function viewOf(root: string, index: string): { snapshot(): string; ignored(): string[] } {
   const gitDir = gitDirOf(root);
   copyIndex(gitDir, index);
-  return () => writeAll(gitOn(root, { GIT_DIR: gitDir, GIT_WORK_TREE: root, GIT_INDEX_FILE: index }));
+  const own = gitOn(root, { GIT_DIR: gitDir, GIT_WORK_TREE: root, GIT_INDEX_FILE: index });
+  return { snapshot: () => writeAll(own), ignored: () => ignoredOn(own) };
 }
 
 /** `base`, with these paths read afresh from the disk, whether or not git ignores them. */
@@ -158,4 +169,9 @@ export function unpinAll(project: string, owner: string): void {
 
 export function changedPaths(project: string, from: string, to: string): string[] {
   return changesBetween(project, from, to).map(({ path }) => path);
+}
+
+/** The folders that a path of git's lies in, outermost first, and then the path itself. */
+export function lineageOf(path: string): string[] {
+  return path.split('/').map((_, at, parts) => parts.slice(0, at + 1).join('/'));
 }

@@ -7,9 +7,10 @@ import { InputError } from '../problems.js';
 import type { Settings } from '../recovery/files/settings.js';
 import { git } from '../storage/git.js';
 import { runProcess } from './process.js';
-import { changesBetween, gitText, snapshotsOf, withChanges } from './trees.js';
+import { changesBetween, gitText, ignoredPaths, lineageOf, viewOf, withChanges } from './trees.js';
 
-const COPIED_WITH_NO_SETUP = ['**/node_modules'];
+const PACKAGES = 'node_modules';
+const COPIED_WITH_NO_SETUP = [`**/${PACKAGES}`];
 
 export interface Site {
   project: string;
@@ -25,7 +26,10 @@ export interface Site {
 export interface Worktree {
   root: string;
   cwd: string;
-  /** The tree that the worktree started from, with what has been changed since it was made ready. */
+  /**
+   * The tree that the worktree started from, with what has been changed since it was made ready. Ignored files that
+   * were made since then are no part of it, and are removed, so that the check cannot pass on them.
+   */
   result(): string;
 }
 
@@ -33,14 +37,10 @@ function prefixOf({ id }: Site): string {
   return `tiergate-${id}-`;
 }
 
-/** The files and folders that git ignores in the user's project. */
-export function ignoredPaths(project: string): string[] {
-  const listing = gitText(project, ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']);
-  return listing.split('\0').flatMap((path) => (path ? [path.replace(/\/$/, '')] : []));
-}
-
-function isWithin(folders: readonly string[], path: string): boolean {
-  return folders.some((folder) => path === folder || path.startsWith(`${folder}/`));
+/** A test of whether a path is one of these, or lies in one. */
+function within(paths: readonly string[]): (path: string) => boolean {
+  const known = new Set(paths);
+  return (path) => lineageOf(path).some((part) => known.has(part));
 }
 
 /**
@@ -53,9 +53,7 @@ function copyIgnored({ project, settings, policyFiles }: Site, root: string): st
   );
   const isWanted = picomatch(patterns, { dot: true });
   const ignored = ignoredPaths(project);
-  const named = [...patterns, ...policyFiles].filter(
-    (path) => isWithin(ignored, path) && existsSync(join(project, path)),
-  );
+  const named = [...patterns, ...policyFiles].filter(within(ignored)).filter((path) => existsSync(join(project, path)));
   const paths = [...new Set([...ignored.filter((each) => isWanted(each)), ...named])];
   for (const path of paths) {
     cpSync(realpathSync(join(project, path)), join(root, path), {
@@ -74,6 +72,21 @@ async function runSetup({ settings: { setup, timeouts } }: Site, root: string): 
   if (code === 0 && !endedBy) return undefined;
   const how = endedBy ? `took more than ${timeouts.setup} s` : `exited with ${code}`;
   return `the setup command ${how} in a fresh worktree:\n${output.slice(-2000)}`;
+}
+
+function watchChanges(project: string, root: string, tree: string, copied: readonly string[]): Worktree['result'] {
+  const { snapshot, ignored } = viewOf(root, `${root}.index`);
+  const [ready, readyIgnored] = [snapshot(), ignored()];
+  const [isCopy, wasThere] = [within(copied), within(readyIgnored)];
+  return () => {
+    // An attempt that drops a line of .gitignore must not carry the user's secrets into a patch and a review.
+    const changes = changesBetween(project, ready, snapshot()).filter(({ path }) => !isCopy(path));
+    const made = ignored().filter((path) => !wasThere(path));
+    // Packages stay, as the manifest that names them is in the result.
+    const kept = new Set([...readyIgnored, ...made.filter((path) => basename(path) === PACKAGES)].flatMap(lineageOf));
+    for (const path of made) if (!kept.has(path)) removeAll(join(root, path));
+    return changes.length === 0 ? tree : withChanges(project, tree, changes);
+  };
 }
 
 /** A worktree whose HEAD is `seed` and whose files are `tree`, so that `git diff HEAD` shows the work so far. */
@@ -95,23 +108,16 @@ export async function openWorktree(site: Site, seed: string, tree: string): Prom
   if (cause) throw new InputError({ cause });
   const cwd = join(root, site.subfolder);
   mkdirSync(cwd, { recursive: true });
-  const snapshot = snapshotsOf(root, `${root}.index`);
-  const ready = snapshot();
-  const result = (): string => {
-    // An attempt that drops a line of .gitignore must not carry the user's secrets into a patch and a review.
-    const changes = changesBetween(project, ready, snapshot()).filter(({ path }) => !isWithin(copied, path));
-    return changes.length === 0 ? tree : withChanges(project, tree, changes);
-  };
-  return { root, cwd, result };
+  return { root, cwd, result: watchChanges(project, root, tree, copied) };
 }
 
-function removeFolder(folder: string): void {
-  const remove = (): void => rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+function removeAll(path: string): void {
+  const remove = (): void => rmSync(path, { recursive: true, force: true, maxRetries: 5 });
   try {
     remove();
   } catch {
     // Some tools, such as Go, leave folders that are read-only.
-    spawnSync('chmod', ['-R', 'u+rwX', folder]);
+    spawnSync('chmod', ['-R', 'u+rwX', path]);
     remove();
   }
 }
@@ -122,7 +128,7 @@ export function removeWorktrees(site: Site): void {
     /^worktree (.+)$/gm,
   )) {
     if (!basename(dirname(root)).startsWith(prefixOf(site))) continue;
-    removeFolder(dirname(root));
+    removeAll(dirname(root));
     git(site.project, ['worktree', 'remove', '--force', '--force', root]);
   }
 }

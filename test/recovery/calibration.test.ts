@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { breakpointFor, calibrate } from '../../src/recovery/calibration.js';
 import { replay } from '../../src/recovery/examples.js';
 import { candidatePlans, frontier, planAt } from '../../src/recovery/plans.js';
+import { roundedUp } from '../../src/recovery/policy.js';
 import { mean } from '../../src/recovery/statistics.js';
 import { fitCandidates } from '../../src/recovery/training.js';
 import { heavyTailed, outcomesAt, simulate } from './simulation.js';
@@ -79,6 +80,10 @@ describe.each([
     }
     expect(breakpointFor(calibration, (0.99 * cap) / (held.length + 1))).toBeUndefined();
   });
+});
+
+test('the smallest budget is shown rounded up, and 0 as 0', () => {
+  expect([0, 0.0012341, 0.9995].map(roundedUp)).toEqual([0, 0.00124, 1]);
 });
 
 test('1,000 calibrations on heavy-tailed costs keep the mean within the budget, though single ones do not', () => {

@@ -72,7 +72,9 @@ describe('training', () => {
     expect(Object.values(none.outcomes).map(({ solved }) => solved)).toEqual([false, false, false]);
   });
 
-  test('is the same for the same seed', () => {
+  test('is the same for the same seed, however the rows order their keys', () => {
+    const outcomes = Object.fromEntries(Object.entries(rows[0].outcomes).reverse());
+    expect(actionsOf(examplesOf([{ outcomes }]))).toEqual(ACTIONS);
     expect(trainModel(examples, ACTIONS, { seed: 3 })).toEqual(trainModel(examples, ACTIONS, { seed: 3 }));
   });
 });

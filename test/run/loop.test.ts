@@ -41,9 +41,12 @@ describe('recovery', () => {
     });
   });
 
-  test('applies nothing when nothing passes', async () => {
-    const { run, read } = project({ attempt: WRONG, reflect: {}, replan: { exit: 1 }, escalate: WRONG });
-    const { status, task } = await run(SMALL);
+  test('applies nothing when nothing passes, and a change to ignored files alone is no pass', async () => {
+    const { run, read } = project(
+      { attempt: { write: { 'node_modules/dep': 'right' } }, reflect: {}, replan: { exit: 1 }, escalate: WRONG },
+      { '.gitignore': 'node_modules', 'node_modules/dep': '' },
+    );
+    const { status, task } = await run(SMALL, '--check', `grep -q right node_modules/dep || ${CHECK}`);
     expect([status, task.status, read('answer.txt')]).toEqual([1, 'failed', 'start']);
     expect(task.attempts.map(({ verdict }) => verdict)).toEqual([
       'AssertionError',

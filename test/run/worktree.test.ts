@@ -33,6 +33,16 @@ test('ignored files are copies, and neither they nor what the setup makes are pa
   expect(readFileSync(join(project, 'node_modules/dep/index.js'), 'utf8')).toBe('// mine');
 });
 
+test('the check cannot pass on an ignored file that the agent made, as that is never applied', async () => {
+  const { open, changes } = siteWith({ setup: 'touch .env' }, { '.gitignore': '.env\nnode_modules\nlib/\n*.gen' });
+  const worktree = await open();
+  const made = ['lib/a.js', 'new/a.gen', 'new/a.js', 'other/a.gen', 'node_modules/new/a.js', 'sub/node_modules/a.js'];
+  writeFiles(worktree.root, Object.fromEntries(made.map((path) => [path, ''])));
+  expect(changes(worktree)).toEqual(['new/a.js']);
+  const left = ['.env', ...made].filter((path) => existsSync(join(worktree.root, path)));
+  expect(left).toEqual(['.env', 'new/a.js', 'node_modules/new/a.js', 'sub/node_modules/a.js']);
+});
+
 test('a file that the agent stops tracking is not taken for deleted', async () => {
   const { open, changes } = siteWith();
   const worktree = await open();
