@@ -1,6 +1,4 @@
-import { spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { calibrate } from '../src/recovery/calibration.js';
 import { decide, policyOf } from '../src/recovery/policy.js';
@@ -8,6 +6,7 @@ import { situationOf } from '../src/recovery/rows.js';
 import { trainModel } from '../src/recovery/training.js';
 import { outcomesAt } from '../test/recovery/simulation.js';
 import { ACTIONS, examplesOf, jsonl, syntheticRows } from '../test/recovery/synthetic.js';
+import { CLI, median, scratchFolder, timeNode } from './support/commands.js';
 
 // Speed of the recovery learner, on generated rows with 150-word problems. Needs `npm run build`.
 
@@ -17,21 +16,14 @@ function millisOf(work: () => unknown, repeats = 1): number {
     work();
     return performance.now() - start;
   });
-  return times.sort((a, b) => a - b)[repeats >> 1] as number;
+  return median(times);
 }
 
 const rows = syntheticRows(10_000, { words: 150 });
-const folder = mkdtempSync(join(tmpdir(), 'tiergate-bench-'));
+const folder = scratchFolder();
 writeFileSync(join(folder, 'rows.jsonl'), jsonl(rows));
-function command(...args: string[]): void {
-  const cli = new URL('../dist/cli.js', import.meta.url).pathname;
-  const { status, stderr } = spawnSync(process.execPath, [decodeURIComponent(cli), 'recovery', ...args], {
-    cwd: folder,
-  });
-  if (status !== 0) throw new Error(String(stderr));
-}
+const command = (...args: string[]): number => timeNode([CLI, 'recovery', ...args], folder);
 const whole = millisOf(() => [command('train', 'rows.jsonl'), command('calibrate', '--budget', '0.04')], 3);
-rmSync(folder, { recursive: true });
 
 const examples = examplesOf(rows);
 const { planner, dearest } = trainModel(examplesOf(syntheticRows(2000, { seed: 2, words: 150 })), ACTIONS, { seed: 0 });
