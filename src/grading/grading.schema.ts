@@ -77,6 +77,7 @@ export const VocabularyFile = Closed({
   turns: list('Words that start another part of the task. No negation reaches past one.'),
   lightPaths: list('Files that no built-in path rule applies to, such as docs and tests.'),
   surfacePaths: list('Files of a user interface, where a word of the name counts one tier less.'),
+  routinePaths: list('Files of routine upkeep, where every built-in path rule counts one tier less.'),
   readOnlyCommands: list('Commands that change nothing.'),
 });
 export type VocabularyFile = Static<typeof VocabularyFile>;

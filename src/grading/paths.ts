@@ -62,14 +62,14 @@ function rulesMatching(rules: GradingRules, segments: readonly string[]): PathRu
 }
 
 function hitOf(path: string, matching: readonly PathRule[]): Hit | undefined {
-  const isLight = matching.some(({ sense }) => sense.list === 'lightPaths');
-  const isSurface = matching.some(({ sense }) => sense.list === 'surfacePaths');
+  const lists = new Set(matching.map(({ sense }) => sense.list));
   let best: Hit | undefined;
   for (const { term, sense, isWord, key } of matching) {
     // The user's own rules, and those for a hidden folder such as the policy's, hold for light files too.
-    const isFirm = sense.position !== undefined || /^\.\w+\//.test(key);
-    if (!sense.tier || (isLight && !isFirm)) continue;
-    const tier = isSurface && isWord && !isFirm ? lowered(sense.tier, 1) : sense.tier;
+    const isFirm = sense.position !== undefined || /^\.(?!github)\w+\//.test(key);
+    if (!sense.tier || (lists.has('lightPaths') && !isFirm)) continue;
+    const isLowered = !isFirm && (lists.has('routinePaths') || (isWord && lists.has('surfacePaths')));
+    const tier = isLowered ? lowered(sense.tier, 1) : sense.tier;
     if (tier > (best?.tier ?? 'T1'))
       best = { text: path, start: 0, end: path.length, tier, kind: 'path', rule: term, pack: sense.pack };
   }

@@ -6,6 +6,7 @@ T3:
     - (delete from|drop (database|schema|column|index|constraint)|create index|flushall|flushdb|db push)
     - (bulk|mass|batch) (delete|deletion|purge)
     - (hard delete|permanently delete|cascade delete|delete cascade|rm rf)
+    - (insert into|update (users|accounts|orders|customers) set|drop view|reseed)
   subjects:
     - (replica|database|data base|db|migration|datastore|data store|data warehouse|data loss|data corruption|data retention|retention policy|data fix|data repair)
     - (table|sql|prisma|drizzle|storage|postgres|mysql) schema
@@ -14,6 +15,8 @@ T3:
     - (alembic|flyway|liquibase|goose|dbmate|sqitch|gh ost|pg dump|pg restore|mysqldump|pgbouncer|debezium|vitess)
     - (rds|aws aurora|aurora (postgres|mysql|serverless)|dynamodb|documentdb|planetscale|cloud sql|spanner|cosmos db|cockroachdb|tidb|redshift)
     - (storage|on disk|disk|segment) format
+    - (postgres|postgresql|mysql|mongodb|redis|kafka) (upgrade|switch|restore|move)
+    - primary (node|instance|server)
   pairs:
     - verbs: [add, create, drop, alter, rename, remove, delete, change, modify, widen, make, populate, introduce, new, split, merge, partition]
       objects: [column, constraint, nullable, varchar, jsonb, fk, enum type, sequence]
@@ -40,12 +43,20 @@ T3:
       objects: [the queue, dead letter queue, kafka topic]
     - verbs: [change, switch, convert, move]
       objects: [to uuid, to bigint, (user|order|account) ids]
+    - verbs: [move, copy, switch, point, transfer]
+      objects: [new (bucket|server|host|instance|region|provider|cloud|account|ip)]
+    - verbs: [increase, raise, extend, widen, shorten, change]
+      objects: [(column|field) (length|size|type)]
+    - verbs: [reduce, shorten, change, lower, cut, disable, turn off, stop]
+      objects: [backup, retention]
 T2:
   subjects:
     - (queue|column|sql|schema|orm|transaction|deadlock|connection pool|data model|persistence|backup|soft delete|etl|data pipeline|retention|idempotency|idempotent)
     - (pg|postgres|postgresql|mysql|mariadb|mongodb|mongo|redis|sqlite|elasticsearch|opensearch|cassandra|clickhouse|bigquery|snowflake|firestore|supabase|neo4j)
     - (kafka|rabbitmq|sqs|pubsub|message queue|celery|sidekiq|airflow|dbt|spark|flink|parquet|iceberg)
     - (prisma|drizzle|sqlalchemy|hibernate|jpa|mybatis|entity framework|gorm|typeorm|sequelize|activerecord|diesel|coredata|efcore)
+    - (bucket|constraint|length limit|max length|enum value|uniqueness)
+    - (users|orders|accounts|customers|sessions|events) table
   pairs:
     - verbs: [remove, drop, rename, add, update, change]
       objects: [field, model]
@@ -53,9 +64,10 @@ T2:
 falseFriends:
   - (json|zod|yup|yaml|openapi|form|validation|config|tool|color|colour) schema
   - (schema org|schema markup|table of contents|bird migration)
-  - (html|markdown|comparison|pricing|summary|data|lookup|hash|results|responsive|sortable) table
+  - (html|markdown|readme|comparison|pricing|summary|data|lookup|hash|results|responsive|sortable) table
   - table (view|component|header|cell|row|layout|widget|sorting|pagination|filter)
   - (grid|flex|two|three|left|right|sortable|kanban|actions) column
   - column (width|header|layout|chart|order|sorting|resizing|visibility)
   - (tab index|index (html|page|file|js|ts|md))
   - (mock|test|sample|dummy|fake|demo|form|fixture) data
+  - (drop (down|zone|cap)|column (narrower|wider)|truncate (long|the long|text|the text|titles))

@@ -5,6 +5,8 @@ T2:
     - (feat|implement|integrate|develop|scaffold|internationalize|localize)
     - ((users|people|admins|customers) (should|must|need to) be able to|need a way to|let (users|people|customers|admins)|allow users to)
     - (add|new) (support|feature|plugin|page|screen|module|endpoint|command|service|integration|provider)
+    - (product|users|customers|readers) (want|also want|keep asking for|are asking for)
+    - (users|readers|customers) should also be able to
   subjects:
     - (feature development|information architecture|site wide|sitewide|app wide|project wide|repo wide|codebase wide|design system|from scratch|end to end flow)
     - (across|throughout) the (site|app|codebase|project|repo|application|board)
@@ -18,6 +20,8 @@ T2:
     - (replace|extract|split|consolidate|unify|convert|switch to|move to|centralize|abstract|optimize|optimise|speed up|streamline)
     - (feature|functionality|plugin|extension|integration|implementation|module|dashboard|workflow|wizard|onboarding|epic|phase|mvp|prototype|system|framework|adapter|connector)
     - (pagination|notification|export|search|filtering|sync|streaming|retry|batch|bulk|scheduling|analytics|crud|site|picker|capability|modular|navigation|component|view|flow|logic|handling|worker|background job|tracking|detection|management)
+    - (a way to|editor|scanner|calendar|tracker|generator|leaderboard|reminder|insights|command palette|assistant|progressive web app|pwa)
+    - (dark theme|theme switcher|put together|be able to)
   pairs:
     - verbs: [add, create, build, write, new, design]
       objects: [page, screen, feature, plugin, endpoint, dashboard, module, service, app, website, tool, site, component, crawler, scraper, bot]

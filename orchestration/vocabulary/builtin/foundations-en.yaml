@@ -7,7 +7,7 @@ T3:
     - (core|kernel|protocol|bootloader|firmware|device driver|syscall|memory allocator|consensus|raft|paxos|leader election|storage engine|monolith)
     - (architecture|architectural) (change|overhaul|redesign|rewrite|shift)
     - (system|service|overall|backend|microservice) architecture
-    - (wire|message|serialization|serialisation|packet|frame|binary|payload) format
+    - (wire|message|event|serialization|serialisation|packet|frame|binary|payload) format
     - (protobuf|proto file|thrift|avro|abi|handshake|public (api|interface)|api (contract|version|versioning))
     - (breaking (change|api)|(backward|backwards) incompatible|incompatible change)
     - (self evolution|self modification|self improvement|own (rules|policy|system prompt|prompt|instructions|guardrails))
@@ -15,6 +15,7 @@ T3:
     - (orchestrator|orchestration) (rules|policy|config)
     - (skip|bypass) (review|the review|confirmation)
     - (old|older|existing) clients
+    - (webhook payload|api (consumers|partners)|third party (clients|integrators)|its own (review|gate|grading|config|code))
   pairs:
     - verbs: [change, redesign, rework, overhaul, rewrite, replace, switch, move, refactor, restructure, convert, split, new]
       objects: [architecture, microservices]
@@ -32,3 +33,4 @@ falseFriends:
   - core (js|web vitals|values|team|count|concepts|idea|message|members|ktx)
   - (jupyter|ipython|convolution|gaussian|blur) kernel
   - (kernel (size|density)|model context protocol|kyoto protocol|non breaking change|protocol relative)
+  - (common|vue|react|aspnetcore|rxjs|dnd kit|mybatis|hutool) core

@@ -3,7 +3,7 @@
 # "Do not log passwords" is a change to passwords, so a negation names its verb.
 negations:
   - (do not|don't|never|must not|should not|shouldn't|will not|won't|let's not) (touch|change|modify|alter|edit|deploy|migrate|release|publish|push|ship|refactor|rewrite|restart)
-  - (do not|don't) (drop|delete|wipe|rotate|run|execute|go near|mess with|worry about|bother with|bother|need to|have to|want to|redeploy|roll out|go live)
+  - (do not|don't) (drop|delete|wipe|rotate|run|execute|go near|go anywhere near|mess with|worry about|bother with|bother|need to|have to|want to|redeploy|roll out|go live)
   - (without|avoid|not) (touching|modifying|altering|deploying|migrating|refactoring|rewriting)
   - without (changing|editing|releasing|publishing|any changes to|changes to|a migration|a deploy|a deployment|a schema change)
   - (does not|doesn't) (touch|affect|involve|need a|require a)
@@ -12,21 +12,31 @@ negations:
   - no (database|db|schema|api|protocol|auth|production|infrastructure|infra|breaking) (change|migration)
   - (stay|keep) (away from|out of|clear of)
   - (hands off|skip the)
+  - (should not|shouldn't|will not|won't|does not|doesn't) (need|have) to
+  - (neither the|steer clear of|refrain from|no touching|except the|except for|excluding the)
+  - no (schema|database|db|auth|infra|migration) (or|nor|work|edits)
 
 negationsAfter:
   - (untouched|unchanged|unaffected|alone|as is|as it is|as they are|out of scope|off limits|not needed|not required|not necessary)
   - (stays|remains) (the same|put)
   - (needs no|does not need to|doesn't need to|must not|should not|shouldn't) (change|be changed|be touched)
   - (can wait|non goals|not in scope|is not involved)
+  - (isn't|aren't) (needed|required|necessary|affected|involved|in scope)
+  - (is not|are not|isn't|aren't) (part of this|changing|to be touched)
+  - (already (went out|happened|ran|done|shipped)|(is|are) (fine|done)|comes later|for later|for another day|another time|not today|intact)
 
 falseNegations:
-  - (do not|don't|never) (forget|hesitate|fail to|just|only|merely|simply|skip|wait|delay)
+  - (do not|don't|never) (forget|leave out|hesitate|fail to|just|only|merely|simply|skip|wait|delay)
   - (no need to|need not|needn't|do not need to|don't need to|don't have to|do not have to) (wait|ask|confirm|check|stop|hesitate|tell|notify|back up)
   - no need for (downtime|approval|review|confirmation|a review|a backup|a maintenance window)
   - (why|can|cannot|can't|if|when) not
   - (if|unless|when|why) (we|you|i|it) (do not|don't|doesn't|does not|won't)
   - (not|never) be left (alone|untouched|unchanged)
   - let alone
+  - (do not|don't|never) (hold off|neglect|stop at|put off|postpone)
+  - (no reason|no excuse|impossible) not
+  - (cannot|can't|can not|no way to) (avoid|skip)
+  - skip the (review|tests|checks|approval|queue|wait|staging)
 
 # "Don't deploy until the tests pass" still deploys.
 hedges: [unless, until, till, before, if, no way, cannot, can't, impossible, hard to]
@@ -41,6 +51,7 @@ verbs:
   - (run|rerun|execute|apply|start|stop|restart|launch|push|commit|revert|undo|restore|rotate|revoke|grant|renew|ship|release|publish|promote)
   - (provide|expose|automate|consolidate|unify|centralize|streamline|speed up|design)
   - (use|put|set|save|store|send|upload|import|export|sync|insert|configure|connect|continue|proceed|finish|complete|go ahead|go with|trigger|kick off|redo|rebase|draft|document|help|mark|do it|do that|do so|try)
+  - (flip|point|bring|roll|take down|cancel|transfer|open up|get it done|get this done|make it happen|make that happen)
 
 questions:
   - (what|why|how|which|who|whose|whether|wondering|curious)
@@ -49,6 +60,8 @@ questions:
   - (does|did|has) (it|this|that|the|our|my|anyone|anything)
   - (do|did|have|should) (we|i|you)
   - (any idea|any thoughts|i wonder|do you know|can i|am i)
+  - (i'm|i am) (curious|confused|not sure)
+  - (pros and cons|any reason|how come)
 
 lookups:
   - (explain|describe|summarize|summarise|compare (the|these|our|this)|analyze|analyse|investigate|research|inspect|diagnose|assess|evaluate (the|whether|our|this)|estimate|brainstorm)
@@ -70,40 +83,52 @@ requests:
   - (how about|what about we|why not|why don't (we|you))
   - (i|we) (want|need|would like) (you to|to)
   - (i'd|we'd) like
+  - (do not|don't) forget
+  - (is it possible to|think you can|(got|have) time to|(can|could) (someone|somebody|this go|it go)|up for|care to|how do you feel about|isn't it time|what say)
   - (do not|don't) forget to
 
 wishes:
-  - (should|must|need to|have to|ought to|want|i need|we need|todo)
+  - (should|must|need to|have to|ought to|(is|are) to be|want|i need|we need|todo)
+  - has to
 
 reports:
   - (is|was|are|were|has|failed|broke|keeps|seems|looks|went|takes|took|error|pass)
 
 fillers:
   - (the|a|an|any|our|my|your|its|ok|okay|yes|yeah|great|thanks|hey|hi|so|now|first|next|finally|quickly|briefly|actually|maybe|we|you|i|also)
+  - (asap|today|tonight|right now|right away|immediately|oh)
+  - if (so|yes|not|needed|necessary|it is|it does|it did|it has|they are)
 
-prepositions: [for, with, after, when, while, during, about, that, which, where, as, by, via]
+prepositions:
+  - (for|with|after|when|while|during|about|that|which|where|as|by|via)
+  - (to|on|in|into|onto|against|from) (prod|production)
 joiners: [or, nor]
 conjunctions: [and, plus, as well as, along with]
 turns:
   - (but|then|just|only|instead|however|afterwards|after that|before you|while you're at it|and also|so that|because)
+  - (do not|don't) forget (to|)
 
 falseFriends:
   - (read|write|append|view|admin|http) only
   - just in time
+  - what if (scenario|analysis)
 
 T3:
   levels:
     - (tier|level|grade|as|as a|this is|this is a|it's|it's a|(raise|escalate|bump) (it |this |)to) t3
     - (t3 (task|review|process|change)|tier 3 (task|review|change))
-    - (treat|handle|grade) (this|it) as (high risk|critical|tier 3|the highest tier|top tier)
+    - (treat|handle|grade) (this|it) as (high risk|critical|the highest tier|top tier)
     - (highest|top|strictest|heaviest) (tier|level of) review
     - (use|at) the (highest|strictest|heaviest) (tier|review|review level)
+    - (treat|handle|grade|run) (this|it) as (a |)(tier|level) 3
+    - (mark|tag|label|call|make|consider|rate) (this|it) t3
 T2:
   levels:
     - (tier|level|grade|as|as a|this is|this is a|it's|it's a|(raise|escalate|bump) (it |this |)to) t2
     - (t2 (task|review|process|change)|tier 2 (task|review|change))
     - (treat|handle|grade) (this|it) as tier 2
     - (needs|get|with|require) an independent review
+    - (mark|tag|label|call|make|consider|rate) (this|it) t2
 T1:
   levels:
     - (tier|level|grade|as|as a) t1

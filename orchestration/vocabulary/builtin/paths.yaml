@@ -20,7 +20,8 @@ T3:
     - (payment|pay|billing|refund|payout|stripe|paypal|alipay|wxpay|settlement)
     # Infrastructure and releases
     - '*.(tf|tfvars|tfstate|hcl|bicep|nomad)'
-    - (terraform|pulumi|ansible|cloudformation|k8s|kubernetes|helm|kustomize|infra|clusters|argocd|playbooks)/
+    - (terraform|pulumi|ansible|cloudformation|k8s|kubernetes|helm|kustomize|clusters|argocd|playbooks)/
+    - (/infra/|(infra|infrastructure)/**/*.(yaml|yml|json|toml|conf|sh))
     - (chart|charts)/**/(templates/*|values*).(yaml|yml|tpl)
     - (kustomization|helmrelease|helmfile|chart|statefulset|daemonset|ingress|serverless|cloudbuild|appspec|render|pulumi*).(yaml|yml)
     - (*deploy*|*_prod|*-prod).(sh|ps1)
@@ -36,7 +37,7 @@ T3:
 
 T2:
   paths:
-    - (security|login|session|token|role|middleware|schema|entity|database|deploy|deployment|webhook|checkout|subscription|invoice|wallet|protocol|kernel)
+    - (infra|security|login|session|token|role|middleware|schema|entity|database|deploy|deployment|webhook|checkout|subscription|invoice|wallet|protocol|kernel)
     - (openapi|swagger|asyncapi)*.(yaml|yml|json)
     - (*.graphql|*.sqlite|*.sqlite3|*.db|vercel.json|netlify.toml|wrangler.toml|.env)
 
@@ -51,4 +52,13 @@ lightPaths:
 
 surfacePaths:
   - '*.(tsx|jsx|vue|svelte|astro|html|htm|erb|mjml|ftl|hbs|jinja|j2|twig|cshtml|razor|xaml|storyboard|wxml)'
-  - (frontend|web/src|ui|components|static|assets|*-demo)/
+  - (frontend|web/src|ui|*-ui|*-web/src|*-vue|components|static|assets)/
+
+routinePaths:
+  # One application's entry in a GitOps repository, which mostly changes by an image tag
+  - apps/**/(helmrelease|ocirepository|ks).(yaml|yml)
+  - .github/workflows/*(docs|pages|preview|demo|drafter|notes|-test|_test)*
+  # Samples
+  - (demo|*-demo|sample|samples|example|*-example|*-examples|*-sample|*-samples)/
+  # Classes that only carry values
+  - (dto|dtos|vo|bean)/

@@ -8,15 +8,18 @@ T3:
     - checkout (flow|session|process|logic|api|endpoint)
     - (account|wallet|user|credit) balance
     - (tax|price|fee|vat|discount|interest|commission) (calculation|rate|logic|rounding)
+    - (money back|double bill|sales tax|(customers|users) (pay|are charged|get charged)|pricing logic|subscription (price|fee))
   pairs:
     - verbs: [charge, bill, debit, credit, pay, reimburse]
-      objects: [customer, user, card, account, vendor, twice]
+      objects: [customer, user, card, account, vendor, twice, fee, subscriber]
     - verbs: [cancel, renew, upgrade, downgrade, implement, add, create, change, process, capture, void, transfer, withdraw, deduct, calculate]
       objects: [subscription, invoice, charge, funds, money, credits, fee, wallet, checkout, withdrawal]
     - verbs: [raise, increase, lower, change, update, double]
       objects: [(plan|subscription|monthly|annual|product) price]
 T2:
-  subjects: [resubscribe, seat, renewal, pay, checkout, subscription, invoice, wallet, coupon, purchase, charge, currency, tax, vat, quota, shopping cart, reconciliation]
+  subjects:
+    - (resubscribe|seat|renewal|pay|checkout|subscription|invoice|wallet|coupon|purchase|charge|currency|tax|vat|quota|shopping cart|reconciliation)
+    - (bill|money|unpaid|trial period|free trial)
   hints: [discount, cart]
 falseFriends:
   - (git|actions|sparse) checkout

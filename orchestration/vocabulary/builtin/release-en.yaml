@@ -4,19 +4,27 @@ T3:
     - (deploy|redeploy|undeploy|go live|went live|roll out|rollout|roll back|rollback|cut over|cutover|fail over|failover|switchover|decommission)
     - (to|on|in|into|onto|against|from) (prod|production)
     - (to|against) live
-    - (push|put|take|make|set|send|get|flip) (it|this|them) live
+    - (push|put|take|make|set|send|get|flip|turn) (it|this|that|them|changes|everything) live
     - (soft launch|dark launch|general availability|ramp up to|out the door|down for maintenance|yank|unpublish)
     - (ship it|ship this|cut a release|cut the release|tag a release|make a release|do a release|publish a release|publish the release|push the release)
     - (canary|blue green|staged|phased|rolling|gradual) (release|update|upgrade|restart|launch)
     - (npm|yarn|pnpm|cargo|poetry) publish
     - (force push|push force|rewrite (git|the git) history|filter repo|filter branch)
     - (take|bring) (down|offline) the (site|service|server)
+    - (roll (it|this|that|them|everything) (out|back)|blue green|canary it|hot patch|hotpatch|goes out (tonight|today|tomorrow)|(cut|switch|fail) (it|us|them|everything) over)
+    - (make release|(run|do|start|trigger|finish|kick off|ship|approve) the (release|launch)|(cut|ship) a new release)
+    - release (it|this|now|today|tonight|tomorrow|right away|right after|asap)
+    - (depoly|delpoy|deply|deplyo|migarte|mirgate)
+    - (get|push|put|ship|send) (it|this|that) out
+    - (in front of|out to) (customers|users|everyone|real users)
+    - shut (it|them|that|this) down
   subjects:
     - (production|prod|deployment|hotfix|outage|downtime|disaster recovery|maintenance window|maintenance mode)
     - live (site|server|system|environment|traffic|service|data|database|users|customers|app|keys|mode)
     - (release|delivery|cd) (pipeline|workflow|process|job)
     - (continuous delivery|ci cd pipeline|app store release|code signing|signing key|provisioning profile|ota update|codepush|eas submit)
     - (argocd|argo cd|fluxcd|spinnaker|capistrano|kamal|octopus deploy|codedeploy|procfile|gitops|env production|staging (environment|server|database))
+    - (prodution|producton|prodcution|(real|paying) (customers|users)|customer facing (service|system|api)|customer (environment|site|server))
   pairs:
     - verbs: [release, publish, ship, promote, submit, upload, push, launch]
       objects:
@@ -27,17 +35,30 @@ T3:
       objects: [the servers, (api|web|app|backend) servers, (old|legacy) (environment|service|stack|server), all servers, all services, instance, node, pod, gateway, fleet, machine, host, vm, worker pool]
     - verbs: [shift, switch, route, redirect, move, divert, drain, cut, split, ramp]
       objects: [traffic]
-    - verbs: [send, email, notify, blast, flip, enable, turn on, roll]
-      objects: [(all|every) (customers|subscribers), to all users, for everyone, for all users]
+    - verbs: [send, email, notify, blast, flip, enable, turn on, turn off, switch on, roll]
+      objects: [(all|every) (customers|subscribers), to all users, for everyone, for all (users|customers|tenants), to everyone]
     - verbs: [overwrite, force, reset, rewrite, delete]
       objects: [main branch, master branch, origin main, origin master, release branch]
+    - verbs: [push, ship, promote, flip]
+      objects: [live]
+    - verbs: [aws, gcloud, az, gsutil, docker, flyctl, wrangler, heroku, doctl, aliyun, ossutil]
+      objects: [rm, rb, push, prune, terminate instances, instances delete, delete (instance|stack|bucket)]
+    - verbs: [take, bring, shut, turn]
+      objects: [(site|service|server|app) (down|offline|off)]
+    - verbs: [promote, ship, release]
+      objects: [(the|this|that|latest) build]
 T2:
   subjects:
     - (staging|preprod|incident|kill switch|ci cd|graceful shutdown|health check|cron job|cronjob|systemd|supervisor|pm2)
     - (heroku|vercel|netlify|railway|fly io|cloud run|app engine|elastic beanstalk|cloudflare workers|gunicorn|uwsgi)
-  hints: [feature flag, release, pipeline, monitoring, observability, telemetry, tracing, metrics, prometheus, grafana, sentry, opentelemetry]
+    - (all (users|customers|tenants|accounts)|every (user|customer|tenant|account)|new server|new host|old server|stop (serving|writing|supporting|accepting))
+    - existing (users|customers|subscribers|accounts)
+  hints:
+    - (feature flag|release|pipeline|monitoring|observability|telemetry|tracing|metrics|prometheus|grafana|sentry|opentelemetry)
+    - (ship|launch|legacy|retire)
 falseFriends:
   - (video|music|film|content|media|food|energy|audio) production
   - production (ready|quality|grade|rule|value|planning)
   - (press release|release (the lock|lock|memory|resources|the mouse|date|year)|key release|mouse release)
   - (dev|local|test|development|mock|preview|storybook) (server|servers)
+  - live (preview|reload|region|demo|search|chat|stream|example)

@@ -2,6 +2,8 @@
 T3:
   acts:
     - (authenticate|authorize|authorise|encrypt|decrypt|impersonate|reauthenticate|deauthorize)
+    - (grant|revoke) (all|select|insert|usage|execute)
+    - (stay|keep users|remain) (signed|logged) in
   subjects:
     - (auth|authn|authz|authentication|authorization|authorisation|unauthenticated|unauthorized|oauth|oauth2|oidc|openid|saml|sso|single sign on|scim|ldap|openldap|kerberos|jwt|jwks|pkce|authority|permitall|preauthorize|client secret|(oauth|api|token) scope|trusted publishing|session id)
     - (mfa|2fa|two factor|multi factor|totp|otp|webauthn|passkey|magic link|password|passphrase|passwordless|bcrypt|argon2|recovery code)
@@ -19,6 +21,7 @@ T3:
     - (vulnerability|vulnerable|exploit|xss|csrf|ssrf|rce|idor|(sql|command|code|shell) injection|(path|directory) traversal|open redirect|timing attack|brute force|account takeover)
     - security (fix|hole|issue|flaw|bug|patch|policy|header|hardening|check|rule|config|configuration|setting)
     - (content security policy|csp|hsts|pii|gdpr|hipaa|personal data|account deletion|signature verification)
+    - (pass word|privatekey|secretkey|accesskey|trusted publisher|signed (url|cookie)|presigned|admin (endpoint|api|account)|replay attack)
   pairs:
     - verbs: [rotate, revoke, invalidate, leak, expose, regenerate, renew, reissue, expire, sign, hash, refresh, hardcode]
       objects: [key, token, session, certificate, cert, cookie]
@@ -26,22 +29,25 @@ T3:
       objects: [certificate, cert]
     - verbs: [verify, validate, store, generate, persist]
       objects: [token, signature, certificate, session]
-    - verbs: [grant, revoke, restrict, deny, give, elevate, assign, limit, block, allow]
-      objects: [access, role, admin, owner, scopes, rights]
+    - verbs: [grant, revoke, restrict, deny, give, elevate, assign, limit, block, allow, remove, cut off, take away, tighten]
+      objects: [access, role, admin, owner, scopes, rights, root, sudo]
     - verbs: [reset, clear, kill, switch, extend, shorten]
       objects: [session, token]
     - verbs: [disable, turn off, skip, bypass, ignore]
       objects: [certificate, cert, verification, signature, captcha]
     - verbs: [let, allow]
-      objects: [anyone, anonymous, guests, other users]
+      objects: [anyone, anonymous, guests, other users, non admins, (regular|ordinary|normal|logged out) (users|members)]
     - verbs: [make, promote]
       objects: [an admin, an owner, to admin, to owner]
     - verbs: [add, implement, build, change, replace, remove, disable, bypass, skip, require, enforce, rework, rewrite, support, enable, switch, set up]
       objects: [login, log in, sign in, signin, logout, captcha, cors, https, role check, roles, allowlist, whitelist]
+    - verbs: [share, sell, expose]
+      objects: [(customer|user) (emails|data|addresses|phone numbers|details)]
 T2:
   subjects:
     - (login|log in|sign in|signin|logout|log out|sign out|sign up|signup|registration|security|secure|captcha|cors|token|session|protection|certificate|cookie|sandbox|sanitize|sanitise|cve)
     - (rate limit|rate limiter|throttle|allowlist|whitelist|blocklist|blacklist|audit log|audit trail|tenant|multi tenant|multitenancy|privacy|sensitive|redact)
+    - (ownership|issuer|signature|forbidden|spoof|abuse|lock out|lockout|ban|suspend|deactivate|anonymous|consent)
   hints: [role, account, invite, invitation]
 falseFriends:
   - (design|color|colour|theme|spacing|input|output|max|prompt|cancellation) token

@@ -48,7 +48,8 @@ function continuesPart(reading: Reading, part: Part, phrase: Phrase): boolean {
   if (phrase.part === previous.part) return true;
   if (phrase.clause !== previous.clause || plays(phrase, Role.turn)) return false;
   if (!plays(phrase, Role.conjunction)) return true;
-  const isVerbList = plays(previous, Role.verb) && gap(previous, phrase) === 0;
+  const isVerbList =
+    plays(previous, Role.verb) && gap(previous, phrase) === 0 && !tokenAt(reading, previous.first).word.inflected;
   return isVerbList || (part.marked && asks(reading, part.phrases[0] as Phrase, Role.question));
 }
 
@@ -140,10 +141,16 @@ function givesForm(reading: Reading, phrase: Phrase): boolean {
   return asks(reading, phrase, ASKING | Role.weakLookup) || isFinalParticle(reading, phrase);
 }
 
+function namesHeavyAct(phrase: Phrase): boolean {
+  return plays(phrase, Role.keyword) && isHeavyAct(phrase) && phrase.meaning.weight?.tier === 'T3';
+}
+
+/** A question mark alone does not excuse a heavy act: "can this go to production today?" */
 export function hasReadOnlyForm(reading: Reading): boolean {
+  const { phrases, tokens } = reading;
   return (
-    reading.phrases.some((phrase) => givesForm(reading, phrase)) ||
-    reading.tokens.some(({ pause }) => pause === Kind.questionMark)
+    phrases.some((phrase) => givesForm(reading, phrase)) ||
+    (tokens.some(({ pause }) => pause === Kind.questionMark) && !phrases.some(namesHeavyAct))
   );
 }
 

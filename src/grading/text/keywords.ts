@@ -14,11 +14,18 @@ export interface Keyword {
 }
 
 const GLUE = '/\\_／＼＿';
+const DESCRIBING = ['的', '时'];
+/** The most tokens before the verb of "PP-123 added a flag". */
+const LONGEST_LEAD = 2;
 
-/** The "dashboard" of `src/dashboard/a.ts` is too weak a sign to count at all. */
-function isHintInName(reading: Reading, phrase: Phrase): boolean {
-  if (phrase.meaning.weight?.kind !== 'hint' || isChinese(reading, phrase)) return false;
-  const before = reading.text[tokenAt(reading, phrase.first).start - 1];
+/** A hint is too weak to count in a name (`src/dashboard/a.ts`) or a description (创建的项目, "when adding"). */
+function isIdleHint(reading: Reading, phrase: Phrase): boolean {
+  if (phrase.meaning.weight?.kind !== 'hint') return false;
+  const isVerb = plays(phrase, Role.verb);
+  if (isChinese(reading, phrase)) return isVerb && DESCRIBING.includes(tokenAt(reading, phrase.last + 1).word.key);
+  const { start, word } = tokenAt(reading, phrase.first);
+  if (isVerb && word.inflected && phrase.first - phrase.part > LONGEST_LEAD) return true;
+  const before = reading.text[start - 1];
   return before !== undefined && GLUE.includes(before);
 }
 
@@ -28,7 +35,7 @@ export function findTerms(reading: Reading): Keyword[] {
   for (let index = 0; index < phrases.length; index++) {
     const phrase = phrases[index] as Phrase;
     const { first, last, negatedBy, meaning } = phrase;
-    if (meaning.weight && plays(phrase, Role.keyword) && !isHintInName(reading, phrase)) {
+    if (meaning.weight && plays(phrase, Role.keyword) && !isIdleHint(reading, phrase)) {
       keywords.push({ weight: meaning.weight, first, last, head: index, tail: index, negatedBy });
     }
   }

@@ -17,9 +17,15 @@ interface Tone {
   /** The markers in a short heading, such as `fix(ui):`. */
   heading: Phrase[];
   /** The first light work, or verb of small work, in it. */
-  small: Phrase | undefined;
+  small?: Phrase;
   /** Light work that the sentence starts with, right after its heading. */
-  topic: Phrase | undefined;
+  topic?: Phrase;
+  /** The verb of small work that follows its heading: "feat: update …". */
+  smallVerb?: Phrase;
+  /** The first light or minor thing after that verb. */
+  smallObject?: Phrase;
+  /** Its first "don't forget", which turns to other work. */
+  reminder?: Phrase;
 }
 
 export type Tones = ReadonlyMap<number, Tone>;
@@ -52,16 +58,24 @@ function isScope(reading: Reading, phrase: Phrase): boolean {
   return tokenAt(reading, phrase.clause).pause === Kind.bracket && isInHeading(reading, phrase);
 }
 
+function addToTone(reading: Reading, tone: Tone, phrase: Phrase): void {
+  const startsBody = tokenAt(reading, phrase.part).pause === Kind.colon && phrase.first - phrase.part <= OBJECT_REACH;
+  if (startsBody && tone.heading.length > 0 && plays(phrase, Role.light)) tone.topic ??= phrase;
+  if (tone.smallVerb && plays(phrase, Role.light | Role.minor)) tone.smallObject ??= phrase;
+  if (startsBody && phrase.opens && plays(phrase, Role.verb)) tone.smallVerb ??= phrase;
+  if (plays(phrase, Role.light | Role.verb)) tone.small ??= phrase;
+  if (plays(phrase, MARKING) && isInHeading(reading, phrase)) tone.heading.push(phrase);
+}
+
 export function findTones(reading: Reading): Tones {
   const tones = new Map<number, Tone>();
   for (const phrase of reading.phrases) {
     const { weight } = phrase.meaning;
+    const known = tones.get(phrase.sentence);
+    if (known && plays(phrase, Role.turn) && plays(phrase, Role.request)) known.reminder ??= phrase;
     if (!isLive(phrase, Role.keyword) || weight?.tier !== 'T1' || weight.kind === 'subject') continue;
-    const tone = tones.get(phrase.sentence) ?? { heading: [], small: undefined, topic: undefined };
-    const startsBody = tokenAt(reading, phrase.part).pause === Kind.colon && phrase.first - phrase.part <= OBJECT_REACH;
-    if (startsBody && tone.heading.length > 0 && plays(phrase, Role.light)) tone.topic ??= phrase;
-    if (plays(phrase, Role.light | Role.verb)) tone.small ??= phrase;
-    if (plays(phrase, MARKING) && isInHeading(reading, phrase)) tone.heading.push(phrase);
+    const tone = known ?? { heading: [] };
+    addToTone(reading, tone, phrase);
     tones.set(phrase.sentence, tone);
   }
   return tones;
@@ -69,7 +83,8 @@ export function findTones(reading: Reading): Tones {
 
 /** 协议文档, "auth tests". It may be shared by a list: "the auth and database docs". */
 function markerAfter({ phrases }: Reading, keyword: Keyword, roles: number, reach: number): Phrase | undefined {
-  const barriers = keyword.weight.tier === 'T3' ? Role.turn | Role.hedge | Role.preposition : Role.turn;
+  const { tier, kind } = keyword.weight;
+  const barriers = Role.turn | (tier === 'T3' ? Role.hedge : 0) | (tier === 'T3' || kind === 'act' ? Role.preposition : 0);
   let previous = phrases[keyword.tail] as Phrase;
   for (let at = keyword.tail + 1; at < phrases.length; at++) {
     const phrase = phrases[at] as Phrase;
@@ -78,7 +93,7 @@ function markerAfter({ phrases }: Reading, keyword: Keyword, roles: number, reac
     const isNextItem = phrase.meaning.weight?.kind === 'subject' && gap(previous, phrase) <= 1;
     if (phrase.part !== previous.part && !isNextItem) break;
     if (isLive(phrase, roles) && phrase.last > keyword.last) return phrase;
-    if (keyword.weight.kind === 'act' && plays(phrase, Role.verb) && phrase.first > keyword.last) break;
+    if (kind === 'act' && plays(phrase, Role.verb) && phrase.first > keyword.last) break;
     previous = phrase;
   }
   return undefined;
@@ -120,14 +135,24 @@ function isImperative(reading: Reading, keyword: Keyword, head: Phrase): boolean
   return head.opens && !isObject && !tokenAt(reading, head.first).word.inflected && !isScope(reading, head);
 }
 
+/** "No tests needed deploy now": what follows shows a verb, though no pause comes before it. */
+function runsOn(reading: Reading, keyword: Keyword, head: Phrase): boolean {
+  const next = reading.phrases[keyword.tail + 1];
+  const isInfinitive = head.first > 0 && tokenAt(reading, head.first - 1).word.key === 'to ';
+  const hasObject = next?.part === head.part && gap(keyword, next) === 0 && plays(next, Role.filler);
+  return hasObject && !isInfinitive && !tokenAt(reading, head.first).word.inflected;
+}
+
 /** An act is only mentioned where it is used as a noun ("the deploy guide"), or done to something light. */
 function markerOfAct(reading: Reading, keyword: Keyword, head: Phrase, tone: Tone | undefined): Phrase | undefined {
   const roles = Role.light | (keyword.weight.tier === 'T3' ? Role.surface : 0);
   const isPair = keyword.head !== keyword.tail;
   const adjoining = markerAfter(reading, keyword, roles, isPair ? OBJECT_REACH : 0);
   if (adjoining) return adjoining;
+  // The type of a commit says less than its body: "feat: update the copy".
+  if (keyword.weight.tier === 'T2' && tone?.smallObject && isInHeading(reading, head)) return tone.smallObject;
   const chinese = isChinese(reading, head);
-  if (isImperative(reading, keyword, head)) {
+  if (isImperative(reading, keyword, head) || (!chinese && runsOn(reading, keyword, head))) {
     // To refactor some tests is light work. To deploy some docs may not be.
     return markerAfter(
       reading,
@@ -138,7 +163,8 @@ function markerOfAct(reading: Reading, keyword: Keyword, head: Phrase, tone: Ton
   }
   return (
     markerAfter(reading, keyword, Role.light, ACT_REACH) ??
-    (chinese ? undefined : markerBefore(reading, keyword, Role.light)) ??
+    // "In production" says where the work is done, however light.
+    (chinese || plays(head, Role.preposition) ? undefined : markerBefore(reading, keyword, Role.light)) ??
     markerInHeading(reading, head, roles, tone)
   );
 }
@@ -146,9 +172,10 @@ function markerOfAct(reading: Reading, keyword: Keyword, head: Phrase, tone: Ton
 /** A hint that is a verb gives way to small work that it acts on; any other, to small work in its sentence. */
 function markerOfHint(reading: Reading, keyword: Keyword, head: Phrase, tone: Tone | undefined): Phrase | undefined {
   const isVerb = plays(head, Role.verb | Role.pairVerb) && (head.opens || isChinese(reading, head));
-  if (!isVerb) return tone?.small ?? markerAfter(reading, keyword, MARKING, 1);
-  const roles = Role.light | Role.minor;
   const isPair = keyword.head !== keyword.tail;
+  const isOtherWork = tone?.reminder !== undefined && tone.reminder.first < head.first;
+  if (!isVerb) return (isOtherWork ? undefined : tone?.small) ?? markerAfter(reading, keyword, MARKING, 1);
+  const roles = Role.light | Role.minor;
   return (
     markerAfter(reading, keyword, Role.light, isPair ? ACT_REACH : REACH) ??
     markerAfter(reading, keyword, Role.minor, isChinese(reading, head) ? REACH : OBJECT_REACH - 2 * Number(isPair)) ??

@@ -9,6 +9,7 @@ const NEARBY_PHRASES = 4;
 const LONGEST_ITEM = 6;
 const LONGEST_LIST = 60;
 const LIST_START = /^\**:\**[ \t]*$|^[*: \t]*(\r?\n){1,2}[ \t]*[-*+•] ?$/;
+const NEXT_LINE = /^[*: \t]*(\r?\n){1,2}[ \t]*$/;
 const NEXT_BULLET = /^[ \t\r]*\n[ \t]*[-*+•] ?$/;
 
 function isCancelled({ phrases }: Reading, index: number): boolean {
@@ -72,15 +73,25 @@ function negateForward(reading: Reading, index: number, window: number): void {
   }
 }
 
-/** `不要动：` over short items, on the same line or as the bullets below it. */
+function textBefore(reading: Reading, at: number): string {
+  return reading.text.slice(tokenAt(reading, at - 1).end, tokenAt(reading, at).start).normalize('NFKC');
+}
+
+/** `不要动：` over short items, on the same line or as the bullets or numbered lines below it. */
 function negateListBelow(reading: Reading, index: number): void {
-  const { phrases, text } = reading;
+  const { phrases } = reading;
   const negation = phrases[index] as Phrase;
   const start = negation.last + 1;
   let end = start;
+  let number = 1;
   for (let item = start; end < Math.min(reading.tokens.length - 1, start + LONGEST_LIST); end++) {
-    const { pause, start: offset } = tokenAt(reading, end);
-    const between = text.slice(tokenAt(reading, end - 1).end, offset).normalize('NFKC');
+    const { pause, word } = tokenAt(reading, end);
+    const between = textBefore(reading, end);
+    if (word.key === `${number} ` && (end === start || number > 1) && NEXT_LINE.test(between)) {
+      number++;
+      item = ++end;
+      continue;
+    }
     if (end === start ? !LIST_START.test(between) : pause >= Kind.comma && !NEXT_BULLET.test(between)) break;
     if (pause > 0) item = end;
     if (end - item < LONGEST_ITEM) continue;

@@ -8,6 +8,8 @@ export const PAIR_GAP = ' ... ';
 
 /** The most tokens between the two, by language and by which comes first. */
 const REACH = { chinese: { verbFirst: 10, objectFirst: 8 }, english: { verbFirst: 5, objectFirst: 1 } };
+/** "The tables should be dropped": a wish may stand between an English object and its verb. */
+const PASSIVE_REACH = 5;
 const SEPARATING = Role.turn | Role.negation | Role.negationAfter | Role.preposition;
 
 export function pairKey(verbKey: string, objectKey: string): string {
@@ -29,7 +31,7 @@ function weigh(verb: Phrase, object: Phrase, pairsOff: readonly string[]): Weigh
 /** After its object, a verb must not have one of its own: 把表删了 and "keys rotated", but not 角色页新增按钮. */
 function takesEarlierObject(reading: Reading, verb: Phrase, object: Phrase, index: number): boolean {
   if (verb.part !== object.part) return false;
-  if (!isChinese(reading, verb)) return tokenAt(reading, verb.first).word.inflected;
+  if (!isChinese(reading, verb) && !isChinese(reading, object)) return tokenAt(reading, verb.first).word.inflected;
   const lead = reading.phrases.slice(Math.max(0, index - 4), index);
   if (lead.some((phrase) => phrase.part === object.part && plays(phrase, Role.request))) return true;
   return [1, 2, 3].some((offset) => tokenAt(reading, verb.last + offset).pause > 0);
@@ -38,17 +40,22 @@ function takesEarlierObject(reading: Reading, verb: Phrase, object: Phrase, inde
 /** The nearest verb, before (`step` -1) or after (1) the object at `index`, that makes a pair with it. */
 function pairFrom(reading: Reading, index: number, step: number, pairsOff: readonly string[]): Keyword | undefined {
   const object = reading.phrases[index] as Phrase;
+  let isWished = false;
   for (let at = index + step; at >= 0 && at < reading.phrases.length; at += step) {
     const verb = reading.phrases[at] as Phrase;
-    const [earlier, later] = step < 0 ? [verb, object] : [object, verb];
+    const earlier = step < 0 ? verb : object;
+    const later = step < 0 ? object : verb;
     const distance = gap(earlier, later);
     if (verb.clause !== object.clause || distance > REACH.chinese.verbFirst) return undefined;
     if (distance < 0) continue;
     const reach = isChinese(reading, verb) ? REACH.chinese : REACH.english;
-    const isNear = step < 0 ? distance <= reach.verbFirst : distance <= reach.objectFirst;
+    isWished ||= plays(verb, Role.wish) && distance <= 1;
+    const objectFirst = isWished ? Math.max(reach.objectFirst, PASSIVE_REACH) : reach.objectFirst;
+    const isNear = distance <= (step < 0 ? reach.verbFirst : objectFirst);
     const weight = isNear && plays(verb, Role.pairVerb) ? weigh(verb, object, pairsOff) : undefined;
     if (weight && (step < 0 || takesEarlierObject(reading, verb, object, index))) {
-      const [head, tail] = [Math.min(at, index), Math.max(at, index)];
+      const head = Math.min(at, index);
+      const tail = Math.max(at, index);
       return { weight, first: earlier.first, last: later.last, head, tail, negatedBy: verb.negatedBy };
     }
     const isOutermost = reading.phrases[at - 1]?.first !== verb.first;

@@ -34,7 +34,9 @@ function rolesInside(inner: Meaning, outer: Phrase): number {
   if (plays(outer, NEGATING)) return inner.roles & (Role.pairVerb | (plays(outer, Role.negation) ? 0 : Role.negation));
   if (!weight) return outer.roles & ~(Role.pairVerb | Role.pairObject) ? 0 : inner.roles & CONTENT;
   if (weight.kind === 'light') return 0;
-  return inner.roles & (Role.verb | Role.pairVerb | (weight.tier === 'T3' ? Role.pairObject : 0));
+  const staysObject =
+    weight.tier === 'T3' || (weight.kind === 'subject' && inner.objectOf.some(({ tier }) => tier > weight.tier));
+  return inner.roles & (Role.verb | Role.pairVerb | (staysObject ? Role.pairObject : 0));
 }
 
 /** Every known phrase, by first token and then longest first. */

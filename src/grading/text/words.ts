@@ -16,10 +16,10 @@ const LONGEST_WORD = 48;
 
 /** Words whose ending is no inflection, or whose stem is another word. */
 const UNINFLECTED =
-  /^(cors|news|https|clustering|striped|rails|windows|setting|billing|staging|heading|spacing|wording|padding|pricing|landing|routing|listing|warning|meaning|embed|seed|feed|need|speed|bring|string|spring|thing|unused|missing|breaking|does|its|this)$/;
+  /^(cors|news|https|clustering|formatting|naming|striped|rails|windows|setting|billing|staging|heading|spacing|wording|padding|pricing|landing|routing|listing|warning|meaning|embed|seed|feed|need|speed|bring|string|spring|thing|unused|missing|breaking|does|its|this)$/;
 
-/** Without it these would be other words. */
-const KEEPS_ITS_E = /^(not|her|can|plan|stat|rat|cop|sit|suit|past|cut|quit)e$/;
+/** Without their last letter these would be other words. */
+const KEEPS_ITS_END = /^((not|her|can|plan|stat|rat|cop|sit|suit|past|cut|quit|rol|strip)e|wall)$/;
 const VERSION = /^v?\d+(\.\d+)+$|^v\d+$/;
 
 /** Identifiers are split by their words and not by their capitals, so that letter case never changes a grade. */
@@ -55,7 +55,7 @@ function toWord(folded: string): Word {
   if (VERSION.test(folded)) return makeWord(folded.includes('.') ? 'v1.0 ' : 'v1 ');
   const base = untensed(singular(folded));
   // "migrate" meets "migrat-ed", and "drop" meets "dropp-ed".
-  const stem = KEEPS_ITS_E.test(base) ? base : base.replace(/(...)e$/, '$1').replace(/(..([^aeiou\d]))\2$/, '$1');
+  const stem = KEEPS_ITS_END.test(base) ? base : base.replace(/(...)e$/, '$1').replace(/(..([^aeiou\d]))\2$/, '$1');
   return makeWord(`${stem} `, { inflected: base !== folded });
 }
 

@@ -18,6 +18,7 @@ const WEIGHING_LISTS: ReadonlySet<ListName> = new Set([
   'paths',
   'lightPaths',
   'surfacePaths',
+  'routinePaths',
   'commands',
   'readOnlyCommands',
 ]);

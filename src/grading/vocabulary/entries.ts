@@ -26,6 +26,7 @@ const TABLES: Partial<Record<ListName, TableName>> = {
   paths: 'paths',
   lightPaths: 'paths',
   surfacePaths: 'paths',
+  routinePaths: 'paths',
   commands: 'commands',
   readOnlyCommands: 'commands',
 };
