@@ -4,7 +4,7 @@ import glob from 'fast-glob';
 import { validateVocabularyFile } from '../../src/generated/grading.js';
 import { phraseKey } from '../../src/grading/text/tokens.js';
 import { extendVocabulary } from '../../src/grading/vocabulary/compile.js';
-import { readTable, writeTable } from '../../src/grading/vocabulary/table.js';
+import { editTable, readTable } from '../../src/grading/vocabulary/table.js';
 import { parseYaml } from '../../src/policy/yaml.js';
 import { writeGeneratedValue } from '../generated.js';
 import { readDictionary } from './20-script-table.js';
@@ -25,7 +25,7 @@ async function withRegionalWords(phrases: string): Promise<string> {
     const local = term.replace(anyWord, (word) => regional.get(word) ?? word);
     return local === term || listed.has(phraseKey(local)) ? [] : { key: phraseKey(local), sense, term: local };
   });
-  return writeTable([...rows, ...added]);
+  return editTable(phrases, { added });
 }
 
 /** Compiles the built-in packs, so that no command has to parse them. */

@@ -27,7 +27,9 @@ const RAISING: Partial<Record<Hit['kind'], Basis>> = {
 
 /** The highest live hit wins, but no further than `cap` tiers below the highest of all. */
 function weighWords(hits: readonly Hit[], cap: number): Verdict {
-  let [highest, highestLive, counted]: [Tier, Tier, Tier] = ['T0', 'T0', 'T0'];
+  let highest: Tier = 'T0';
+  let highestLive: Tier = 'T0';
+  let counted: Tier = 'T0';
   for (const hit of hits) {
     if (hit.kind === 'level') continue;
     highest = higherTier(highest, hit.tier);

@@ -1,32 +1,32 @@
-import type { GradingRules, ListedPhrase, ListedTerm, Sense } from './rules.js';
+import type { GradingRules, ListedPhrase, ListedTerm, ListName, Sense } from './rules.js';
 import { hitKindOf } from './text/lexicon.js';
 import { PAIR_GAP } from './text/pairs.js';
-import { readTable } from './vocabulary/table.js';
+import { type Row, readTable } from './vocabulary/table.js';
 
-function phrasesOf({ phrases, senses }: GradingRules): { term: string; sense: Sense }[] {
-  return readTable(phrases).map(({ term, sense }) => ({ term, sense: senses[sense] as Sense }));
-}
-
-function listed(term: string, { pack, position }: Sense): ListedPhrase {
-  return { term, pack, own: position !== undefined, ...position };
+function rowsOf({ phrases, senses }: GradingRules, isWanted: (list: ListName) => unknown): Row[] {
+  const wanted = senses.flatMap(({ list }, index) => (isWanted(list) ? index : []));
+  return readTable(phrases, wanted);
 }
 
 /** Each keyword. A pair is listed once for each of its objects, with one of its verbs. */
 export function listTerms(rules: GradingRules): ListedTerm[] {
-  const phrases = phrasesOf(rules);
-  const verbs = new Map(
-    phrases.filter(({ sense }) => sense.list === 'pairVerbs').map(({ term, sense }) => [sense.pair, term]),
-  );
-  return phrases.flatMap(({ term, sense }) => {
-    const { list, tier, pair } = sense;
-    const verb = list === 'pairObjects' ? verbs.get(pair) : undefined;
-    if (!tier || !(verb || hitKindOf(list))) return [];
-    return { ...listed(verb ? verb + PAIR_GAP + term : term, sense), tier, sample: verb ? `${verb} ${term}` : term };
-  });
+  const verbs = new Map<number | undefined, string>();
+  for (const row of rowsOf(rules, (list) => list === 'pairVerbs')) verbs.set(rules.senses[row.sense]?.pair, row.term);
+  const terms: ListedTerm[] = [];
+  for (const row of rowsOf(rules, (list) => list === 'pairObjects' || hitKindOf(list))) {
+    const { tier = 'T1', pair, pack, position } = rules.senses[row.sense] as Sense;
+    const verb = verbs.get(pair);
+    if (pair !== undefined && !verb) continue;
+    const term = verb ? verb + PAIR_GAP + row.term : row.term;
+    const listed = { term, pack, own: position !== undefined, tier, sample: verb ? `${verb} ${row.term}` : term };
+    terms.push(position ? { ...listed, ...position } : listed);
+  }
+  return terms;
 }
 
 export function listNegations(rules: GradingRules): ListedPhrase[] {
-  return phrasesOf(rules)
-    .filter(({ sense }) => sense.list === 'negations' || sense.list === 'negationsAfter')
-    .map(({ term, sense }) => listed(term, sense));
+  return rowsOf(rules, (list) => list === 'negations' || list === 'negationsAfter').map(({ term, sense }) => {
+    const { pack, position } = rules.senses[sense] as Sense;
+    return { term, pack, own: position !== undefined, ...position };
+  });
 }

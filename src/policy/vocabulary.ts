@@ -1,10 +1,10 @@
 import { BUILTIN_VOCABULARY } from '../generated/vocabulary.js';
 import type { GradingSettings, VocabularyFile } from '../grading/grading.schema.js';
-import type { GradingRules, Sense } from '../grading/rules.js';
+import type { GradingRules, Sense, TableName } from '../grading/rules.js';
 import { PAIR_GAP, pairKey } from '../grading/text/pairs.js';
 import { extendVocabulary, TABLE_NAMES } from '../grading/vocabulary/compile.js';
 import { expandAt, keyIn } from '../grading/vocabulary/entries.js';
-import { narrowTable, readTable } from '../grading/vocabulary/table.js';
+import { type Row, readTable, rowsWithKey } from '../grading/vocabulary/table.js';
 import { InputError, type Position } from '../problems.js';
 import { suggestName } from './nearest.js';
 import type { Located } from './yaml.js';
@@ -14,8 +14,7 @@ const ALL_PACKS = 'builtin';
 const GRAMMAR = 'grammar';
 
 interface SwitchedOff {
-  /** Each as `table TAB key`. */
-  rows: Set<string>;
+  keys: { table: TableName; key: string }[];
   pairs: string[];
 }
 
@@ -37,8 +36,8 @@ function excludedPacks({ value, locate }: Located<GradingSettings>): Set<string>
   return new Set(packs.filter((pack) => !isWanted(pack)));
 }
 
-function builtinSenses(table: (typeof TABLE_NAMES)[number], key: string): Sense[] {
-  const rows = readTable(narrowTable(BUILTIN_VOCABULARY[table], `${key}\t`));
+function builtinSenses(table: TableName, key: string): Sense[] {
+  const rows = rowsWithKey(BUILTIN_VOCABULARY[table], key);
   return rows.map(({ sense }) => BUILTIN_VOCABULARY.senses[sense] as Sense);
 }
 
@@ -54,7 +53,7 @@ function switchOff(off: SwitchedOff, term: string, position: Position): void {
   const pair = builtinPair(term);
   const tables = TABLE_NAMES.filter((table) => builtinSenses(table, keyIn(table, term)).length > 0);
   if (pair) off.pairs.push(pair);
-  else if (tables.length > 0) for (const table of tables) off.rows.add(`${table}\t${keyIn(table, term)}`);
+  else if (tables.length > 0) for (const table of tables) off.keys.push({ table, key: keyIn(table, term) });
   else {
     const terms = TABLE_NAMES.flatMap((table) => readTable(BUILTIN_VOCABULARY[table]).map((row) => row.term));
     const cause = `cannot switch off "${term}": the built-in vocabulary has no such entry`;
@@ -63,7 +62,7 @@ function switchOff(off: SwitchedOff, term: string, position: Position): void {
 }
 
 function switchedOff(files: readonly Located<VocabularyFile>[]): SwitchedOff {
-  const off: SwitchedOff = { rows: new Set(), pairs: [] };
+  const off: SwitchedOff = { keys: [], pairs: [] };
   for (const { value, locate } of files) {
     value.off?.forEach((pattern, index) => {
       const position = locate(['off', index]);
@@ -71,6 +70,13 @@ function switchedOff(files: readonly Located<VocabularyFile>[]): SwitchedOff {
     });
   }
   return off;
+}
+
+function unwantedRows(table: TableName, excluded: ReadonlySet<string>, off: SwitchedOff): Row[] {
+  const builtin = BUILTIN_VOCABULARY[table];
+  const senses = BUILTIN_VOCABULARY.senses.flatMap(({ pack }, index) => (excluded.has(pack) ? index : []));
+  const switched = off.keys.flatMap((entry) => (entry.table === table ? rowsWithKey(builtin, entry.key) : []));
+  return senses.length > 0 ? switched.concat(readTable(builtin, senses)) : switched;
 }
 
 /** The built-in packs that the settings include, with the user's own files applied. */
@@ -90,8 +96,7 @@ export function buildGradingRules(
       : extendVocabulary(BUILTIN_VOCABULARY, {
           sources,
           own: true,
-          keeps: (table, { key }, { pack }) =>
-            !excluded.has(pack) && (off.rows.size === 0 || !off.rows.has(`${table}\t${key}`)),
+          removed: (table) => unwantedRows(table, excluded, off),
         });
   return { negationWindow, demotionCap, manyFiles, ...vocabulary, pairsOff: off.pairs };
 }

@@ -1,5 +1,5 @@
 import chalk from 'chalk';
-import stringWidth from 'string-width';
+import stringWidth from 'fast-string-width';
 import { explainGrade } from '../grading/explain.js';
 import { type Grade, isInText, type Span } from '../grading/task.js';
 
@@ -32,7 +32,7 @@ function* rowsOf(text: string, marks: Uint8Array, columns: number): Generator<Ro
   for (const { 0: typed, index } of text.matchAll(
     /\r\n|[\s\S](?:[\p{M}\p{Emoji_Modifier}]|\u200d\p{Extended_Pictographic})*/gu,
   )) {
-    const character = typed.replace(/\p{Cc}/gu, ' ');
+    const character = typed.replace(/\p{Cc}/gu, ' ').replace(/^\p{Cf}/u, '');
     const width = stringWidth(character);
     const endsLine = typed.includes('\n');
     if (endsLine || used + width > columns) {

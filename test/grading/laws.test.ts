@@ -3,7 +3,7 @@ import { Converter } from 'opencc-js/cn2t';
 import { expect, test } from 'vitest';
 import { explainGrade, gradeTask, inspectCommand, listNegations, listTerms } from '../../src/grading/index.js';
 import { phraseKey } from '../../src/grading/text/tokens.js';
-import { narrowTable, readTable, writeTable } from '../../src/grading/vocabulary/table.js';
+import { editTable, narrowTable, readTable } from '../../src/grading/vocabulary/table.js';
 import { tierRank } from '../../src/tiers.js';
 import { grade, RULES } from './support.js';
 
@@ -123,8 +123,10 @@ test('any command line is read without throwing, and one that is read-only raise
 
 test('narrowing a table finds exactly the rows with the prefix', () => {
   const key = fc.string({ unit: oneOf([...'ab 库']), minLength: 1, maxLength: 4 });
-  check(fc.array(key), key, (keys, prefix) => {
-    const table = writeTable(keys.map((each) => ({ key: each, sense: 0, term: 'x' })));
+  check(fc.array(key, { size: 'medium' }), key, (keys, prefix) => {
+    const table = editTable('', {
+      added: keys.map((each) => ({ key: each, sense: 0, term: 'x'.repeat(each.length * 90) })),
+    });
     const found = readTable(narrowTable(table, prefix)).map((row) => row.key);
     expect(found).toEqual(keys.filter((each) => each.startsWith(prefix)).sort());
   });

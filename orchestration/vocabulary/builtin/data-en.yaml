@@ -17,6 +17,7 @@ T3:
     - (storage|on disk|disk|segment) format
     - (postgres|postgresql|mysql|mongodb|redis|kafka) (upgrade|switch|restore|move)
     - primary (node|instance|server)
+    - (mi gration|migra tion)
   pairs:
     - verbs: [add, create, drop, alter, rename, remove, delete, change, modify, widen, make, populate, introduce, new, split, merge, partition]
       objects: [column, constraint, nullable, varchar, jsonb, fk, enum type, sequence]
@@ -26,7 +27,7 @@ T3:
       objects: [index on, index for, index to, indexes on, indices, an index]
     - verbs: [change, alter, update, modify, extend, redesign, design, create, add, apply, define, evolve, upgrade]
       objects: [schema, data model]
-    - verbs: [clear out, delete, purge, wipe, erase, destroy, truncate, overwrite, nuke, prune, expire, deduplicate, dedupe, scrub]
+    - verbs: [blow away, get rid of, clear out, delete, purge, wipe, erase, destroy, truncate, overwrite, nuke, prune, expire, deduplicate, dedupe, scrub]
       objects:
         - (data|records|rows|accounts|users|customers|orders|tenants|backups|snapshots|bucket|volume|partitions|everything)
     - verbs: [update, rewrite, fix, correct, convert, recalculate, recompute, merge, archive, remove, clean up, reset, clear, move]
@@ -49,6 +50,8 @@ T3:
       objects: [(column|field) (length|size|type)]
     - verbs: [reduce, shorten, change, lower, cut, disable, turn off, stop]
       objects: [backup, retention]
+    - verbs: [run, execute]
+      objects: [truncate, sql (script|file|statement)]
 T2:
   subjects:
     - (queue|column|sql|schema|orm|transaction|deadlock|connection pool|data model|persistence|backup|soft delete|etl|data pipeline|retention|idempotency|idempotent)

@@ -8,7 +8,7 @@ T3:
     - (architecture|architectural) (change|overhaul|redesign|rewrite|shift)
     - (system|service|overall|backend|microservice) architecture
     - (wire|message|event|serialization|serialisation|packet|frame|binary|payload) format
-    - (protobuf|proto file|thrift|avro|abi|handshake|public (api|interface)|api (contract|version|versioning))
+    - (protobuf|proto file|thrift|avro|abi|handshake|public (api|interface|endpoint|json|sdk|response)|api (contract|version|versioning))
     - (breaking (change|api)|(backward|backwards) incompatible|incompatible change)
     - (self evolution|self modification|self improvement|own (rules|policy|system prompt|prompt|instructions|guardrails))
     - (tiergate|levels yaml|baseline yaml|demotion cap|negation window|review (policy|gate)|tier (policy|rules|cap|floor)|grading (rules|policy|vocabulary)|branch protection)

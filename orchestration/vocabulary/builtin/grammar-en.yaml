@@ -24,6 +24,9 @@ negationsAfter:
   - (isn't|aren't) (needed|required|necessary|affected|involved|in scope)
   - (is not|are not|isn't|aren't) (part of this|changing|to be touched)
   - (already (went out|happened|ran|done|shipped)|(is|are) (fine|done)|comes later|for later|for another day|another time|not today|intact)
+  - (doesn't|does not|don't|do not) need (touching|changing|any changes|changes|work)
+  - (is|are) not (your|my|our) (job|concern|problem)
+  - (should|must|can) (stay|remain) (put|the same)
 
 falseNegations:
   - (do not|don't|never) (forget|leave out|hesitate|fail to|just|only|merely|simply|skip|wait|delay)
@@ -84,7 +87,7 @@ requests:
   - (i|we) (want|need|would like) (you to|to)
   - (i'd|we'd) like
   - (do not|don't) forget
-  - (is it possible to|think you can|(got|have) time to|(can|could) (someone|somebody|this go|it go)|up for|care to|how do you feel about|isn't it time|what say)
+  - (is it possible to|(do you |)think you (can|could)|(got|have) time to|(can|could) (someone|somebody|this go|it go)|up for|care to|how do you feel about|isn't it time|what say)
   - (do not|don't) forget to
 
 wishes:

@@ -18,6 +18,7 @@ T3:
     - (get|push|put|ship|send) (it|this|that) out
     - (in front of|out to) (customers|users|everyone|real users)
     - shut (it|them|that|this) down
+    - (roll forward|de ploy|golive|flip the switch|pull the plug|(to|on|across) (all|every) (hosts|servers|nodes|regions|tenants))
   subjects:
     - (production|prod|deployment|hotfix|outage|downtime|disaster recovery|maintenance window|maintenance mode)
     - live (site|server|system|environment|traffic|service|data|database|users|customers|app|keys|mode)
@@ -25,13 +26,14 @@ T3:
     - (continuous delivery|ci cd pipeline|app store release|code signing|signing key|provisioning profile|ota update|codepush|eas submit)
     - (argocd|argo cd|fluxcd|spinnaker|capistrano|kamal|octopus deploy|codedeploy|procfile|gitops|env production|staging (environment|server|database))
     - (prodution|producton|prodcution|(real|paying) (customers|users)|customer facing (service|system|api)|customer (environment|site|server))
+    - (pro duction|produc tion|the real (site|server|system))
   pairs:
     - verbs: [release, publish, ship, promote, submit, upload, push, launch]
       objects:
         - (npm|pypi|crates io|maven central|nuget|rubygems|docker hub|app store|play store|google play|testflight|marketplace|to (customers|all users|everyone|the public))
     - verbs: [release, publish, ship, launch, promote, cut]
       objects: [release candidate, rc, the site, new site, the website, the product, service, backend, server, package, sdk, new version, microservice, gateway, the app, the api, v1, v1.0]
-    - verbs: [bounce, recycle, tear down, terminate, restart, reboot, shut down, shutdown, stop, kill, drain, take down, scale up, scale down, scale out, retire, sunset]
+    - verbs: [blow away, nuke, bounce, recycle, tear down, terminate, restart, reboot, shut down, shutdown, stop, kill, drain, take down, scale up, scale down, scale out, retire, sunset]
       objects: [the servers, (api|web|app|backend) servers, (old|legacy) (environment|service|stack|server), all servers, all services, instance, node, pod, gateway, fleet, machine, host, vm, worker pool]
     - verbs: [shift, switch, route, redirect, move, divert, drain, cut, split, ramp]
       objects: [traffic]
@@ -47,6 +49,10 @@ T3:
       objects: [(site|service|server|app) (down|offline|off)]
     - verbs: [promote, ship, release]
       objects: [(the|this|that|latest) build]
+    - verbs: [tag]
+      objects: [v1.0, release]
+    - verbs: [disable, turn off, bypass, lift]
+      objects: [audit log, audit trail, rate limit, monitoring, alerting, health check, fraud check, circuit breaker]
 T2:
   subjects:
     - (staging|preprod|incident|kill switch|ci cd|graceful shutdown|health check|cron job|cronjob|systemd|supervisor|pm2)

@@ -22,6 +22,7 @@ T3:
     - security (fix|hole|issue|flaw|bug|patch|policy|header|hardening|check|rule|config|configuration|setting)
     - (content security policy|csp|hsts|pii|gdpr|hipaa|personal data|account deletion|signature verification)
     - (pass word|privatekey|secretkey|accesskey|trusted publisher|signed (url|cookie)|presigned|admin (endpoint|api|account)|replay attack)
+    - (without email confirmation|other (people's|users') (data|orders|invoices|accounts|files|records)|social security number|ssn)
   pairs:
     - verbs: [rotate, revoke, invalidate, leak, expose, regenerate, renew, reissue, expire, sign, hash, refresh, hardcode]
       objects: [key, token, session, certificate, cert, cookie]
@@ -48,6 +49,7 @@ T2:
     - (login|log in|sign in|signin|logout|log out|sign out|sign up|signup|registration|security|secure|captcha|cors|token|session|protection|certificate|cookie|sandbox|sanitize|sanitise|cve)
     - (rate limit|rate limiter|throttle|allowlist|whitelist|blocklist|blacklist|audit log|audit trail|tenant|multi tenant|multitenancy|privacy|sensitive|redact)
     - (ownership|issuer|signature|forbidden|spoof|abuse|lock out|lockout|ban|suspend|deactivate|anonymous|consent)
+    - (sign ups|anyone can)
   hints: [role, account, invite, invitation]
 falseFriends:
   - (design|color|colour|theme|spacing|input|output|max|prompt|cancellation) token

@@ -39,6 +39,9 @@ const KINDS: readonly (readonly [RegExp, number])[] = [
 const ESCAPE = 0x1b;
 const kinds = new Uint8Array(0x10000);
 
+const [FIRST_HAN, LAST_HAN] = [0x4e00, 0x9fff];
+kinds.fill(Kind.ideograph, FIRST_HAN, LAST_HAN + 1);
+
 function classify(code: number): number {
   const folded = String.fromCharCode(code).normalize('NFKC').toLowerCase();
   const kind = KINDS.find(([pattern]) => pattern.test(folded))?.[1] ?? (code === ESCAPE ? Kind.escape : Kind.space);

@@ -2,9 +2,9 @@ import type { GradingRules } from '../rules.js';
 import type { Hit } from '../task.js';
 import { hasReadOnlyForm, hasRequestForChange } from './intent.js';
 import { findTerms, type Keyword } from './keywords.js';
-import { lexiconOf } from './lexicon.js';
+import { lexiconOf, Role } from './lexicon.js';
 import { addMarks, mentionPasted } from './marks.js';
-import { dropModifiers, findMention, findTones } from './mentions.js';
+import { dropModifiers, findMention, findTones, MARKING } from './mentions.js';
 import { markNegated } from './negation.js';
 import { findPairs } from './pairs.js';
 import type { Phrase } from './phrases.js';
@@ -36,18 +36,20 @@ function toHit(reading: Reading, keyword: Keyword, mention: Phrase | undefined):
 }
 
 function addKeywords(rules: GradingRules, reading: Reading, hits: Hit[]): void {
-  markNegated(reading, rules.negationWindow);
-  dropModifiers(reading);
-  const tones = findTones(reading);
+  if (reading.roles & (Role.negation | Role.negationAfter)) markNegated(reading, rules.negationWindow);
+  if (reading.roles & MARKING) dropModifiers(reading);
   const terms = findTerms(reading);
-  const pairs = findPairs(reading, rules.pairsOff);
-  const keywords = pairs.length > 0 ? terms.concat(pairs).sort((a, b) => a.first - b.first) : terms;
-  for (const keyword of keywords) hits.push(toHit(reading, keyword, findMention(reading, keyword, tones)));
+  const pairs = reading.roles & Role.pairVerb ? findPairs(reading, rules.pairsOff) : undefined;
+  const keywords = pairs?.length ? terms.concat(pairs).sort((a, b) => a.first - b.first) : terms;
+  // A keyword that stands alone has no light work to be mentioned in.
+  const tones = keywords.length > 1 ? findTones(reading) : undefined;
+  for (const keyword of keywords) hits.push(toHit(reading, keyword, tones && findMention(reading, keyword, tones)));
 }
 
 export function examineText(rules: GradingRules, text: string): TextFindings {
   const hits: Hit[] = [];
-  let [asks, requests] = [false, false];
+  let asks = false;
+  let requests = false;
   for (let start = 0, end = 0; start < text.length; start = end) {
     end = endOfPassage(text, start);
     const reading = read(lexiconOf(rules), text, start, end);

@@ -4,6 +4,7 @@ import { type Phrase, plays } from './phrases.js';
 import { gap, isChinese, LINKING, type Reading, tokenAt } from './reading.js';
 
 const ASKING = Role.question | Role.lookup;
+const FORMING = ASKING | Role.weakLookup | Role.particle;
 
 /** The phrases of one part of a clause. */
 interface Part {
@@ -136,7 +137,7 @@ function isCommitSubject(reading: Reading): boolean {
 
 /** The "what" of "show the total and what it covers" asks nothing. */
 function givesForm(reading: Reading, phrase: Phrase): boolean {
-  if (!plays(phrase, ASKING | Role.weakLookup | Role.particle)) return false;
+  if (!plays(phrase, FORMING)) return false;
   if (phrase.part !== phrase.clause && plays(phrase, Role.question) && !isChinese(reading, phrase)) return false;
   return asks(reading, phrase, ASKING | Role.weakLookup) || isFinalParticle(reading, phrase);
 }
@@ -149,12 +150,21 @@ function namesHeavyAct(phrase: Phrase): boolean {
 export function hasReadOnlyForm(reading: Reading): boolean {
   const { phrases, tokens } = reading;
   return (
-    phrases.some((phrase) => givesForm(reading, phrase)) ||
+    ((reading.roles & FORMING) !== 0 && phrases.some((phrase) => givesForm(reading, phrase))) ||
     (tokens.some(({ pause }) => pause === Kind.questionMark) && !phrases.some(namesHeavyAct))
   );
 }
 
+/** 要不要回滚，要就马上回, "is the deploy due? Then go": the verb may be left out of what follows a question. */
+function drawsConclusion({ phrases, marked }: Part): boolean {
+  const isInert = (phrase: Phrase): boolean =>
+    plays(phrase, FORMING | Role.report | Role.negation | Role.negationAfter);
+  const [first] = phrases as [Phrase];
+  return first.clause > 0 && plays(first, Role.turn) && !marked && !phrases.some(isInert);
+}
+
 export function hasRequestForChange(reading: Reading): boolean {
   const parts = splitParts(reading, clausesWithQuestionMark(reading));
-  return isCommitSubject(reading) || parts.some((part) => requestsChange(reading, part));
+  if (isCommitSubject(reading) || parts.some((part) => requestsChange(reading, part))) return true;
+  return reading.phrases.some(namesHeavyAct) && parts.some(drawsConclusion);
 }

@@ -100,8 +100,8 @@ function meaningOf(key: string, rows: readonly Row[], senses: readonly Sense[]):
   const meaning: Meaning = { key, roles: 0, weight: undefined, verbOf: [], objectOf: [] };
   for (const { sense, term } of rows) {
     const { list, pack, tier = 'T1', pair } = senses[sense] as Sense;
-    const [roles = 0, kind] = LISTS[list] ?? [];
-    meaning.roles |= roles;
+    const kind = hitKindOf(list);
+    meaning.roles |= LISTS[list]?.[0] ?? 0;
     if (kind) meaning.weight = { tier, kind, rule: term, pack };
     if (pair !== undefined) meaning[list === 'pairVerbs' ? 'verbOf' : 'objectOf'].push({ pair, tier, term, pack });
   }

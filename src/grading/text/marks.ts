@@ -3,8 +3,8 @@ import type { Hit, Span } from '../task.js';
 
 // What is told by punctuation, which the tokens leave out.
 
-/** A tag such as `[T3]`, or the `!:` that marks a breaking change in a conventional commit. */
-const MARK = /[[【［(（]\s?[tｔ]([1-3１-３])\s?[\]】］)）]|[!！][:：]/gi;
+/** A tag such as `[T3]` or a leading `T3:`, or the `!:` that marks a breaking change in a conventional commit. */
+const MARK = /[[【［(（]\s?[tｔ]([1-3１-３])\s?[\]】］)）]|^\s*[tｔ]([1-3１-３])\s?[:：]|[!！][:：]/gi;
 /** The start of a stack frame or of a routine log line, and a web address. */
 const PASTED =
   /^[ \t]*(?:at (?:async |new )?[!-~]+(?: \([!-~]+)?:\d+|File "[^"\n]+", line|[-\d/T[ ]{0,12}\d\d:\d\d[-\d:.,+Z[\] ]{1,24}(?:INFO|DEBUG)\b(?:(?![.;!?] )[ -~])*)|\bhttps?:\/\/[!-~]+/gim;
@@ -13,16 +13,17 @@ const MAY_HOLD_PASTE = /[:：][\d０-９/／]|["＂][,，]/;
 export function addMarks(text: string, hits: Hit[]): void {
   const count = hits.length;
   for (let mark = MARK.exec(text); mark; mark = MARK.exec(text)) {
-    const tier = `T${mark[1]?.normalize('NFKC') ?? 3}` as Tier;
+    const digit = mark[1] ?? mark[2];
+    const tier = `T${digit?.normalize('NFKC') ?? 3}` as Tier;
     const span = { text: mark[0], start: mark.index, end: MARK.lastIndex };
-    hits.push({ ...span, tier, kind: 'level', rule: mark[1] ? `[${tier}]` : '!:', pack: 'grammar' });
+    hits.push({ ...span, tier, kind: 'level', rule: digit ? `[${tier}]` : '!:', pack: 'grammar' });
   }
   if (hits.length > count) hits.sort((a, b) => a.start - b.start);
 }
 
 /** What was pasted in, not written, only mentions its keywords. */
 export function mentionPasted(text: string, hits: readonly Hit[]): void {
-  if (!hits.some(({ tier }) => tier > 'T1') || !MAY_HOLD_PASTE.test(text)) return;
+  if (!MAY_HOLD_PASTE.test(text) || !hits.some(({ tier }) => tier > 'T1')) return;
   const narrow = text.replace(/[！-～\u3000]/g, (character) => character.normalize('NFKC'));
   let next = 0;
   for (const { 0: pasted, index: start } of narrow.matchAll(PASTED)) {

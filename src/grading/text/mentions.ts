@@ -10,7 +10,7 @@ const ACT_REACH = 4;
 const OBJECT_REACH = 2;
 const LONGEST_HEADING = 7;
 const LOCATIVES = ['里', '中'];
-const MARKING = Role.light | Role.minor | Role.surface;
+export const MARKING = Role.light | Role.minor | Role.surface;
 
 /** What one sentence says of its own weight. */
 interface Tone {
@@ -84,7 +84,8 @@ export function findTones(reading: Reading): Tones {
 /** 协议文档, "auth tests". It may be shared by a list: "the auth and database docs". */
 function markerAfter({ phrases }: Reading, keyword: Keyword, roles: number, reach: number): Phrase | undefined {
   const { tier, kind } = keyword.weight;
-  const barriers = Role.turn | (tier === 'T3' ? Role.hedge : 0) | (tier === 'T3' || kind === 'act' ? Role.preposition : 0);
+  const barriers =
+    Role.turn | (tier === 'T3' ? Role.hedge : 0) | (tier === 'T3' || kind === 'act' ? Role.preposition : 0);
   let previous = phrases[keyword.tail] as Phrase;
   for (let at = keyword.tail + 1; at < phrases.length; at++) {
     const phrase = phrases[at] as Phrase;

@@ -116,7 +116,8 @@ function negateBackward(reading: Reading, index: number, window: number): void {
     if (phrase.clause !== negation.clause || plays(phrase, Role.turn | Role.negationAfter)) break;
     if (!plays(phrase, CONTENT) || phrase.last >= negation.first) continue;
     const isVerb = plays(phrase, Role.verb);
-    if (isVerb && phrase.opens && phrase.part === next.part && gap(phrase, next) <= window && next !== negation) {
+    const governs = isVerb && phrase.opens && phrase.part === next.part && next !== negation;
+    if (governs && gap(phrase, next) >= 0 && gap(phrase, next) <= window) {
       if (gap(phrase, next) <= ITEM_SLACK) reached.pop();
       break;
     }

@@ -34,8 +34,8 @@ function rolesInside(inner: Meaning, outer: Phrase): number {
   if (plays(outer, NEGATING)) return inner.roles & (Role.pairVerb | (plays(outer, Role.negation) ? 0 : Role.negation));
   if (!weight) return outer.roles & ~(Role.pairVerb | Role.pairObject) ? 0 : inner.roles & CONTENT;
   if (weight.kind === 'light') return 0;
-  const staysObject =
-    weight.tier === 'T3' || (weight.kind === 'subject' && inner.objectOf.some(({ tier }) => tier > weight.tier));
+  // "Drop the users table" is still a pair, but the 架构 of 信息架构 has given its weight to the longer term.
+  const staysObject = weight.tier === 'T3' || (weight.kind === 'subject' && !inner.weight);
   return inner.roles & (Role.verb | Role.pairVerb | (staysObject ? Role.pairObject : 0));
 }
 

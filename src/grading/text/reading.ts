@@ -9,13 +9,19 @@ export interface Reading {
   text: string;
   tokens: readonly Token[];
   phrases: readonly Phrase[];
+  /** Every role that some phrase plays, so that a pass with nothing to look at can be skipped. */
+  roles: number;
 }
 
 export const LINKING = Role.joiner | Role.conjunction | Role.turn;
 const LEADING = Role.request | Role.wish;
 
 function placePhrases(tokens: readonly Token[], phrases: readonly Phrase[]): void {
-  let [sentence, clause, part, opening, placed] = [0, 0, 0, 0, 0];
+  let sentence = 0;
+  let clause = 0;
+  let part = 0;
+  let opening = 0;
+  let placed = 0;
   for (const phrase of phrases) {
     for (; placed <= phrase.first; placed++) {
       const { pause } = tokens[placed] as Token;
@@ -37,7 +43,7 @@ export function read(lexicon: Lexicon, text: string, from: number, to: number): 
   const tokens = tokenize(text, from, to);
   const phrases = findPhrases(lexicon, tokens);
   placePhrases(tokens, phrases);
-  return { text, tokens, phrases };
+  return { text, tokens, phrases, roles: phrases.reduce((roles, phrase) => roles | phrase.roles, 0) };
 }
 
 export function tokenAt({ tokens }: Reading, index: number): Token {

@@ -1,7 +1,7 @@
 import { InputError, type Problem } from '../../problems.js';
 import type { ListName, Sense, TableName, Vocabulary } from '../rules.js';
 import { type Entry, entriesOf, type VocabularySource } from './entries.js';
-import { type Row, readTable, writeTable } from './table.js';
+import { editTable, type Row, rowsWithKey } from './table.js';
 
 export const TABLE_NAMES: readonly TableName[] = ['phrases', 'paths', 'commands'];
 
@@ -54,12 +54,12 @@ export interface Changes {
   sources: readonly VocabularySource[];
   /** Whether the sources are the user's, whose entries keep their file and line. */
   own: boolean;
-  /** Which rows of the base stay. */
-  keeps?: (table: TableName, row: Row, sense: Sense) => boolean;
+  /** The rows of the base that go. */
+  removed?: (table: TableName) => readonly Row[];
 }
 
 /** The base with the sources' entries added. An entry takes the place of the base's entry in its slot. */
-export function extendVocabulary(base: Vocabulary, { sources, own, keeps = () => true }: Changes): Vocabulary {
+export function extendVocabulary(base: Vocabulary, { sources, own, removed }: Changes): Vocabulary {
   const slots = withoutRepeats(entriesOf(sources, base.senses.length));
   const senses = [...base.senses];
   const numbers = new Map<object, number>();
@@ -70,12 +70,10 @@ export function extendVocabulary(base: Vocabulary, { sources, own, keeps = () =>
   };
   const tableOf = (table: TableName): string => {
     const added = [...slots.values()].filter((entry) => entry.table === table).map(toRow);
-    const addedKeys = new Set(added.map(({ key }) => key));
-    const kept = readTable(base[table]).filter((row) => {
-      const sense = senses[row.sense] as Sense;
-      return keeps(table, row, sense) && !(addedKeys.has(row.key) && slots.has(slotOf(table, row.key, sense)));
-    });
-    return writeTable([...kept, ...added]);
+    const replaced = added.flatMap(({ key }) =>
+      rowsWithKey(base[table], key).filter(({ sense }) => slots.has(slotOf(table, key, senses[sense] as Sense))),
+    );
+    return editTable(base[table], { added, removed: [...replaced, ...(removed?.(table) ?? [])] });
   };
   return { senses, phrases: tableOf('phrases'), paths: tableOf('paths'), commands: tableOf('commands') };
 }
