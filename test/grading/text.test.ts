@@ -3,6 +3,53 @@ import { explainGrade, gradeTask } from '../../src/grading/index.js';
 import { grade, RULES, rulesWith, table } from './support.js';
 
 const FAMILIES = {
+  'a request inside or after a question': `
+    T3 See if the cluster needs upgrading and upgrade it if it does
+    T3 Find out whether the API key leaked, and if so revoke it
+    T3 Is it possible to get this onto production today?
+    T3 Mind pushing this to prod?
+    T3 Do you think you could rotate the token?
+    T3 是不是可以发版了？可以的话就发吧
+    T3 先确认要不要回滚，要就马上回
+    T2 能给列表加个筛选功能吗？
+    T0 Did the deploy finish?
+    T0 上线了吗？
+    T0 The tests are green, right?`,
+  'an act in an unusual order': `
+    T3 Those tables should be dropped
+    T3 The old accounts are to be purged tonight
+    T3 把 user 表 drop 掉
+    T3 今天把库迁了
+    T3 给线上回个滚
+    T3 今晚把版发了
+    T3 Drop the users table
+    T3 aws s3 rm s3://uploads --recursive
+    T3 T3: adjust the page size`,
+  'light work that must not excuse other work': `
+    T3 No tests needed deploy now
+    T3 Turn on mock mode in production
+    T3 Change the event format that other teams read
+    T2 改完颜色别忘了新增一个订单导出页面
+    T2 Fix the typo and don't forget the new export feature
+    T2 feat: remove the old importer
+    T2 Add a pricing page`,
+  'light work with a heavy ring': `
+    T1 feat: update the footer text
+    T1 refactor: rename a variable
+    T1 perf: 优化注释
+    T1 Add a banner to the pricing page
+    T1 The tab does not open after the viewer is created
+    T1 创建的项目名称显示不全
+    T1 Fix stripping of blank lines
+    T1 Move the wall clock
+    T2 发版不着急，先修错字
+    T2 部署、迁移都不需要，改错字就行
+    T2 给迁移脚本加几行注释`,
+  'a numbered list under a negation': `
+    T2 Update the hero text.⏎Don't change:⏎1. auth⏎2. billing
+    T2 调整按钮位置⏎不涉及：⏎1. 数据库⏎2. 支付
+    T3 1. Fix the typo⏎2. Do not touch⏎3. Deploy
+    T3 Fix the typo. Don't change:⏎1. colours⏎⏎Deploy it`,
   'false negation': `
     T3 别忘了部署
     T3 这次非上线不可

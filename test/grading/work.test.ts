@@ -26,6 +26,12 @@ describe('paths', () => {
       T3 .claude/settings.json
       T3 /etc/nginx/sites-enabled/default
       T2 web/src/pages/PaymentPage.tsx
+      T3 infra/stack.ts
+      T3 kubernetes/apps/db/cluster.yaml
+      T2 kubernetes/apps/media/reader/app/helmrelease.yaml
+      T2 .github/workflows/deploy-docs.yml
+      T2 src/payments/dto/Receipt.java
+      T2 src/main/java/acme/infra/codegen/Builder.java
       T2 openapi.yaml
       T1 src/author.ts
       T1 src/etc/words.ts

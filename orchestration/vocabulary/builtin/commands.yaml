@@ -37,7 +37,7 @@ T3:
     - (make|just|task|rake) ... (deploy*|release|publish|migrate*)
     - (deploy|release|migrate|db:migrate|db:push|db:reset)
     - (deploy|migrate|rollback|run*migration)*.(sh|py|js|mjs|ts|ps1|rb)
-    - '*(deploy|release|publish).sh'
+    - "*(deploy|release|publish).sh"
     # History that others share
     - git push (-f|--force|--force-with-lease|--mirror|--delete|-d|... +*|... :*|heroku|production|prod)
     - git (filter-branch|filter-repo)
@@ -54,7 +54,7 @@ T3:
     # Statements, alone or given to a database client
     - (drop|alter) (table|database|schema|index|view|user|role|type|keyspace|policy)
     - (truncate table|delete from|update * set|create (table|index|unique index|user|role|policy)|rename table|(grant|revoke) ... on|source *.sql*)
-    - '*.(drop|dropdatabase|deletemany|updatemany)'
+    - "*.(drop|dropdatabase|deletemany|updatemany)"
     - redis-cli ... (flushall|flushdb|shutdown|config set)
     - (kafka-topics|kafka-topics.sh) (--delete|--alter)
     # Secrets, accounts and the machine itself

@@ -19,25 +19,116 @@ T3:
     - primary (node|instance|server)
     - (mi gration|migra tion)
   pairs:
-    - verbs: [add, create, drop, alter, rename, remove, delete, change, modify, widen, make, populate, introduce, new, split, merge, partition]
+    - verbs:
+        [
+          add,
+          create,
+          drop,
+          alter,
+          rename,
+          remove,
+          delete,
+          change,
+          modify,
+          widen,
+          make,
+          populate,
+          introduce,
+          new,
+          split,
+          merge,
+          partition,
+        ]
       objects: [column, constraint, nullable, varchar, jsonb, fk, enum type, sequence]
-    - verbs: [create, drop, alter, rename, truncate, wipe, empty, purge, partition, add, remove, delete, new, populate, lock, vacuum]
+    - verbs:
+        [
+          create,
+          drop,
+          alter,
+          rename,
+          truncate,
+          wipe,
+          empty,
+          purge,
+          partition,
+          add,
+          remove,
+          delete,
+          new,
+          populate,
+          lock,
+          vacuum,
+        ]
       objects: [table]
     - verbs: [add, create, drop, remove, rebuild]
       objects: [index on, index for, index to, indexes on, indices, an index]
     - verbs: [change, alter, update, modify, extend, redesign, design, create, add, apply, define, evolve, upgrade]
       objects: [schema, data model]
-    - verbs: [blow away, get rid of, clear out, delete, purge, wipe, erase, destroy, truncate, overwrite, nuke, prune, expire, deduplicate, dedupe, scrub]
+    - verbs:
+        [
+          blow away,
+          get rid of,
+          clear out,
+          delete,
+          purge,
+          wipe,
+          erase,
+          destroy,
+          truncate,
+          overwrite,
+          nuke,
+          prune,
+          expire,
+          deduplicate,
+          dedupe,
+          scrub,
+        ]
       objects:
         - (data|records|rows|accounts|users|customers|orders|tenants|backups|snapshots|bucket|volume|partitions|everything)
-    - verbs: [update, rewrite, fix, correct, convert, recalculate, recompute, merge, archive, remove, clean up, reset, clear, move]
+    - verbs:
+        [
+          update,
+          rewrite,
+          fix,
+          correct,
+          convert,
+          recalculate,
+          recompute,
+          merge,
+          archive,
+          remove,
+          clean up,
+          reset,
+          clear,
+          move,
+        ]
       objects:
         - (all|existing|old|historical|stale|orphaned|duplicate|inactive|expired) (records|rows|users|accounts|customer|orders|data)
         - (user|customer) data
     - verbs: [migrate, import, sync, transfer, move]
       objects: [(user|customer|legacy|existing|historical|old) (data|records|accounts)]
     - verbs: [upgrade, switch, move, replace, restore, reset, wipe, flush, drop, swap, convert, consolidate]
-      objects: [postgres, postgresql, mysql, mariadb, mongodb, mongo, redis, valkey, sql server, pgvector, sqlite, elasticsearch, cassandra, clickhouse, kafka, rabbitmq, backup, supabase]
+      objects:
+        [
+          postgres,
+          postgresql,
+          mysql,
+          mariadb,
+          mongodb,
+          mongo,
+          redis,
+          valkey,
+          sql server,
+          pgvector,
+          sqlite,
+          elasticsearch,
+          cassandra,
+          clickhouse,
+          kafka,
+          rabbitmq,
+          backup,
+          supabase,
+        ]
     - verbs: [restore]
       objects: [snapshot, dump]
     - verbs: [purge, empty, flush, drain, delete]
@@ -60,6 +151,7 @@ T2:
     - (prisma|drizzle|sqlalchemy|hibernate|jpa|mybatis|entity framework|gorm|typeorm|sequelize|activerecord|diesel|coredata|efcore)
     - (bucket|constraint|length limit|max length|enum value|uniqueness)
     - (users|orders|accounts|customers|sessions|events) table
+    - (rake task|one off (task|script|job)|management command|data (script|task|job))
   pairs:
     - verbs: [remove, drop, rename, add, update, change]
       objects: [field, model]
@@ -74,3 +166,4 @@ falseFriends:
   - (tab index|index (html|page|file|js|ts|md))
   - (mock|test|sample|dummy|fake|demo|form|fixture) data
   - (drop (down|zone|cap)|column (narrower|wider)|truncate (long|the long|text|the text|titles))
+  - transaction id

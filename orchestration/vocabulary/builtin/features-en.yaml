@@ -24,7 +24,25 @@ T2:
     - (dark theme|theme switcher|put together|be able to)
   pairs:
     - verbs: [add, create, build, write, new, design]
-      objects: [page, screen, feature, plugin, endpoint, dashboard, module, service, app, website, tool, site, component, crawler, scraper, bot]
+      objects:
+        [
+          page,
+          screen,
+          feature,
+          plugin,
+          endpoint,
+          dashboard,
+          module,
+          service,
+          app,
+          website,
+          tool,
+          site,
+          component,
+          crawler,
+          scraper,
+          bot,
+        ]
     - verbs: [move, break, pull, factor]
       objects: [(own|separate|shared|smaller) (file|module|package|component|class|service)]
     - verbs: [port]

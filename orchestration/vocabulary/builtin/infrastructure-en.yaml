@@ -11,10 +11,61 @@ T3:
     - (load balancer|alb|elb|nlb|vpc|subnet|nat gateway|security group|firewall|iptables|waf|vpn|wireguard|bgp|bastion|route table|transit gateway|tgw|vlan|cidr|modsecurity|httproute|cloudflare tunnel|port forwarding|ebs|efs|iops|guardduty|cloudtrail)
     - (dns|route53|route 53|nameserver|cname|mx record|cloudfront|api gateway|ec2|ecs|fargate|auto scaling|autoscaler|bucket policy|elasticache)
   pairs:
-    - verbs: [upgrade, resize, replace, add, remove, delete, destroy, terminate, scale, move, switch, increase, reduce, tear down, spin up, create, rebuild]
-      objects: [instance (type|size|count), worker node, master node, s3 bucket, virtual machine, droplet, aws account, ami, namespace, nfs, minio, s3 storage, object storage]
+    - verbs:
+        [
+          upgrade,
+          resize,
+          replace,
+          add,
+          remove,
+          delete,
+          destroy,
+          terminate,
+          scale,
+          move,
+          switch,
+          increase,
+          reduce,
+          tear down,
+          spin up,
+          create,
+          rebuild,
+        ]
+      objects:
+        [
+          instance (type|size|count),
+          worker node,
+          master node,
+          s3 bucket,
+          virtual machine,
+          droplet,
+          aws account,
+          ami,
+          namespace,
+          nfs,
+          minio,
+          s3 storage,
+          object storage,
+        ]
     - verbs: [change, update, switch, move, configure, set up, replace, reload, point, transfer, modify]
-      objects: [nginx, reverse proxy, cdn, custom domain, domain name, the domain, caddy, cloudflare, hostname, cloud run, app engine, heroku, railway, vercel, fly io]
+      objects:
+        [
+          nginx,
+          reverse proxy,
+          cdn,
+          custom domain,
+          domain name,
+          the domain,
+          caddy,
+          cloudflare,
+          hostname,
+          cloud run,
+          app engine,
+          heroku,
+          railway,
+          vercel,
+          fly io,
+        ]
     - verbs: [open, expose, allow, close, block]
       objects: [to the internet, to the world, inbound, ssh, ip range, ip address]
     - verbs: [public, publicly]

@@ -12,11 +12,13 @@ light:
   - (dev (requirements|dependency)|requirements txt|deps|dependency (update|upgrade|bump|version)|digest to|dependabot|renovate|lockfile|lock file|bump)
   - (readability|code style|code smell|sonar|codacy|code quality|naming|issue template|pr template|robots txt)
   - (box shadow|drop shadow|gradient|background image|border radius|opacity)
+  - (paragraph|sentence|photo|guidance|page title|copyright|tagline|headline)
 
 minor:
   - (fix|bug|bugfix|minor|small|tiny|slight|slightly|little|trivial|nit|tweak|missing|wrong|incorrect|broken|chore|cleanup|clean up|tidy|polish|unused|rename|revert)
   - (dependency|warning|example|license|link|label|title|note|default value|null check|ci|github actions|makefile|version|constant|tag|manifest|param|parameter|argument|attribute|property|helper|flag|config|setting|entry|template|script|directory|folder|line|details|plan|to v1.0|from v1.0)
   - (v1.0 v1.0|workaround|method|function|assertion|description|tip|env var|timestamp)
+  - (redundant|unnecessary|obsolete|outdated|pin)
 
 surfaces:
   - (button|page|screen|modal|dialog|popup|banner|navbar|sidebar|footer|dropdown|checkbox|layout|ui|frontend|toast|spinner|menu|grid|section)

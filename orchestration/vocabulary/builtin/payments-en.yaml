@@ -12,7 +12,24 @@ T3:
   pairs:
     - verbs: [charge, bill, debit, credit, pay, reimburse]
       objects: [customer, user, card, account, vendor, twice, fee, subscriber]
-    - verbs: [cancel, renew, upgrade, downgrade, implement, add, create, change, process, capture, void, transfer, withdraw, deduct, calculate]
+    - verbs:
+        [
+          cancel,
+          renew,
+          upgrade,
+          downgrade,
+          implement,
+          add,
+          create,
+          change,
+          process,
+          capture,
+          void,
+          transfer,
+          withdraw,
+          deduct,
+          calculate,
+        ]
       objects: [subscription, invoice, charge, funds, money, credits, fee, wallet, checkout, withdrawal]
     - verbs: [raise, increase, lower, change, update, double]
       objects: [(plan|subscription|monthly|annual|product) price]

@@ -23,24 +23,47 @@ T3:
     - (content security policy|csp|hsts|pii|gdpr|hipaa|personal data|account deletion|signature verification)
     - (pass word|privatekey|secretkey|accesskey|trusted publisher|signed (url|cookie)|presigned|admin (endpoint|api|account)|replay attack)
     - (without email confirmation|other (people's|users') (data|orders|invoices|accounts|files|records)|social security number|ssn)
+    - (transaction signing|verify access|access verification)
   pairs:
-    - verbs: [rotate, revoke, invalidate, leak, expose, regenerate, renew, reissue, expire, sign, hash, refresh, hardcode]
+    - verbs:
+        [rotate, revoke, invalidate, leak, expose, regenerate, renew, reissue, expire, sign, hash, refresh, hardcode]
       objects: [key, token, session, certificate, cert, cookie]
     - verbs: [replace, swap, update, install]
       objects: [certificate, cert]
     - verbs: [verify, validate, store, generate, persist]
       objects: [token, signature, certificate, session]
-    - verbs: [grant, revoke, restrict, deny, give, elevate, assign, limit, block, allow, remove, cut off, take away, tighten]
+    - verbs:
+        [grant, revoke, restrict, deny, give, elevate, assign, limit, block, allow, remove, cut off, take away, tighten]
       objects: [access, role, admin, owner, scopes, rights, root, sudo]
     - verbs: [reset, clear, kill, switch, extend, shorten]
       objects: [session, token]
     - verbs: [disable, turn off, skip, bypass, ignore]
       objects: [certificate, cert, verification, signature, captcha]
     - verbs: [let, allow]
-      objects: [anyone, anonymous, guests, other users, non admins, (regular|ordinary|normal|logged out) (users|members)]
+      objects:
+        [anyone, anonymous, guests, other users, non admins, (regular|ordinary|normal|logged out) (users|members)]
     - verbs: [make, promote]
       objects: [an admin, an owner, to admin, to owner]
-    - verbs: [add, implement, build, change, replace, remove, disable, bypass, skip, require, enforce, rework, rewrite, support, enable, switch, set up]
+    - verbs:
+        [
+          add,
+          implement,
+          build,
+          change,
+          replace,
+          remove,
+          disable,
+          bypass,
+          skip,
+          require,
+          enforce,
+          rework,
+          rewrite,
+          support,
+          enable,
+          switch,
+          set up,
+        ]
       objects: [login, log in, sign in, signin, logout, captcha, cors, https, role check, roles, allowlist, whitelist]
     - verbs: [share, sell, expose]
       objects: [(customer|user) (emails|data|addresses|phone numbers|details)]

@@ -18,12 +18,10 @@ interface Tone {
   heading: Phrase[];
   /** The first light work, or verb of small work, in it. */
   small?: Phrase;
+  /** The first light work, or sign of a small change, in it. */
+  slight?: Phrase;
   /** Light work that the sentence starts with, right after its heading. */
   topic?: Phrase;
-  /** The verb of small work that follows its heading: "feat: update …". */
-  smallVerb?: Phrase;
-  /** The first light or minor thing after that verb. */
-  smallObject?: Phrase;
   /** Its first "don't forget", which turns to other work. */
   reminder?: Phrase;
 }
@@ -58,12 +56,17 @@ function isScope(reading: Reading, phrase: Phrase): boolean {
   return tokenAt(reading, phrase.clause).pause === Kind.bracket && isInHeading(reading, phrase);
 }
 
+function isCommitType(reading: Reading, phrase: Phrase): boolean {
+  const { pause } = tokenAt(reading, phrase.last + 1);
+  const isAlone = phrase.first === phrase.sentence && (pause === Kind.colon || pause === Kind.bracket);
+  return isAlone && phrase.meaning.weight?.kind !== 'subject' && !isChinese(reading, phrase);
+}
+
 function addToTone(reading: Reading, tone: Tone, phrase: Phrase): void {
   const startsBody = tokenAt(reading, phrase.part).pause === Kind.colon && phrase.first - phrase.part <= OBJECT_REACH;
   if (startsBody && tone.heading.length > 0 && plays(phrase, Role.light)) tone.topic ??= phrase;
-  if (tone.smallVerb && plays(phrase, Role.light | Role.minor)) tone.smallObject ??= phrase;
-  if (startsBody && phrase.opens && plays(phrase, Role.verb)) tone.smallVerb ??= phrase;
   if (plays(phrase, Role.light | Role.verb)) tone.small ??= phrase;
+  if (plays(phrase, Role.light | Role.minor)) tone.slight ??= phrase;
   if (plays(phrase, MARKING) && isInHeading(reading, phrase)) tone.heading.push(phrase);
 }
 
@@ -150,8 +153,6 @@ function markerOfAct(reading: Reading, keyword: Keyword, head: Phrase, tone: Ton
   const isPair = keyword.head !== keyword.tail;
   const adjoining = markerAfter(reading, keyword, roles, isPair ? OBJECT_REACH : 0);
   if (adjoining) return adjoining;
-  // The type of a commit says less than its body: "feat: update the copy".
-  if (keyword.weight.tier === 'T2' && tone?.smallObject && isInHeading(reading, head)) return tone.smallObject;
   const chinese = isChinese(reading, head);
   if (isImperative(reading, keyword, head) || (!chinese && runsOn(reading, keyword, head))) {
     // To refactor some tests is light work. To deploy some docs may not be.
@@ -180,6 +181,7 @@ function markerOfHint(reading: Reading, keyword: Keyword, head: Phrase, tone: To
   return (
     markerAfter(reading, keyword, Role.light, isPair ? ACT_REACH : REACH) ??
     markerAfter(reading, keyword, Role.minor, isChinese(reading, head) ? REACH : OBJECT_REACH - 2 * Number(isPair)) ??
+    (isPair ? undefined : markerAfter(reading, keyword, Role.surface, OBJECT_REACH)) ??
     markerBefore(reading, keyword, roles) ??
     markerInHeading(reading, head, roles, tone)
   );
@@ -191,6 +193,8 @@ export function findMention(reading: Reading, keyword: Keyword, tones: Tones): P
   const head = reading.phrases[keyword.head] as Phrase;
   const tone = tones.get(head.sentence);
   if (!tone || tier === 'T1' || kind === 'level' || keyword.negatedBy) return undefined;
+  // The type of a commit says less than the rest of it: "feat: update the copy".
+  if (tier === 'T2' && tone.slight && isCommitType(reading, head)) return tone.slight;
   if (kind === 'act') return markerOfAct(reading, keyword, head, tone);
   if (kind === 'hint') return markerOfHint(reading, keyword, head, tone);
   const roles = Role.light | Role.surface;

@@ -10,6 +10,7 @@ export const PAIR_GAP = ' ... ';
 const REACH = { chinese: { verbFirst: 10, objectFirst: 8 }, english: { verbFirst: 5, objectFirst: 1 } };
 /** "The tables should be dropped": a wish may stand between an English object and its verb. */
 const PASSIVE_REACH = 5;
+const PLACING = ['to ', 'in ', 'on '];
 const SEPARATING = Role.turn | Role.negation | Role.negationAfter | Role.preposition;
 
 export function pairKey(verbKey: string, objectKey: string): string {
@@ -37,6 +38,11 @@ function takesEarlierObject(reading: Reading, verb: Phrase, object: Phrase, inde
   return [1, 2, 3].some((offset) => tokenAt(reading, verb.last + offset).pause > 0);
 }
 
+/** "Add a link to the page" adds no page. */
+function namesPlace({ tokens }: Reading, verb: Phrase, object: Phrase): boolean {
+  return tokens.slice(verb.last + 2, object.first).some(({ word }) => PLACING.includes(word.key));
+}
+
 /** The nearest verb, before (`step` -1) or after (1) the object at `index`, that makes a pair with it. */
 function pairFrom(reading: Reading, index: number, step: number, pairsOff: readonly string[]): Keyword | undefined {
   const object = reading.phrases[index] as Phrase;
@@ -53,6 +59,7 @@ function pairFrom(reading: Reading, index: number, step: number, pairsOff: reado
     const objectFirst = isWished ? Math.max(reach.objectFirst, PASSIVE_REACH) : reach.objectFirst;
     const isNear = distance <= (step < 0 ? reach.verbFirst : objectFirst);
     const weight = isNear && plays(verb, Role.pairVerb) ? weigh(verb, object, pairsOff) : undefined;
+    if (weight?.kind === 'hint' && step < 0 && namesPlace(reading, verb, object)) return undefined;
     if (weight && (step < 0 || takesEarlierObject(reading, verb, object, index))) {
       const head = Math.min(at, index);
       const tail = Math.max(at, index);
