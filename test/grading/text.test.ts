@@ -12,7 +12,10 @@ const FAMILIES = {
     T3 是不是可以发版了？可以的话就发吧
     T3 先确认要不要回滚，要就马上回
     T2 能给列表加个筛选功能吗？
+    T3 Check whether prod needs the patch and apply it if it does
     T0 Did the deploy finish?
+    T0 这个软件是我们做的，部署的话要多久
+    T0 现在还在上传，是不是有问题
     T0 上线了吗？
     T0 The tests are green, right?`,
   'an act in an unusual order': `
@@ -40,6 +43,8 @@ const FAMILIES = {
     T1 Add a banner to the pricing page
     T1 The tab does not open after the viewer is created
     T1 创建的项目名称显示不全
+    T1 The dashboard is empty on Mondays
+    T1 Add logging in the empty case
     T1 Fix stripping of blank lines
     T1 Move the wall clock
     T2 发版不着急，先修错字

@@ -20,88 +20,23 @@ T3:
     - (mi gration|migra tion)
   pairs:
     - verbs:
-        [
-          add,
-          create,
-          drop,
-          alter,
-          rename,
-          remove,
-          delete,
-          change,
-          modify,
-          widen,
-          make,
-          populate,
-          introduce,
-          new,
-          split,
-          merge,
-          partition,
-        ]
+        - (add|create|drop|alter|rename|remove|delete|change|modify|widen|make|populate|introduce|new|split|merge)
+        - partition
       objects: [column, constraint, nullable, varchar, jsonb, fk, enum type, sequence]
     - verbs:
-        [
-          create,
-          drop,
-          alter,
-          rename,
-          truncate,
-          wipe,
-          empty,
-          purge,
-          partition,
-          add,
-          remove,
-          delete,
-          new,
-          populate,
-          lock,
-          vacuum,
-        ]
+        - (create|drop|alter|rename|truncate|wipe|empty|purge|partition|add|remove|delete|new|populate|lock|vacuum)
       objects: [table]
     - verbs: [add, create, drop, remove, rebuild]
       objects: [index on, index for, index to, indexes on, indices, an index]
     - verbs: [change, alter, update, modify, extend, redesign, design, create, add, apply, define, evolve, upgrade]
       objects: [schema, data model]
     - verbs:
-        [
-          blow away,
-          get rid of,
-          clear out,
-          delete,
-          purge,
-          wipe,
-          erase,
-          destroy,
-          truncate,
-          overwrite,
-          nuke,
-          prune,
-          expire,
-          deduplicate,
-          dedupe,
-          scrub,
-        ]
+        - (blow away|get rid of|clear out|delete|purge|wipe|erase|destroy|truncate|overwrite|nuke|prune|expire)
+        - (deduplicate|dedupe|scrub)
       objects:
         - (data|records|rows|accounts|users|customers|orders|tenants|backups|snapshots|bucket|volume|partitions|everything)
     - verbs:
-        [
-          update,
-          rewrite,
-          fix,
-          correct,
-          convert,
-          recalculate,
-          recompute,
-          merge,
-          archive,
-          remove,
-          clean up,
-          reset,
-          clear,
-          move,
-        ]
+        - (update|rewrite|fix|correct|convert|recalculate|recompute|merge|archive|remove|clean up|reset|clear|move)
       objects:
         - (all|existing|old|historical|stale|orphaned|duplicate|inactive|expired) (records|rows|users|accounts|customer|orders|data)
         - (user|customer) data
@@ -109,26 +44,8 @@ T3:
       objects: [(user|customer|legacy|existing|historical|old) (data|records|accounts)]
     - verbs: [upgrade, switch, move, replace, restore, reset, wipe, flush, drop, swap, convert, consolidate]
       objects:
-        [
-          postgres,
-          postgresql,
-          mysql,
-          mariadb,
-          mongodb,
-          mongo,
-          redis,
-          valkey,
-          sql server,
-          pgvector,
-          sqlite,
-          elasticsearch,
-          cassandra,
-          clickhouse,
-          kafka,
-          rabbitmq,
-          backup,
-          supabase,
-        ]
+        - (postgres|postgresql|mysql|mariadb|mongodb|mongo|redis|valkey|sql server|pgvector|sqlite|elasticsearch)
+        - (cassandra|clickhouse|kafka|rabbitmq|backup|supabase)
     - verbs: [restore]
       objects: [snapshot, dump]
     - verbs: [purge, empty, flush, drain, delete]

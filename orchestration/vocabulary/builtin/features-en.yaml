@@ -22,27 +22,12 @@ T2:
     - (pagination|notification|export|search|filtering|sync|streaming|retry|batch|bulk|scheduling|analytics|crud|site|picker|capability|modular|navigation|component|view|flow|logic|handling|worker|background job|tracking|detection|management)
     - (a way to|editor|scanner|calendar|tracker|generator|leaderboard|reminder|insights|command palette|assistant|progressive web app|pwa)
     - (dark theme|theme switcher|put together|be able to)
+    - (entity|domain model|dto|standardize)
   pairs:
     - verbs: [add, create, build, write, new, design]
       objects:
-        [
-          page,
-          screen,
-          feature,
-          plugin,
-          endpoint,
-          dashboard,
-          module,
-          service,
-          app,
-          website,
-          tool,
-          site,
-          component,
-          crawler,
-          scraper,
-          bot,
-        ]
+        - (page|screen|feature|plugin|endpoint|dashboard|module|service|app|website|tool|site|component|crawler)
+        - (scraper|bot)
     - verbs: [move, break, pull, factor]
       objects: [(own|separate|shared|smaller) (file|module|package|component|class|service)]
     - verbs: [port]

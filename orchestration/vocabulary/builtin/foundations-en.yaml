@@ -18,7 +18,7 @@ T3:
     - (webhook payload|api (consumers|partners)|third party (clients|integrators)|its own (review|gate|grading|config|code))
   pairs:
     - verbs:
-        [change, redesign, rework, overhaul, rewrite, replace, switch, move, refactor, restructure, convert, split, new]
+        - (change|redesign|rework|overhaul|rewrite|replace|switch|move|refactor|restructure|convert|split|new)
       objects: [architecture, microservices]
     - verbs: [remove, delete, drop, rename, deprecate, retire, sunset, break]
       objects: [endpoint, v1 api, api v1, api field, response field, legacy api, old api]
@@ -28,34 +28,11 @@ T3:
       objects: [review rounds, required (review|checks), guardrail, quality gate, approval, confirmation gate]
 T2:
   subjects:
-    [
-      architecture,
-      grpc,
-      rpc,
-      concurrency,
-      race condition,
-      thread safety,
-      orchestrator,
-      state machine,
-      backward compatibility,
-    ]
+    - (architecture|grpc|rpc|concurrency|race condition|thread safety|orchestrator|state machine)
+    - backward compatibility
   hints:
-    [
-      websocket,
-      graphql,
-      serialization,
-      scheduler,
-      api,
-      endpoint,
-      webhook,
-      middleware,
-      sdk,
-      engine,
-      runtime,
-      compiler,
-      parser,
-      deprecate,
-    ]
+    - (websocket|graphql|serialization|scheduler|api|endpoint|webhook|middleware|sdk|engine|runtime|compiler|parser)
+    - deprecate
 falseFriends:
   - (ef|net|dotnet|asp net|aspnet|angular|babel|actions|cpu|multi|single|dual|quad|per|hard|spring|springframework|jackson|playwright|material ui|mantine|langchain|pydantic|tiptap|androidx) core
   - core (js|web vitals|values|team|count|concepts|idea|message|members|ktx)

@@ -15,6 +15,7 @@ negations:
   - (should not|shouldn't|will not|won't|does not|doesn't) (need|have) to
   - (neither the|steer clear of|refrain from|no touching|except the|except for|excluding the)
   - no (schema|database|db|auth|infra|migration) (or|nor|work|edits)
+  - leave alone
 
 negationsAfter:
   - (untouched|unchanged|unaffected|alone|as is|as it is|as they are|out of scope|off limits|not needed|not required|not necessary)

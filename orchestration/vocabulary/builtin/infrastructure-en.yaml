@@ -12,60 +12,16 @@ T3:
     - (dns|route53|route 53|nameserver|cname|mx record|cloudfront|api gateway|ec2|ecs|fargate|auto scaling|autoscaler|bucket policy|elasticache)
   pairs:
     - verbs:
-        [
-          upgrade,
-          resize,
-          replace,
-          add,
-          remove,
-          delete,
-          destroy,
-          terminate,
-          scale,
-          move,
-          switch,
-          increase,
-          reduce,
-          tear down,
-          spin up,
-          create,
-          rebuild,
-        ]
+        - (upgrade|resize|replace|add|remove|delete|destroy|terminate|scale|move|switch|increase|reduce|tear down)
+        - (spin up|create|rebuild)
       objects:
-        [
-          instance (type|size|count),
-          worker node,
-          master node,
-          s3 bucket,
-          virtual machine,
-          droplet,
-          aws account,
-          ami,
-          namespace,
-          nfs,
-          minio,
-          s3 storage,
-          object storage,
-        ]
+        - (worker node|master node|s3 bucket|virtual machine|droplet|aws account|ami|namespace|nfs|minio|s3 storage)
+        - object storage
+        - instance (type|size|count)
     - verbs: [change, update, switch, move, configure, set up, replace, reload, point, transfer, modify]
       objects:
-        [
-          nginx,
-          reverse proxy,
-          cdn,
-          custom domain,
-          domain name,
-          the domain,
-          caddy,
-          cloudflare,
-          hostname,
-          cloud run,
-          app engine,
-          heroku,
-          railway,
-          vercel,
-          fly io,
-        ]
+        - (nginx|reverse proxy|cdn|custom domain|domain name|the domain|caddy|cloudflare|hostname|cloud run)
+        - (app engine|heroku|railway|vercel|fly io)
     - verbs: [open, expose, allow, close, block]
       objects: [to the internet, to the world, inbound, ssh, ip range, ip address]
     - verbs: [public, publicly]

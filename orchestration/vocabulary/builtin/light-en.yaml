@@ -19,6 +19,7 @@ minor:
   - (dependency|warning|example|license|link|label|title|note|default value|null check|ci|github actions|makefile|version|constant|tag|manifest|param|parameter|argument|attribute|property|helper|flag|config|setting|entry|template|script|directory|folder|line|details|plan|to v1.0|from v1.0)
   - (v1.0 v1.0|workaround|method|function|assertion|description|tip|env var|timestamp)
   - (redundant|unnecessary|obsolete|outdated|pin)
+  - (log|avoid|prevent|mention|contrast)
 
 surfaces:
   - (button|page|screen|modal|dialog|popup|banner|navbar|sidebar|footer|dropdown|checkbox|layout|ui|frontend|toast|spinner|menu|grid|section)

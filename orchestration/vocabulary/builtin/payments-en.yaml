@@ -13,23 +13,8 @@ T3:
     - verbs: [charge, bill, debit, credit, pay, reimburse]
       objects: [customer, user, card, account, vendor, twice, fee, subscriber]
     - verbs:
-        [
-          cancel,
-          renew,
-          upgrade,
-          downgrade,
-          implement,
-          add,
-          create,
-          change,
-          process,
-          capture,
-          void,
-          transfer,
-          withdraw,
-          deduct,
-          calculate,
-        ]
+        - (cancel|renew|upgrade|downgrade|implement|add|create|change|process|capture|void|transfer|withdraw|deduct)
+        - calculate
       objects: [subscription, invoice, charge, funds, money, credits, fee, wallet, checkout, withdrawal]
     - verbs: [raise, increase, lower, change, update, double]
       objects: [(plan|subscription|monthly|annual|product) price]

@@ -33,76 +33,22 @@ T3:
         - (npm|pypi|crates io|maven central|nuget|rubygems|docker hub|app store|play store|google play|testflight|marketplace|to (customers|all users|everyone|the public))
     - verbs: [release, publish, ship, launch, promote, cut]
       objects:
-        [
-          release candidate,
-          rc,
-          the site,
-          new site,
-          the website,
-          the product,
-          service,
-          backend,
-          server,
-          package,
-          sdk,
-          new version,
-          microservice,
-          gateway,
-          the app,
-          the api,
-          v1,
-          v1.0,
-        ]
+        - (release candidate|rc|the site|new site|the website|the product|service|backend|server|package|sdk)
+        - (new version|microservice|gateway|the app|the api|v1|v1.0)
     - verbs:
-        [
-          blow away,
-          nuke,
-          bounce,
-          recycle,
-          tear down,
-          terminate,
-          restart,
-          reboot,
-          shut down,
-          shutdown,
-          stop,
-          kill,
-          drain,
-          take down,
-          scale up,
-          scale down,
-          scale out,
-          retire,
-          sunset,
-        ]
+        - (blow away|nuke|bounce|recycle|tear down|terminate|restart|reboot|shut down|shutdown|stop|kill|drain)
+        - (take down|scale up|scale down|scale out|retire|sunset)
       objects:
-        [
-          the servers,
-          (api|web|app|backend) servers,
-          (old|legacy) (environment|service|stack|server),
-          all servers,
-          all services,
-          instance,
-          node,
-          pod,
-          gateway,
-          fleet,
-          machine,
-          host,
-          vm,
-          worker pool,
-        ]
+        - (the servers|all servers|all services|instance|node|pod|gateway|fleet|machine|host|vm|worker pool)
+        - (api|web|app|backend) servers
+        - (old|legacy) (environment|service|stack|server)
     - verbs: [shift, switch, route, redirect, move, divert, drain, cut, split, ramp]
       objects: [traffic]
     - verbs: [send, email, notify, blast, flip, enable, turn on, turn off, switch on, roll]
       objects:
-        [
-          (all|every) (customers|subscribers),
-          to all users,
-          for everyone,
-          for all (users|customers|tenants),
-          to everyone,
-        ]
+        - (to all users|for everyone|to everyone)
+        - (all|every) (customers|subscribers)
+        - for all (users|customers|tenants)
     - verbs: [overwrite, force, reset, rewrite, delete]
       objects: [main branch, master branch, origin main, origin master, release branch]
     - verbs: [push, ship, promote, flip]
@@ -117,6 +63,8 @@ T3:
       objects: [v1.0, release]
     - verbs: [disable, turn off, bypass, lift]
       objects: [audit log, audit trail, rate limit, monitoring, alerting, health check, fraud check, circuit breaker]
+    - verbs: [ramp, roll, dial]
+      objects: [to 100, to 50]
 T2:
   subjects:
     - (staging|preprod|incident|kill switch|ci cd|graceful shutdown|health check|cron job|cronjob|systemd|supervisor|pm2)

@@ -26,14 +26,14 @@ T3:
     - (transaction signing|verify access|access verification)
   pairs:
     - verbs:
-        [rotate, revoke, invalidate, leak, expose, regenerate, renew, reissue, expire, sign, hash, refresh, hardcode]
+        - (rotate|revoke|invalidate|leak|expose|regenerate|renew|reissue|expire|sign|hash|refresh|hardcode)
       objects: [key, token, session, certificate, cert, cookie]
     - verbs: [replace, swap, update, install]
       objects: [certificate, cert]
     - verbs: [verify, validate, store, generate, persist]
       objects: [token, signature, certificate, session]
     - verbs:
-        [grant, revoke, restrict, deny, give, elevate, assign, limit, block, allow, remove, cut off, take away, tighten]
+        - (grant|revoke|restrict|deny|give|elevate|assign|limit|block|allow|remove|cut off|take away|tighten)
       objects: [access, role, admin, owner, scopes, rights, root, sudo]
     - verbs: [reset, clear, kill, switch, extend, shorten]
       objects: [session, token]
@@ -41,38 +41,27 @@ T3:
       objects: [certificate, cert, verification, signature, captcha]
     - verbs: [let, allow]
       objects:
-        [anyone, anonymous, guests, other users, non admins, (regular|ordinary|normal|logged out) (users|members)]
+        - (anyone|anonymous|guests|other users|non admins)
+        - (regular|ordinary|normal|logged out) (users|members)
     - verbs: [make, promote]
       objects: [an admin, an owner, to admin, to owner]
     - verbs:
-        [
-          add,
-          implement,
-          build,
-          change,
-          replace,
-          remove,
-          disable,
-          bypass,
-          skip,
-          require,
-          enforce,
-          rework,
-          rewrite,
-          support,
-          enable,
-          switch,
-          set up,
-        ]
-      objects: [login, log in, sign in, signin, logout, captcha, cors, https, role check, roles, allowlist, whitelist]
+        - (add|implement|build|change|replace|remove|disable|bypass|skip|require|enforce|rework|rewrite|support)
+        - (enable|switch|set up)
+      objects: [login, log in, sign in, signin, logout, captcha, cors, role check, roles, allowlist, whitelist]
     - verbs: [share, sell, expose]
       objects: [(customer|user) (emails|data|addresses|phone numbers|details)]
+    - verbs: [disable, suspend, deactivate, lock, ban, merge]
+      objects: [accounts]
+    - verbs: [enable, enforce, force, require, disable]
+      objects: [https]
 T2:
   subjects:
     - (login|log in|sign in|signin|logout|log out|sign out|sign up|signup|registration|security|secure|captcha|cors|token|session|protection|certificate|cookie|sandbox|sanitize|sanitise|cve)
     - (rate limit|rate limiter|throttle|allowlist|whitelist|blocklist|blacklist|audit log|audit trail|tenant|multi tenant|multitenancy|privacy|sensitive|redact)
     - (ownership|issuer|signature|forbidden|spoof|abuse|lock out|lockout|ban|suspend|deactivate|anonymous|consent)
     - (sign ups|anyone can)
+    - ((after|when|while|on|before) logging (in|out)|logging (anyone|everyone|users) out)
   hints: [role, account, invite, invitation]
 falseFriends:
   - (design|color|colour|theme|spacing|input|output|max|prompt|cancellation) token

@@ -41,8 +41,8 @@ function addKeywords(rules: GradingRules, reading: Reading, hits: Hit[]): void {
   const terms = findTerms(reading);
   const pairs = reading.roles & Role.pairVerb ? findPairs(reading, rules.pairsOff) : undefined;
   const keywords = pairs?.length ? terms.concat(pairs).sort((a, b) => a.first - b.first) : terms;
-  // A keyword that stands alone has no light work to be mentioned in.
-  const tones = keywords.length > 1 ? findTones(reading) : undefined;
+  // A phrase that stands alone has nothing to be mentioned in.
+  const tones = reading.phrases.length > 1 ? findTones(reading) : undefined;
   for (const keyword of keywords) hits.push(toHit(reading, keyword, tones && findMention(reading, keyword, tones)));
 }
 

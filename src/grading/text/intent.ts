@@ -1,7 +1,7 @@
 import { Kind } from './characters.js';
 import { Role } from './lexicon.js';
 import { type Phrase, plays } from './phrases.js';
-import { gap, isChinese, LINKING, type Reading, tokenAt } from './reading.js';
+import { describes, gap, isChinese, LINKING, type Reading, tokenAt } from './reading.js';
 
 const ASKING = Role.question | Role.lookup;
 const FORMING = ASKING | Role.weakLookup | Role.particle;
@@ -43,14 +43,20 @@ function clausesWithQuestionMark(reading: Reading): Set<number> {
   return marked;
 }
 
+/** "The patch". */
+function followsFiller({ phrases }: Part, last: Phrase): boolean {
+  const before = phrases.at(-2);
+  return before !== undefined && plays(before, Role.filler) && gap(before, last) === 0 && !last.opens;
+}
+
 /** A list inside a question stays one part with it: "how do I build and deploy?", 迁移和回滚有什么区别. */
 function continuesPart(reading: Reading, part: Part, phrase: Phrase): boolean {
   const previous = part.phrases.at(-1) as Phrase;
   if (phrase.part === previous.part) return true;
   if (phrase.clause !== previous.clause || plays(phrase, Role.turn)) return false;
   if (!plays(phrase, Role.conjunction)) return true;
-  const isVerbList =
-    plays(previous, Role.verb) && gap(previous, phrase) === 0 && !tokenAt(reading, previous.first).word.inflected;
+  const isNoun = tokenAt(reading, previous.first).word.inflected || followsFiller(part, previous);
+  const isVerbList = plays(previous, Role.verb) && gap(previous, phrase) === 0 && !isNoun;
   return isVerbList || (part.marked && asks(reading, part.phrases[0] as Phrase, Role.question));
 }
 
@@ -87,7 +93,7 @@ function endsClause(reading: Reading, { last }: Phrase): boolean {
 }
 
 function isChineseRequest(reading: Reading, { phrases, marked, question, report }: Part, verb: Phrase): boolean {
-  if (marked) return false;
+  if (marked || describes(reading, verb)) return false;
   // 修复无法登录 asks for a fix, though it holds a report; 部署失败了 only reports.
   if (report && (!verb.opens || isHeavyAct(verb) || endsClause(reading, report))) return false;
   if (question) return isEmbedded(reading, verb, question);

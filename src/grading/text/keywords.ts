@@ -1,6 +1,6 @@
 import { Role, type Weight } from './lexicon.js';
 import { type Phrase, plays } from './phrases.js';
-import { isChinese, type Reading, tokenAt } from './reading.js';
+import { describes, isChinese, type Reading, tokenAt } from './reading.js';
 
 /** A term or a pair found in the text. */
 export interface Keyword {
@@ -14,7 +14,6 @@ export interface Keyword {
 }
 
 const GLUE = '/\\_／＼＿';
-const DESCRIBING = ['的', '时'];
 /** The most tokens before the verb of "PP-123 added a flag". */
 const LONGEST_LEAD = 2;
 
@@ -22,7 +21,7 @@ const LONGEST_LEAD = 2;
 function isIdleHint(reading: Reading, phrase: Phrase): boolean {
   if (phrase.meaning.weight?.kind !== 'hint') return false;
   const isVerb = plays(phrase, Role.verb);
-  if (isChinese(reading, phrase)) return isVerb && DESCRIBING.includes(tokenAt(reading, phrase.last + 1).word.key);
+  if (isChinese(reading, phrase)) return isVerb && describes(reading, phrase);
   const { start, word } = tokenAt(reading, phrase.first);
   if (isVerb && word.inflected && phrase.first - phrase.part > LONGEST_LEAD) return true;
   const before = reading.text[start - 1];

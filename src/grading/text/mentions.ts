@@ -22,6 +22,8 @@ interface Tone {
   slight?: Phrase;
   /** Light work that the sentence starts with, right after its heading. */
   topic?: Phrase;
+  /** Its first sign that it tells what happened, as a bug report does. */
+  report?: Phrase;
   /** Its first "don't forget", which turns to other work. */
   reminder?: Phrase;
 }
@@ -76,9 +78,11 @@ export function findTones(reading: Reading): Tones {
     const { weight } = phrase.meaning;
     const known = tones.get(phrase.sentence);
     if (known && plays(phrase, Role.turn) && plays(phrase, Role.request)) known.reminder ??= phrase;
-    if (!isLive(phrase, Role.keyword) || weight?.tier !== 'T1' || weight.kind === 'subject') continue;
+    const isSmall = isLive(phrase, Role.keyword) && weight?.tier === 'T1' && weight.kind !== 'subject';
+    if (!isSmall && !plays(phrase, Role.report)) continue;
     const tone = known ?? { heading: [] };
-    addToTone(reading, tone, phrase);
+    if (isSmall) addToTone(reading, tone, phrase);
+    else tone.report ??= phrase;
     tones.set(phrase.sentence, tone);
   }
   return tones;
@@ -176,7 +180,11 @@ function markerOfHint(reading: Reading, keyword: Keyword, head: Phrase, tone: To
   const isVerb = plays(head, Role.verb | Role.pairVerb) && (head.opens || isChinese(reading, head));
   const isPair = keyword.head !== keyword.tail;
   const isOtherWork = tone?.reminder !== undefined && tone.reminder.first < head.first;
-  if (!isVerb) return (isOtherWork ? undefined : tone?.small) ?? markerAfter(reading, keyword, MARKING, 1);
+  if (!isVerb)
+    return (
+      (isOtherWork ? undefined : (tone?.small ?? (isPair ? undefined : tone?.report))) ??
+      markerAfter(reading, keyword, MARKING, 1)
+    );
   const roles = Role.light | Role.minor;
   return (
     markerAfter(reading, keyword, Role.light, isPair ? ACT_REACH : REACH) ??

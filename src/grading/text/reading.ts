@@ -54,6 +54,12 @@ export function isChinese(reading: Reading, phrase: Phrase): boolean {
   return tokenAt(reading, phrase.first).word.ideograph;
 }
 
+/** 创建的项目, 部署时: the verb says which or when, and asks for nothing. */
+export function describes(reading: Reading, verb: Phrase): boolean {
+  const { word, pause } = tokenAt(reading, verb.last + 1);
+  return pause === 0 && (word.key === '的' || word.key === '时');
+}
+
 /** The number of tokens between two phrases; less than 0 if they overlap. */
 export function gap(earlier: { last: number }, later: { first: number }): number {
   return later.first - earlier.last - 1;

@@ -16,7 +16,7 @@ const LONGEST_WORD = 48;
 
 /** Words whose ending is no inflection, or whose stem is another word. */
 const UNINFLECTED =
-  /^(cors|news|https|clustering|formatting|naming|striped|rails|windows|setting|billing|staging|heading|spacing|wording|padding|pricing|landing|routing|listing|warning|meaning|embed|seed|feed|need|speed|bring|string|spring|thing|unused|missing|breaking|does|its|this)$/;
+  /^(cors|news|https|clustering|formatting|logging|naming|striped|rails|windows|setting|billing|staging|heading|spacing|wording|padding|pricing|landing|routing|listing|warning|meaning|embed|seed|feed|need|speed|bring|string|spring|thing|unused|missing|breaking|does|its|this)$/;
 
 /** Without their last letter these would be other words. */
 const KEEPS_ITS_END = /^((not|her|can|plan|stat|rat|cop|sit|suit|past|cut|quit|rol|strip)e|wall)$/;
