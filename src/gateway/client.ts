@@ -27,7 +27,7 @@ export function headerOf(headers: Headers, name: string): string | undefined {
 }
 
 export function send(client: Client, { status, headers, body }: Reply): void {
-  client.writeHead(status, { ...headers, 'content-length': String(Buffer.byteLength(body)) });
+  client.writeHead(status, { 'content-length': String(Buffer.byteLength(body)), ...headers });
   client.end(body);
 }
 

@@ -45,7 +45,8 @@ export class Exchange implements Dispatcher.DispatchHandler {
   async next(): Promise<Buffer | undefined> {
     while (this.#bytes === 0 && !this.#ended) await this.#change();
     const chunks = this.#chunks;
-    [this.#chunks, this.#bytes] = [[], 0];
+    this.#chunks = [];
+    this.#bytes = 0;
     if (this.#controller?.paused && !this.#error) this.#controller.resume();
     return chunks.length > 1 ? Buffer.concat(chunks) : chunks[0];
   }
@@ -85,7 +86,8 @@ export class Exchange implements Dispatcher.DispatchHandler {
 
   onResponseStart(_: Dispatcher.DispatchController, status: number, headers: Headers): void {
     if (status < 200) return;
-    [this.status, this.headers] = [status, headers];
+    this.status = status;
+    this.headers = headers;
     this.#wake?.();
   }
 

@@ -79,7 +79,7 @@ export class Judge {
     const own = attempt.seen ? {} : { selfReport: readSelfReport(attempt.text), logprob: attempt.answer?.probability };
     const history = this.#history.get(type);
     this.#history.set(type, recordAnswer(history, sound && (confidenceOf(own, this.settings) ?? 1) >= threshold));
-    const confidence = confidenceOf({ ...own, pastSuccess: pastSuccess(history) }, this.settings) ?? 1;
+    const confidence = confidenceOf({ pastSuccess: pastSuccess(history), ...own }, this.settings) ?? 1;
     return !attempt.seen && confidence < threshold ? `its confidence was ${confidence.toFixed(2)}` : undefined;
   }
 }

@@ -5,7 +5,12 @@ import type { Bill } from './bill.js';
 import type { CallEntry } from './ledger-entries.js';
 
 const BREAKER_LEVELS: Record<BreakerState, number> = { closed: 0, 'half-open': 1, open: 2 };
-const TOKEN_KINDS = { input: 'input', output: 'output', cacheRead: 'cache_read', cacheWrite: 'cache_write' } as const;
+const TOKEN_KINDS = [
+  ['input', 'input'],
+  ['output', 'output'],
+  ['cacheRead', 'cache_read'],
+  ['cacheWrite', 'cache_write'],
+] as const;
 const MODEL_SECONDS = [0.1, 0.25, 0.5, 1, 2, 3, 5, 10, 30, 60, 120, 300];
 
 interface Naming {
@@ -45,9 +50,8 @@ export class Metrics {
     if (entry.degraded) this.#degraded.inc();
     for (const fault of entry.faults ?? []) this.#faults.inc(fault);
     for (const { model: used, usage, usd } of bill.lines) {
-      for (const [field, kind] of Object.entries(TOKEN_KINDS)) {
-        const tokens = usage[field as keyof typeof TOKEN_KINDS];
-        if (tokens > 0) this.#tokens.inc({ tier, model: used.id, kind }, tokens);
+      for (const [field, kind] of TOKEN_KINDS) {
+        if (usage[field] > 0) this.#tokens.inc({ tier, model: used.id, kind }, usage[field]);
       }
       if (usd) this.#usd.inc({ tier, model: used.id }, usd);
     }

@@ -29,7 +29,7 @@ export async function planCall(services: Services, request: ModelRequest, models
   const { tasks, settings, load, fleet } = services;
   const { countsTokens } = request.incoming;
   const demand = request.turns.map(services.demandOf).reduce(combineDemands, NO_DEMAND);
-  const facts = { ...request.facts, demand };
+  const facts = { demand, ...request.facts };
   const task = await tasks.idOf(request);
   const { routed, permit, sticky } = await tasks.update(task, (before) => {
     const [raised, routed] = routeCall(before, facts, load.slowCalls, services);
@@ -40,7 +40,7 @@ export async function planCall(services: Services, request: ModelRequest, models
   const allowed = routed.tier === 'T3' ? models.filter(({ gear }) => gear === 'slow') : models;
   const rank = (model: Model): number => (model === request.preferred ? 0 : sticky[model.gear] === model.id ? 1 : 2);
   const ranked = (countsTokens ? allowed : fitting(request, allowed)).toSorted((a, b) => rank(a) - rank(b));
-  const plan: CallPlan = { ...routed, task, type: facts.statedType ?? demand.type, permit, models: ranked };
+  const plan: CallPlan = { task, type: facts.statedType ?? demand.type, permit, models: ranked, ...routed };
   if (allowed.length === 0) {
     plan.refusal = noProvider(request.wire, fleet, 'slow model, which a T3 task needs,');
   } else if (ranked.length === 0) {

@@ -52,7 +52,7 @@ export class Provider {
   }
 
   send({ body, headers: given, query, subpath = '' }: Outgoing): Exchange {
-    const headers = { ...this.#ownHeaders };
+    const headers: Headers = Object.assign({}, this.#ownHeaders);
     for (const name in given) {
       if (RELAYED_UP.test(name) || (this.settings.forwardAuth && CREDENTIALS.test(name))) headers[name] = given[name];
     }

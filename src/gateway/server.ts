@@ -75,7 +75,7 @@ class Front {
     const endpoint = method === 'POST' && endpointAt(path);
     const body = endpoint && (await readBody(request, engine.services.attempts.maxBytes));
     if (!this.server.listening) throw new Refused(STOPPING);
-    if (endpoint && body) return engine.handle({ ...endpoint, query: url.slice(path.length), headers, body }, response);
+    if (endpoint && body) return engine.handle({ query: url.slice(path.length), headers, body, ...endpoint }, response);
     if (!isHealth) return send(response, await pageReply(engine, method, path, this.page));
     const { sharing } = await engine.vitals();
     send(response, jsonReply({ status: sharing === 'cut-off' ? 'degraded' : 'ok', sharing }));

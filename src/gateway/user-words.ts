@@ -3,8 +3,7 @@ const HOST_TAG =
   /<(system-reminder|environment_context|environment_details|user_instructions|INSTRUCTIONS|local-command-(?:stdout|stderr|caveat)|bash-std(?:out|err)|task-notification|user_shell_command|turn_aborted|subagent_notification|tool_response|tool_result)>/g;
 const HOST_MESSAGE = /^\s*(# AGENTS\.md instructions|Attached image\(s\) from tool result)[^\n]*/;
 
-/** What the user wrote in a user message: empty when it holds only tool output or the host's additions. */
-export function userWords(text: string): string {
+function withoutHostTags(text: string): string {
   const unclosed = new Set<string>();
   let [words, copied] = ['', 0];
   for (const { 1: tag = '', index } of text.matchAll(HOST_TAG)) {
@@ -13,5 +12,10 @@ export function userWords(text: string): string {
     if (closing < 0) unclosed.add(tag);
     else [words, copied] = [words + text.slice(copied, index), closing + `</${tag}>`.length];
   }
-  return (words + text.slice(copied)).replace(HOST_MESSAGE, '').trim();
+  return words + text.slice(copied);
+}
+
+/** What the user wrote in a user message: empty when it holds only tool output or the host's additions. */
+export function userWords(text: string): string {
+  return (text.includes('<') ? withoutHostTags(text) : text).replace(HOST_MESSAGE, '').trim();
 }

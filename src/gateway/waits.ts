@@ -28,7 +28,7 @@ export async function runInTime(attempt: Attempt, request: ModelRequest, timeout
 }
 
 /** Whether the model fails to answer the smallest request in time. Any reply is a sign of life, even a refusal. */
-async function ignoresPing(services: Services, plan: AttemptPlan, bill: Bill, over: Promise<false>): Promise<boolean> {
+async function ignoresPing(services: Services, plan: AttemptPlan, bill: Bill, over: Promise<void>): Promise<boolean> {
   const { model, request: original } = plan;
   const throttled = await services.throttles.get(model.provider)?.takeNow();
   if (throttled) return false;
@@ -56,11 +56,9 @@ export async function looksDead(
   const { model, request } = plan;
   const { silentMs, slowFirstTokenMs } = services.settings.timeouts;
   const since = performance.now();
-  const over = running.then(() => false as const);
-  let timer: NodeJS.Timeout | undefined;
-  const silence = new Promise<boolean>((resolve) => {
-    timer = setTimeout(resolve, isQuick(model, request) ? silentMs : slowFirstTokenMs, true);
+  const silent = await new Promise((resolve, reject) => {
+    const timer = setTimeout(resolve, isQuick(model, request) ? silentMs : slowFirstTokenMs, true);
+    running.then(() => resolve(clearTimeout(timer)), reject);
   });
-  const silent = await Promise.race([over, silence]).finally(() => clearTimeout(timer));
-  return silent && model.lastHeardAt < since && ignoresPing(services, plan, bill, over);
+  return Boolean(silent) && model.lastHeardAt < since && ignoresPing(services, plan, bill, running);
 }

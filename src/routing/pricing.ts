@@ -4,29 +4,28 @@ import type { Usage } from './usage.js';
 
 const MILLION = 1e6;
 const MINUTE_MS = 60_000;
-const MOST_LOOKUPS = 1000;
 
 /** A look-up costs a tenth of all the gateway's work on a call, and a list price changes only on the minute. */
-const lookups = new Map<string, ModelPrice | undefined>();
+const lookups = new Map<string, { minute: number; entry?: ModelPrice }>();
 
 function listEntry(model: string, at: number): ModelPrice | undefined {
-  const key = `${Math.floor(at / MINUTE_MS)} ${model}`;
-  if (!lookups.has(key)) {
-    if (lookups.size >= MOST_LOOKUPS) lookups.clear();
-    lookups.set(key, calcPrice({}, model, { timestamp: new Date(at) })?.model_price);
-  }
-  return lookups.get(key);
+  const minute = Math.floor(at / MINUTE_MS);
+  const last = lookups.get(model);
+  if (last?.minute === minute) return last.entry;
+  const entry = calcPrice({}, model, { timestamp: new Date(at) })?.model_price;
+  lookups.set(model, { minute, entry });
+  return entry;
 }
 
 function listedPrice(model: string, promptTokens: number, at: number): Price | undefined {
   const entry = listEntry(model, at);
   const rate = (name: string): number | undefined => {
-    const given = entry?.[`${name}_mtok`];
+    const given = entry?.[name];
     if (typeof given !== 'object') return given;
     return given.tiers.findLast(({ start }) => promptTokens > start)?.price ?? given.base;
   };
-  const [input = 0, output = 0] = [rate('input'), rate('output')];
-  return entry && { input, output, cacheRead: rate('cache_read'), cacheWrite: rate('cache_write') };
+  const [input = 0, output = 0] = [rate('input_mtok'), rate('output_mtok')];
+  return entry && { input, output, cacheRead: rate('cache_read_mtok'), cacheWrite: rate('cache_write_mtok') };
 }
 
 /**

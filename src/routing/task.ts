@@ -27,6 +27,7 @@ export interface TaskState {
 }
 
 export const NEW_TASK: TaskState = {
+  tier: undefined,
   gear: 'fast',
   sticky: {},
   usesTools: false,
@@ -85,7 +86,7 @@ export function routeCall(
     },
     settings.choice,
   );
-  const routed = { ...choice, tier, side };
+  const routed = { tier, side, ...choice };
   if (side) return [task, routed];
   return [{ ...task, tier, gear: choice.gear, usesTools: task.usesTools || call.usesTools }, routed];
 }
@@ -148,6 +149,8 @@ export function recordFirstToken(task: TaskState): TaskState {
 }
 
 export function recordSuccess(task: TaskState, { id, gear }: { id: string; gear: Gear }): TaskState {
+  const isSettled = task.sticky[gear] === id && (gear === 'fast' || task.gear === 'slow');
+  if (isSettled && task.failures + task.claims.length + task.pausedUntil === 0) return task;
   return { ...resume(task), gear: gear === 'slow' ? gear : task.gear, sticky: { ...task.sticky, [gear]: id } };
 }
 

@@ -117,8 +117,8 @@ export class RedisTable<Value> implements Table<Value> {
       }
       // The merge keeps what was announced while the swap was in flight.
       const merged = this.#merge(this.#copyOf(key).value, value);
-      const stored = outcome && { stored: next, storedIsVital: this.#isVital(value), checkedAt: Date.now() };
-      this.#copies.set(key, { ...before, ...stored, value: merged });
+      const stored = outcome && { value, stored: next, storedIsVital: this.#isVital(value), checkedAt: Date.now() };
+      this.#copies.set(key, { ...(stored || before), value: merged });
       for (const [index, { resolve }] of steps.entries()) resolve(results[index]);
     };
     const announce = this.#isVital(value) && !before.storedIsVital;

@@ -6,7 +6,7 @@ import { printNote, type RootOptions, withExamples, withRoot } from '../io.js';
 const DEFAULT_PORT = 8484;
 const STOP_SIGNALS = ['SIGTERM', 'SIGINT'] as const;
 /** Nearly all that a gateway allocates is garbage within a call, and V8 would let it pile up to twice the memory. */
-const LEAN_HEAP = '--semi-space-growth-factor=1 --heap-growing-percent=30';
+const LEAN_HEAP = '--semi-space-growth-factor=1 --heap-growing-percent=30 --no-parallel-scavenge';
 
 interface ServeOptions extends RootOptions {
   models?: string;
