@@ -1,10 +1,10 @@
-import chalk from 'chalk';
 import type { Audit } from '../audit/audit.js';
 import type { Unreferenced } from '../audit/dead.js';
 import { describeCatch, describeFindings, plural } from '../audit/describe.js';
 import type { GateVerdict } from '../audit/gates.js';
 import type { Pruned, Restored } from '../audit/io/prune.js';
 import { formatProblem } from '../problems.js';
+import { colour } from './colour.js';
 import { colourDiff } from './diff.js';
 import { renderTable } from './table.js';
 
@@ -23,12 +23,12 @@ function why({ chain }: Unreferenced): string {
 }
 
 function renderDead({ unreferenced, pruned }: AuditReport): string {
-  if (unreferenced.length === 0) return chalk.green('Every suite, role and strategy is reached by a domain.');
+  if (unreferenced.length === 0) return colour.green('Every suite, role and strategy is reached by a domain.');
   const table = renderTable(
-    unreferenced.map((entry) => [entry.kind, entry.id, entry.file, chalk.dim(why(entry))]),
+    unreferenced.map((entry) => [entry.kind, entry.id, entry.file, colour.dim(why(entry))]),
     '  ',
   );
-  const heading = chalk.bold(`${pruned ? 'Pruned' : 'Unreferenced'} (${unreferenced.length})`);
+  const heading = colour.bold(`${pruned ? 'Pruned' : 'Unreferenced'} (${unreferenced.length})`);
   if (!pruned)
     return `${heading}\n${table}\n"tiergate audit --prune" removes them, once it has proved that nothing changes.`;
   const { profiles, members, files, before, after } = pruned.proof;
@@ -57,7 +57,7 @@ function detailsOf({ verdict, fired, catches, remarks, selfChecks, unreadable }:
   return [
     ...catches.slice(-CATCHES_SHOWN).reverse().map(describeCatch),
     ...(catches.length > CATCHES_SHOWN ? [`and ${catches.length - CATCHES_SHOWN} earlier, listed by --json`] : []),
-    ...(counts.length > 0 ? [chalk.dim(counts.join('; '))] : []),
+    ...(counts.length > 0 ? [colour.dim(counts.join('; '))] : []),
   ];
 }
 
@@ -65,7 +65,7 @@ function renderGates({ gates, runs, demotion }: AuditReport): string {
   if (runs === 0 && gates.every(({ verdict }) => verdict === 'no evidence')) {
     return 'No evidence on any gate: no run is recorded. "tiergate audit --runs DIR" reads the records under DIR.';
   }
-  const colours = { keep: chalk.green, demote: chalk.yellow, 'no evidence': chalk.dim };
+  const colours = { keep: colour.green, demote: colour.yellow, 'no evidence': colour.dim };
   const rows = gates.flatMap((gate) => [
     [gate.gate, colours[gate.verdict](gate.verdict), summaryOf(gate)],
     ...detailsOf(gate).map((detail) => ['', '', detail]),
@@ -73,13 +73,13 @@ function renderGates({ gates, runs, demotion }: AuditReport): string {
   const suggestion = demotion
     ? `Suggested, and not applied. No floor and no T3 gate is removed:\n${colourDiff(demotion)}`
     : 'No change is suggested: where it fired, the policy has no such gate or allows no lighter one.';
-  const table = `${chalk.bold(`Gates (${plural(runs, 'run')} read)`)}\n${renderTable(rows, '  ')}`;
+  const table = `${colour.bold(`Gates (${plural(runs, 'run')} read)`)}\n${renderTable(rows, '  ')}`;
   return gates.some(({ verdict }) => verdict === 'demote') ? `${table}\n\n${suggestion}` : table;
 }
 
 export function renderAudit(report: AuditReport): string {
   const notes = report.notes.map((note) => `  ${formatProblem(note)}`);
-  return [renderDead(report), notes.length > 0 && [chalk.bold('Notes'), ...notes].join('\n'), renderGates(report)]
+  return [renderDead(report), notes.length > 0 && [colour.bold('Notes'), ...notes].join('\n'), renderGates(report)]
     .filter(Boolean)
     .join('\n\n');
 }

@@ -1,5 +1,5 @@
-import chalk from 'chalk';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
+import { colour } from './colour.js';
 
 // Past this many changed lines a diff takes long to find and nobody reads it.
 const MOST_EDITS = 4000;
@@ -17,6 +17,6 @@ export function unifiedDiff(path: string, before: string | undefined, after: str
 
 export function colourDiff(diff: string): string {
   return diff.replace(/^[-+@].*$/gm, (line) =>
-    (line[0] === '@' ? chalk.cyan : line[0] === '+' ? chalk.green : chalk.red)(line),
+    (line[0] === '@' ? colour.cyan : line[0] === '+' ? colour.green : colour.red)(line),
   );
 }

@@ -1,13 +1,13 @@
-import chalk from 'chalk';
 import stringWidth from 'fast-string-width';
 import { explainGrade } from '../grading/explain.js';
 import { type Grade, isInText, type Span } from '../grading/task.js';
+import { colour } from './colour.js';
 
 const MOST_ROWS = 20;
 const DEFAULT_COLUMNS = 80;
 
 /** Weakest first: where marks overlap, the later one shows. */
-const MARKS = [' ', chalk.green('-'), chalk.yellow('^'), chalk.red('^'), chalk.cyan('~')];
+const MARKS = [' ', colour.green('-'), colour.yellow('^'), colour.red('^'), colour.cyan('~')];
 const NEGATION = MARKS.length - 1;
 
 /** One screen line of the text, with the line of marks to put under it. */
@@ -55,6 +55,6 @@ export function renderGrade(text: string, grade: Grade, columns: number): string
   const shown = (fitting.find((some) => some.length <= MOST_ROWS) ?? fitting.at(-1) ?? []).slice(0, MOST_ROWS);
   const lines = shown.flatMap((row) => [row.text, row.marks.trimEnd()].filter(Boolean));
   const hidden = rows.length - shown.length;
-  if (hidden > 0) lines.push(chalk.dim(`(${hidden} more lines; --json lists every hit)`));
-  return [...lines, chalk.bold(explainGrade(grade))].join('\n');
+  if (hidden > 0) lines.push(colour.dim(`(${hidden} more lines; --json lists every hit)`));
+  return [...lines, colour.bold(explainGrade(grade))].join('\n');
 }

@@ -1,7 +1,7 @@
-import chalk from 'chalk';
 import { explainGrade } from '../grading/explain.js';
 import type { Plan } from '../planning/plan.js';
 import { formatRounds } from '../tiers.js';
+import { colour } from './colour.js';
 import { renderTable } from './table.js';
 
 export function renderPlan(plan: Plan): string {
@@ -13,14 +13,14 @@ export function renderPlan(plan: Plan): string {
   const tasks = plan.tasks.map(({ id, assignee, subject, dependencies }) => [
     id,
     assignee,
-    dependencies.length > 0 ? `${subject} ${chalk.dim(`(after ${dependencies.join(', ')})`)}` : subject,
+    dependencies.length > 0 ? `${subject} ${colour.dim(`(after ${dependencies.join(', ')})`)}` : subject,
   ]);
   const review = plan.gates.length > 0 ? `${plan.gates.join(', ')}; rounds ${formatRounds(plan.reviewPolicy)}` : 'none';
   return [
     explainGrade(plan.grade),
     `Domain: ${plan.domain}. Gear: ${plan.gear}. Gates: ${review}.`,
-    `\n${chalk.bold('Members')}\n${renderTable(members, '  ')}`,
-    `\n${chalk.bold('Tasks')}\n${renderTable(tasks, '  ')}`,
-    `\n${chalk.bold('Deliverables')}\n${plan.deliverables.map((item) => `  ${item}`).join('\n')}`,
+    `\n${colour.bold('Members')}\n${renderTable(members, '  ')}`,
+    `\n${colour.bold('Tasks')}\n${renderTable(tasks, '  ')}`,
+    `\n${colour.bold('Deliverables')}\n${plan.deliverables.map((item) => `  ${item}`).join('\n')}`,
   ].join('\n');
 }

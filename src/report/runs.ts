@@ -1,14 +1,14 @@
-import chalk from 'chalk';
 import { listFindings, plural, printable } from '../audit/describe.js';
 import type { Deviation } from '../audit/fit.js';
 import type { Overhead } from '../audit/overhead.js';
 import { sum } from '../audit/run.js';
 import type { JudgedRun, RunsReport, TierSummary } from '../audit/runs.js';
 import { type Spend, tokensOf } from '../audit/spend.js';
+import { colour } from './colour.js';
 import { usd } from './recovery.js';
 import { renderTable } from './table.js';
 
-const FIT_COLOURS = { 'too light': chalk.red, 'too heavy': chalk.yellow, right: chalk.green };
+const FIT_COLOURS = { 'too light': colour.red, 'too heavy': colour.yellow, right: colour.green };
 
 function describeDeviation(deviation: Deviation): string {
   if (deviation.kind === 'missing') return `no ${deviation.gate}`;
@@ -18,7 +18,7 @@ function describeDeviation(deviation: Deviation): string {
 }
 
 function describeFit({ fit, deviations, waived }: JudgedRun): string {
-  if (!fit) return chalk.dim('seen by the gateway only');
+  if (!fit) return colour.dim('seen by the gateway only');
   const reasons = [...deviations.map(describeDeviation), ...(waived ? ['waived by a person'] : [])];
   return FIT_COLOURS[fit](fit) + (reasons.length > 0 ? `: ${reasons.join(', ')}` : '');
 }
@@ -35,7 +35,7 @@ function spendCells(spend: Spend | undefined): string[] {
 }
 
 function withHeadings(headings: readonly string[], rows: readonly string[][]): string {
-  return renderTable([headings.map((heading) => chalk.bold(heading)), ...rows]);
+  return renderTable([headings.map((heading) => colour.bold(heading)), ...rows]);
 }
 
 function renderRunTable(runs: readonly JudgedRun[]): string {
@@ -111,7 +111,7 @@ export function renderRuns(report: RunsReport): string {
     return 'No runs found. AgentTeams keeps its records in .agent-teams/; "tiergate install HOST" records other agents.';
   }
   return [
-    unreviewedT3 > 0 && chalk.red(`${plural(unreviewedT3, 'T3 run')} had no independent review; listed first.`),
+    unreviewedT3 > 0 && colour.red(`${plural(unreviewedT3, 'T3 run')} had no independent review; listed first.`),
     renderRunTable(runs),
     renderOverhead(report),
     renderSpend(tiers),

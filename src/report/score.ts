@@ -1,7 +1,7 @@
-import chalk from 'chalk';
 import { quote } from '../grading/explain.js';
 import type { MeasureName, Measures, Score, Share } from '../grading/score.js';
 import { TIERS } from '../tiers.js';
+import { colour } from './colour.js';
 import { renderTable } from './table.js';
 
 const MOST_MISSES = 10;
@@ -26,7 +26,7 @@ export function formatShare(share: Share): string {
 }
 
 function section(title: string, rows: readonly (readonly string[])[]): string[] {
-  return rows.length > 0 ? [`${chalk.bold(title)}\n${renderTable(rows, '  ')}`] : [];
+  return rows.length > 0 ? [`${colour.bold(title)}\n${renderTable(rows, '  ')}`] : [];
 }
 
 function groupRows(groups: Record<string, Measures>): string[][] {
@@ -50,7 +50,7 @@ export function renderScore(score: Score): string {
   ]);
   const misses = score.misses.slice(0, MOST_MISSES).flatMap(({ line, text, expected, why }) => [
     [`line ${line}`, `${expected}: ${quote(text)}`],
-    ['', chalk.dim(`graded ${why}`)],
+    ['', colour.dim(`graded ${why}`)],
   ]);
   const suggestions = score.suggestions.map(({ term, tier, mends, raises }) => [
     tier,

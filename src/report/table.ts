@@ -1,4 +1,4 @@
-import stringWidth from 'string-width';
+import stringWidth from 'fast-string-width';
 
 /** Columns that line up under colour codes and wide characters. */
 export function renderTable(rows: readonly (readonly string[])[], indent = ''): string {

@@ -1,11 +1,11 @@
-import chalk from 'chalk';
 import type { Change } from '../invariants/changes.js';
 import { formatProblem } from '../problems.js';
 import type { CheckResult, Verification } from '../verify-tiers.js';
+import { colour } from './colour.js';
 import { renderTable } from './table.js';
 
 function markOf({ status }: CheckResult): string {
-  return { passed: chalk.green('ok'), failed: chalk.red('FAIL'), skipped: chalk.yellow('skip') }[status];
+  return { passed: colour.green('ok'), failed: colour.red('FAIL'), skipped: colour.yellow('skip') }[status];
 }
 
 export function describeChange({ kind, name, before, after }: Change): string {
@@ -15,7 +15,7 @@ export function describeChange({ kind, name, before, after }: Change): string {
 
 function renderChanges(changes: readonly Change[]): string {
   if (changes.length === 0) return 'No cell, case, vocabulary entry or setting differs from the base.';
-  return [chalk.bold('Changes from the base'), ...changes.map((change) => `  ${describeChange(change)}`)].join('\n');
+  return [colour.bold('Changes from the base'), ...changes.map((change) => `  ${describeChange(change)}`)].join('\n');
 }
 
 export function summarize({ ok, checks, findings }: Verification): string {
@@ -27,14 +27,14 @@ export function summarize({ ok, checks, findings }: Verification): string {
 export function renderVerification(verification: Verification): string {
   const { ok, checks, findings, changes } = verification;
   const rows = checks.flatMap((check) => [
-    [markOf(check), check.id, `${check.claim} ${chalk.dim(`(${check.examined})`)}`],
-    ...(check.notes ?? []).map((note) => ['', '', chalk.dim(note)]),
+    [markOf(check), check.id, `${check.claim} ${colour.dim(`(${check.examined})`)}`],
+    ...(check.notes ?? []).map((note) => ['', '', colour.dim(note)]),
   ]);
   return [
     renderTable(rows),
     changes && renderChanges(changes),
     findings.map((finding) => formatProblem({ ...finding, cause: `${finding.cause} [${finding.check}]` })).join('\n'),
-    (ok ? chalk.green : chalk.red)(summarize(verification)),
+    (ok ? colour.green : colour.red)(summarize(verification)),
   ]
     .filter(Boolean)
     .join('\n\n');

@@ -1,9 +1,9 @@
-import chalk from 'chalk';
 import { Argument, type Command } from 'commander';
 import { HOSTS, type HostName } from '../../guard/ledger-entries.js';
 import { loadSetting } from '../../guard/session/session.js';
 import { type Checkup, checkHost } from '../../hosts/install/doctor.js';
 import { siteOf } from '../../hosts/install/hosts.js';
+import { colour } from '../../report/colour.js';
 import { renderTable } from '../../report/table.js';
 import { type InstallOptions, withProfileAndJson } from '../installing.js';
 import { EXIT, printResult, withExamples } from '../io.js';
@@ -15,7 +15,7 @@ interface Diagnosis {
 }
 
 function render({ policy, hosts }: Diagnosis, wanted = 'HOST'): string {
-  const mark = (ok: boolean): string => (ok ? chalk.green('ok') : chalk.red('FAIL'));
+  const mark = (ok: boolean): string => (ok ? colour.green('ok') : colour.red('FAIL'));
   const rows = hosts.map(({ ok, host, scope, detail }) => [
     mark(ok),
     scope === 'user' ? `${host} (user)` : host,
