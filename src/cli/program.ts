@@ -42,6 +42,14 @@ async function buildProgram(args: readonly string[]): Promise<Command> {
   return program;
 }
 
+/** Node turns the bytes of another encoding into U+FFFD, and such a task would have no hit and pass as T1. */
+function refuseGarbled(args: readonly string[]): void {
+  const garbled = args.findIndex((argument) => argument.includes('\ufffd'));
+  if (garbled < 0) return;
+  const remedy = 'Set the terminal to UTF-8. A task that does hold U+FFFD can be given on stdin or in a file.';
+  throw new InputError({ cause: `argument ${garbled + 1} is not UTF-8 text`, remedy });
+}
+
 export async function runProgram(args: readonly string[]): Promise<void> {
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     // A reader that stopped early, such as `head`, is not a failure.
@@ -50,6 +58,7 @@ export async function runProgram(args: readonly string[]): Promise<void> {
     process.exit(EXIT.couldNotRun);
   });
   try {
+    refuseGarbled(args);
     await (await buildProgram(args)).parseAsync(args, { from: 'user' });
   } catch (error) {
     const onlyAskedForHelp = error instanceof CommanderError && error.exitCode === 0;

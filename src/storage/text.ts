@@ -25,10 +25,10 @@ export function tooLarge(position: Position, limit: number): InputError {
 /** Strict UTF-8, so that text in another encoding is refused rather than read as noise. A BOM is dropped. */
 export function decodeText(bytes: Uint8Array, position: Position): string {
   try {
-    return utf8.decode(bytes);
-  } catch {
-    throw new InputError({ ...position, cause: 'not UTF-8 text', remedy: 'Save it as UTF-8.' });
-  }
+    // English in UTF-16 is valid UTF-8, with a NUL after each letter.
+    if (!bytes.includes(0)) return utf8.decode(bytes);
+  } catch {}
+  throw new InputError({ ...position, cause: 'not UTF-8 text', remedy: 'Save it as UTF-8.' });
 }
 
 /** `shownAs` is the name that messages give the file. */

@@ -59,3 +59,14 @@ test('a terminal gets colour unless NO_COLOR is set', () => {
   expect(inTerminal('NO_COLOR=1')).toMatch(/^domain +usual/);
   expect(inTerminal('NO_COLOR=1')).not.toContain('\u001B[');
 });
+
+test('every command refuses a task that was typed in another encoding', () => {
+  const cwd = scratch();
+  for (const command of ['grade', 'plan', 'confirm', 'run --check true --agent pi']) {
+    const migrateInGbk = String.raw`$'\xc7\xa8\xd2\xc6'`;
+    expect(inShell(`"$NODE" "$CLI" ${command} ${migrateInGbk}`, cwd), command).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(/^argument \d is not UTF-8 text/m),
+    });
+  }
+});

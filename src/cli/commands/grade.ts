@@ -6,7 +6,7 @@ import { loadSnapshot } from '../../policy/snapshot.js';
 import { InputError } from '../../problems.js';
 import { findWorkspace } from '../../storage/workspace.js';
 import { parseTier, type Tier } from '../../tiers.js';
-import { fromProject, isEmptyTask, refuseGarbled } from '../grade/task.js';
+import { fromProject, isEmptyTask } from '../grade/task.js';
 import { EXIT, printNote, printResult, type ReportOptions, withExamples, withRootAndJson } from '../io.js';
 
 interface GradeOptions extends ReportOptions {
@@ -20,7 +20,7 @@ interface GradeOptions extends ReportOptions {
 
 /** Prints the grade of the task on the command line, and returns its tier. */
 async function gradeOne(rules: GradingRules, project: string, typed: string, options: GradeOptions): Promise<Tier> {
-  const text = typed === '-' ? await (await import('../grade/files.js')).readStdin() : refuseGarbled(typed, 'argument');
+  const text = typed === '-' ? await (await import('../grade/files.js')).readStdin() : typed;
   const changed =
     options.diff === undefined ? [] : (await import('../grade/diff.js')).changedSince(project, options.diff);
   const paths = [...(options.path ?? []).map((path) => fromProject(project, path)), ...changed];

@@ -8,7 +8,7 @@ import { InputError } from '../../problems.js';
 import { type Row, readJsonl } from '../../storage/lines.js';
 import { decodeText, MEBIBYTE, tooLarge } from '../../storage/text.js';
 import { higherTier, type Tier } from '../../tiers.js';
-import { fromProject, isEmptyTask, refuseGarbled } from './task.js';
+import { fromProject, isEmptyTask } from './task.js';
 
 const MAX_TEXT_BYTES = 16 * MEBIBYTE;
 
@@ -21,7 +21,7 @@ export async function readStdin(): Promise<string> {
     if (size > MAX_TEXT_BYTES) throw tooLarge(position, MAX_TEXT_BYTES);
     chunks.push(chunk);
   }
-  return refuseGarbled(decodeText(Buffer.concat(chunks), position), 'stdin');
+  return decodeText(Buffer.concat(chunks), position);
 }
 
 export async function* readTasks<Value extends Task>(
