@@ -26,7 +26,7 @@ export default {
     },
     {
       name: 'gateway-libraries-stay-in-the-gateway',
-      from: { pathNot: '^src/(gateway/|storage/redis-)' },
+      from: { pathNot: '^src/(gateway/|storage/(redis-|memory-state))' },
       to: { path: 'node_modules/(undici|pino|prom-client|ioredis|rate-limiter-flexible)/' },
     },
     { name: 'no-cycles', from: {}, to: { circular: true } },

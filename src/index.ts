@@ -1,3 +1,4 @@
+export * from './audit/index.js';
 export { type Cell, type ComposedDomain, type Composition, compose, composeCell } from './compose.js';
 export * from './gateway/index.js';
 export * from './grading/index.js';
