@@ -7,8 +7,8 @@ import { readEmitted } from './state.js';
 import type { Workspace } from './workspace.js';
 
 /** Verifies a policy together with what is stored under its `state/`. */
-export async function verifyWorkspace(source: PolicySource, { root, project }: Workspace): Promise<Verification> {
-  const stored = root === undefined ? undefined : await readEmitted(root);
+export function verifyWorkspace(source: PolicySource, { root, project }: Workspace): Verification {
+  const stored = root === undefined ? undefined : readEmitted(root);
   const evidence = readEvidence(root);
   const folder = root && relative(project, root).replaceAll('\\', '/');
   return withUserPaths(root, () => verifyTiers(source, { stored, evidence, folder }));

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Ajv } from 'ajv';
 import glob from 'fast-glob';
@@ -71,6 +71,15 @@ describe('compose', () => {
     edit('state/dsh/notes.md', 'mine');
     run('compose');
     expect(readdirSync(path('state/dsh')).sort()).toEqual(['cordis.patch.yml', 'notes.md']);
+  });
+
+  test('removes nothing behind a link', () => {
+    const { run, path, read } = project();
+    run('compose', '--target', 'dsh');
+    const outside = scratch({ 'kept.yml': read(PATCH) });
+    symlinkSync(outside, path('state/dsh/elsewhere'));
+    expect(run('compose').status).toBe(0);
+    expect(readdirSync(outside)).toEqual(['kept.yml']);
   });
 
   test('an edit of an emitted file is drift, even with its note removed', () => {

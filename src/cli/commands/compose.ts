@@ -39,7 +39,7 @@ async function run(options: ComposeOptions): Promise<void> {
   const { root } = findWorkspace(options);
   const { policy } = loadPolicy({ root });
   const composition = compose(policy);
-  const stored = root === undefined ? [] : await readEmitted(root);
+  const stored = root === undefined ? [] : readEmitted(root);
   const targets = [...targetsIn(stored), ...(options.target ? [options.target] : [])];
   const files = withUserPaths(root, () => emitFiles(policy, composition, targets));
   if (root === undefined) return printOnly(composition, files, options);

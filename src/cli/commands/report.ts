@@ -52,7 +52,7 @@ async function gather(options: PageOptions): Promise<PageData> {
     madeAt: Date.now(),
     since,
     policy: source.policy,
-    verification: await verifyWorkspace(source, workspace),
+    verification: verifyWorkspace(source, workspace),
     audit: auditPolicy(source, { runs, evidence: readEvidence(root), since }),
     records: runs,
     skipped: damaged.length,

@@ -25,7 +25,7 @@ async function verify(workspace: Workspace, base: string | undefined): Promise<V
   const source = loadUncheckedPolicy(workspace);
   const baseSource =
     base === undefined ? undefined : (await import('../../policy/at-ref.js')).loadPolicyAt(base, workspace);
-  const verification = await verifyWorkspace(source, workspace);
+  const verification = verifyWorkspace(source, workspace);
   // The comparison depends on the ref, so it stays out of the committed report.
   if (workspace.root !== undefined) writeText(join(workspace.root, REPORT_FILE), toJson(verification));
   return baseSource ? compareWithBase(verification, source, baseSource) : verification;
