@@ -6,7 +6,7 @@ import { recorded } from './invariants/baseline.js';
 import { type CaseInput, falseAlarms, missRegression, ordinaryCases } from './invariants/cases.js';
 import { type Change, listChanges } from './invariants/changes.js';
 import { type Check, distinctFaults, type Finding } from './invariants/check.js';
-import { gateEvidence } from './invariants/evidence.js';
+import { gateEvidence, type SourceWithEvidence } from './invariants/evidence.js';
 import { freshness } from './invariants/freshness.js';
 import { confirmation, gatesStaffed, heavyTiers, independence, lightTiers, monotonic } from './invariants/gates.js';
 import { defaultTier, graderSettings, keywordsReach, negationPhrases } from './invariants/grader.js';
@@ -109,7 +109,11 @@ export function verifyTiers(source: PolicySource, options: VerifyOptions = {}): 
 }
 
 /** Adds to a verification what changed since an earlier policy, and fails it if a safeguard was weakened. */
-export function compareWithBase(verification: Verification, source: PolicySource, base: PolicySource): Verification {
+export function compareWithBase(
+  verification: Verification,
+  source: SourceWithEvidence,
+  base: SourceWithEvidence,
+): Verification {
   const { ok, checks, findings } = conclude(runChecks(checksAgainst(base), source));
   return {
     ...verification,

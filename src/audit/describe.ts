@@ -25,10 +25,10 @@ export function listFindings(findings: Findings): string {
 
 export function describeFindings(findings: Findings): string {
   const count = countFindings(findings);
-  return count > 0 ? `${plural(count, 'finding')} (${listFindings(findings)})` : 'work sent back with no new finding';
+  return count > 0 ? `${plural(count, 'finding')} (${listFindings(findings)})` : 'no new finding';
 }
 
-export function describeCatch({ run, task, tier, findings }: Catch): string {
+export function describeCatch({ run, task, tier, sentBack, findings }: Catch): string {
   const grade = isLight(tier) ? `graded ${tier}: possible under-grading` : tier;
-  return `run ${printable(run)} (${grade}), task ${printable(task)}: ${describeFindings(findings)}`;
+  return `run ${printable(run)} (${grade}), task ${printable(task)}: ${describeFindings(findings)}; ${sentBack ? 'sent the work back' : 'let the work through'}`;
 }

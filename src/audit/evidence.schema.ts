@@ -10,6 +10,8 @@ const caught = Closed({
   task: Type.String(),
   at: Type.Number({ minimum: 0, maximum: 8.64e15 }),
   tier: TierName,
+  /** False when the gate let the work through with its findings. */
+  sentBack: Type.Boolean(),
   findings: Closed({ low: count, medium: count, high: count, blocker: count }),
 });
 

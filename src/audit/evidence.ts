@@ -1,18 +1,30 @@
 import type { Policy } from '../policy/policy.js';
 import { GATES, type Gate, TIERS, type Tier } from '../tiers.js';
 import type { Catch, Evidence } from './evidence.schema.js';
-import type { Run } from './run.js';
+import { isCatch, type Run } from './run.js';
 
 /** A catch in a light tier suggests that the task was under-graded, not that the tier needs a gate. */
 export function isLight(tier: Tier): boolean {
   return tier === 'T0' || tier === 'T1';
 }
 
+export function catchKey({ run, runStartedAt, task }: Catch): string {
+  return `${run}\0${runStartedAt}\0${task}`;
+}
+
 function catchesOf(runs: readonly Run[], gate: Gate): Catch[] {
   return runs.flatMap(({ id: run, startedAt: runStartedAt, tier, checks }) =>
     checks
-      .filter((check) => check.gate === gate && check.result === 'caught')
-      .map(({ task, at, findings }) => ({ run, runStartedAt, task, at, tier, findings })),
+      .filter((check) => check.gate === gate && isCatch(check))
+      .map(({ task, at, result, findings }) => ({
+        run,
+        runStartedAt,
+        task,
+        at,
+        tier,
+        sentBack: result === 'sent-back',
+        findings,
+      })),
   );
 }
 
@@ -21,9 +33,7 @@ export function addEvidence(saved: Evidence | undefined, policy: Policy, runs: r
   const gates: Evidence['gates'] = {};
   for (const gate of GATES) {
     const { tiers = [], catches = [] } = saved?.gates[gate] ?? {};
-    const byKey = new Map(
-      [...catches, ...catchesOf(runs, gate)].map((each) => [`${each.run}\0${each.runStartedAt}\0${each.task}`, each]),
-    );
+    const byKey = new Map([...catches, ...catchesOf(runs, gate)].map((each) => [catchKey(each), each]));
     if (byKey.size === 0) continue;
     const hasGate = (tier: Tier): boolean => tiers.includes(tier) || policy.levels.tiers[tier].gates.includes(gate);
     gates[gate] = {

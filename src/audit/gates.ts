@@ -1,7 +1,7 @@
 import { GATES, type Gate, TIERS, type Tier } from '../tiers.js';
 import { isLight } from './evidence.js';
 import type { Catch, Evidence } from './evidence.schema.js';
-import { type CheckResult, countFindings, type Findings, type GateCheck, type Run, totalFindings } from './run.js';
+import { type Findings, type Run, totalFindings } from './run.js';
 
 export interface GateVerdict {
   gate: Gate;
@@ -12,8 +12,10 @@ export interface GateVerdict {
   /** Saved ones too, whose records may be gone. */
   catches: (Catch & { possibleUnderGrading: boolean })[];
   findings: Findings;
-  /** Low and medium findings that a pass left open, and that changed no result. */
-  remarks: number;
+  /** How many of the catches sent the work back. */
+  sentBack: number;
+  /** Saved catches from before the period. They hold the gate in its tiers whatever the verdict. */
+  earlierCatches: number;
   /** Not counted: checks by the work's own author, and checks whose result is not recorded. */
   selfChecks: number;
   unreadable: number;
@@ -22,32 +24,41 @@ export interface GateVerdict {
 }
 
 function judgeGate(gate: Gate, evidence: Evidence, runs: readonly Run[], since: number): GateVerdict {
-  const counts = (check: GateCheck, ...results: CheckResult[]): boolean =>
-    check.gate === gate && check.at >= since && results.includes(check.result);
-  const firedIn = ({ checks }: Run): boolean => checks.some((check) => counts(check, 'caught', 'passed'));
-  const checks = runs.flatMap((run) => run.checks);
-  const ending = (...results: CheckResult[]): GateCheck[] => checks.filter((check) => counts(check, ...results));
-  const fired = ending('caught', 'passed');
-  const catches = (evidence.gates[gate]?.catches ?? []).filter(({ at }) => at >= since);
-  const verdict = catches.length > 0 ? 'keep' : fired.length > 0 ? 'demote' : 'no evidence';
+  const counts = { fired: 0, selfChecks: 0, unreadable: 0 };
+  const firedAt = new Set<Tier>();
+  for (const { tier, checks } of runs) {
+    for (const { result } of checks.filter((check) => check.gate === gate && check.at >= since)) {
+      const count = result === 'self' ? 'selfChecks' : result === 'unknown' ? 'unreadable' : 'fired';
+      counts[count]++;
+      if (count === 'fired') firedAt.add(tier);
+    }
+  }
+  const saved = evidence.gates[gate]?.catches ?? [];
+  const catches = saved.filter(({ at }) => at >= since);
+  const verdict = catches.length > 0 ? 'keep' : counts.fired > 0 ? 'demote' : 'no evidence';
   return {
     gate,
     verdict,
-    fired: fired.length,
-    firedAt: TIERS.filter((tier) => runs.some((run) => run.tier === tier && firedIn(run))),
+    ...counts,
+    firedAt: TIERS.filter((tier) => firedAt.has(tier)),
     catches: catches.map((each) => ({ ...each, possibleUnderGrading: isLight(each.tier) })),
     findings: totalFindings(catches),
-    remarks: countFindings(totalFindings(ending('passed'))),
-    selfChecks: ending('self').length,
-    unreadable: ending('unknown').length,
-    catchRateUpTo: verdict === 'demote' ? 1 - 0.05 ** (1 / fired.length) : undefined,
+    sentBack: catches.filter(({ sentBack }) => sentBack).length,
+    earlierCatches: saved.length - catches.length,
+    catchRateUpTo: verdict === 'demote' ? 1 - 0.05 ** (1 / counts.fired) : undefined,
   };
 }
 
-/** Has each gate ever changed a decision? `evidence` already holds the catches of `runs`. */
+/** A second checkout holds a team's record again, which is no more evidence. The copy that got furthest counts. */
+function withoutCopies(runs: readonly Run[]): Run[] {
+  const isTeam = ({ source }: Run): boolean => source === 'agent-teams';
+  const teams = runs.filter(isTeam).sort((a, b) => a.checks.length - b.checks.length);
+  const distinct = new Map(teams.map((run) => [`${run.id}\0${run.session}\0${run.startedAt}`, run]));
+  return runs.filter((run) => !isTeam(run)).concat([...distinct.values()]);
+}
+
+/** Has each gate ever caught anything? `evidence` already holds the catches of `runs`. */
 export function judgeGates(evidence: Evidence, runs: readonly Run[], since = 0): GateVerdict[] {
-  // A second checkout holds the same run again, which is no more evidence.
-  const checked = runs.filter(({ checks }) => checks.length > 0);
-  const distinct = new Map(checked.map((run) => [`${run.id}\0${run.session}\0${run.startedAt}`, run]));
-  return GATES.map((gate) => judgeGate(gate, evidence, [...distinct.values()], since));
+  const distinct = withoutCopies(runs);
+  return GATES.map((gate) => judgeGate(gate, evidence, distinct, since));
 }

@@ -1,7 +1,7 @@
 import { type GuardEntry, SEVERITIES } from '../guard/ledger-entries.js';
 import { isGate } from '../planning/steps.js';
 import { GATES, recordOf } from '../tiers.js';
-import { type CheckResult, emptyRun, type Run, totalFindings } from './run.js';
+import { emptyRun, type Run, resultOf, totalFindings } from './run.js';
 
 type RoundEntry = Extract<GuardEntry, { kind: 'round' }>;
 
@@ -12,18 +12,19 @@ export interface GuardedTask {
   memberTranscripts: string[];
 }
 
-function resultOf({ verdict, findings }: RoundEntry): CheckResult {
-  if ((verdict && verdict !== 'pass') || findings.high + findings.blocker > 0) return 'caught';
-  return verdict ? 'passed' : 'unknown';
-}
-
 function addRound(run: Run, entry: RoundEntry): void {
-  const { gate, at } = entry;
+  const { gate, at, verdict } = entry;
   const earlier = totalFindings(run.checks.filter((check) => check.gate === gate));
   // The ledger holds counts, not findings, so only a rise above the earlier rounds is surely new.
   const findings = recordOf(SEVERITIES, (severity) => Math.max(0, entry.findings[severity] - earlier[severity]));
   if (run.rounds[gate]++ === 0) run.members++;
-  run.checks.push({ gate, task: `${gate}-${run.rounds[gate]}`, at, result: resultOf(entry), findings });
+  run.checks.push({
+    gate,
+    task: `${gate}-${run.rounds[gate]}`,
+    at,
+    result: resultOf(verdict && verdict === 'pass', findings),
+    findings,
+  });
   run.tasks++;
   run.qualityTasks++;
 }

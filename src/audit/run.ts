@@ -3,17 +3,27 @@ import { type HostName, SEVERITIES, type Severity } from '../guard/ledger-entrie
 import { GATES, type Gate, recordOf, type Tier } from '../tiers.js';
 import type { Spend } from './spend.js';
 
-export const VERDICTS = ['pass', 'needs_revision', 'reject'] as const;
-
 export type Findings = Record<Severity, number>;
 
 /**
- * - `caught`: it sent the work back, or raised a finding that was serious or was then fixed.
- * - `passed`: it changed no result.
+ * - `sent-back`: it refused the work.
+ * - `found`: it let the work through, with a new finding.
+ * - `passed`: it let the work through, and found nothing new.
  * - `unknown`: its result is only in prose, or it has none.
  * - `self`: the author checked its own work, which shows nothing about an independent gate.
  */
-export type CheckResult = 'caught' | 'passed' | 'unknown' | 'self';
+export type CheckResult = 'sent-back' | 'found' | 'passed' | 'unknown' | 'self';
+
+/** `accepted` is undefined when the record holds no result. */
+export function resultOf(accepted: boolean | undefined, fresh: Findings): CheckResult {
+  if (accepted === false) return 'sent-back';
+  if (countFindings(fresh) > 0) return 'found';
+  return accepted ? 'passed' : 'unknown';
+}
+
+export function isCatch({ result }: GateCheck): boolean {
+  return result === 'sent-back' || result === 'found';
+}
 
 /** One time that a gate fired. */
 export interface GateCheck {

@@ -1,5 +1,5 @@
 import { SEVERITIES } from '../guard/ledger-entries.js';
-import { type CheckResult, type GateCheck, groupBy, tally } from './run.js';
+import { type GateCheck, groupBy, resultOf, tally } from './run.js';
 import type { Team, TeamFinding } from './team.schema.js';
 import type { GateTask } from './team-gates.js';
 
@@ -15,23 +15,18 @@ function samePerson(a?: string, b?: string): boolean {
   return a !== undefined && a.toLowerCase() === b?.toLowerCase();
 }
 
-function resultOf(
-  { task, gate, checked }: GateTask,
-  fresh: TeamFinding[],
-  fixed: Set<string | undefined>,
-): CheckResult {
-  if (gate !== 'requirements' && checked.some((work) => samePerson(work.assignee, task.assignee))) return 'self';
-  const sentBack = task.verdict ? task.verdict !== 'pass' : task.kind === 'verification' && task.status === 'failed';
-  const mattered = ({ id, severity }: TeamFinding): boolean =>
-    severity === 'high' || severity === 'blocker' || fixed.has(id);
-  if (sentBack || fresh.some(mattered)) return 'caught';
-  // The host completes a task of a gate's kind only when it passes.
-  return task.verdict || (task.kind === gate && task.status === 'completed') ? 'passed' : 'unknown';
+function isSelfCheck({ task, gate, checked }: GateTask): boolean {
+  return gate !== 'requirements' && checked.some((work) => samePerson(work.assignee, task.assignee));
 }
 
-function checksOfChain(chain: readonly GateTask[], repaired: readonly string[], teamTime: number): GateCheck[] {
-  const resolved = chain.flatMap(({ task }) => task.findings.filter((finding) => finding.resolved));
-  const fixed = new Set([...repaired, ...resolved.map(({ id }) => id)]);
+/** The host completes a task of a gate's kind only when it passes. A review can also fail by crashing. */
+function acceptedBy({ task: { verdict, kind, status }, gate }: GateTask): boolean | undefined {
+  if (verdict) return verdict === 'pass';
+  if (kind === gate && status === 'completed') return true;
+  return kind === 'verification' ? false : undefined;
+}
+
+function checksOfChain(chain: readonly GateTask[], teamTime: number): GateCheck[] {
   const seen = new Set<string>();
   return chain.map((held) => {
     const { task, gate } = held;
@@ -39,25 +34,21 @@ function checksOfChain(chain: readonly GateTask[], repaired: readonly string[], 
       const { strong, weak } = marksOf(finding);
       return !(finding.resolved ? weak : strong).some((mark) => seen.has(mark));
     });
-    const result = resultOf(held, fresh, fixed);
-    if (result !== 'self')
-      for (const mark of task.findings.flatMap((each) => Object.values(marksOf(each)).flat())) seen.add(mark);
     const findings = tally(
       SEVERITIES,
       fresh.map(({ severity }) => severity),
     );
+    const result = isSelfCheck(held) ? 'self' : resultOf(acceptedBy(held), findings);
+    if (result !== 'self')
+      for (const mark of task.findings.flatMap((each) => Object.values(marksOf(each)).flat())) seen.add(mark);
     return { gate, task: task.id, at: task.updatedAt ?? task.createdAt ?? teamTime, result, findings };
   });
 }
 
 /** What each finished gate task did. A finding counts once along its repair chain. */
 export function checksOf(team: Team, finished: readonly GateTask[]): GateCheck[] {
-  const repairs = groupBy(team.tasks, ({ sourceTaskId }) => sourceTaskId);
-  return [...groupBy(finished, ({ origin }) => origin).values()].flatMap((chain) => {
-    const work = new Set(chain.flatMap(({ checked }) => checked));
-    const repaired = [...work].flatMap(({ id }) => repairs.get(id) ?? []).flatMap((each) => each.sourceFindingIds);
-    return checksOfChain(chain, repaired, team.createdAt ?? 0);
-  });
+  const chains = [...groupBy(finished, ({ origin }) => origin).values()];
+  return chains.flatMap((chain) => checksOfChain(chain, team.createdAt ?? 0));
 }
 
 /** The most rounds in one chain. Reviews made by hand carry no round, and two reviewers at once are one round. */

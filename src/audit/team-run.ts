@@ -1,8 +1,8 @@
 import { gradeTask } from '../grading/grade.js';
-import { SEVERITIES } from '../guard/ledger-entries.js';
+import { SEVERITIES, VERDICTS } from '../guard/ledger-entries.js';
 import type { Policy } from '../policy/policy.js';
 import { GATES, recordOf } from '../tiers.js';
-import { type Findings, type Run, sum, tally, VERDICTS } from './run.js';
+import { type Findings, type Run, sum, tally } from './run.js';
 import type { Team, TeamTask } from './team.schema.js';
 import { checksOf, mostRounds } from './team-checks.js';
 import { findGateTasks } from './team-gates.js';

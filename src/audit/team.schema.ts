@@ -1,6 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { SEVERITIES } from '../guard/ledger-entries.js';
-import { VERDICTS } from './run.js';
+import { SEVERITIES, VERDICTS } from '../guard/ledger-entries.js';
 
 // What the audit reads of an AgentTeams `team.json`. Records carry no version, so unknown keys are welcome.
 
@@ -29,7 +28,6 @@ const task = Type.Object({
   findings: Type.Array(finding, { default: [] }),
   reviewedTaskId: text,
   sourceTaskId: text,
-  sourceFindingIds: names,
   createdAt: time,
   updatedAt: time,
 });

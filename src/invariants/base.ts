@@ -4,6 +4,7 @@ import { ROUND_FIELDS, TIERS } from '../tiers.js';
 import { raiseCommand } from './baseline.js';
 import { caseKey, isGateCase, quoteCase } from './cases.js';
 import { type Check, examineEach } from './check.js';
+import { evidenceKept, type SourceWithEvidence } from './evidence.js';
 
 function floorsKept(base: PolicySource): Check<PolicySource> {
   return {
@@ -70,6 +71,6 @@ function raisesRecorded({ policy: { baseline: was } }: PolicySource): Check<Poli
   };
 }
 
-export function checksAgainst(base: PolicySource): Check<PolicySource>[] {
-  return [floorsKept(base), gateCasesKept(base), raisesRecorded(base)];
+export function checksAgainst(base: SourceWithEvidence): Check<SourceWithEvidence>[] {
+  return [floorsKept(base), gateCasesKept(base), raisesRecorded(base), evidenceKept(base)];
 }

@@ -1,4 +1,5 @@
 import { describeCatch, describeFindings, plural } from '../audit/describe.js';
+import { addEvidence, catchKey } from '../audit/evidence.js';
 import type { Catch, Evidence } from '../audit/evidence.schema.js';
 import { totalFindings } from '../audit/run.js';
 import type { PolicySource } from '../policy/policy.js';
@@ -14,7 +15,12 @@ function notesOn(gate: Gate, catches: readonly Catch[]): string[] {
   return catches.length > 0 ? [total, ...latest.map((each) => `  ${describeCatch(each)}`)] : [];
 }
 
-export const gateEvidence: Check<PolicySource & { evidence: Evidence }> = {
+/** A policy with what its gates have caught, if an audit has saved that. */
+export interface SourceWithEvidence extends PolicySource {
+  evidence?: Evidence;
+}
+
+export const gateEvidence: Check<Required<SourceWithEvidence>> = {
   id: 'gate-evidence',
   claim: 'a gate that has caught something stays in the tiers that had it',
   run({ policy, locate, evidence }) {
@@ -34,3 +40,32 @@ export const gateEvidence: Check<PolicySource & { evidence: Evidence }> = {
     return { ...outcome, notes: GATES.flatMap((gate) => notesOn(gate, evidence.gates[gate]?.catches ?? [])) };
   },
 };
+
+function* losses(gate: Gate, before: Evidence | undefined, after: Evidence | undefined): Generator<string> {
+  const { tiers = [], catches = [] } = before?.gates[gate] ?? {};
+  const now = after?.gates[gate];
+  const kept = new Set(now?.catches.map(catchKey));
+  const gone = catches.filter((each) => !kept.has(catchKey(each)));
+  const latest = gone.at(-1);
+  if (latest) yield `${plural(gone.length, 'catch', 'catches')}, the latest in ${describeCatch(latest)}`;
+  if (now) yield* tiers.filter((tier) => !now.tiers.includes(tier)).map((tier) => `its hold on ${tier}`);
+}
+
+/** Without this, one change could remove a gate together with the evidence that holds it, or two changes in turn. */
+export function evidenceKept(base: SourceWithEvidence): Check<SourceWithEvidence> {
+  return {
+    id: 'base-evidence',
+    claim: 'no recorded catch was removed, nor a gate that had one at the base',
+    run(source) {
+      const thinned = examineEach(GATES, function* (gate) {
+        for (const loss of losses(gate, base.evidence, source.evidence)) {
+          const remedy = 'Put it back. Evidence is only ever added; after a merge conflict, keep both sides.';
+          yield { file: EVIDENCE_FILE, line: 1, cause: `the evidence of the ${gate} gate has lost ${loss}`, remedy };
+        }
+      });
+      // A tier may have been given the gate after the last audit, so the base's policy counts too.
+      const removed = gateEvidence.run({ ...source, evidence: addEvidence(base.evidence, base.policy, []) });
+      return { examined: removed.examined, faults: [...removed.faults, ...thinned.faults] };
+    },
+  };
+}

@@ -1,11 +1,13 @@
 import { posix } from 'node:path';
+import { parseEvidence } from '../audit/io/evidence-file.js';
+import { EVIDENCE_FILE, type SourceWithEvidence } from '../invariants/evidence.js';
 import { InputError } from '../problems.js';
 import { git, resolveCommit } from '../storage/git.js';
 import { decodeText } from '../storage/text.js';
 import { POLICY_FOLDER, type Workspace } from '../storage/workspace.js';
 import { kindOfFile } from './layout.js';
 import { loadUncheckedPolicy, parseWithDefaults } from './load.js';
-import type { PolicyFile, PolicySource } from './policy.js';
+import type { PolicyFile } from './policy.js';
 
 /** The folders, relative to the repository and each empty or ending in `/`, where a search from `prefix` looks. */
 function searchPath(prefix: string): string[] {
@@ -28,10 +30,10 @@ function readBlobs(cwd: string, commit: string, folder: string, paths: readonly 
 }
 
 /**
- * The policy that applied at a git ref. Moving or deleting the policy's folder hides nothing: the search is
+ * The policy and evidence at a git ref. Moving or deleting the policy's folder hides nothing: the search is
  * the usual one, then the ref's only policy, and then the built-in policy.
  */
-export function loadPolicyAt(ref: string, { root }: Workspace): PolicySource {
+export function loadPolicyAt(ref: string, { root }: Workspace): SourceWithEvidence {
   const cwd = root ?? process.cwd();
   const commit = resolveCommit(cwd, ref);
   const prefix = git(cwd, ['rev-parse', '--show-prefix']).toString().replace(/\n$/, '');
@@ -41,14 +43,10 @@ export function loadPolicyAt(ref: string, { root }: Workspace): PolicySource {
   if (folder === undefined) return loadUncheckedPolicy({});
   const paths = tree.filter((path) => path.startsWith(folder)).map((path) => path.slice(folder.length));
   try {
-    return parseWithDefaults(
-      readBlobs(
-        cwd,
-        commit,
-        folder,
-        paths.filter((path) => kindOfFile(path)),
-      ),
-    );
+    const read = (wanted: (path: string) => unknown): PolicyFile[] =>
+      readBlobs(cwd, commit, folder, paths.filter(wanted));
+    const [saved] = read((path) => path === EVIDENCE_FILE);
+    return { ...parseWithDefaults(read(kindOfFile)), evidence: saved && parseEvidence(saved.text) };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     throw new InputError(

@@ -40,17 +40,18 @@ function renderDead({ unreferenced, pruned }: AuditReport): string {
   ].join('\n');
 }
 
-function summaryOf({ verdict, fired, catches, findings, catchRateUpTo = 0 }: GateVerdict): string {
+function summaryOf({ verdict, fired, catches, findings, sentBack, catchRateUpTo = 0 }: GateVerdict): string {
   if (verdict === 'no evidence') return 'it has not fired independently with a recorded result';
-  if (verdict === 'keep') return `${plural(catches.length, 'catch', 'catches')}: ${describeFindings(findings)}`;
+  if (verdict === 'keep')
+    return `${plural(catches.length, 'catch', 'catches')}: ${describeFindings(findings)}; ${sentBack || 'none'} sent the work back`;
   const doubt = `${fired < 30 ? 'that proves little: ' : ''}it could still catch up to ${Math.ceil(catchRateUpTo * 1000) / 10}% of the time`;
   return `fired ${plural(fired, 'time')} and never changed a result; ${doubt} (95% confidence)`;
 }
 
-function detailsOf({ verdict, fired, catches, remarks, selfChecks, unreadable }: GateVerdict): string[] {
+function detailsOf({ verdict, fired, catches, earlierCatches, selfChecks, unreadable }: GateVerdict): string[] {
   const counts = [
     verdict === 'keep' && fired > 0 && `fired ${plural(fired, 'time')} in these records`,
-    remarks > 0 && `${plural(remarks, 'minor finding')} left open on a pass`,
+    earlierCatches > 0 && `held in its tiers by ${plural(earlierCatches, 'catch', 'catches')} before this period`,
     selfChecks > 0 && `${plural(selfChecks, 'self-approval')} not counted`,
     unreadable > 0 && `${plural(unreadable, 'check')} with no recorded result not counted`,
   ].filter(Boolean);
@@ -62,7 +63,7 @@ function detailsOf({ verdict, fired, catches, remarks, selfChecks, unreadable }:
 }
 
 function renderGates({ gates, runs, demotion }: AuditReport): string {
-  if (runs === 0 && gates.every(({ verdict }) => verdict === 'no evidence')) {
+  if (runs === 0 && gates.every(({ catches, earlierCatches }) => catches.length + earlierCatches === 0)) {
     return 'No evidence on any gate: no run is recorded. "tiergate audit --runs DIR" reads the records under DIR.';
   }
   const colours = { keep: colour.green, demote: colour.yellow, 'no evidence': colour.dim };

@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { applyPatch } from 'diff';
 import fc from 'fast-check';
@@ -10,11 +10,12 @@ import { teamRun } from '../../src/audit/team-run.js';
 import { validateTeam } from '../../src/generated/team.js';
 import { soundPolicy } from '../../src/policy/load.js';
 import { validated } from '../../src/policy/validate.js';
-import { writeFiles } from '../support/cli.js';
+import { commitAll, writeFiles } from '../support/cli.js';
 import { LEVELS, policyFiles, project, set } from '../support/policy.js';
 import { archive, CAUGHT, CLEAN, failedReview, finding, review, severities, task, team } from './records.js';
 
 const source = soundPolicy(policyFiles());
+const EVIDENCE = 'state/gate-evidence.json';
 const FOLDER = { name: 'a', path: 'a', archived: true, inboxes: 0, messages: 0, malformedLines: 0 };
 const VERIFIED = [task('t1'), task('t2', { kind: 'verification', assignee: 'verifier', dependencies: ['t1'] })];
 const FAILED_VERIFICATION = [VERIFIED[0], { ...VERIFIED[1], status: 'failed' }];
@@ -36,33 +37,34 @@ const sentBack = { verdict: 'needs_revision', findings: [finding('F1')] };
 
 describe('what counts as a check', () => {
   test.each([
-    ['a review recorded as plain work', plain('独立评审', sentBack), ['review caught']],
+    ['a review recorded as plain work', plain('独立评审', sentBack), ['review sent-back']],
     [
       'one known only by its seed id',
       plain('Second look', { profileSeedId: 'code-review', verdict: 'pass' }),
       ['review passed'],
     ],
-    ['one known only by its findings', plain('Second look', sentBack), ['review caught']],
+    ['one known only by its findings', plain('Second look', sentBack), ['review sent-back']],
     ["a reviewer's verdict", plain('阶段 1 总验收', { assignee: 'gate-reviewer', verdict: 'pass' }), ['review passed']],
     ['one with no dependency', plain('Review the change', { dependencies: [], verdict: 'pass' }), ['review passed']],
     ['findings in prose only', plain('Code review', { output: 'Two bugs.' }), ['review unknown']],
     ['a verification as plain work', plain('Verify the build', { verdict: 'pass' }), ['verification passed']],
-    ['a failed verification', FAILED_VERIFICATION, ['verification caught']],
+    ['a failed verification', FAILED_VERIFICATION, ['verification sent-back']],
     [
       'a rejected requirement',
       [task('t1', { kind: 'requirements', status: 'failed', verdict: 'reject' })],
-      ['requirements caught'],
+      ['requirements sent-back'],
     ],
     [
       'a pass that leaves a minor finding',
       [task('t1'), review('t2', 't1', { findings: [finding('F', 'low')] })],
-      ['review passed'],
+      ['review found'],
     ],
     [
       'a minor finding that was fixed',
       [task('t1'), review('t2', 't1', { findings: [finding('F', 'low', { resolved: true })] })],
-      ['review caught'],
+      ['review found'],
     ],
+    ['a re-review that only repeats a finding', CAUGHT, ['review sent-back', 'review passed']],
     [
       'a reviewer that crashed',
       [task('t1'), review('t2', 't1', { status: 'failed', verdict: undefined })],
@@ -142,6 +144,20 @@ describe('verdicts', () => {
     });
   });
 
+  test('a gate that found only minor things is kept, and is said to have sent nothing back', () => {
+    const runs = [runOf(plain('Review', { verdict: 'pass', findings: [finding('A', 'medium'), finding('B', 'low')] }))];
+    expect(auditPolicy(source, { runs }).gates[2]).toMatchObject({
+      verdict: 'keep',
+      sentBack: 0,
+      findings: severities({ medium: 1, low: 1 }),
+    });
+  });
+
+  test('of two copies of a run, the later state counts, whichever is found first', () => {
+    const runs = [runOf(CAUGHT), runOf(CAUGHT.slice(0, 2))];
+    expect(auditPolicy(source, { runs }).gates[2].fired).toBe(2);
+  });
+
   test('self-approval is no evidence', () => {
     const runs = [runOf([task('t1', { verdict: 'pass' }), review('t2', 't1', { assignee: 'engineer' })])];
     expect(auditPolicy(source, { runs }).gates[2]).toMatchObject({ verdict: 'no evidence', fired: 0, selfChecks: 1 });
@@ -192,11 +208,46 @@ describe('audit --runs', () => {
     // Neither a later period nor the loss of the records, nor an audit after the removal, erases the evidence.
     const evidence = read('state/gate-evidence.json');
     edit(LEVELS, set('tiers.T2.gates', ['review']));
-    expect(run('audit', '--runs', '.', '--since', '2026-12-01', '--json').json.gates[1].verdict).toBe('no evidence');
+    expect(run('audit', '--runs', '.', '--since', '2026-12-01', '--json').json.gates[1]).toMatchObject({
+      verdict: 'no evidence',
+      earlierCatches: 1,
+    });
     rmSync(join(folder, '.agent-teams'), { recursive: true });
     expect(run('audit', '--runs', '.', '--json').json.gates[1].verdict).toBe('keep');
     expect(read('state/gate-evidence.json')).toBe(evidence);
     expect(failures()).toEqual([expect.stringContaining('gate-evidence: T2 has lost its verification gate')]);
+  });
+
+  test('plain audit judges by the records of the project too, and saves nothing', () => {
+    const { folder, run, path } = project();
+    writeFiles(folder, archive(team('a', 'T2', CAUGHT)));
+    expect(run('audit', '--json').json.gates[2].verdict).toBe('keep');
+    expect(existsSync(path(EVIDENCE))).toBe(false);
+  });
+
+  test('--base fails when evidence is deleted or thinned, or a gate leaves a tier that got it after the audit', () => {
+    const { folder, run, path, read, edit } = project();
+    writeFiles(folder, archive(team('a', 'T3', FAILED_VERIFICATION), team('b', 'T3', FAILED_VERIFICATION)));
+    run('audit', '--runs', '.');
+    edit(LEVELS, set('tiers.T2.gates', ['verification', 'review']));
+    commitAll(folder);
+    const saved = read(EVIDENCE);
+    const causesWith = (change) => {
+      const evidence = JSON.parse(saved);
+      change?.(evidence.gates.verification);
+      if (change) edit(EVIDENCE, JSON.stringify(evidence));
+      else rmSync(path(EVIDENCE));
+      const { findings } = run('verify-tiers', '--base', 'main', '--json').json;
+      return findings.filter(({ check }) => check === 'base-evidence').map(({ cause }) => cause);
+    };
+    expect(causesWith(({ catches }) => catches.push({ ...catches[0], run: 'c' }))).toEqual([]);
+    expect(causesWith(({ catches }) => catches.pop())).toEqual([expect.stringMatching(/lost 1 catch.*run b/)]);
+    expect(causesWith(({ tiers }) => tiers.pop())).toEqual([expect.stringContaining('its hold on T3')]);
+    edit(LEVELS, set('tiers.T2.gates', ['review']));
+    expect(causesWith()).toEqual([
+      expect.stringContaining('T2 has lost its verification gate'),
+      expect.stringContaining('lost 2 catches'),
+    ]);
   });
 
   test('damaged evidence stops both commands and is not overwritten', () => {

@@ -1,19 +1,35 @@
 import { join } from 'node:path';
 import { validateEvidence } from '../../generated/evidence.js';
 import { EVIDENCE_FILE } from '../../invariants/evidence.js';
-import { parseJson } from '../../json.js';
+import { parseJson, toJson } from '../../json.js';
 import { withUserPaths } from '../../policy/files.js';
 import { validated } from '../../policy/validate.js';
-import { MEBIBYTE, readTextIfPresent } from '../../storage/text.js';
+import { MEBIBYTE, readTextIfPresent, tooLarge } from '../../storage/text.js';
+import { writeText } from '../../storage/write.js';
 import type { Evidence } from '../evidence.schema.js';
+import { requireInside } from './inside.js';
 
 const MAX_BYTES = 64 * MEBIBYTE;
+
+export function parseEvidence(text: string): Evidence {
+  const position = { file: EVIDENCE_FILE };
+  return validated(parseJson(text, position), validateEvidence, () => position);
+}
 
 /** Undefined until an audit has saved some. */
 export function readEvidence(root: string | undefined): Evidence | undefined {
   return withUserPaths(root, () => {
     const text = root && readTextIfPresent(join(root, EVIDENCE_FILE), MAX_BYTES, EVIDENCE_FILE);
-    const position = { file: EVIDENCE_FILE };
-    return text === undefined ? undefined : validated(parseJson(text, position), validateEvidence, () => position);
+    return text === undefined ? undefined : parseEvidence(text);
   });
+}
+
+export function writeEvidence(root: string, evidence: Evidence): void {
+  const text = toJson(evidence);
+  withUserPaths(root, () => {
+    requireInside(root, EVIDENCE_FILE);
+    // A file that could not be read again would stop every later verify-tiers.
+    if (Buffer.byteLength(text) > MAX_BYTES) throw tooLarge({ file: EVIDENCE_FILE }, MAX_BYTES);
+  });
+  writeText(join(root, EVIDENCE_FILE), text);
 }

@@ -1,12 +1,10 @@
-import { join } from 'node:path';
 import { type Command, Option } from 'commander';
 import { type Audit, auditPolicy } from '../../audit/audit.js';
 import { demoteIn } from '../../audit/demotion.js';
-import { readEvidence } from '../../audit/io/evidence-file.js';
-import { requireInside } from '../../audit/io/inside.js';
+import { readEvidence, writeEvidence } from '../../audit/io/evidence-file.js';
 import { prune, restore } from '../../audit/io/prune.js';
+import { recordsOf } from '../../audit/io/team-records.js';
 import { EVIDENCE_FILE } from '../../invariants/evidence.js';
-import { toJson } from '../../json.js';
 import { seenFrom, withUserPaths } from '../../policy/files.js';
 import { policyFilesOf, soundPolicy } from '../../policy/load.js';
 import type { PolicyFile, PolicySource } from '../../policy/policy.js';
@@ -14,7 +12,6 @@ import { InputError } from '../../problems.js';
 import { renderAudit, renderRestored } from '../../report/audit.js';
 import { unifiedDiff } from '../../report/diff.js';
 import { findWorkspace, type Workspace } from '../../storage/workspace.js';
-import { writeText } from '../../storage/write.js';
 import { type PeriodOptions, readHistoryAloud, withSince } from '../audit/history.js';
 import { EXIT, printNote, printResult, type ReportOptions, withExamples, withRootAndJson } from '../io.js';
 
@@ -34,8 +31,7 @@ function saveEvidence(root: string | undefined, { evidence }: Audit): void {
     printNote('This is the built-in policy, so the evidence was not saved. "tiergate init" makes an editable copy.');
     return;
   }
-  withUserPaths(root, () => requireInside(root, EVIDENCE_FILE));
-  writeText(join(root, EVIDENCE_FILE), toJson(evidence));
+  writeEvidence(root, evidence);
   printNote(`Wrote ${shown(root, EVIDENCE_FILE)}. Run "tiergate verify-tiers" and commit both.`);
 }
 
@@ -66,16 +62,16 @@ function runRestore({ root, localDir }: Workspace, options: AuditOptions): void 
 async function run(options: AuditOptions): Promise<void> {
   const workspace = findWorkspace(options);
   if (options.restore) return runRestore(workspace, options);
-  const { root, localDir } = workspace;
+  const { root, project, localDir } = workspace;
   const files = withUserPaths(root, () => policyFilesOf(workspace));
   const source = withUserPaths(root, () => soundPolicy(files));
-  const { runs: dir, since } = options;
+  const { runs: dir = recordsOf(project), since } = options;
   const saved = readEvidence(root);
   const { runs, damaged } = await readHistoryAloud(source.policy, { dir, localDir, since });
   const audit = auditPolicy(source, { runs, evidence: saved, since });
   const prunes = options.prune && root !== undefined && audit.unreferenced.length > 0;
   const pruned = prunes ? withUserPaths(root, () => prune({ root, localDir }, files, source)) : undefined;
-  if (dir !== undefined) saveEvidence(root, audit);
+  if (options.runs !== undefined) saveEvidence(root, audit);
   const report = {
     version: 1,
     unreferenced: audit.unreferenced.map((entry) => ({ ...entry, file: shown(root, entry.file) })),
@@ -94,7 +90,10 @@ export function define(command: Command): void {
   withSince(withRootAndJson(command))
     .option('--prune', 'delete what no domain reaches, if every composed byte stays the same')
     .addOption(new Option('--restore', 'undo the latest prune').conflicts(['prune', 'runs', 'since']))
-    .option('--runs <dir>', 'judge each gate by the run records under a folder too, and save the evidence')
+    .option(
+      '--runs <dir>',
+      'judge each gate by the run records under a folder (default: .agent-teams), and save the evidence',
+    )
     .action(run);
   withExamples(command, 'audit', 'audit --prune', 'audit --runs . --since 4w');
 }

@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path';
 import { type Command, Option } from 'commander';
+import { readEvidence } from '../../audit/io/evidence-file.js';
 import { toJson } from '../../json.js';
 import { seenFrom } from '../../policy/files.js';
 import { loadUncheckedPolicy } from '../../policy/load.js';
@@ -28,7 +29,8 @@ async function verify(workspace: Workspace, base: string | undefined): Promise<V
   const verification = verifyWorkspace(source, workspace);
   // The comparison depends on the ref, so it stays out of the committed report.
   if (workspace.root !== undefined) writeText(join(workspace.root, REPORT_FILE), toJson(verification));
-  return baseSource ? compareWithBase(verification, source, baseSource) : verification;
+  if (!baseSource) return verification;
+  return compareWithBase(verification, { ...source, evidence: readEvidence(workspace.root) }, baseSource);
 }
 
 /** So that CI also annotates a file that does not load. */
