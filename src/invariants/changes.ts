@@ -25,10 +25,12 @@ function aspectsOf(cell: Cell): string[] {
     `${cell.gear} gear (${cell.model})`,
     cell.needsConfirmation ? 'confirmed by a person' : 'no confirmation',
     `team of at most ${cell.maxTeam}`,
-    `members ${cell.members.map(({ name, gear, toolPolicy }) => `${name} (${[gear, ...toolPolicy].join(' ')})`).join(', ')}`,
-    `tasks ${cell.tasks.map(({ id, dependencies }) => [...dependencies, id].join(' → ')).join(', ')}`,
-    `steps: ${cell.tasks.map(({ kind, assignee, subject }) => `${kind} by ${assignee} (${subject.trim()})`).join(', ')}`,
-    `deliverables: ${cell.deliverables.join(', ')}`,
+    ...cell.members.map(({ name, gear, toolPolicy }) => `member ${name} (${[gear, ...toolPolicy].join(' ')})`),
+    ...cell.tasks.flatMap(({ id, kind, assignee, dependencies, subject }) => [
+      `task ${id} (${kind} by ${assignee}${dependencies.length > 0 ? `, after ${dependencies.join(' and ')}` : ''})`,
+      `${id} asks "${subject.trim()}"`,
+    ]),
+    ...cell.deliverables.map((item) => `deliverable "${item}"`),
   ];
 }
 
@@ -85,13 +87,16 @@ function describeSettings({ policy: { levels, grading, models, domains, roles } 
   return new Map(settings.map(([name, value]) => [name, { name, aspects: [JSON.stringify(value ?? 'unset')] }]));
 }
 
+/** What `aspects` has and `other` lacks. Of something added or removed, the first two aspects say enough. */
+function particular(aspects: string[] | undefined, other: string[] | undefined): string | undefined {
+  const own = other ? aspects?.filter((aspect) => !other.includes(aspect)) : aspects?.slice(0, 2);
+  return own && (own.join('; ') || 'nothing');
+}
+
 function differences(kind: Change['kind'], was: Described, now: Described): Change[] {
   return [...new Map([...was, ...now])].flatMap(([key, { name }]) => {
     const [before, after] = [was.get(key)?.aspects, now.get(key)?.aspects];
-    // Of something added or removed, the first two aspects say enough.
-    const differs = (_: string, index: number): boolean =>
-      before && after ? before[index] !== after[index] : index < 2;
-    const change = { kind, name, before: before?.filter(differs).join('; '), after: after?.filter(differs).join('; ') };
+    const change = { kind, name, before: particular(before, after), after: particular(after, before) };
     return change.before === change.after ? [] : [change];
   });
 }

@@ -179,6 +179,16 @@ describe('against a base', () => {
     ]);
   });
 
+  test('of a cell that changes, only the parts that differ are shown', () => {
+    expect(compared({ [LEVELS]: set('tiers.T2.gates', []) }).changes).toContainEqual({
+      kind: 'cell',
+      name: 'general at T2',
+      before:
+        'gates review; member reviewer (slow read shell); task review (review by reviewer, after change); review asks "Review the change"',
+      after: 'gates none',
+    });
+  });
+
   test.each([
     ['path', '"*.sql"', OWN_WORDS, { off: ['*.sql'] }],
     ['path', '"src/billing/"', OWN_WORDS, { lightPaths: ['src/billing/'] }],
