@@ -22,15 +22,18 @@ function promptOf(usage: Usage): number {
  * gateway saw it, since only the gateway knows the real model and the discarded attempts.
  */
 export class Meter {
-  private readonly byId: Map<string, Run>;
+  private readonly byId = new Map<string, Run>();
   private readonly bySession: Map<string | undefined, Run[]>;
   private readonly seen = new Set<string>();
   private readonly byPeriod = new Map<number, Set<OwnedCall>>();
   private readonly gatewayOnly = new GatewayTasks();
 
-  /** `guarded` are in the order that they started. */
-  constructor(guarded: readonly Run[]) {
-    this.byId = new Map(guarded.map((run) => [run.id, run]));
+  /** `guarded` are in the order that they started. A call of no guarded task counts from `since`. */
+  constructor(
+    guarded: readonly Run[],
+    private readonly since: number,
+  ) {
+    for (const run of guarded) this.byId.set(run.id, run);
     this.bySession = groupBy(guarded, ({ session }) => session);
   }
 
@@ -51,7 +54,7 @@ export class Meter {
     const named = this.byId.get(call.task) ?? this.runAt(call.task, call.at);
     const run = this.takeTwin(call, named)?.run ?? named;
     if (run) run.spend = addSpend(run.spend, spendOf(call));
-    else this.gatewayOnly.add(call);
+    else if (call.at >= this.since) this.gatewayOnly.add(call);
   }
 
   /** Counts the calls that only a transcript holds, and returns the tasks that only the gateway saw. */

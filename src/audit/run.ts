@@ -3,7 +3,12 @@ import { type HostName, SEVERITIES, type Severity } from '../guard/ledger-entrie
 import { GATES, type Gate, recordOf, type Tier } from '../tiers.js';
 import type { Spend } from './spend.js';
 
-export type Findings = Record<Severity, number>;
+export type Findings = Readonly<Record<Severity, number>>;
+
+// A long ledger holds hundreds of thousands of runs, and most have nothing in these, so they share one of each.
+export const NO_FINDINGS: Findings = recordOf(SEVERITIES, () => 0);
+const NO_ROUNDS = recordOf(GATES, () => 0);
+const NO_CHECKS: readonly GateCheck[] = [];
 
 /**
  * - `sent-back`: it refused the work.
@@ -50,17 +55,19 @@ export interface Run {
   tasks: number;
   qualityTasks: number;
   messages: number;
-  checks: GateCheck[];
+  checks: readonly GateCheck[];
   /** The most rounds that one piece of work went through. */
-  rounds: Record<Gate, number>;
+  rounds: Readonly<Record<Gate, number>>;
   /** Gates that are still to come, or that nothing called for. */
   notDue: readonly Gate[];
   selfApprovals: number;
   waived?: true;
+  /** The record shows no end: the run is under way, or was cut off. */
+  unfinished?: true;
   spend?: Spend;
 }
 
-/** A run of one task, in which nothing has happened yet. */
+/** A run of one task, in which nothing has happened yet. Every key is there, as one added later takes more memory. */
 export function emptyRun({
   id,
   source,
@@ -75,14 +82,19 @@ export function emptyRun({
     tier,
     startedAt,
     lastActiveAt: startedAt,
+    basis: undefined,
+    domain: undefined,
     members: 0,
     tasks: 1,
     qualityTasks: 0,
     messages: 0,
-    checks: [],
-    rounds: { requirements: 0, verification: 0, review: 0 },
+    checks: NO_CHECKS,
+    rounds: NO_ROUNDS,
     notDue: GATES,
     selfApprovals: 0,
+    waived: undefined,
+    unfinished: undefined,
+    spend: undefined,
   };
 }
 

@@ -2,7 +2,7 @@ import type { Policy } from '../policy/policy.js';
 import { recordOf, TIERS, type Tier } from '../tiers.js';
 import { type Allowance, allowanceOf, type Deviation, deviationsOf, FITS, type Fit, fitOf } from './fit.js';
 import { OVERHEAD_LIMITS, type Overhead, overheadOf } from './overhead.js';
-import { type Findings, type Run, tally, totalFindings } from './run.js';
+import { type Findings, groupBy, type Run, totalFindings } from './run.js';
 import { addSpend, NO_SPEND, type Spend } from './spend.js';
 import type { TeamRun } from './team-run.js';
 
@@ -31,6 +31,8 @@ export interface TierSummary {
 export interface RunsReport {
   /** The most urgent first. */
   runs: JudgedRun[];
+  /** Runs beyond the limit. The totals cover them. */
+  unlisted: number;
   unreviewedT3: number;
   tiers: TierSummary[];
   overheadLimits: string;
@@ -43,77 +45,70 @@ export interface JudgeOptions {
   limit?: number;
 }
 
-/** Lighter than a JudgedRun, as a long ledger holds far more runs than anyone lists. */
-interface Comparison extends Pick<JudgedRun, 'domain' | 'fit' | 'deviations' | 'planned'> {
-  run: Run;
-  urgency: number;
+type Comparison = Pick<JudgedRun, 'domain' | 'fit' | 'deviations' | 'planned'>;
+
+/** The order of the list. A task that only the gateway saw has no fit. */
+const URGENCIES = ['unreviewed T3', ...FITS, undefined] as const;
+
+function comparer(policy: Policy, fallback: string): (run: Run) => Comparison {
+  const allowances = new Map<string, Record<Tier, Allowance>>();
+  return (run) => {
+    const domain = run.domain !== undefined && Object.hasOwn(policy.domains, run.domain) ? run.domain : fallback;
+    const byTier = allowances.get(domain) ?? recordOf(TIERS, (tier) => allowanceOf(policy, domain, tier));
+    allowances.set(domain, byTier);
+    const planned = byTier[run.tier];
+    if (run.source === 'gateway') return { domain, planned, deviations: [], fit: undefined };
+    const deviations = deviationsOf(run, planned);
+    return { domain, planned, deviations, fit: fitOf(deviations) };
+  };
 }
 
-const UNREVIEWED_T3 = -1;
-
-function compare(run: Run, domain: string, planned: Allowance): Comparison {
-  if (run.source === 'gateway') return { run, domain, planned, deviations: [], fit: undefined, urgency: FITS.length };
-  const deviations = deviationsOf(run, planned);
-  const fit = fitOf(deviations);
-  const unreviewed = run.tier === 'T3' && deviations.some((each) => each.kind === 'missing' && each.gate === 'review');
-  return { run, domain, planned, deviations, fit, urgency: unreviewed ? UNREVIEWED_T3 : FITS.indexOf(fit) };
+function urgencyOf({ tier }: Run, { fit, deviations }: Comparison): (typeof URGENCIES)[number] {
+  const unreviewed = deviations.some((each) => each.kind === 'missing' && each.gate === 'review');
+  return tier === 'T3' && unreviewed ? 'unreviewed T3' : fit;
 }
 
 function hasMessages({ source }: Run): boolean {
   return source === 'agent-teams';
 }
 
-function describe(policy: Policy, { run, domain, fit, deviations, planned }: Comparison): JudgedRun {
+function describe(policy: Policy, run: Run, comparison: Comparison): JudgedRun {
   const { session: _session, checks, notDue: _notDue, ...counts } = run;
   const overhead = hasMessages(run) ? overheadOf(policy, run.tier, [run]) : undefined;
-  return {
-    ...counts,
-    domain,
-    reviewRounds: run.rounds.review,
-    findings: totalFindings(checks),
-    fit,
-    deviations,
-    planned,
-    overhead,
-  };
+  return { ...counts, ...comparison, reviewRounds: run.rounds.review, findings: totalFindings(checks), overhead };
 }
 
-function summarise(policy: Policy, tier: Tier, compared: readonly Comparison[]): TierSummary {
-  const teams = compared.map(({ run }) => run).filter(hasMessages);
+function summarise(policy: Policy, tier: Tier, runs: readonly Run[], fits: TierSummary['fits']): TierSummary {
+  const teams = runs.filter(hasMessages);
   return {
     tier,
-    runs: compared.length,
-    fits: tally(
-      FITS,
-      compared.map(({ fit }) => fit),
-    ),
+    runs: runs.length,
+    fits,
     overhead: teams.length > 0 ? overheadOf(policy, tier, teams) : undefined,
-    spend: compared.reduce((total, { run }) => addSpend(total, run.spend), NO_SPEND),
+    spend: runs.reduce((total, { spend }) => (spend ? addSpend(total, spend) : total), NO_SPEND),
   };
 }
 
-/** Compares each run with the plan for its tier. */
+/** Compares each run with the plan for its tier. Only the listed runs keep their comparison, as a ledger holds far more. */
 export function judgeRuns(policy: Policy, records: readonly Run[], options: JudgeOptions = {}): RunsReport {
-  const { domain: fallback = policy.levels.defaultDomain, limit } = options;
-  const allowances = new Map<string, Record<Tier, Allowance>>();
-  const compared = records.map((run) => {
-    const domain = run.domain !== undefined && Object.hasOwn(policy.domains, run.domain) ? run.domain : fallback;
-    const byTier = allowances.get(domain) ?? recordOf(TIERS, (tier) => allowanceOf(policy, domain, tier));
-    allowances.set(domain, byTier);
-    return compare(run, domain, byTier[run.tier]);
+  const compare = comparer(policy, options.domain ?? policy.levels.defaultDomain);
+  const fits = recordOf(TIERS, () => recordOf(FITS, () => 0));
+  const byUrgency = groupBy(records, (run) => {
+    const comparison = compare(run);
+    if (comparison.fit) fits[run.tier][comparison.fit]++;
+    return urgencyOf(run, comparison);
   });
-  compared.sort((a, b) => a.urgency - b.urgency || b.run.startedAt - a.run.startedAt);
-  const tiers = TIERS.map((tier) =>
-    summarise(
-      policy,
-      tier,
-      compared.filter(({ run }) => run.tier === tier),
-    ),
-  );
+  const listed = URGENCIES.flatMap((urgency) =>
+    (byUrgency.get(urgency) ?? []).sort((a, b) => b.startedAt - a.startedAt).slice(0, options.limit),
+  ).slice(0, options.limit);
+  const byTier = groupBy(records, ({ tier }) => tier);
   return {
-    runs: compared.slice(0, limit).map((each) => describe(policy, each)),
-    unreviewedT3: compared.filter(({ urgency }) => urgency === UNREVIEWED_T3).length,
-    tiers: tiers.filter((summary) => summary.runs > 0),
+    runs: listed.map((run) => describe(policy, run, compare(run))),
+    unlisted: records.length - listed.length,
+    unreviewedT3: byUrgency.get('unreviewed T3')?.length ?? 0,
+    tiers: TIERS.filter((tier) => byTier.has(tier)).map((tier) =>
+      summarise(policy, tier, byTier.get(tier) ?? [], fits[tier]),
+    ),
     overheadLimits: OVERHEAD_LIMITS,
   };
 }

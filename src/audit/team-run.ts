@@ -69,6 +69,7 @@ export function teamRun(policy: Policy, record: Team, { name, ...folder }: TeamF
     checks,
     rounds: recordOf(GATES, (gate) => mostRounds(finished.filter((each) => each.gate === gate))),
     notDue: GATES.filter((gate) => waiting.some((each) => each.gate === gate)),
+    unfinished: (!folder.archived && tasks.some(({ status }) => OPEN.includes(status))) || undefined,
     selfApprovals:
       tasks.filter((task) => task.verdict === 'pass' && !holdsGate.has(task)).length +
       checks.filter(({ result }) => result === 'self').length,

@@ -1,13 +1,15 @@
 import { listFindings, plural, printable } from '../audit/describe.js';
 import type { Deviation } from '../audit/fit.js';
+import type { History } from '../audit/io/history.js';
 import type { Overhead } from '../audit/overhead.js';
-import { sum } from '../audit/run.js';
+import { groupBy, sum } from '../audit/run.js';
 import type { JudgedRun, RunsReport, TierSummary } from '../audit/runs.js';
 import { type Spend, tokensOf } from '../audit/spend.js';
 import { colour } from './colour.js';
 import { usd } from './recovery.js';
 import { renderTable } from './table.js';
 
+const RUNS_NAMED = 5;
 const FIT_COLOURS = { 'too light': colour.red, 'too heavy': colour.yellow, right: colour.green };
 
 function describeDeviation(deviation: Deviation): string {
@@ -17,9 +19,13 @@ function describeDeviation(deviation: Deviation): string {
   return allowed === 0 ? `unplanned ${deviation.gate}` : `${actual} ${deviation.gate} rounds > ${allowed}`;
 }
 
-function describeFit({ fit, deviations, waived }: JudgedRun): string {
+function describeFit({ fit, deviations, waived, unfinished }: JudgedRun): string {
   if (!fit) return colour.dim('seen by the gateway only');
-  const reasons = [...deviations.map(describeDeviation), ...(waived ? ['waived by a person'] : [])];
+  const reasons = [
+    ...deviations.map(describeDeviation),
+    waived && 'waived by a person',
+    unfinished && 'not finished',
+  ].filter(Boolean);
   return FIT_COLOURS[fit](fit) + (reasons.length > 0 ? `: ${reasons.join(', ')}` : '');
 }
 
@@ -38,7 +44,17 @@ function withHeadings(headings: readonly string[], rows: readonly string[][]): s
   return renderTable([headings.map((heading) => colour.bold(heading)), ...rows]);
 }
 
+/** Teams in different workspaces often share a name, and are then told apart by their folders. */
+function namerOf(runs: readonly JudgedRun[]): (run: JudgedRun) => string {
+  const byId = groupBy(runs, ({ id }) => id);
+  return ({ id, source, path }) => {
+    if (path === undefined) return printable(`${source} ${id}`);
+    return byId.get(id)?.length === 1 ? printable(id) : path.split('/').map(printable).join('/');
+  };
+}
+
 function renderRunTable(runs: readonly JudgedRun[]): string {
+  const nameOf = namerOf(runs);
   const metered = runs.some(({ spend }) => spend);
   const headings = [
     'run',
@@ -51,7 +67,7 @@ function renderRunTable(runs: readonly JudgedRun[]): string {
     ...(metered ? ['tokens', 'cost'] : []),
   ];
   const rows = runs.map((run) => [
-    printable(run.source === 'agent-teams' ? run.id : `${run.source} ${run.id}`),
+    nameOf(run),
     run.tier,
     ...(run.fit ? [run.tasks, run.qualityTasks, run.overhead ? run.messages : '-', run.reviewRounds] : [...'----']).map(
       String,
@@ -65,11 +81,13 @@ function renderRunTable(runs: readonly JudgedRun[]): string {
 
 function inboxGaps(runs: readonly JudgedRun[]): string[] {
   const absent = runs.filter(({ inboxes }) => inboxes === 0).length;
-  const malformed = sum(runs.map(({ malformedLines = 0 }) => malformedLines));
+  const torn = runs.filter(({ malformedLines }) => malformedLines);
+  const malformed = sum(torn.map(({ malformedLines = 0 }) => malformedLines));
+  const names = torn.slice(0, RUNS_NAMED).map(namerOf(runs)).join(', ') + (torn.length > RUNS_NAMED ? ', …' : '');
   return [
     ...(absent > 0 ? [`Counted as 0 messages: ${plural(absent, 'run')} with no inbox.`] : []),
     ...(malformed > 0
-      ? [`Not counted: ${plural(malformed, 'inbox line')} that could not be read as a JSON message.`]
+      ? [`Not counted: ${plural(malformed, 'inbox line')} that could not be read as a JSON message, in ${names}.`]
       : []),
   ];
 }
@@ -105,14 +123,16 @@ function renderSpend(tiers: readonly TierSummary[]): string | false {
   );
 }
 
-export function renderRuns(report: RunsReport): string {
-  const { runs, tiers, unreviewedT3 } = report;
+export function renderRuns(report: RunsReport & Pick<History, 'damaged'>): string {
+  const { runs, unlisted, tiers, unreviewedT3, damaged } = report;
+  if (runs.length === 0 && damaged.length > 0) return 'No run could be read.';
   if (runs.length === 0) {
     return 'No runs found. AgentTeams keeps its records in .agent-teams/; "tiergate install HOST" records other agents.';
   }
   return [
     unreviewedT3 > 0 && colour.red(`${plural(unreviewedT3, 'T3 run')} had no independent review; listed first.`),
     renderRunTable(runs),
+    unlisted > 0 && `${plural(unlisted, 'less urgent run')} not listed; the totals cover them, and --all lists them.`,
     renderOverhead(report),
     renderSpend(tiers),
   ]

@@ -1,11 +1,12 @@
 import { appendFileSync, existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Problem } from '../problems.js';
+import { InputError, type Problem } from '../problems.js';
 import { readLineBatches } from './lines.js';
 import { MEBIBYTE } from './text.js';
 import { makeLocalDir } from './workspace.js';
 
 const LEDGER_VERSION = 1;
+const LAST_DATE = 8.64e15;
 const ROTATE_BYTES = 64 * MEBIBYTE;
 
 /** The folder, inside the ledger's, that holds old files compressed. */
@@ -19,8 +20,10 @@ export interface LedgerEntry {
   at: number;
 }
 
-export interface LedgerQuery {
+export interface LedgerQuery<Entry = LedgerEntry> {
   since?: number;
+  /** An entry that fails this is damaged. */
+  isSound?: (entry: Entry) => boolean;
   onDamage?: (problem: Problem) => void;
 }
 
@@ -28,14 +31,18 @@ function dayOf(at: number): string {
   return new Date(at).toISOString().slice(0, 10);
 }
 
-/** The names that start with `prefix`, oldest first: `gateway-2027-01-31.jsonl`, then `gateway-2027-01-31_00001.jsonl`. */
-export function ledgerFiles(folder: string, prefix: string): string[] {
-  return (existsSync(folder) ? readdirSync(folder) : []).filter((name) => name.startsWith(prefix)).sort();
+/**
+ * The names that start with `prefix`, oldest first: `gateway-2027-01-31.jsonl`, then `gateway-2027-01-31_00001.jsonl`.
+ * A copy that someone left beside a file has another ending, and is not counted a second time.
+ */
+export function ledgerFiles(folder: string, prefix: string, ending = /-\d\d(_\d+)?\.jsonl$/): string[] {
+  const names = existsSync(folder) ? readdirSync(folder) : [];
+  return names.filter((name) => name.startsWith(prefix) && ending.test(name)).sort();
 }
 
 /** Files are never renamed, so writers and readers need no lock. */
 function fileToAppend(folder: string, stem: string): string {
-  const newest = ledgerFiles(folder, stem).findLast((name) => name.endsWith('.jsonl')) ?? `${stem}.jsonl`;
+  const newest = ledgerFiles(folder, stem).at(-1) ?? `${stem}.jsonl`;
   const file = join(folder, newest);
   if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) < ROTATE_BYTES) return file;
   const part = Number(/_(\d+)\.jsonl$/.exec(newest)?.[1] ?? 0) + 1;
@@ -55,42 +62,57 @@ export function appendLedger<Entry extends LedgerEntry>(
   appendFileSync(fileToAppend(makeLocalDir(localDir, 'ledger'), `${stream}-${dayOf(last.at)}`), text);
 }
 
-/** A stream's entries in batches, oldest file first. A damaged line is reported and skipped, as is the archive. */
-export async function* readLedger<Entry extends LedgerEntry>(
-  localDir: string,
-  stream: LedgerStream,
-  { since = 0, onDamage }: LedgerQuery = {},
-): AsyncGenerator<Entry[]> {
-  const folder = join(localDir, 'ledger');
-  const first = `${stream}-${dayOf(since)}`;
-  const wantedIn = (place: string): string[] => ledgerFiles(place, `${stream}-`).filter((name) => name >= first);
-  const archive = join(folder, ARCHIVE);
-  const archived = wantedIn(archive).length;
-  if (archived > 0) {
-    const remedy = 'To count them, unpack them with gunzip into the folder above.';
-    onDamage?.({ file: archive, cause: `holds ${archived} older ${stream} files, which are not read`, remedy });
+function parseEntry<Entry extends LedgerEntry>(text: string): Entry | undefined {
+  try {
+    const entry = JSON.parse(text);
+    return entry.v === LEDGER_VERSION && typeof entry.at === 'number' && entry.at <= LAST_DATE ? entry : undefined;
+  } catch {
+    return undefined;
   }
-  for (const name of wantedIn(folder)) {
-    const file = join(folder, name);
+}
+
+/** Damaged lines are reported once for the file, as there may be any number of them. */
+async function* readFile<Entry extends LedgerEntry>(
+  file: string,
+  { since = 0, isSound, onDamage }: LedgerQuery<Entry>,
+): AsyncGenerator<Entry[]> {
+  let [firstDamaged, damaged] = [0, 0];
+  try {
     for await (const batch of readLineBatches(file)) {
       const entries: Entry[] = [];
       for (const { line, bytes } of batch) {
         const text = bytes.toString().trim();
         if (!text) continue;
         const entry = parseEntry<Entry>(text);
-        if (!entry) onDamage?.({ file, line, cause: `not a version ${LEDGER_VERSION} ledger entry; skipped` });
-        else if (entry.at >= since) entries.push(entry);
+        if (!entry || isSound?.(entry) === false) {
+          firstDamaged ||= line;
+          damaged++;
+        } else if (entry.at >= since) entries.push(entry);
       }
       yield entries;
     }
+  } catch (error) {
+    if (!(error instanceof InputError) || !onDamage) throw error;
+    for (const problem of error.problems) onDamage(problem);
   }
+  const others = damaged > 1 ? `, nor are ${damaged - 1} more in this file` : '';
+  if (damaged > 0)
+    onDamage?.({ file, line: firstDamaged, cause: `not a version ${LEDGER_VERSION} ledger entry${others}` });
 }
 
-function parseEntry<Entry extends LedgerEntry>(text: string): Entry | undefined {
-  try {
-    const entry = JSON.parse(text);
-    return entry.v === LEDGER_VERSION && typeof entry.at === 'number' ? entry : undefined;
-  } catch {
-    return undefined;
+/** A stream's entries in batches, oldest file first. What cannot be read is reported and skipped, as is the archive. */
+export async function* readLedger<Entry extends LedgerEntry>(
+  localDir: string,
+  stream: LedgerStream,
+  query: LedgerQuery<Entry> = {},
+): AsyncGenerator<Entry[]> {
+  const folder = join(localDir, 'ledger');
+  const archive = join(folder, ARCHIVE);
+  const inPeriod = (name: string): boolean => name >= `${stream}-${dayOf(query.since ?? 0)}`;
+  const archived = ledgerFiles(archive, `${stream}-`, /\.gz$/).filter(inPeriod).length;
+  if (archived > 0) {
+    const remedy = 'To count them, unpack them with gunzip into the folder above.';
+    query.onDamage?.({ file: archive, cause: `holds ${archived} older ${stream} files, which are not read`, remedy });
   }
+  for (const name of ledgerFiles(folder, `${stream}-`).filter(inPeriod)) yield* readFile(join(folder, name), query);
 }

@@ -1,6 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { parseJson } from '../json.js';
 import { type Validator, validated } from '../policy/validate.js';
+import { InputError, type Position } from '../problems.js';
 import { decodeText, fileError, MEBIBYTE, tooLarge } from './text.js';
 
 const MAX_LINE_BYTES = 16 * MEBIBYTE;
@@ -48,6 +49,17 @@ export async function* readLineBatches(path: string): AsyncGenerator<Line[]> {
   if (pendingBytes > 0) yield [{ line: line + 1, bytes: Buffer.concat(pending) }];
 }
 
+function parseRow(text: string, position: Position): unknown {
+  try {
+    return parseJson(text, position);
+  } catch (error) {
+    const remedy = text.startsWith('[')
+      ? `This looks like one JSON array. Write a row to a line, as "jq -c '.[]'" does.`
+      : 'Each line holds one whole JSON object: no comment, code fence, trailing comma or NaN.';
+    throw new InputError((error as InputError).problems.map((each) => ({ ...each, remedy: each.remedy ?? remedy })));
+  }
+}
+
 /** The validated rows of a JSON Lines file. Blank lines are skipped; the first bad one throws. */
 export async function* readJsonl<Value>(path: string, validator: Validator<Value>): AsyncGenerator<Row<Value>> {
   const file = shownName(path);
@@ -55,7 +67,7 @@ export async function* readJsonl<Value>(path: string, validator: Validator<Value
     for (const { line, bytes } of batch) {
       const position = { file, line };
       const text = decodeText(bytes, position).trim();
-      if (text) yield { line, value: validated(parseJson(text, position), validator, () => position) };
+      if (text) yield { line, value: validated(parseRow(text, position), validator, () => position) };
     }
   }
 }

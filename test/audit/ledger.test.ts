@@ -71,6 +71,57 @@ describe("the guard's ledger", () => {
     expect(tiergate(folder, ['audit']).stdout).toContain('run here (T2), task review-1: 1 finding (1 blocker)');
   });
 
+  test('entries of the wrong shape, an unreadable file and a stray copy spoil nothing else', async () => {
+    const row = (entry) => jsonl({ v: 1, ...entry });
+    const local = scratch({
+      'ledger/gateway-2026-08-30.jsonl/in-the-way': '',
+      'ledger/gateway-2026-08-31.jsonl': [{ usage: undefined }, { usd: '1' }, { tier: 'T9' }, { at: 1e99 }]
+        .map((fields) => row(gatewayCall(fields)))
+        .join(''),
+      'ledger/gateway-2026-09-01.jsonl.bak': row(gatewayCall()),
+      'ledger/gateway-2026-09-01 copy 2.jsonl': row(gatewayCall()),
+    });
+    guardTask(local, {}, [{ kind: 'round', gate: 'review' }, round('pass')]);
+    appendLedger(local, 'gateway', [gatewayCall({ task: 'a' })]);
+    const { runs, damaged } = await readHistory(source.policy, { localDir: local, spend: true });
+    expect(runs).toMatchObject([{ id: 'a', rounds: { review: 1 }, spend: { calls: 1, usd: 0.01 } }]);
+    expect(damaged.map(({ line, cause }) => [line, cause])).toEqual([
+      [3, 'not a version 1 ledger entry'],
+      [undefined, 'is a folder, not a file'],
+      [1, 'not a version 1 ledger entry, nor are 3 more in this file'],
+    ]);
+  });
+
+  test('a task that was cut off is marked, and totals cover the runs that are not listed', async () => {
+    const local = scratch();
+    guardTask(local, { task: 'cut-off', tier: 'T3', at: START + 5000 });
+    guardTask(local, { task: 'unreviewed' }, [finish('unreviewed')]);
+    guardTask(local, { task: 'done' }, [finish('done')]);
+    expect(judgeRuns(source.policy, await runsIn(local), { limit: 2 })).toMatchObject({
+      runs: [
+        { id: 'unreviewed', unfinished: undefined },
+        { id: 'cut-off', unfinished: true },
+      ],
+      unlisted: 1,
+      tiers: [{ tier: 'T2', fits: { 'too light': 1, right: 1 } }, { tier: 'T3' }],
+    });
+  });
+
+  test("a period counts a guarded task whole, and none of another client's earlier calls", async () => {
+    const local = scratch();
+    guardTask(local, {}, [round('pass'), finish('done')]);
+    appendLedger(
+      local,
+      'gateway',
+      [0, 2000].flatMap((ms) => ['a', 'other'].map((task) => gatewayCall({ task, at: START + ms }))),
+    );
+    const runs = await runsIn(local, { since: START + 1000 });
+    expect(runs.map(({ id, spend }) => [id, spend.calls])).toEqual([
+      ['a', 2],
+      ['other', 1],
+    ]);
+  });
+
   test('a DSH task and its team record are one run', async () => {
     const [local, dir] = [scratch(), scratch(archive(team('crew', 'T1', CLEAN, { createdAt: START + 500 })))];
     guardTask(local, { host: 'dsh', session: 's-crew' }, [round('pass')]);

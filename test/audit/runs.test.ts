@@ -94,6 +94,12 @@ describe('reading records', () => {
     }
   });
 
+  test('teams that share a name are shown by their folders', () => {
+    const record = JSON.stringify(team('one', 'T2', CLEAN));
+    const folder = scratch({ 'a/.agent-teams/one/team.json': record, 'b/.agent-teams/one/team.json': record });
+    expect(tiergate(folder, ['runs', '.']).stdout).toMatch(/^a\/\.agent-teams\/one .*\nb\/\.agent-teams\/one /m);
+  });
+
   test('--since keeps the runs that were active in the period', () => {
     const late = [task('t1', { updatedAt: Date.UTC(2026, 10, 2) })];
     const { runs } = runsOf(
@@ -149,7 +155,7 @@ describe('against the plan', () => {
     expect(stdout).toMatch(/T1 +1 run +6 messages, 3 tasks +65\.5× +2\.7×/);
     expect(stdout).toMatch(/proxy that assumes two messages a task.*no measured saving/);
     expect(stdout).toContain('too heavy: 8 tasks > 3');
-    expect(stdout).toContain('Not counted: 1 inbox line');
+    expect(stdout).toContain('Not counted: 1 inbox line that could not be read as a JSON message, in a.');
     edit(LEVELS, set('tiers.T1.cap.codeMaxRounds', 9));
     expect(run('runs', '--json').json.tiers[0].overhead).toMatchObject({
       sampleSize: 1,

@@ -58,7 +58,7 @@ export async function readHistory(policy: Policy, query: HistoryQuery): Promise<
   const localDirs = [...new Set(folders.map((folder) => realpathSync(folder)))];
   const tasks = await readGuardedTasks(localDirs, onDamage);
   const guarded = tasks.map(({ run }) => run);
-  const meter = new Meter(guarded);
+  const meter = new Meter(guarded, since);
   const inPeriod = tasks.filter(({ run }) => run.lastActiveAt >= since);
   // A task that began before the period is metered whole.
   const meterQuery = { ...query, onDamage, since: Math.min(since, inPeriod[0]?.run.startedAt ?? since) };

@@ -1,4 +1,5 @@
 import type { GatewayEntry } from '../../gateway/ledger-entries.js';
+import { validateGatewayCall, validateGuardFact, validateGuardRound } from '../../generated/ledger.js';
 import type { GuardEntry } from '../../guard/ledger-entries.js';
 import { readClaudeCodeCalls } from '../../hosts/claude-code/transcript.js';
 import { readPiCalls } from '../../hosts/pi/transcript.js';
@@ -15,11 +16,19 @@ const TRANSCRIPT_READERS: Partial<Record<Run['source'], (file: string) => Promis
   'claude-code': readClaudeCodeCalls,
 };
 
+function isGuardEntry(entry: GuardEntry): boolean {
+  return validateGuardFact(entry) && (entry.kind !== 'round' || validateGuardRound(entry));
+}
+
+function isGatewayEntry(entry: GatewayEntry): boolean {
+  return entry.kind === 'call' ? validateGatewayCall(entry) : typeof entry.model === 'string';
+}
+
 /** The guard's tasks, in the order that they started. */
 export async function readGuardedTasks(localDirs: readonly string[], onDamage: OnDamage): Promise<GuardedTask[]> {
   const tasks = new Map<string, GuardedTask>();
   for (const localDir of localDirs) {
-    for await (const batch of readLedger<GuardEntry>(localDir, 'guard', { onDamage })) {
+    for await (const batch of readLedger(localDir, 'guard', { onDamage, isSound: isGuardEntry })) {
       for (const entry of batch) addGuardEntry(tasks, entry);
     }
   }
@@ -34,7 +43,7 @@ async function meterTranscripts(
 ): Promise<boolean> {
   const read = new Set<string>();
   let anyCall = false;
-  for (const { run, transcript, memberTranscripts } of tasks) {
+  for (const { run, transcript, memberTranscripts = [] } of tasks) {
     const reader = TRANSCRIPT_READERS[run.source];
     for (const file of [transcript, ...memberTranscripts]) {
       if (!reader || !file || read.has(file)) continue;
@@ -54,7 +63,7 @@ async function meterTranscripts(
   return anyCall;
 }
 
-export interface MeterQuery extends LedgerQuery {
+export interface MeterQuery extends Pick<LedgerQuery, 'since'> {
   onDamage: OnDamage;
   /** Sees each entry of the gateway's ledger, so that the page needs no second pass. */
   onGatewayEntry?: (entry: GatewayEntry) => void;
@@ -71,7 +80,7 @@ export async function meterTasks(
   // The price list is large, so it loads only when there is something to price.
   const pricing = (await meterTranscripts(meter, tasks, query)) ? await import('../../routing/pricing.js') : undefined;
   for (const localDir of localDirs) {
-    for await (const batch of readLedger<GatewayEntry>(localDir, 'gateway', query)) {
+    for await (const batch of readLedger(localDir, 'gateway', { ...query, isSound: isGatewayEntry })) {
       for (const entry of batch) {
         if (entry.kind === 'call') meter.addGatewayCall(entry);
         query.onGatewayEntry?.(entry);

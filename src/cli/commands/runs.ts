@@ -8,8 +8,11 @@ import { findWorkspace } from '../../storage/workspace.js';
 import { type PeriodOptions, readHistoryAloud, withSince } from '../audit/history.js';
 import { printResult, type ReportOptions, withExamples, withRootAndJson } from '../io.js';
 
+const MOST_LISTED = 20_000;
+
 interface RunsOptions extends ReportOptions, PeriodOptions {
   domain?: string;
+  all?: boolean;
 }
 
 async function run(dir: string | undefined, options: RunsOptions): Promise<void> {
@@ -18,13 +21,15 @@ async function run(dir: string | undefined, options: RunsOptions): Promise<void>
   const domain = findDomain(policy, options.domain);
   const query = { dir: dir ?? recordsOf(project), localDir, since: options.since, spend: true };
   const { runs, damaged } = await readHistoryAloud(policy, query);
-  printResult({ version: 1, ...judgeRuns(policy, runs, { domain }), damaged }, options, renderRuns);
+  const limit = options.all ? undefined : MOST_LISTED;
+  printResult({ version: 1, ...judgeRuns(policy, runs, { domain, limit }), damaged }, options, renderRuns);
 }
 
 export function define(command: Command): void {
   withSince(withRootAndJson(command))
     .argument('[dir]', 'a workspace, a state folder, one team, or a tree of workspaces (default: .agent-teams)')
     .option('--domain <id>', 'the domain of runs whose record names none (default: defaultDomain in levels.yaml)')
+    .option('--all', `list every run (default: the ${MOST_LISTED} most urgent)`)
     .action(run);
   withExamples(command, 'runs .', 'runs ~/work --since 7d --json');
 }
