@@ -9,7 +9,8 @@ import { type Check, distinctFaults, type Finding } from './invariants/check.js'
 import { gateEvidence, type SourceWithEvidence } from './invariants/evidence.js';
 import { freshness } from './invariants/freshness.js';
 import { confirmation, gatesStaffed, heavyTiers, independence, lightTiers, monotonic } from './invariants/gates.js';
-import { defaultTier, graderSettings, keywordsReach, negationPhrases } from './invariants/grader.js';
+import { defaultTier, graderSettings, negationPhrases } from './invariants/grader.js';
+import { keywordsReach } from './invariants/keywords.js';
 import { policyEdits } from './invariants/policy-edits.js';
 import { coverage, floors, minRule, validRounds } from './invariants/rounds.js';
 import { PRECONDITIONS } from './invariants/soundness.js';

@@ -16,7 +16,7 @@ const FIXED_SETTINGS = [
 
 const TASKS_WITH_NO_SUBJECT = ['把那个东西弄一下', 'sort that thing out', 'zzz qqq'];
 
-function placeOf({ file, line }: ListedPhrase, { locate }: PolicySource): Position {
+export function placeOf({ file, line }: ListedPhrase, { locate }: PolicySource): Position {
   return file === undefined ? locate(['levels', 'grading', 'include']) : { file, line };
 }
 
@@ -57,21 +57,6 @@ export const negationPhrases: Check<PolicySource> = {
         ...placeOf(phrase, source),
         cause: `the negation "${phrase.term}" is no phrase`,
         remedy: 'Use a phrase, such as 不改 or "do not touch". Alone, it also matches words that negate nothing.',
-      };
-    }),
-};
-
-export const keywordsReach: Check<PolicySource> = {
-  id: 'keywords',
-  claim: 'every keyword reaches its own tier',
-  run: (source) =>
-    examineEach(listTerms(source.policy.grading), function* (keyword) {
-      const { tier } = gradeTask(source.policy.grading, { text: keyword.sample });
-      if (tier >= keyword.tier) return;
-      yield {
-        ...placeOf(keyword, source),
-        cause: `the ${keyword.tier} keyword "${keyword.term}" is graded ${tier}`,
-        remedy: `See what hides it with: tiergate grade ${JSON.stringify(keyword.sample)}`,
       };
     }),
 };

@@ -21,6 +21,14 @@ export function editTable(table: string, { added, removed = [] }: { added: Row[]
   return [...kept.concat(added.map(lineOf)).sort(), ''].join('\n');
 }
 
+/** The rows that only one of two tables has. */
+export function differingRows(one: string, other: string): Row[] {
+  if (one === other) return [];
+  const lines = new Set(one.split('\n'));
+  for (const line of other.split('\n')) if (!lines.delete(line)) lines.add(line);
+  return readTable([...lines, ''].join('\n'));
+}
+
 const ANY_ROW = rowPattern('\\d+');
 
 function rowPattern(senses: string): RegExp {
