@@ -1,9 +1,10 @@
 import { inspectCommand } from '../grading/commands.js';
 import { gradeTask } from '../grading/grade.js';
-import { higherTier, lowerTier, type Tier } from '../tiers.js';
-import { onlyChecks, ownSubcommands } from './commands.js';
+import { higherTier, type Tier } from '../tiers.js';
+import { onlyChecks, ownSubcommands, scriptWrites } from './commands.js';
 import { holdsForPerson } from './confirmation.js';
 import type { CommandEvent, Place, WriteEvent } from './events.js';
+import { holdsForGates } from './gates.js';
 import { ratingOf } from './prompts.js';
 import type { Step } from './step.js';
 import type { Change, Rating } from './task.js';
@@ -27,11 +28,8 @@ function rate({ situation, task }: Step, action: Action, paths: string[]): Ratin
   const commands = action.kind === 'command' ? [action.command] : [];
   const grade = gradeTask(situation.policy.grading, { text: '', paths: written, commands }, { changing: true });
   const hits = grade.hits.filter(({ rule }) => !task.overruled.includes(rule));
-  const tier = lowerTier(
-    grade.tier,
-    hits.reduce<Tier>((highest, hit) => higherTier(highest, hit.tier), 'T1'),
-  );
-  return tier > 'T1' ? ratingOf({ ...grade, hits, tier }) : LIGHT;
+  const tier = hits.reduce<Tier>((highest, hit) => higherTier(highest, hit.tier), 'T1');
+  return tier > 'T1' ? ratingOf({ ...grade, hits, tier, basis: action.kind === 'write' ? 'path' : 'command' }) : LIGHT;
 }
 
 export function recordChange({ task }: Step, { paths, by }: Change): void {
@@ -40,10 +38,11 @@ export function recordChange({ task }: Step, { paths, by }: Change): void {
   if (paths.length === 0 && !isFirstAtTier) return;
   task.changedAt = higherTier(task.changedAt ?? task.tier, task.tier);
   delete task.outcome;
+  delete task.pending;
   if (paths.length === 0) return;
   task.paths = [...new Set([...task.paths, ...paths])].slice(0, MOST_PATHS);
   if (by && !task.authors.includes(by)) task.authors.push(by);
-  for (const progress of Object.values(task.gates)) progress.passed = false;
+  task.gates.verification.passed = task.gates.review.passed = false;
   for (const member of task.members) member.outdated = member.busy;
 }
 
@@ -70,8 +69,10 @@ function onAction(step: Step, action: Action, places: Place[], isCheck: boolean)
   if (ownFile) raiseForGuard(step, action, `${JSON.stringify(ownFile.path)} is part of the policy or its guard`);
   // Running a script to answer a question leaves it a question.
   const surelyChanges = paths.length > 0 || rating.tier > 'T1';
-  if (surelyChanges) step.raise(rating, action.kind);
+  if (surelyChanges || (step.task.goAhead && !isCheck)) step.raise(rating, action.kind);
   const change = surelyChanges || !isCheck ? { paths, by: action.by?.id } : undefined;
+  // The gates come first, as a call that a person allows is run.
+  if (surelyChanges && holdsForGates(step, action.by)) return;
   if (!holdsForPerson(step, { call: action.call, change }) && change) recordChange(step, change);
 }
 
@@ -94,5 +95,6 @@ export function onCommand(step: Step, event: CommandEvent): void {
   const reshaping = subcommands.find((name) => RESHAPES_GUARD.includes(name));
   if (reshaping) raiseForGuard(step, event, `"tiergate ${reshaping}" changes the policy or its guard`);
   else if (readOnly) return;
-  onAction(step, event, writes.flatMap(locate), commands.length > 0 && onlyChecks(policy.grading, commands));
+  const places = [...writes, ...scriptWrites(event.command, commands)].flatMap(locate);
+  onAction(step, event, places, commands.length > 0 && onlyChecks(policy.grading, commands));
 }

@@ -33,3 +33,30 @@ export function onlyChecks(rules: GradingRules, commands: string[][]): boolean {
     return inspectCommand(rules, words.map((word) => JSON.stringify(word)).join(' ')).readOnly;
   });
 }
+
+const INTERPRETER = /(?:^|[\\/])(?:python[\d.]*|py|node|bun|deno|tsx|uv)(?:\.exe)?$/;
+/** A quoted name, or a variable that may hold one. */
+const TARGET = String.raw`(?:\\?['"]([^'"\\\n]{1,300})\\?['"]|(\b\w{1,60}))`;
+const SCRIPT_WRITE = new RegExp(
+  [
+    String.raw`\bopen\( *${TARGET} *, *(?:mode=)?\\?['"](?:[wax]|r\+)`,
+    String.raw`${TARGET}\)?\.write_(?:text|bytes)\(`,
+    String.raw`\b(?:write|append)File(?:Sync)?\( *${TARGET} *,`,
+  ].join('|'),
+  'g',
+);
+
+/** Agents often edit through a few lines of Python or Node. These are the files that such lines plainly write. */
+export function scriptWrites(line: string, commands: string[][]): string[] {
+  if (!commands.some(([program = '']) => INTERPRETER.test(program))) return [];
+  return [...line.matchAll(SCRIPT_WRITE)].flatMap(({ index, ...groups }) => {
+    const named = groups[1] ?? groups[3] ?? groups[5];
+    if (named) return named;
+    const variable = groups[2] ?? groups[4] ?? groups[6];
+    const assignments = new RegExp(
+      String.raw`\b${variable} *= *(?:(?:pathlib\.)?Path\()?${TARGET}\)? *(?:[;\n]|$)`,
+      'g',
+    );
+    return [...line.slice(0, index).matchAll(assignments)].at(-1)?.[1] ?? [];
+  });
+}

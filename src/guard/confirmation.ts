@@ -24,6 +24,8 @@ function lower(step: Step, tier: Tier, reason?: string): void {
   const { task } = step;
   const from = task.tier;
   Object.assign(task, { tier, why: `${tier}: a person lowered it from ${from}`, overruled: task.rules, asked: [] });
+  delete task.pending;
+  delete task.haltedBy;
   step.record({ kind: 'regrade', from, by: 'person', reason });
   step.tell(task.why);
   step.brief();
@@ -115,7 +117,7 @@ export function onAnswer(step: Step, { answer, via, shown }: AnswerEvent): void 
       grant(step, { tier: task.tier, policy: situation.policyHash, overruled: task.rules }, via);
       break;
     case 'waive':
-      task.waived = true;
+      Object.assign(task, { waived: true, haltedBy: undefined });
       step.record({ kind: 'waiver', reason: answer.reason });
   }
 }

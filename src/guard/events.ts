@@ -92,6 +92,8 @@ export interface FinishEvent {
   lastMessage?: string;
   /** Members are still at work, and the host will wake the lead when they end. */
   membersAtWork?: boolean;
+  /** The host says that no member is running, so one that has not reported was killed or never started. */
+  membersGone?: boolean;
   /** The host cannot make the lead go on. */
   final?: boolean;
 }
@@ -149,6 +151,8 @@ export interface Situation {
   inherited?: Approval;
   /** Where a path as typed leads. Scratch files lead nowhere. */
   locate(path: string): Place[];
+  /** Who starts the gates' members. `run` keeps their order and its repairs itself, so the guard holds no write for them. */
+  gatesRunBy: 'lead' | 'adapter' | 'run';
   /** Tells the lead how a gate is run in this host. */
   howToRun(gate: Gate, member: Member, policy: Policy): string;
 }
@@ -162,4 +166,6 @@ export interface Decision {
   briefing?: string;
   /** The gear of the member that is being started. */
   gear?: Gear;
+  /** The adapter is to run the requirements gate, and then put the same event again. */
+  awaitsRequirements?: true;
 }

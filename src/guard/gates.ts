@@ -1,9 +1,11 @@
 import type { Cell } from '../compose.js';
+import { isGate } from '../planning/steps.js';
 import { type Gate, lowerTier } from '../tiers.js';
-import type { FinishEvent, Situation } from './events.js';
+import { needsConfirmation } from './confirmation.js';
+import type { Actor, FinishEvent, Situation } from './events.js';
 import type { Outcome } from './ledger-entries.js';
 import { formatFindings } from './review.js';
-import { cellOf, closingGates, type StaffedGate, type Step } from './step.js';
+import { cellOf, type StaffedGate, type Step, staffedGates } from './step.js';
 import type { TaskState } from './task.js';
 import { endsWithQuestion } from './wording.js';
 
@@ -12,6 +14,20 @@ const MOST_FINDINGS_SHOWN = 15;
 
 export function roundLimit({ reviewPolicy }: Cell, gate: Gate): number {
   return gate === 'requirements' ? reviewPolicy.requirementsMaxRounds : reviewPolicy.codeMaxRounds;
+}
+
+function repairsUsedUp({ reviewPolicy }: Cell, task: TaskState, gate: Gate): boolean {
+  return gate !== 'requirements' && task.gates[gate].failures > reviewPolicy.maxRepairAttempts;
+}
+
+/** Whether the gate has failed so that only a person can say how to go on. */
+export function failedForGood(cell: Cell, task: TaskState, gate: Gate): boolean {
+  return task.gates[gate].verdict === 'reject' || repairsUsedUp(cell, task, gate);
+}
+
+/** Whether the gate has no room for `more` rounds. */
+export function isSpent(cell: Cell, task: TaskState, gate: Gate, more = 1): boolean {
+  return failedForGood(cell, task, gate) || task.gates[gate].started + more > roundLimit(cell, gate);
 }
 
 export interface OpenGate extends StaffedGate {
@@ -23,11 +39,9 @@ export interface OpenGate extends StaffedGate {
 export function openGates(setting: Pick<Situation, 'policy'>, task: TaskState): OpenGate[] {
   if (task.changedAt === undefined || task.waived) return [];
   const tier = lowerTier(task.changedAt, task.tier);
-  return closingGates(cellOf(setting, { ...task, tier })).flatMap(({ gate, member }) => {
-    const { passed, started, verdict } = task.gates[gate];
-    const spent = verdict === 'reject' || started >= roundLimit(cellOf(setting, task), gate);
-    return passed ? [] : [{ gate, member, spent }];
-  });
+  return staffedGates(cellOf(setting, { ...task, tier })).flatMap(({ gate, member }) =>
+    task.gates[gate].passed ? [] : [{ gate, member, spent: isSpent(cellOf(setting, task), task, gate) }],
+  );
 }
 
 /** Once the user has been given what is open, the matter is theirs, and a new request may start a new task. */
@@ -45,13 +59,40 @@ function whatIsOpen(task: TaskState, gate: Gate): string {
   return `Open findings:\n${formatFindings(findings.slice(0, MOST_FINDINGS_SHOWN))}${more > 0 ? `\nand ${more} more` : ''}`;
 }
 
-export function spentMessage({ task, cell }: Step, gate: Gate): string {
+function whySpent({ task, cell }: Step, gate: Gate): string {
+  const allows = (limit: number, noun: string): string =>
+    `${task.tier} allows ${limit} ${noun}${limit === 1 ? '' : 's'}`;
   const limit = roundLimit(cell, gate);
-  const cause =
-    task.gates[gate].verdict === 'reject'
-      ? `the ${gate} rejected the work`
-      : `${task.tier} allows ${limit} ${gate} round${limit === 1 ? '' : 's'}, and none is left`;
-  return `${cause}. ${whatIsOpen(task, gate)}`;
+  if (task.gates[gate].verdict === 'reject') return `the ${gate} rejected the work`;
+  return repairsUsedUp(cell, task, gate) && task.gates[gate].started < limit
+    ? `${allows(cell.reviewPolicy.maxRepairAttempts, 'repair')} of the same findings, and the ${gate} still fails`
+    : `${allows(limit, `${gate} round`)}, and none is left`;
+}
+
+export function spentMessage(step: Step, gate: Gate): string {
+  return `${whySpent(step, gate)}. ${whatIsOpen(step.task, gate)}`;
+}
+
+/** Stops a change while the requirements are being settled, and after a gate has failed for good. */
+export function holdsForGates(step: Step, by: Actor | undefined): boolean {
+  const { task, cell, situation } = step;
+  if (situation.gatesRunBy === 'run') return false;
+  if (task.haltedBy) {
+    const advice = 'Change nothing more. Give the user what is open, and let them decide.';
+    return step.deny('rounds', `${spentMessage(step, task.haltedBy)}\n${advice}`);
+  }
+  const first = staffedGates(cell).find(({ gate }) => gate === 'requirements');
+  const { passed, started } = task.gates.requirements;
+  if (!first || passed || isSpent(cell, task, first.gate)) return false;
+  if (situation.gatesRunBy === 'adapter' && !by && !situation.watch) {
+    if (needsConfirmation(situation, task)) return false;
+    step.decision.awaitsRequirements = true;
+    return true;
+  }
+  // A change that a person has just confirmed goes ahead. The gate is still owed at the finish.
+  if (started === 0) return false;
+  const how = situation.howToRun(first.gate, first.member, situation.policy);
+  return step.deny('gate-owed', `nothing changes until the requirements pass. ${whatIsOpen(task, first.gate)}\n${how}`);
 }
 
 function conclude(step: Step, outcome: Outcome): void {
@@ -77,29 +118,40 @@ function escalate(step: Step, event: FinishEvent, gate: Gate): void {
   conclude(step, 'escalated');
 }
 
-function demand(step: Step, event: FinishEvent, { gate, member }: OpenGate): void {
+function demand(step: Step, event: FinishEvent, open: OpenGate[]): void {
   const { task, situation } = step;
-  const { started } = task.gates[gate];
-  const owed = `this ${task.tier} change has not passed its independent ${gate}.${started > 0 ? ` ${whatIsOpen(task, gate)}\n` : ' '}`;
-  if (reminds(step, event, MOST_REMINDERS, `${owed}${situation.howToRun(gate, member, situation.policy)}`)) return;
+  const names = open.map(({ gate }) => (gate === 'requirements' ? 'requirements freeze' : `independent ${gate}`));
+  const begun = open.find(({ gate }) => task.gates[gate].started > 0);
+  const owed = `this ${task.tier} change has not passed its ${names.join(', nor its ')}.${begun ? ` ${whatIsOpen(task, begun.gate)}\n` : ' '}`;
+  const how = open.map(({ gate, member }) => situation.howToRun(gate, member, situation.policy)).join(' ');
+  // A round spent on half a change is wasted, so an agent that needs an answer may stop for it.
+  const asks = endsWithQuestion(event.lastMessage ?? '');
+  const orAsk = asks ? " If you cannot complete it without the user's answer, ask again and stop." : '';
+  if (reminds(step, event, asks ? 1 : MOST_REMINDERS, `${owed}${how}${orAsk}`)) return;
   const waiver = step.cell.needsConfirmation ? '' : `, or waive it with "tiergate confirm ${task.id} --waive"`;
   step.tell(`${owed}Tell the agent to go on${waiver}.`);
   conclude(step, 'unreviewed');
 }
 
+/** No host reports a member that was killed, or whose start was refused. Its round judged nothing, and is given back. */
+function forgetUnreported({ task }: Step): void {
+  for (const member of task.members.filter(({ busy }) => busy)) {
+    member.busy = false;
+    if (!isGate(member.work)) continue;
+    const progress = task.gates[member.work];
+    progress.started = Math.max(progress.started - 1, progress.ended);
+    task.members = task.members.filter((each) => each !== member);
+  }
+}
+
 export function onFinish(step: Step, event: FinishEvent): void {
   const { task, situation } = step;
-  delete task.pausedFor;
-  if (event.membersAtWork) {
-    task.pausedFor = 'members';
-    return;
-  }
+  task.membersAtWork = event.membersAtWork;
+  if (event.membersAtWork) return;
+  if (event.membersGone) forgetUnreported(step);
   const open = openGates(situation, task);
-  const spent = open.find((gate) => gate.spent);
-  if (spent) escalate(step, event, spent.gate);
-  else if (open[0]) demand(step, event, open[0]);
-  else {
-    if (task.paths.length === 0 && endsWithQuestion(event.lastMessage ?? '')) task.pausedFor = 'answer';
-    conclude(step, task.waived ? 'waived' : 'done');
-  }
+  const spent = task.haltedBy ?? open.find((gate) => gate.spent)?.gate;
+  if (spent) escalate(step, event, spent);
+  else if (open.length > 0) demand(step, event, open);
+  else conclude(step, task.waived ? 'waived' : 'done');
 }

@@ -14,7 +14,7 @@ export interface Ruling extends Decision {
   facts: TaskFact[];
 }
 
-/** Having asked is not an approval. The very call that was asked about, seen to succeed, is. */
+/** Having asked is not an approval. The very call that was asked about, seen to have run, is. */
 function onRan(step: Step, { call, failed, started }: RanEvent): void {
   const { task } = step;
   const asked = task.asked.find((each) => each.call === call);
@@ -26,11 +26,16 @@ function onRan(step: Step, { call, failed, started }: RanEvent): void {
   if (member && started) Object.assign(member, { identified: true, names: [...new Set([...member.names, started])] });
 }
 
+function onBegin(step: Step, { call }: { call?: string }): void {
+  if (call === undefined) step.task.unsent = holdsForPerson(step);
+  else holdsForPerson(step, { call, change: { paths: [] } });
+}
+
 type Rules = { [Kind in GuardEvent['kind']]: (step: Step, event: Extract<GuardEvent, { kind: Kind }>) => unknown };
 
 const RULES: Rules = {
   prompt: onPrompt,
-  begin: (step, { call }) => holdsForPerson(step, call === undefined ? undefined : { call, change: { paths: [] } }),
+  begin: onBegin,
   write: onWrite,
   command: onCommand,
   spawn: onSpawn,

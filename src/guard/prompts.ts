@@ -1,21 +1,41 @@
 import { explainGrade } from '../grading/explain.js';
 import { type Grade, gradeTask } from '../grading/grade.js';
+import type { Hit } from '../grading/task.js';
 import type { PromptEvent } from './events.js';
 import { hasUnreviewedChange } from './gates.js';
 import type { Step } from './step.js';
 import type { Rating } from './task.js';
-import { asksForReview, isFollowUp } from './wording.js';
+import { asksForReview, dropsTask, isFollowUp, isGoAhead, isReply } from './wording.js';
 
 export function ratingOf(grade: Grade): Rating {
   return { tier: grade.tier, why: explainGrade(grade), rules: grade.hits.map(({ rule }) => rule) };
 }
 
-function carriesOn(step: Step, { text, from }: PromptEvent, grade: Grade): boolean {
-  if (from !== 'person' || isFollowUp(text) || hasUnreviewedChange(step.situation, step.task)) return true;
-  const { pausedFor, held } = step.task;
-  if (step.cell.gates.length === 0 || held === 'refused') return false;
-  // "eu-west-1", in reply to the agent's question, must not turn a deployment into a light task.
-  return pausedFor === 'members' || (pausedFor === 'answer' && grade.basis === 'default');
+function namesItsOwnWork({ tier, basis, hits }: Grade): boolean {
+  const isWork = ({ kind, negatedBy }: Hit): boolean => !negatedBy && (kind === 'act' || kind === 'light');
+  return tier !== 'T0' && (basis === 'explicit' || hits.some(isWork));
+}
+
+function carriesOn({ task, cell, situation }: Step, { text, from }: PromptEvent, grade: Grade): boolean {
+  if (from !== 'person' || isFollowUp(text) || hasUnreviewedChange(situation, task)) return true;
+  if (cell.gates.length === 0 || task.unsent || dropsTask(text)) return false;
+  if (task.membersAtWork) return true;
+  // "eu-west-1", "why in batches?" or "no, use the other script" must not turn a deployment into a light task.
+  return task.pending === true && (isReply(text) || !namesItsOwnWork(grade));
+}
+
+/** A turn that joins a task may raise it. One that adds a dangerous act is more than the person confirmed. */
+function join(step: Step, grade: Grade): void {
+  const { task } = step;
+  const causes = grade.hits.filter(({ tier, rule }) => tier >= grade.tier && !task.overruled.includes(rule));
+  const addsAct = causes.some(
+    ({ kind, rule, negatedBy }) => kind === 'act' && !negatedBy && !task.rules.includes(rule),
+  );
+  if (addsAct && grade.tier === task.tier && step.cell.needsConfirmation) {
+    Object.assign(task, { why: explainGrade(grade), approval: undefined, asked: [] });
+  }
+  step.tell(`still ${task.why}`);
+  if (causes.length > 0 && grade.tier !== 'T0') step.raise(ratingOf(grade), 'prompt');
 }
 
 function rememberChangeGrade(step: Step, text: string): void {
@@ -29,18 +49,20 @@ export function onPrompt(step: Step, event: PromptEvent): void {
   const { text, from } = event;
   if (from === 'machine' && !step.isFirst) return;
   const grade = gradeTask(step.situation.policy.grading, { text });
-  if (step.isFirst || !carriesOn(step, event, grade)) {
+  const isNew = step.isFirst || !carriesOn(step, event, grade);
+  const before = step.task.tier;
+  if (isNew) {
     step.start(ratingOf(grade), grade.basis);
     step.tell(step.task.why);
-  } else {
-    step.tell(`still ${step.task.why}`);
-    if (grade.basis !== 'default') step.raise(ratingOf(grade), 'prompt');
-  }
+  } else join(step, grade);
   rememberChangeGrade(step, text);
   const { task } = step;
+  if ((isNew || task.tier > before) && step.cell.gates.length > 0) task.pending = true;
   if (from === 'person') {
     task.reviewAsked ||= asksForReview(text);
     task.reminders = 0;
+    delete task.haltedBy;
+    if (task.tier === 'T0' && isGoAhead(text)) task.goAhead = true;
     if (task.held === 'refused') task.held = 'waiting';
   }
   step.brief();

@@ -22,7 +22,7 @@ function newTask({ policy, fresh }: Situation, rating: Rating): TaskState {
     paths: [],
     authors: [],
     members: [],
-    gates: recordOf(GATES, () => ({ started: 0, ended: 0, passed: false, findings: [] })),
+    gates: recordOf(GATES, () => ({ started: 0, ended: 0, passed: false, failures: 0, findings: [] })),
     asked: [],
     reminders: 0,
   };
@@ -73,7 +73,7 @@ export class Step {
 
   brief(): void {
     const { cell } = this;
-    const how = closingGates(cell).map(({ gate, member }) =>
+    const how = staffedGates(cell).map(({ gate, member }) =>
       this.situation.howToRun(gate, member, this.situation.policy),
     );
     const asking = this.task.approval
@@ -111,11 +111,16 @@ export interface StaffedGate {
   member: Member;
 }
 
-/** The gates that stand between a change and the finish, each with the member that holds it. */
-export function closingGates({ gates, tasks, members }: Cell): StaffedGate[] {
+/** The cell's gates in order, each with the member that holds it. */
+export function staffedGates({ gates, tasks, members }: Cell): StaffedGate[] {
   return gates.flatMap((gate) => {
     const assignee = tasks.find(({ kind }) => kind === gate)?.assignee;
     const member = members.find(({ name }) => name === assignee);
-    return member && gate !== 'requirements' ? [{ gate, member }] : [];
+    return member ? [{ gate, member }] : [];
   });
+}
+
+/** The gates that judge a change once it is made. */
+export function closingGates(cell: Cell): StaffedGate[] {
+  return staffedGates(cell).filter(({ gate }) => gate !== 'requirements');
 }

@@ -54,8 +54,10 @@ export interface GateProgress {
   started: number;
   ended: number;
   verdict?: Verdict;
-  /** The last round passed, and no file has changed since it began. */
+  /** The last round passed and, unless it froze the requirements, no file has changed since it began. */
   passed: boolean;
+  /** The rounds in a row that failed on the same files. A repair lies between each two. */
+  failures: number;
   findings: Finding[];
 }
 
@@ -67,6 +69,12 @@ export interface TaskState extends Rating {
   domain: string;
   /** What a T0 task becomes at its first write. */
   ifChanged?: Rating;
+  /** A person said "do it" to a T0 task, so a command that the guard cannot read is no longer part of the answer. */
+  goAhead?: true;
+  /** A prompt asked for T2 or T3 work, and none of it has been done: it is being planned, or was interrupted. */
+  pending?: true;
+  /** The prompt was stopped before the agent saw it. */
+  unsent?: boolean;
   /** The grading rules that a person overruled by lowering the tier. */
   overruled: string[];
   reviewAsked: boolean;
@@ -81,10 +89,12 @@ export interface TaskState extends Rating {
   /** The task was stopped for want of a confirmation. */
   held?: 'waiting' | 'refused';
   waived?: true;
+  /** The gate that failed for good. Nothing changes until a person has spoken. */
+  haltedBy?: Gate;
   /** How often the lead has been kept from finishing since a person last spoke or a round last ended. */
   reminders: number;
-  /** Why the lead's last turn ended, if the work was not over. */
-  pausedFor?: 'members' | 'answer';
+  /** The lead's last turn ended while it waited for its members. */
+  membersAtWork?: boolean;
   /** What the user was told at the last finish. A later change or round clears it. */
   outcome?: Outcome;
 }

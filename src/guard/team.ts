@@ -5,7 +5,7 @@ import type { WorkKind } from '../policy/policy.schema.js';
 import type { Gate, Gear } from '../tiers.js';
 import { holdsForPerson } from './confirmation.js';
 import type { Actor, Assignment, ResumeEvent, SpawnEvent, TeamEvent } from './events.js';
-import { roundLimit, spentMessage } from './gates.js';
+import { isSpent, spentMessage } from './gates.js';
 import { cellOf, closingGates, type Step } from './step.js';
 import type { TeamMember } from './task.js';
 import { workNamedBy } from './wording.js';
@@ -31,7 +31,7 @@ export function gateHeldBy(step: Step, { id, role }: Actor): Gate | undefined {
 /** A gate takes one seat however many rounds it has, and those still to come keep theirs, or the task could not end. */
 function seatsTaken(cell: Cell, members: readonly TeamMember[]): number {
   const seated = members.filter(({ work, standing }) => standing || !isGate(work));
-  const gates = new Set([...members.map(({ work }) => work), ...closingGates(cell).map(({ gate }) => gate)]);
+  const gates = new Set([...members.map(({ work }) => work), ...cell.gates]);
   for (const { work } of seated) gates.delete(work);
   return seated.length + gates.size;
 }
@@ -47,9 +47,7 @@ function exceedsLimits(step: Step, joining: TeamMember[], rounds: Gate[]): boole
       `a ${task.tier} task has no ${unwanted} step unless the user asks for one. Check the work yourself and go on.`,
     );
   }
-  const over = rounds.find(
-    (gate) => task.gates[gate].started + rounds.filter((each) => each === gate).length > roundLimit(cell, gate),
-  );
+  const over = rounds.find((gate) => isSpent(cell, task, gate, rounds.filter((each) => each === gate).length));
   if (over) {
     step.tell(spentMessage(step, over));
     return step.deny(
@@ -59,12 +57,10 @@ function exceedsLimits(step: Step, joining: TeamMember[], rounds: Gate[]): boole
   }
   const seats = seatsTaken(cell, [...task.members, ...joining]);
   if (seats <= Math.max(cell.maxTeam, seatsTaken(cell, task.members))) return false;
-  const kept = closingGates(cell)
-    .map(({ gate }) => gate)
-    .join(' and ');
+  const kept = cell.gates.join(', ');
   return step.deny(
     'team-size',
-    `a ${task.tier} task has at most ${cell.maxTeam} members${kept && `, with a place kept for ${kept}`}. Do the rest yourself, or give it to a member that you already have.`,
+    `a ${task.tier} task has at most ${cell.maxTeam} members${kept && `, with a place kept for each gate (${kept})`}. Do the rest yourself, or give it to a member that you already have.`,
   );
 }
 

@@ -41,6 +41,43 @@ export function isFollowUp(text: string): boolean {
   return GOES_ON.test(typed) || (typed.length <= LONGEST_FOLLOW_UP && ONLY_ASSENT.test(typed));
 }
 
+/** A follow-up that says "do it", where "continue" only asks for more of the same. */
+export function isGoAhead(text: string): boolean {
+  return (
+    isFollowUp(text) && !/^$|continue|go on|going|carry on|more|thank|^no|继续|繼續|接着|接著|谢|謝/.test(plain(text))
+  );
+}
+
+function opening(text: string): string {
+  return plain(text.trimStart().slice(0, LONGEST_TITLE));
+}
+
+const REPLY = new RegExp(
+  anyOf(
+    "^(?:no|nope|not|wait|stop|actually|but|and|then|yes|ok(?:ay)?(?=,? (?:but|and))|use|keep|only|skip|don['’]?t|do not|make sure)\\b",
+    '\\b(?:instead|also|as well|too(?= *[.,!]|$)|(?:the|your) plan|step \\d)\\b',
+    '^(?:不对|不對|不是|不行|不要|不,|别|別|等等|等一下|先|但|可是|不过|不過|还|還|再|用|只|记得|記得|注意|(?:好的?|可以|行),? ?(?:但|不过|不過))',
+    '改用|换用|換用|(?:这个|這個|你的)(?:方案|计划|計劃)|第.步',
+  ),
+);
+
+/** It corrects or adds to what was just asked for or proposed. */
+export function isReply(text: string): boolean {
+  return REPLY.test(opening(text));
+}
+
+const DROPS = new RegExp(
+  anyOf(
+    "\\b(?:never ?mind|(?:forget|cancel|drop|scrap|skip|leave)(?: about)? (?:it|that)(?= *[-.,;:!—]|$| and | for now)|don['’]?t do (?:it|that)|new task)",
+    '算了|不用了|不做了|先不做|别做了|別做了|^取消(?:[,。!]|$)|新任务|新任務',
+  ),
+);
+
+/** "Never mind" or 算了: what was asked for is no longer wanted. */
+export function dropsTask(text: string): boolean {
+  return DROPS.test(opening(text));
+}
+
 /** Hosts that do not say who wrote a turn wrap their own in a tag. */
 export function isMachineTurn(text: string): boolean {
   return /^\s*(?:<(?:[a-z]+[-_](?:notification|message|reminder)|hook_prompt)\b|Tiergate: |Stop hook feedback)/.test(
@@ -72,14 +109,14 @@ export function asksForReview(text: string): boolean {
 }
 
 const MENDS =
-  /^(?:fix|address|apply|resolve|implement|add|write|update|build|create|find|search|explore|修|实现|實現|处理|處理|根据|按|添加|新增)/;
+  /^(?:fix|address|apply|resolve|implement|add|write|update|build|create|refactor|migrate|remove|rename|install|pin|find|search|explore|修|重构|实现|實現|处理|處理|根据|按|添加|新增)/;
 const QUALIFIERS =
   '(?:(?:do|run|perform|please|you are|an?|the|independent(?:ly)?|final|second|full|code|security|spec) )*';
 
 /** A gate's name opens a title ("Review the diff") or closes it ("code-reviewer", 代码审查). */
-function naming(english: string, opening: string, closing: string): RegExp {
-  const opens = `^(?:${QUALIFIERS}${english}\\b|(?:请|独立|獨立|再次|代码|安全){0,3}${opening})`;
-  return new RegExp(`${opens}|(?:\\b${english}|${closing})(?: agent| round)? ?\\d*$`);
+function naming(english: string, first: string, last: string): RegExp {
+  const opens = `^(?:${QUALIFIERS}${english}\\b|(?:请|独立|獨立|再次|代码|安全){0,3}${first})`;
+  return new RegExp(`${opens}|(?:\\b${english}|${last})(?: agent| round)? ?\\d*$`);
 }
 
 const GATE_WORDS: [WorkKind, RegExp][] = [

@@ -66,7 +66,7 @@ export async function askAgent(
   const reply = await callAgent({
     ...{ agent, prompt, model, gear },
     cwd: worktree.cwd,
-    env: { ...guard.admit(worktree, actorOf(request)), TIERGATE_STEP: step },
+    env: { ...guard.admit(actorOf(request)), TIERGATE_STEP: step },
     timeoutSeconds: run.settings.timeouts.agent,
     prices: run.policy.models.prices,
     allowance: Math.min(left, allowance),

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { BUILTIN_POLICY } from '../../src/generated/builtin-policy.js';
 import { FEATURE, HEAVY, LIGHT, MIGRATION, session } from './task.js';
 
 const PASS = 'VERDICT: pass';
@@ -9,6 +10,12 @@ const HOUR = 3_600_000;
 function changedFeature(overrides) {
   const guard = session(FEATURE, overrides);
   guard.write('src/cart.js');
+  return guard;
+}
+
+function confirmedHeavy(overrides) {
+  const guard = session(HEAVY, overrides);
+  guard.answer({ choice: 'confirm' });
   return guard;
 }
 
@@ -82,11 +89,49 @@ describe('tasks', () => {
     expect(guard.task.tier).toBe('T1');
   });
 
-  test("the reply to the agent's question is not a new task", () => {
+  test.each([
+    'eu-west-1',
+    'why in that order?',
+    'no, use the other script',
+    'add a test for the rollback too',
+    '不对，用另一个脚本',
+  ])('%s, said to heavy work that has not begun, leaves it heavy', (text) => {
     const guard = session(HEAVY);
-    guard.finish({ lastMessage: 'Which region?' });
-    guard.prompt('eu-west-1');
-    expect(guard.task.tier).toBe('T3');
+    guard.run('./ship.sh');
+    guard.prompt(text);
+    expect([guard.run('./other.sh'), guard.task.id]).toEqual(['ask', 'task-1']);
+  });
+
+  test.each([LIGHT, 'never mind, make it blue', '算了，把首页弄好看点'])('%s leaves that work behind', (text) => {
+    const guard = session(HEAVY);
+    guard.prompt(text);
+    expect([guard.write('README.md'), guard.task.tier]).toEqual(['none', 'T1']);
+  });
+
+  test('a prompt that was never sent, or a heavy write that never ran, holds on to nothing', () => {
+    const [unsent, declined] = [session(HEAVY), session(LIGHT)];
+    unsent.send({ kind: 'begin', call: undefined });
+    declined.write(MIGRATION);
+    for (const guard of [unsent, declined]) guard.prompt('no, the other one');
+    expect([unsent.task.tier, declined.task.tier]).toEqual(['T1', 'T1']);
+  });
+
+  test('"do it" after a heavy question makes a script part of the change, and "continue" does not', () => {
+    const guard = session('how would I deploy the billing service to production?');
+    guard.prompt('continue');
+    expect(guard.run('./ship.sh')).toBe('none');
+    guard.prompt('do it');
+    expect([guard.run('npm test'), guard.run('./ship.sh')]).toEqual(['none', 'ask']);
+  });
+
+  test.each([
+    [`python3 - <<'EOF'\nfrom pathlib import Path\np = Path('${MIGRATION}')\np.write_text('x')\nEOF`, 'ask'],
+    [`python -c "open('${MIGRATION}', 'w').write('x')"`, 'ask'],
+    [`node -e "fs.writeFileSync(\\"${MIGRATION}\\", '')"`, 'ask'],
+    [`python -c "open('/tmp/copy', 'w').write(open('${MIGRATION}').read())"`, 'none'],
+    [`cat > notes.md <<'EOF'\nopen('${MIGRATION}', 'w')\nEOF`, 'none'],
+  ])('what a script in the command writes is seen: %s', (command, answer) => {
+    expect(session(LIGHT).run(command)).toBe(answer);
   });
 
   test.each([
@@ -140,6 +185,22 @@ describe('confirmation', () => {
     expect(guard.send({ kind: 'begin' })).toBe('none');
     change(guard);
     expect(guard.write('a.js')).toBe('ask');
+  });
+
+  test('an approval does not stretch to another dangerous act that joins the task', () => {
+    const guard = confirmedHeavy();
+    guard.write('a.js');
+    guard.prompt('yes, deploy it to production');
+    expect(guard.write('a.js')).toBe('none');
+    guard.prompt('now drop the users table');
+    expect([guard.write('a.js'), guard.last.objection.reason]).toEqual(['ask', expect.stringContaining('drop')]);
+  });
+
+  test('a lowered tier holds when the request is said again', () => {
+    const guard = session(HEAVY);
+    guard.answer({ choice: 'lower', tier: 'T1', reason: 'a demo' });
+    guard.prompt(`continue: ${HEAVY}`);
+    expect(guard.task.tier).toBe('T1');
   });
 
   test('a recorded refusal denies until the person speaks again', () => {
@@ -250,7 +311,62 @@ describe('teams and rounds', () => {
   });
 });
 
+describe('gates that hold changes', () => {
+  test('once the requirements are begun, nothing changes until they pass, and then they stay passed', () => {
+    const guard = confirmedHeavy();
+    guard.spawn('planner');
+    expect([guard.write('a.js'), guard.run('python3 probe.py')]).toEqual(['deny', 'none']);
+    guard.report('p1', 'planner', '- [high] which region?\nVERDICT: needs_revision');
+    expect([guard.write('a.js'), guard.last.objection.reason]).toEqual(['deny', expect.stringContaining('region')]);
+    guard.round('planner', PASS);
+    expect([guard.write('a.js'), guard.task.gates.requirements.passed]).toEqual(['none', true]);
+  });
+
+  test('requirements that never pass are not outlasted', () => {
+    const guard = confirmedHeavy();
+    expect([1, 2, 3, 4].map(() => guard.round('planner', FAIL))).toEqual(['none', 'none', 'none', 'deny']);
+    expect([guard.write('a.js'), guard.finish(), guard.finish()]).toEqual(['deny', 'deny', 'none']);
+    expect(guard.task.outcome).toBe('escalated');
+  });
+
+  test.each([
+    ['the same findings', FAIL.replace(':3: wrong total', ':9: the total is still off'), 'deny'],
+    ['other findings', FAIL.replace('cart.js', 'tax.js'), 'none'],
+  ])('maxRepairAttempts binds before the rounds do, on %s', (_, second, answer) => {
+    const policy = structuredClone(BUILTIN_POLICY);
+    policy.levels.tiers.T2.cap.codeMaxRounds = 3;
+    const guard = changedFeature({ policy });
+    guard.round('reviewer', FAIL);
+    expect(guard.write('src/cart.js')).toBe('none');
+    guard.round('reviewer', second);
+    expect([guard.write('src/cart.js'), guard.spawn('reviewer')]).toEqual([answer, answer]);
+  });
+
+  test('after a rejection nothing changes until the user has spoken', () => {
+    const guard = changedFeature();
+    guard.round('reviewer', 'VERDICT: reject');
+    guard.prompt('continue', 'machine');
+    expect([guard.write('src/cart.js'), guard.spawn('reviewer')]).toEqual(['deny', 'deny']);
+    guard.prompt('revert it');
+    expect(guard.write('src/cart.js')).toBe('none');
+  });
+});
+
 describe('finishing', () => {
+  test('a reviewer that was killed uses up no round, and the reminders still end', () => {
+    const guard = changedFeature();
+    const tries = [1, 2, 3].map(() => [guard.spawn('reviewer'), guard.finish({ membersGone: true })].join());
+    expect([tries, guard.task.outcome]).toEqual([['none,deny', 'none,deny', 'none,none'], 'unreviewed']);
+  });
+
+  test('an agent that needs an answer is reminded once, and the review stays due', () => {
+    const guard = changedFeature();
+    const asking = { lastMessage: 'CSV or XLSX?' };
+    expect([guard.finish(asking), guard.finish(asking)]).toEqual(['deny', 'none']);
+    guard.prompt('CSV');
+    expect(guard.finish()).toBe('deny');
+  });
+
   test('an agent that will not review ends, and the user is told', () => {
     const guard = changedFeature();
     expect([guard.finish(), guard.finish(), guard.finish()]).toEqual(['deny', 'deny', 'none']);
@@ -288,7 +404,7 @@ describe('finishing', () => {
     expect([guard.task.gates.review.ended, guard.finish()]).toEqual([1, 'deny']);
   });
 
-  test('T3 needs its verification and its review, and cannot be waived; T2 can', () => {
+  test('T3 needs all its gates, and cannot be waived; T2 can', () => {
     const heavy = session(HEAVY);
     heavy.answer({ choice: 'confirm' });
     heavy.write('a.js');
@@ -296,6 +412,8 @@ describe('finishing', () => {
     expect([heavy.finish(), heavy.last.objection.reason]).toEqual(['deny', expect.stringContaining('verification')]);
     expect(() => heavy.answer({ choice: 'waive', reason: 'late' })).toThrow('cannot be waived');
     heavy.round('verifier', PASS);
+    expect([heavy.finish(), heavy.last.objection.reason]).toEqual(['deny', expect.stringContaining('requirements')]);
+    heavy.round('planner', PASS);
     expect(heavy.finish()).toBe('none');
 
     const feature = changedFeature();

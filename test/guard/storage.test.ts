@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { locatePath } from '../../src/guard/session/places.js';
 import { readJournal, updateJournal } from '../../src/storage/journal.js';
 import { findWorkspace } from '../../src/storage/workspace.js';
-import { scratch } from '../support/cli.js';
+import { commitAll, git, scratch } from '../support/cli.js';
 
 const add = (file, during = () => {}) =>
   updateJournal(file, 1, (count = 0) => {
@@ -61,4 +61,17 @@ test('a path is located through dots and links, and scratch files are nowhere', 
     expect(locate(own)[0].own, own).toBe(true);
   }
   expect(locate('../.claude/commands/x.md')[0].own).toBe(false);
+});
+
+test('a file in a worktree is located as in the project, even in the temporary folder', () => {
+  const project = scratch({ 'orchestration/levels.yaml': '' });
+  commitAll(project);
+  for (const tree of [join(scratch(), 'tree'), join(project, '.claude/worktrees/tree')]) {
+    git(project, 'worktree', 'add', '--detach', tree);
+    const locate = (path) => locatePath(findWorkspace({ cwd: project }), tree, path);
+    expect([...locate('src/a.js'), ...locate('roles/x.yaml')]).toEqual([
+      { path: 'src/a.js', own: false },
+      { path: 'roles/x.yaml', own: true },
+    ]);
+  }
 });

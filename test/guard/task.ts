@@ -21,6 +21,7 @@ export function session(prompt, overrides = {}) {
       now: 0,
       canAsk: true,
       watch: false,
+      gatesRunBy: 'lead',
       locate: (path) => (path.startsWith('/tmp/') ? [] : [{ path, own: path.startsWith('.tiergate/') }]),
       howToRun: (gate) => `Run the ${gate}.`,
       ...overrides,

@@ -11,6 +11,9 @@ const STUBS = [
   'write',
   'bash',
   'subagent',
+  'send_message',
+  'terminal_send',
+  'workflow',
   ...['create', 'add_member', 'create_task', 'update_task'].map((name) => `agent_teams_${name}`),
 ];
 
@@ -142,5 +145,16 @@ describe('the real DSH tool pipeline', () => {
     await stop(child);
     await stop();
     expect(steered).toEqual([]);
+    expect(await call('send_message', { subagent_id: 'child' })).toBe('ran');
+    await stop(child);
+    expect(await call('send_message', { subagent_id: 'child' })).toContain('none is left');
+  });
+
+  test.each([
+    ['workflow', {}, 'any number of agents'],
+    ['terminal_send', { text: 'terraform apply' }, 'must confirm'],
+    ['bash', { command: 'touch 0043.py', workdir: 'db/migrations' }, 'must confirm'],
+  ])('%s is no way round the guard', async (tool, args, reason) => {
+    expect(await (await harness(LIGHT)).call(tool, args)).toContain(reason);
   });
 });

@@ -1,10 +1,12 @@
 import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { memberEnv } from '../../src/guard/session/membership.js';
 import { listSessions } from '../../src/guard/session/store.js';
+import { findWorkspace } from '../../src/storage/workspace.js';
 import { ledger, ledgerText } from '../guard/ledger.js';
 import { FEATURE, HEAVY, LIGHT, MIGRATION } from '../guard/task.js';
-import { CLI, emptyEnv, scratch, tiergate } from '../support/cli.js';
+import { CLI, commitAll, emptyEnv, git, scratch, tiergate } from '../support/cli.js';
 import { hasTerminal, inTerminal } from '../support/terminal.js';
 
 function hookSession(host, files = {}, flags = []) {
@@ -74,7 +76,43 @@ describe('claude-code', () => {
     const hook = hookSession('claude-code');
     hook.prompt(HEAVY);
     expect(hook.tool('mcp__cloud__listServices', {})).toBeUndefined();
-    expect(hook.tool('mcp__cloud__roll_out', {}).permissionDecision).toBe('ask');
+    for (const name of ['roll_out', 'delete_snapshot', 'update_status', 'search_and_replace'])
+      expect(hook.tool(`mcp__cloud__${name}`, {}).permissionDecision).toBe('ask');
+  });
+
+  test('a file that an MCP tool writes is graded', () => {
+    const hook = hookSession('claude-code');
+    hook.prompt(LIGHT);
+    expect(hook.tool('mcp__files__read_file', { path: MIGRATION })).toBeUndefined();
+    expect(hook.tool('mcp__files__write_file', { path: MIGRATION }).permissionDecision).toBe('ask');
+  });
+
+  test('a command that a person allowed confirms the task though it fails, and no other failure does', () => {
+    const hook = hookSession('claude-code');
+    hook.prompt(HEAVY);
+    const afterFailure = (error, tool_use_id) => {
+      hook.tool('Bash', { command: './ship.sh' }, { tool_use_id });
+      hook.send('PostToolUseFailure', { tool_use_id, error });
+      return hook.tool('Bash', { command: './ship.sh' })?.permissionDecision;
+    };
+    expect([afterFailure('The user rejected it', 'a'), afterFailure('Exit code 1\nno such host', 'b')]).toEqual([
+      'ask',
+      undefined,
+    ]);
+  });
+
+  test("a member's process in a worktree joins the lead's task, and one in another project does not", () => {
+    const project = scratch();
+    commitAll(project);
+    const tree = join(scratch(), 'tree');
+    git(project, 'worktree', 'add', '--detach', tree);
+    const env = memberEnv({ host: 'pi', session: 'lead', workspace: findWorkspace({ cwd: project }) });
+    for (const cwd of [tree, scratch()]) {
+      const event = { hook_event_name: 'PreToolUse', session_id: 'member', cwd, tool_name: 'Write' };
+      const input = JSON.stringify({ ...event, tool_input: { file_path: MIGRATION } });
+      expect(tiergate(cwd, ['hook', 'claude-code'], { input, env }).stdout).toContain('"ask"');
+    }
+    expect(ledger(project, 'objection')).toMatchObject([{ host: 'pi', session: 'lead' }]);
   });
 
   test('T2 ends after its review, which gets the slow model with no approval of the call', () => {

@@ -126,6 +126,21 @@ describe('the real Pi', () => {
     expect(existsSync(join(project, MIGRATION))).toBe(false);
   });
 
+  test.skipIf(!hasTerminal)('takes a confirmed T3 through its requirements, verification and review', async () => {
+    const { project, requests, pi } = await setUp({
+      fast: [write('a.js', 'early'), write('b.js'), 'Finished.', 'All checked.'],
+      slow: ['- [high] which region?\nVERDICT: needs_revision', 'R1: no downtime\nVERDICT: pass', 'LGTM', 'LGTM'],
+    });
+    await pi('deploy the billing service to production');
+    await inTerminal(project, ['confirm'], ['confirm']);
+    expect(await pi('deploy the billing service to production')).toMatchObject({ status: 0, stdout: 'All checked.\n' });
+    expect(requests.map(({ model }) => model[0]).join('')).toBe('fsfsfssf');
+    expect(['a.js', 'b.js'].map((name) => existsSync(join(project, name)))).toEqual([false, true]);
+    expect(lastText(requests[2])).toContain('which region?');
+    for (const told of [4, 5, 6]) expect(lastText(requests[told])).toContain('R1: no downtime');
+    expect(ledger(project, 'finish')).toMatchObject([{ outcome: 'done', tier: 'T3' }]);
+  });
+
   test('only records under --watch', async () => {
     const { project, pi } = await setUp([write(MIGRATION)], ['--watch']);
     expect(await pi('fix the typo')).toMatchObject({ status: 0, stderr: '' });

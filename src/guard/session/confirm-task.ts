@@ -4,7 +4,7 @@ import type { Tier } from '../../tiers.js';
 import { covers, needsConfirmation } from '../confirmation.js';
 import type { TaskState } from '../task.js';
 import { askPerson, type Dialog } from './ask.js';
-import { memberEnv } from './membership.js';
+import type { Lead } from './membership.js';
 import { loadSetting, type Session, submit } from './session.js';
 import { readSession } from './store.js';
 import { terminalDialog } from './terminal.js';
@@ -16,8 +16,8 @@ export interface Confirmation {
   tier: Tier;
   /** What to tell the user when the task may not start. */
   message: string;
-  /** Give this to the agent's process, so that an installed guard joins this task and does not ask again. */
-  env: Record<string, string>;
+  /** With its `memberEnv`, a guard that is installed in the agent joins this task and does not ask again. */
+  lead: Lead;
 }
 
 export interface ConfirmOptions {
@@ -60,6 +60,6 @@ export async function confirmTask(
     status,
     tier,
     message: `${state}, run "tiergate confirm ${id}" in a terminal, then run this again.`,
-    env: memberEnv(session),
+    lead: { workspace, host: session.host, session: session.session },
   };
 }

@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { POLICY_FOLDERS } from '../../policy/layout.js';
@@ -10,7 +10,8 @@ const GUARD_FILES = new RegExp(
   `(?:^|/)(?:${[
     '\\.tiergate(?:/.*)?',
     '\\.claude(?:/settings(?:\\.local)?\\.json)?',
-    '\\.codex(?:/hooks\\.json)?',
+    '\\.codex(?:/hooks\\.json|/config\\.toml)?',
+    'node_modules/tiergate/.*',
     '\\.pi(?:/extensions)?',
     '\\.(?:claude|codex|pi)(?:/agent)?/(?:agents|extensions)/tiergate[^/]*',
     '\\.dsh/(?:.*/)?cordis\\.patch\\.yml',
@@ -41,18 +42,30 @@ function isScratch(path: string): boolean {
   return folders.some((folder) => within(realPath(folder), path));
 }
 
-/** Where a path leads: relative to the project if it lies inside, and through links. */
+/** The linked git worktree that a path lies in, if it does. */
+export function worktreeOf(path: string): string | undefined {
+  const link = join(path, '.git');
+  if (!existsSync(link)) return dirname(path) === path ? undefined : worktreeOf(dirname(path));
+  return statSync(link).isFile() && /[\\/]worktrees[\\/][^\\/]+$/.test(readFileSync(link, 'utf8')) ? path : undefined;
+}
+
+/** Where a path leads: relative to the project or to a worktree if it lies inside, and through links. */
 export function locatePath({ project, root, localDir }: Workspace, cwd: string, typed: string): Place[] {
   const named = resolve(
     cwd,
     typed.replace(/^(?:~|\$HOME|\$\{HOME\})(?=[\\/]|$)/, homedir).replace(/^\$\{?TMPDIR\}?/, tmpdir),
   );
-  if (named.startsWith('/dev/') && !within(project, named)) return [];
+  if (named.startsWith('/dev/') && !named.startsWith('/dev/shm/')) return [];
   const real = realPath(named);
-  const ownFolders = root ? [...POLICY_FOLDERS, 'state'].map((folder) => join(root, folder)) : [localDir];
-  const inner = [within(project, named), within(realPath(project), real)].filter((path) => path !== undefined);
+  // What is written in a worktree, even one in the temporary folder, is merged into the project later.
+  const worktree = worktreeOf(dirname(real));
+  const [top, realTop] = worktree ? [worktree, worktree] : [project, realPath(project)];
+  const inner = [within(top, named), within(realTop, real)].filter((path) => path !== undefined);
   const paths = inner.length > 0 ? [...new Set(inner)] : [real.replaceAll('\\', '/')];
+  const ownFolders = root ? [...POLICY_FOLDERS, 'state'].map((folder) => join(root, folder)) : [localDir];
+  const targets = worktree ? [real, join(realPath(project), relative(worktree, real))] : [real];
   const own =
-    paths.some((path) => GUARD_FILES.test(path)) || ownFolders.some((folder) => within(realPath(folder), real));
+    paths.some((path) => GUARD_FILES.test(path)) ||
+    ownFolders.map((folder) => realPath(folder)).some((folder) => targets.some((path) => within(folder, path)));
   return inner.length === 0 && !own && isScratch(real) ? [] : paths.map((path) => ({ path, own }));
 }

@@ -9,7 +9,7 @@ import { decide, type Ruling } from '../guard.js';
 import type { GuardEntry } from '../ledger-entries.js';
 import type { Approval, TaskState } from '../task.js';
 import { locatePath } from './places.js';
-import { forgetOldSessions, listSessions, type SessionKey, updateSession } from './store.js';
+import { forgetOldSessions, listSessions, readSession, type SessionKey, updateSession } from './store.js';
 
 const ID_DIGITS = 10;
 
@@ -19,7 +19,7 @@ export const PROBE_SESSION = 'tiergate-doctor-';
 export type Setting = Pick<Situation, 'policy' | 'policyHash' | 'broken' | 'now'>;
 
 /** One conversation in a host, as its adapter describes it. */
-export interface Session extends SessionKey, Partial<Pick<Situation, 'canAsk' | 'watch' | 'howToRun'>> {
+export interface Session extends SessionKey, Partial<Pick<Situation, 'canAsk' | 'watch' | 'howToRun' | 'gatesRunBy'>> {
   workspace: Workspace;
   /** The folder that relative paths start from. Default: the project. */
   cwd?: string;
@@ -48,6 +48,7 @@ function situationOf(session: Session, setting: Setting, event: GuardEvent): Sit
     ...setting,
     canAsk,
     watch,
+    gatesRunBy: session.host === 'cli' ? 'run' : (session.gatesRunBy ?? 'lead'),
     fresh: { id, request: event.kind === 'prompt' ? hashOf(event.text.trim()) : id },
     locate: (path) => locatePath(workspace, cwd, path),
     howToRun: session.howToRun ?? ((gate) => `Have an agent that is not the author do the ${gate}.`),
@@ -102,6 +103,12 @@ function rule(session: Session, given: GuardEvent, setting: Setting): Submitted 
   });
   record(session, ruling, setting.now);
   return { ...ruling, setting };
+}
+
+/** Whether the guard waits to hear how this call ended. Of most it does not, and then no policy need be read. */
+export function awaitsCall(session: Session, call: string): boolean {
+  const task = readSession(session.workspace.localDir, session)?.task;
+  return task !== undefined && [...task.asked, ...task.members].some((each) => each.call === call);
 }
 
 /** Puts one event to the guard, stores the task and writes the ledger. Any number of processes may do so at once. */

@@ -1,7 +1,7 @@
 import type { GuardEvent } from '../../guard/events.js';
 import { modelFor } from '../../planning/members.js';
 import { type Fields, fieldsOf, textOf } from '../fields.js';
-import { eventsOfForeignTool } from '../hooks/foreign-tools.js';
+import { eventsOfMcpTool } from '../foreign-tools.js';
 import type { HookHost } from '../hooks/protocol.js';
 
 /** The Agent tool takes these and no model id. */
@@ -33,7 +33,7 @@ function eventsOfTool(tool: string, input: Fields, call: string): GuardEvent[] {
     case 'Workflow':
       return [{ kind: 'swarm', call }];
     default:
-      return eventsOfForeignTool(tool, call);
+      return eventsOfMcpTool(tool, input, call);
   }
 }
 

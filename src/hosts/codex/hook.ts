@@ -1,11 +1,11 @@
 import type { GuardEvent } from '../../guard/events.js';
 import { type Fields, fieldsOf, patchedPaths, textOf } from '../fields.js';
-import { eventsOfForeignTool } from '../hooks/foreign-tools.js';
+import { eventsOfMcpTool } from '../foreign-tools.js';
 import type { HookHost } from '../hooks/protocol.js';
 
 // Codex may put a namespace before the name of a team tool, with nothing between: `collaborationspawn_agent`.
 function eventsOfTool(tool: string, input: Fields, call: string): GuardEvent[] {
-  if (tool.startsWith('mcp__')) return eventsOfForeignTool(tool, call);
+  if (tool.startsWith('mcp__')) return eventsOfMcpTool(tool, input, call);
   const command = textOf(input.command) ?? '';
   // A patch may also come as a here-document in the shell.
   const patch: GuardEvent = { kind: 'write', call, paths: patchedPaths(command) };

@@ -3,13 +3,14 @@ import { SEVERITIES, VERDICTS } from '../../guard/ledger-entries.js';
 import { type Report, toReport } from '../../guard/review.js';
 import { gateOfTask } from '../../guard/wording.js';
 import { type Fields, listOf, patchedPaths, textOf } from '../fields.js';
+import { eventsOfMcpTool } from '../foreign-tools.js';
 
 function gateRounds(call: string, tasks: Fields[]): GuardEvent | undefined {
   const members = tasks.flatMap((task) => gateOfTask(task) ?? []).map((work) => ({ work, queued: true }));
   return members.length > 0 ? { kind: 'spawn', call, members } : undefined;
 }
 
-export const SUBAGENT_TOOLS = ['subagent', 'subagent_fork'];
+export const SUBAGENT_TOOLS = ['subagent', 'subagent_fork', 'spawn_teammate'];
 
 export function eventOfCall(
   tool: string,
@@ -17,7 +18,8 @@ export function eventOfCall(
   args: Fields,
   offered: TeamEvent['offered'],
 ): GuardEvent | undefined {
-  if (SUBAGENT_TOOLS.includes(tool)) return { kind: 'spawn', call, members: [{ title: textOf(args.description) }] };
+  if (SUBAGENT_TOOLS.includes(tool))
+    return { kind: 'spawn', call, members: [{ name: textOf(args.name), title: textOf(args.description) }] };
   switch (tool) {
     case 'write':
     case 'edit':
@@ -30,6 +32,17 @@ export function eventOfCall(
     case 'bash':
     case 'pwsh':
       return { kind: 'command', call, command: textOf(args.command) ?? '' };
+    case 'terminal_send':
+      return textOf(args.text) ? { kind: 'command', call, command: args.text as string } : undefined;
+    case 'send_message':
+    case 'followup_task': {
+      // With a `target`, send_message is the note between teammates, which wakes nobody.
+      const name = textOf(tool === 'send_message' ? args.subagent_id : args.target);
+      return name && name !== 'lead' ? { kind: 'resume', call, name } : undefined;
+    }
+    case 'workflow':
+    case 'ralph':
+      return { kind: 'swarm', call };
     case 'agent_teams_create':
       return { kind: 'team', call, profile: textOf(args.profile), offered };
     case 'agent_teams_add_member':
@@ -42,7 +55,7 @@ export function eventOfCall(
         listOf(args.operations).filter(({ action }) => action === 'add_task'),
       );
     default:
-      return undefined;
+      return eventsOfMcpTool(tool, args, call)[0];
   }
 }
 

@@ -94,8 +94,10 @@ class DshGuard {
     const session = this.session(exec.agent);
     const offered =
       exec.name === 'agent_teams_create' ? profilesOf((await loadSetting(session.workspace)).policy, this.config) : [];
-    const event = eventOfCall(exec.name, exec.callId, fieldsOf(exec.arguments), offered);
-    const decision: Decision = event ? await submitAsking(session, event, this.asker(exec)) : {};
+    const args = fieldsOf(exec.arguments);
+    const event = eventOfCall(exec.name, exec.callId, args, offered);
+    const cwd = resolve(session.cwd ?? '', textOf(args.workdir) ?? '');
+    const decision: Decision = event ? await submitAsking({ ...session, cwd }, event, this.asker(exec)) : {};
     if (decision.briefing) exec.agent?.inject(message(decision.briefing, decision.notice));
     return decision;
   }

@@ -34,7 +34,7 @@ export type HookInput = CommonInput &
     | { hook_event_name: 'UserPromptSubmit'; prompt: string; source?: string }
     | ({ hook_event_name: 'PreToolUse' } & ToolFields)
     | ({ hook_event_name: 'PostToolUse'; tool_response: unknown } & ToolFields)
-    | ({ hook_event_name: 'PostToolUseFailure' } & ToolFields)
+    | ({ hook_event_name: 'PostToolUseFailure'; error?: string } & ToolFields)
     | ({ hook_event_name: 'SubagentStop' } & StopFields)
     | ({ hook_event_name: 'Stop' } & StopFields)
   );

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import type { Decision } from '../../guard/events.js';
 import { joinedSession } from '../../guard/session/membership.js';
-import { type Session, submit } from '../../guard/session/session.js';
+import { awaitsCall, type Session, submit } from '../../guard/session/session.js';
 import { parseJson } from '../../json.js';
 import { InputError } from '../../problems.js';
 import { decodeText } from '../../storage/text.js';
@@ -47,11 +47,14 @@ async function answer(name: HookHostName, input: HookInput, { watch, root }: Hoo
     canAsk: host.canAsk(input),
     watch,
     howToRun: (gate, member, policy) =>
-      `For the ${gate}, start the "${agentName(policy, member)}" agent with the request and the files changed, once the change is complete.`,
+      gate === 'requirements'
+        ? `First start the "${agentName(policy, member)}" agent with the request, and work to the requirements that it freezes.`
+        : `For the ${gate}, start the "${agentName(policy, member)}" agent with the request and the files changed, once the change is complete.`,
   };
   const joined = joinedSession(session, process.env);
   let decision: Decision = {};
   for (const event of eventsOf(host, input)) {
+    if (event.kind === 'ran' && !awaitsCall(joined, event.call)) continue;
     const ruling = await submit(joined, event);
     if (ruling.gear && 'tool_input' in input) {
       const updated = host.inGear?.(fieldsOf(input.tool_input), ruling.gear, ruling.setting.policy);

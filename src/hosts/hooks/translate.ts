@@ -24,14 +24,18 @@ export function eventsOf(host: HookHost, input: HookInput): GuardEvent[] {
     case 'PostToolUse':
       return [{ kind: 'ran', call: input.tool_use_id, started: host.startedBy(input.tool_response) }];
     case 'PostToolUseFailure':
-      return [{ kind: 'ran', call: input.tool_use_id, failed: true }];
+      // A command that has an exit code did run, so the person had allowed it.
+      return [{ kind: 'ran', call: input.tool_use_id, failed: !/^Exit code \d/.test(input.error ?? '') }];
     case 'SubagentStop': {
       const report = parseReport(input.last_assistant_message ?? '');
       return by ? [{ kind: 'report', by, report, returnable: !input.stop_hook_active }] : [];
     }
     case 'Stop': {
-      const membersAtWork = input.background_tasks?.some(({ type }) => type === 'subagent');
-      return [{ kind: 'finish', lastMessage: input.last_assistant_message ?? undefined, membersAtWork }];
+      const running = input.background_tasks?.map(({ type }) => type);
+      const membersAtWork = running?.includes('subagent');
+      // A teammate is listed while it idles too, so it proves neither.
+      const membersGone = running && !membersAtWork && !running.some((type) => type.includes('teammate'));
+      return [{ kind: 'finish', lastMessage: input.last_assistant_message ?? undefined, membersAtWork, membersGone }];
     }
     default:
       return [];

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { ContextEvent, ExtensionAPI, ExtensionContext } from '@mariozechner/pi-coding-agent';
 import type { Session } from '../../guard/session/session.js';
 import { contentText } from '../fields.js';
-import { dueGate, runGates } from './gates.js';
+import { type Brief, dueGate, runGates } from './gates.js';
 
 type Messages = ContextEvent['messages'];
 
@@ -32,6 +32,7 @@ function requestIn(messages: Messages): string {
  */
 export class Checkpoints {
   private readonly results = new Map<string, string>();
+  readonly brief: Brief = { request: '', requirements: new Map() };
   private queued = false;
   private worked = false;
 
@@ -48,10 +49,11 @@ export class Checkpoints {
   }
 
   async fill(session: Session, messages: Messages, ctx: ExtensionContext): Promise<Messages> {
+    this.brief.request = requestIn(messages);
     const reached = checkpointId(messages.at(-1));
     if (reached && !this.results.has(reached)) {
       [this.queued, this.worked] = [false, false];
-      const result = await runGates(session, requestIn(messages), ctx);
+      const result = await runGates(session, this.brief, ctx);
       this.results.set(reached, `Tiergate: ${result}`);
       ctx.ui.notify(`Tiergate: ${result}`);
     } else if (this.worked && !this.queued && (await dueGate(session))) {

@@ -2,10 +2,11 @@ import type { ExtensionAPI, ExtensionContext } from '@mariozechner/pi-coding-age
 import type { Decision, GuardEvent } from '../../guard/events.js';
 import { askPerson, submitAsking } from '../../guard/session/ask.js';
 import { joinedSession, MEMBER_VARIABLE, memberEnv } from '../../guard/session/membership.js';
-import { type Session, submit } from '../../guard/session/session.js';
+import { type Session, type Submitted, submit } from '../../guard/session/session.js';
 import { findWorkspace } from '../../storage/workspace.js';
 import { contentText } from '../fields.js';
 import { Checkpoints } from './checkpoint.js';
+import { freezeRequirements } from './gates.js';
 import { eventOfCall, reportsOfSubagents } from './tools.js';
 
 const EXIT = { unreviewed: 1, couldNotRun: 2, needsPerson: 3 };
@@ -46,12 +47,16 @@ class PiGuard {
       cwd: ctx.cwd,
       canAsk: ctx.hasUI,
       watch: this.watch,
-      howToRun: (gate) => `Tiergate runs the ${gate} itself when you finish.`,
+      gatesRunBy: 'adapter',
+      howToRun: (gate) =>
+        gate === 'requirements'
+          ? 'Tiergate has the requirements frozen itself, before your first change.'
+          : `Tiergate runs the ${gate} itself when you finish.`,
     };
     return joinedSession(own, process.env);
   }
 
-  private async ask(ctx: ExtensionContext, event: GuardEvent): Promise<Decision> {
+  private async ask(ctx: ExtensionContext, event: GuardEvent): Promise<Submitted> {
     const session = this.session(ctx);
     const ruling = await submitAsking(session, event, ({ setting, task }) => askPerson(ctx.ui, setting, task));
     if (ruling.notice) show(ctx, ruling.notice);
@@ -77,9 +82,20 @@ class PiGuard {
     }
   }
 
+  /** The ruling on a tool call, once the requirements have had the round that it waits for. */
+  private async rule(ctx: ExtensionContext, event: GuardEvent): Promise<Decision> {
+    const first = await this.ask(ctx, event);
+    const { task, setting } = first;
+    if (!first.awaitsRequirements || !task) return first;
+    const told = await freezeRequirements(this.session(ctx), { ...setting, task }, this.checkpoints.brief, ctx);
+    const second = await this.ask(ctx, event);
+    if (second.awaitsRequirements) return { objection: { answer: 'deny', reason: told } };
+    return { ...second, briefing: [first.briefing, told].filter(Boolean).join('\n') };
+  }
+
   /** The reason to block a tool call, if there is one. A throw blocks it too. */
   async objection(ctx: ExtensionContext, event: GuardEvent): Promise<string | undefined> {
-    const { objection, briefing } = await this.ask(ctx, event);
+    const { objection, briefing } = await this.rule(ctx, event);
     this.news = briefing ?? this.news;
     this.denials = objection ? this.denials + 1 : 0;
     if (this.denials >= MOST_DENIALS_IN_A_ROW) ctx.abort();

@@ -3,11 +3,12 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ExtensionContext } from '@mariozechner/pi-coding-agent';
-import { type OpenGate, openGates } from '../../guard/gates.js';
-import { formatFindings, parseReport, type Report, reviewPrompt } from '../../guard/review.js';
+import { openGates } from '../../guard/gates.js';
+import { formatFindings, parseReport, REPORT_FORMAT, type Report, reviewPrompt } from '../../guard/review.js';
 import { memberEnv } from '../../guard/session/membership.js';
 import { loadSetting, type Session, submit } from '../../guard/session/session.js';
 import { readSession } from '../../guard/session/store.js';
+import { cellOf, type StaffedGate, staffedGates } from '../../guard/step.js';
 import type { TaskState } from '../../guard/task.js';
 import { type Policy, resolved } from '../../policy/policy.js';
 import { MEBIBYTE } from '../../storage/text.js';
@@ -16,11 +17,19 @@ import type { Gear } from '../../tiers.js';
 import { PI_TOOLS } from './tools.js';
 
 const LONGEST_ROUND_MS = 20 * 60 * 1000;
+const LONGEST_REQUIREMENTS = 20_000;
 
 interface Due {
   policy: Policy;
   task: TaskState;
-  open: OpenGate;
+  open: StaffedGate;
+}
+
+/** What the gates' members are told of the task. */
+export interface Brief {
+  request: string;
+  /** By task id, as the requirements gate froze them. */
+  requirements: Map<string, string>;
 }
 
 /** The next gate that can run, if the task owes one. */
@@ -62,12 +71,18 @@ function runPi(
   });
 }
 
-async function runRound(
-  session: Session,
-  { policy, task, open }: Due,
-  request: string,
-  ctx: ExtensionContext,
-): Promise<Report> {
+function promptFor({ policy, task, open: { gate, member } }: Due, { request, requirements }: Brief): string {
+  const rolePrompt = resolved(policy.roles, member.name).prompt;
+  const known = requirements.get(task.id);
+  const text = known ? `${request}\n\nThe requirements:\n${known}` : request;
+  if (gate !== 'requirements')
+    return reviewPrompt({ rolePrompt, task: text, paths: task.paths, earlier: task.gates[gate].findings });
+  const asked = 'Answer with the requirements in full. Put any question for the user in a finding.';
+  return [rolePrompt.trim(), `The request:\n<request>\n${text}\n</request>`, asked, REPORT_FORMAT].join('\n\n');
+}
+
+async function runRound(session: Session, due: Due, brief: Brief, ctx: ExtensionContext): Promise<Report> {
+  const { policy, task, open } = due;
   const { gate, member } = open;
   const id = randomUUID();
   const by = { id, role: member.name };
@@ -81,31 +96,47 @@ async function runRound(
   const model = modelOf(policy, member.gear, ctx);
   const tools = member.toolPolicy.flatMap((capability) => PI_TOOLS[capability]).join(',');
   const args = ['--print', '--session', transcript, '--tools', tools, ...(model ? ['--model', model] : [])];
-  const rolePrompt = resolved(policy.roles, member.name).prompt;
-  const prompt = reviewPrompt({ rolePrompt, task: request, paths: task.paths, earlier: task.gates[gate].findings });
+  ctx.ui.setStatus('tiergate', `${task.tier}: ${gate} running`);
   try {
-    const report = parseReport(await runPi(args, prompt, memberEnv(session, by), ctx));
+    const text = await runPi(args, promptFor(due, brief), memberEnv(session, by), ctx);
+    const report = parseReport(text);
+    if (gate === 'requirements') brief.requirements.set(task.id, text.slice(0, LONGEST_REQUIREMENTS));
     await submit(session, { kind: 'report', by, report, transcript });
     return report;
   } catch (error) {
     await submit(session, { kind: 'ran', call: id, failed: true });
     throw error;
+  } finally {
+    ctx.ui.setStatus('tiergate', task.tier);
   }
 }
 
+/** One round of the requirements gate, before the task's first change. Returns what the lead is told. */
+export async function freezeRequirements(
+  session: Session,
+  { policy, task }: Omit<Due, 'open'>,
+  brief: Brief,
+  ctx: ExtensionContext,
+): Promise<string> {
+  const [open] = staffedGates(cellOf({ policy }, task)) as [StaffedGate];
+  const { verdict } = await runRound(session, { policy, task, open }, brief, ctx);
+  const state =
+    verdict === 'pass'
+      ? 'the requirements are frozen. Work to them, and mend what you have done if it does not meet them.'
+      : 'nothing changes until the requirements pass. Put what is open to the user, or settle it and try again.';
+  return `Tiergate: ${state}\n${brief.requirements.get(task.id)}`;
+}
+
 /** Runs the gates that are due, each in a Pi of its own, until one does not pass. Returns what the lead is told. */
-export async function runGates(session: Session, request: string, ctx: ExtensionContext): Promise<string> {
+export async function runGates(session: Session, brief: Brief, ctx: ExtensionContext): Promise<string> {
   const results: string[] = [];
   for (let due = await dueGate(session); due; due = await dueGate(session)) {
     const { gate } = due.open;
-    ctx.ui.setStatus('tiergate', `${due.task.tier}: independent ${gate} running`);
     let report: Report;
     try {
-      report = await runRound(session, due, request, ctx);
+      report = await runRound(session, due, brief, ctx);
     } catch (error) {
       return `The independent ${gate} could not run: ${(error as Error).message}\nTell the user that the change is unchecked.`;
-    } finally {
-      ctx.ui.setStatus('tiergate', due.task.tier);
     }
     results.push(`The independent ${gate}: ${report.verdict ?? 'no verdict'}.`, formatFindings(report.findings));
     if (report.verdict === 'pass') continue;

@@ -2,6 +2,7 @@ import type { GuardEvent } from '../../guard/events.js';
 import { parseReport } from '../../guard/review.js';
 import type { Capability } from '../../policy/policy.schema.js';
 import { contentText, type Fields, fieldsOf, listOf, textOf } from '../fields.js';
+import { eventOfForeignTool } from '../foreign-tools.js';
 
 export const PI_TOOLS: Record<Capability, string[]> = {
   read: ['read', 'grep', 'find', 'ls'],
@@ -15,7 +16,8 @@ export function eventOfCall(tool: string, call: string, input: Fields): GuardEve
   if (PI_TOOLS.write.includes(tool))
     return { kind: 'write', call, paths: [(textOf(input.path) ?? '').replace(/^@/, '')] };
   if (tool === 'bash') return { kind: 'command', call, command: textOf(input.command) ?? '' };
-  if (tool !== 'subagent') return undefined;
+  if (PI_TOOLS.read.includes(tool)) return undefined;
+  if (tool !== 'subagent') return eventOfForeignTool(tool, input, call);
   // The tool of Pi's sample extension starts one agent, several at once, or a chain.
   const members = [input, ...listOf(input.tasks), ...listOf(input.chain)].flatMap(({ agent }) => textOf(agent) ?? []);
   return { kind: 'spawn', call, members: members.map((role) => ({ role })) };
