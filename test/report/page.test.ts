@@ -111,7 +111,11 @@ describe.skipIf(SKIPPED)('the page in Chromium', () => {
     expect(await page.locator('#runs .name').first().innerText()).toBe('orders-migration');
     expect(await page.innerText('#runs')).toMatch(/T3\s+\$4\.00\s+1M\s+200/);
     expect(await page.locator('#router .figure').allInnerTexts()).toEqual(['64.0%', '20.0%', '6.0%']);
-    expect(await page.locator('.advice').allInnerTexts()).toEqual([expect.stringContaining('Above 5%')]);
+    expect(await page.locator('#router .advice').allInnerTexts()).toEqual([
+      expect.stringContaining('Above 5%'),
+      expect.stringContaining('Above 10%'),
+    ]);
+    expect(await page.innerText('.tile[href="#router"]')).toContain('latest calls are degraded');
     expect(await page.innerText('#router table')).toMatch(/main\/small\s+open/);
     expect(await page.locator('text.baseline').allTextContents()).toEqual(['cascade', 'always-reflect']);
   });
@@ -131,7 +135,10 @@ describe.skipIf(SKIPPED)('the page in Chromium', () => {
     ]);
     await page.click('#verifier summary');
     const claims = await page.locator('#verifier td:nth-child(3)').allInnerTexts();
-    expect(claims.filter((claim) => /\p{Script=Han}/u.test(claim)).length).toBeGreaterThan(20);
+    expect(claims.filter((claim) => !/\p{Script=Han}/u.test(claim))).toEqual([]);
+    expect(claims.length).toBeGreaterThan(20);
+    const hidden = (scrollers) => scrollers.map((each) => each.scrollWidth - each.clientWidth);
+    expect(await page.locator(':is(.matrix, .wide) > .scroller').evaluateAll(hidden)).toEqual([0, 0, 0]);
 
     await page.focus('nav a:last-child');
     for (const key of ['Tab', 'Enter', 'Tab', 'Enter']) await page.keyboard.press(key);
@@ -146,9 +153,12 @@ describe.skipIf(SKIPPED)('the page in Chromium', () => {
     expect(await page.innerText('.working')).toMatch(/Most requirements rounds\s+3\s+–\s+4\s+4\s+3/);
     await page.getByRole('button', { name: 'writer' }).press('Enter');
     expect(await page.innerText('#graph')).toContain('Used by: writing');
-    expect(await page.innerText('#solved')).toBe('50.0%');
-    await page.getByRole('slider').press('ArrowRight');
-    expect([await page.innerText('#budget'), await page.innerText('#solved')]).toEqual(['$0.07', '70.0%']);
+    const reading = async () => [await page.innerText('#budget'), await page.innerText('#solved')];
+    expect(await reading()).toEqual(['$0.06', '50.0%']);
+    await page.getByRole('slider').press('End');
+    expect(await reading()).toEqual(['$0.07', '70.0%']);
+    await page.getByRole('slider').press('ArrowLeft');
+    expect(await reading()).toEqual(['$0.0694', '50.0%']);
   });
 
   test("users' text stays text", async () => {

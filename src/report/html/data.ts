@@ -4,33 +4,36 @@ import { type Run, sum } from '../../audit/run.js';
 import { type JudgedRun, judgeRuns, type TierSummary } from '../../audit/runs.js';
 import { kindOfFile } from '../../policy/layout.js';
 import type { Policy } from '../../policy/policy.js';
-import type { Breakpoint, Calibration } from '../../recovery/calibration.js';
+import type { Calibration } from '../../recovery/calibration.js';
 import type { Evaluation } from '../../recovery/evaluation.js';
 import type { BreakerState } from '../../routing/breaker.js';
 import type { ModelsFile } from '../../routing/models.schema.js';
 import type { Verification } from '../../verify-tiers.js';
+import { type BudgetStop, budgetStops } from './budget-stops.js';
 import type { RouterHealth } from './router-health.js';
 
 const MOST_RUNS = 200;
 const MOST_CATCHES = 20;
 const MOST_FINDINGS = 100;
-const MOST_BUDGETS = 200;
 
-export type PageRun = Pick<
-  JudgedRun,
-  | 'id'
-  | 'source'
-  | 'startedAt'
-  | 'tier'
-  | 'fit'
-  | 'deviations'
-  | 'planned'
-  | 'tasks'
-  | 'members'
-  | 'reviewRounds'
-  | 'findings'
-  | 'spend'
->;
+const RUN_KEYS = [
+  'id',
+  'source',
+  'startedAt',
+  'tier',
+  'fit',
+  'deviations',
+  'planned',
+  'tasks',
+  'members',
+  'reviewRounds',
+  'findings',
+  'spend',
+  'waived',
+  'unfinished',
+] as const;
+
+export type PageRun = Pick<JudgedRun, (typeof RUN_KEYS)[number]>;
 
 /** Everything that the page shows. It holds no prompt, goal, address or key, and does not grow with the ledger. */
 export interface PageData {
@@ -47,8 +50,7 @@ export interface PageData {
   skipped: number;
   router: RouterHealth;
   evaluation?: Pick<Evaluation, 'rows' | 'splits' | 'budget' | 'policies' | 'curve'>;
-  /** The table is in order of rising budget. */
-  calibration?: Pick<Calibration, 'rows' | 'table'> & { budget?: number };
+  calibration?: { rows: number; budget?: number; stops: BudgetStop[] };
   /** Present when a running gateway serves the page. */
   live?: { breakers: Record<string, BreakerState> };
 }
@@ -95,19 +97,8 @@ function pageRuns(policy: Policy, records: readonly Run[]): PageData['runs'] {
   const { runs, tiers, unreviewedT3 } = judgeRuns(policy, records, { limit: MOST_RUNS });
   // The name of a task that only the gateway saw is whatever a client sent; it counts in its tier's spend.
   const judged = runs.filter(({ fit }) => fit);
-  const shown = judged.map((run): PageRun => {
-    const { id, source, startedAt, tier, fit, deviations, planned, tasks, members, reviewRounds, findings, spend } =
-      run;
-    return { id, source, startedAt, tier, fit, deviations, planned, tasks, members, reviewRounds, findings, spend };
-  });
+  const shown = judged.map((run) => Object.fromEntries(RUN_KEYS.map((key) => [key, run[key]])) as PageRun);
   return { count: sum(tiers.flatMap(({ fits }) => Object.values(fits))), unreviewedT3, shown, tiers };
-}
-
-/** The rows that some budget selects, thinned evenly with both ends kept. */
-function budgetRows(table: readonly Breakpoint[]): Breakpoint[] {
-  const rows = table.filter(({ budget }, index) => budget !== table[index - 1]?.budget).reverse();
-  const stride = Math.ceil(rows.length / MOST_BUDGETS);
-  return rows.filter((_, index) => index % stride === 0 || index === rows.length - 1);
 }
 
 export function pageData({
@@ -141,7 +132,7 @@ export function pageData({
     calibration: calibration && {
       rows: calibration.rows,
       budget: calibration.budget,
-      table: budgetRows(calibration.table),
+      stops: budgetStops(calibration),
     },
   };
 }

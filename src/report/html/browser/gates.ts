@@ -9,17 +9,12 @@ const TONES = { keep: 'good', demote: 'warn', 'no evidence': 'quiet' } as const;
 const CATCHES_UNFOLDED = 3;
 
 function catchLine(
-  { run, task, tier, at, findings, possibleUnderGrading }: Gate['catches'][number],
+  { run, task, tier, at, findings, sentBack, possibleUnderGrading }: Gate['catches'][number],
   words: Words,
 ): ComponentChild {
-  const what = findingsText(findings, words) || words.gates.sentBack;
+  const what = [task, findingsText(findings, words), sentBack && words.gates.sentBack, when(at, words.locale, 'day')];
   const flag = possibleUnderGrading && el('span', 'status warn', words.gates.underGraded);
-  return el(
-    'li',
-    '',
-    tierTag(tier),
-    el('div', '', el('b', '', run), note(`${task} · ${what} · ${when(at, words.locale, 'day')}`), flag),
-  );
+  return el('li', '', tierTag(tier), el('div', '', el('b', '', run), note(what.filter(Boolean).join(' · ')), flag));
 }
 
 function evidenceOf(gate: Gate, words: Words): ComponentChild {
@@ -34,7 +29,7 @@ function evidenceOf(gate: Gate, words: Words): ComponentChild {
   const lines = gate.catches.map((each) => catchLine(each, words));
   const folded = lines.splice(CATCHES_UNFOLDED);
   return [
-    el('p', '', el('strong', 'figure', count(gate.catchCount)), gates.caught(gate.catchCount)),
+    el('p', '', el('strong', 'figure', count(gate.catchCount)), gates.caught(gate.catchCount, gate.sentBack)),
     note(words.gates.findings(findingsText(gate.findings, words) || '–')),
     el('ul', 'catches', lines),
     folded.length > 0 && el('details', '', el('summary', '', words.more(folded.length)), el('ul', 'catches', folded)),
@@ -42,7 +37,7 @@ function evidenceOf(gate: Gate, words: Words): ComponentChild {
 }
 
 export function Gates({ data, words }: Props): ComponentChild {
-  if (data.gates.every(({ verdict }) => verdict === 'no evidence'))
+  if (data.gates.every(({ verdict, earlierCatches }) => verdict === 'no evidence' && earlierCatches === 0))
     return empty(words.gates.empty, 'report --runs DIR', 'audit --runs DIR');
   const cards = data.gates.map((gate) =>
     el(
@@ -50,6 +45,8 @@ export function Gates({ data, words }: Props): ComponentChild {
       'card stack',
       el('h3', '', words.kind[gate.gate], badge(TONES[gate.verdict], words.gates.verdict[gate.verdict])),
       evidenceOf(gate, words),
+      gate.earlierCatches > 0 && note(words.gates.earlier(gate.earlierCatches)),
+      gate.selfChecks + gate.unreadable > 0 && note(words.gates.notCounted(gate.selfChecks, gate.unreadable)),
     ),
   );
   return el('div', 'thirds', cards);

@@ -7,6 +7,7 @@ import type { Policy } from '../../../policy/policy.js';
 import { el, type Props, place, scroller } from './parts.js';
 
 const COLUMNS = ['strategy', 'domain', 'role', 'suite'] as const;
+const DEAD_NAMED = 8;
 const ROW_PX = 34;
 /** Across the drawing, in percent. */
 const [COLUMN_STEP, NODE_WIDTH] = [26, 17];
@@ -84,9 +85,8 @@ export function Graph({ data: { policy, notes }, words }: Props): ComponentChild
   );
   const headings = COLUMNS.map((kind) => h('span', { style: { width: `${COLUMN_STEP}%` } }, words.graph.column[kind]));
   const list = (related: Set<PolicyNode>): string => [...related].map(({ id }) => id).join(words.comma) || '–';
-  const hint = nodes.some(({ dead }) => dead)
-    ? [words.graph.prune, ' ', el('code', '', 'tiergate audit --prune')]
-    : words.graph.hint;
+  const dead = nodes.filter((node) => node.dead);
+  const named = list(new Set(dead.slice(0, DEAD_NAMED))) + (dead.length > DEAD_NAMED ? '…' : '');
   return el(
     'div',
     'card',
@@ -94,8 +94,10 @@ export function Graph({ data: { policy, notes }, words }: Props): ComponentChild
     h(
       'p',
       { class: 'note', 'aria-live': 'polite' },
-      chosen[0] ? words.graph.relations(chosen[0].id, list(chosen[0].uses), list(chosen[0].usedBy)) : hint,
+      chosen[0] ? words.graph.relations(chosen[0].id, list(chosen[0].uses), list(chosen[0].usedBy)) : words.graph.hint,
     ),
+    dead.length > 0 &&
+      el('p', 'advice warn', words.graph.prune(named), ' ', el('code', 'unbroken', 'tiergate audit --prune')),
     notes.length > 0 &&
       el(
         'details',

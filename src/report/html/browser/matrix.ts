@@ -100,6 +100,7 @@ export function Matrix(props: Props): ComponentChild {
     el(
       'div',
       'card matrix',
+      note(matrix.order),
       table(words.sections.policy.title, [matrix.domain, matrix.before, ...TIERS.map(tierHeading)], rows),
       el('div', 'legend', el('span', '', matrix.boundBy), legend),
       chosen && Object.hasOwn(policy.domains, chosen.domain) ? working(policy, chosen, words) : note(matrix.hint),

@@ -21,8 +21,14 @@ function runsTile({ data: { runs }, words: { overview } }: Props): Tile {
   ];
 }
 
-function routerTile({ data: { router }, words: { overview } }: Props): Tile {
+function routerTile({ data: { router, live }, words: { overview } }: Props): Tile {
   if (router.total.calls === 0) return ['quiet', '–', overview.noData];
+  const open = Object.values(live?.breakers ?? {}).filter((state) => state === 'open').length;
+  if (open > 0) return ['bad', count(router.total.calls), overview.open(open)];
+  // A long healthy record must not hide a model that is failing now.
+  const latest = router.series.at(-1) ?? router.total;
+  if (readingOf('degradation', latest).state === 'far-above')
+    return ['bad', count(router.total.calls), overview.degrading];
   const outside = FIGURES.map((figure) => readingOf(figure, router.total).tone).filter(
     (tone) => tone === 'warn' || tone === 'bad',
   );

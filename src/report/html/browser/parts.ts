@@ -56,7 +56,11 @@ export function table(
     scope: 'col' | 'row' | undefined,
     content: ComponentChild,
     column: number,
-  ): ComponentChild => h(tag, { scope, class: numeric.includes(column) ? 'number' : undefined }, content);
+  ): ComponentChild => {
+    // On a phone a wide table becomes cards, whose cells carry their own headings.
+    const label = tag === 'td' && typeof headings[column] === 'string' ? headings[column] : undefined;
+    return h(tag, { scope, class: numeric.includes(column) ? 'number' : undefined, 'data-label': label }, content);
+  };
   const head = el(
     'tr',
     '',

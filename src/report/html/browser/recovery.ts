@@ -1,7 +1,6 @@
 import { type ComponentChild, h } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Performance } from '../../../recovery/evaluation.js';
-import { roundedUp } from '../../../recovery/policy.js';
 import { usd } from '../../recovery.js';
 import type { PageData } from '../data.js';
 import { Chart, line, roundAxis, type Scales } from './chart.js';
@@ -96,18 +95,13 @@ function BudgetSlider({
   calibration: NonNullable<PageData['calibration']>;
   words: Words;
 }): ComponentChild {
-  const [{ table: steps, rows, budget: saved }, { recovery }] = [calibration, words];
-  const start =
-    saved === undefined
-      ? steps.length >> 1
-      : Math.max(
-          0,
-          steps.findLastIndex(({ budget }) => budget <= saved),
-        );
-  const [index, setIndex] = useState(start);
-  const step = steps[Math.min(index, steps.length - 1)];
+  const [{ stops: steps, rows, budget: saved }, { recovery }] = [calibration, words];
+  const [index, setIndex] = useState(
+    saved === undefined ? steps.length >> 1 : steps.findIndex(({ budget }) => budget >= saved),
+  );
+  const step = steps[index] ?? steps.at(-1);
   if (!step) return null;
-  const budget = roundedUp(step.budget);
+  const { budget } = step;
   const figure = (id: string, label: string, value: string): ComponentChild =>
     el('div', '', el('span', 'label', label), h('strong', { class: 'figure', id }, value));
   return [

@@ -48,19 +48,27 @@ function figureChart(figure: Figure, { data, words }: Props): ComponentChild {
 
 function figureCard(figure: Figure, props: Props): ComponentChild {
   const { total, series } = props.data.router;
-  const latest =
-    series.length > 1 ? series.map((step) => shareOf(figure, step)).findLast((each) => each !== undefined) : undefined;
+  const latest = series.length > 1 ? series.findLast((step) => shareOf(figure, step) !== undefined) : undefined;
+  const now = latest && readingOf(figure, latest);
   const { figures, state: stateNames } = props.words.router;
   const { name, band, advice } = figures[figure];
-  const [share, { state, tone }] = [shareOf(figure, total), readingOf(figure, total)];
+  const [share, overall] = [shareOf(figure, total), readingOf(figure, total)];
   return h(
     'div',
     { class: 'card stack', id: figure },
-    el('h3', '', name, badge(tone, stateNames[state])),
+    el('h3', '', name, badge(overall.tone, stateNames[overall.state])),
     el('p', '', el('strong', 'figure', share === undefined ? '–' : percent(share)), el('span', 'muted', band)),
     figureChart(figure, props),
-    latest !== undefined && el('p', 'latest', props.words.router.latest(percent(latest))),
-    Object.entries(advice).map(([applies, text]) => el('p', applies === state ? `advice ${tone}` : 'note', text)),
+    now &&
+      el(
+        'p',
+        `status ${now.tone}`,
+        props.words.router.latest(percent(shareOf(figure, latest) ?? 0), stateNames[now.state]),
+      ),
+    Object.entries(advice).map(([applies, text]) => {
+      const reading = [overall, now].find((each) => each?.state === applies);
+      return el('p', reading ? `advice ${reading.tone}` : 'note', text);
+    }),
   );
 }
 
@@ -99,7 +107,7 @@ function modelTable({ data: { router, live }, words }: Props): ComponentChild {
     rows.length > 0 &&
     el(
       'div',
-      'card',
+      'card wide models',
       table(words.router.headings[0] ?? '', words.router.headings, rows, [2, 3]),
       !live && note(words.router.asRecorded),
     )

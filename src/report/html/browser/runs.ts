@@ -12,6 +12,7 @@ import type { Words } from './words/en.js';
 
 const TONES = { 'too light': 'bad', 'too heavy': 'warn', right: 'good' } as const;
 const RUNS_UNFOLDED = 8;
+const SPEND_COLUMNS = 2;
 
 function cost(spend: Spend | undefined): string {
   if (!spend || spend.unpricedCalls === spend.calls) return '–';
@@ -53,16 +54,23 @@ function against(actual: number, allowed: number): ComponentChild {
   return [el('b', actual > allowed ? 'over' : '', actual), el('span', 'muted', ` / ${allowed}`)];
 }
 
+function reasonFor(deviation: Deviation, { runs, kind }: Words): string {
+  if (deviation.kind === 'missing') return runs.missing(kind[deviation.gate]);
+  if (deviation.kind !== 'rounds') return runs.tooMany[deviation.kind];
+  return (deviation.allowed === 0 ? runs.unplanned : runs.extraRounds)(kind[deviation.gate]);
+}
+
 function runRow(run: PageRun, words: Words): ComponentChild[] {
   const { fit = 'right', planned } = run;
-  const reason = (each: Deviation): string[] => {
-    if (each.kind === 'missing') return [words.runs.missing(words.kind[each.gate])];
-    return each.kind === 'rounds' && each.gate !== 'review' ? [words.runs.extra(words.kind[each.gate])] : [];
-  };
+  const reasons = [
+    ...run.deviations.map((each) => reasonFor(each, words)),
+    run.waived && words.runs.waived,
+    run.unfinished && words.runs.unfinished,
+  ];
   return [
     [el('span', 'name', run.id), el('small', '', `${run.source} · ${when(run.startedAt, words.locale, 'day')}`)],
     tierTag(run.tier),
-    [badge(TONES[fit], words.runs.fit[fit]), el('small', '', run.deviations.flatMap(reason).join(words.comma))],
+    [badge(TONES[fit], words.runs.fit[fit]), el('small', 'reasons', reasons.filter(Boolean).join(words.comma))],
     against(run.tasks, planned.tasks),
     against(run.members, planned.members),
     against(run.reviewRounds, planned.rounds.review),
@@ -78,7 +86,8 @@ export function Runs({ data, words }: Props): ComponentChild {
   const [all, setAll] = useState(false);
   const none = empty(runs.empty, 'install HOST', 'report --runs DIR');
   if (tiers.length === 0) return none;
-  const rows = (all ? shown : shown.slice(0, RUNS_UNFOLDED)).map((run) => runRow(run, words));
+  const columns = shown.some(({ spend }) => spend) ? undefined : -SPEND_COLUMNS;
+  const rows = (all ? shown : shown.slice(0, RUNS_UNFOLDED)).map((run) => runRow(run, words).slice(0, columns));
   return [
     el(
       'div',
@@ -89,8 +98,8 @@ export function Runs({ data, words }: Props): ComponentChild {
     total > 0 &&
       el(
         'div',
-        'card',
-        table(words.sections.runs.title, runs.headings, rows, [3, 4, 5, 7, 8]),
+        'card wide runs',
+        table(words.sections.runs.title, runs.headings.slice(0, columns), rows, [3, 4, 5, 7, 8]),
         el(
           'div',
           'foot',

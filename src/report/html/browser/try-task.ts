@@ -3,7 +3,6 @@ import { useState } from 'preact/hooks';
 import type { Hit, Span } from '../../../grading/task.js';
 import { type Plan, planTask } from '../../../planning/plan.js';
 import { isGate } from '../../../planning/steps.js';
-import { formatRounds } from '../../../tiers.js';
 import { el, note, type Props, tierTag } from './parts.js';
 import type { Words } from './words/en.js';
 
@@ -34,11 +33,11 @@ function hitLine({ tier, text, pack, negatedBy, mentionedIn }: Hit, { tryTask }:
     ? tryTask.negatedBy(negatedBy.text)
     : mentionedIn
       ? tryTask.mentionedIn(mentionedIn.text)
-      : pack;
+      : tryTask.foundIn(pack);
   return el('li', '', tierTag(tier), el('b', '', text), el('span', 'muted', fate));
 }
 
-function planView(plan: Plan, words: Words): ComponentChild {
+function planView(plan: Plan, work: string, words: Words): ComponentChild {
   const { tryTask } = words;
   const steps = plan.tasks.map(({ kind, assignee, subject }) => {
     const member = plan.members.find(({ name }) => name === assignee);
@@ -56,11 +55,11 @@ function planView(plan: Plan, words: Words): ComponentChild {
       'div',
       'verdict',
       h('strong', { id: 'tier', class: `tier large ${plan.tier}` }, plan.tier),
-      el('p', '', tryTask.basis[plan.grade.basis]),
+      el('div', '', el('p', '', tryTask.basis[plan.grade.basis]), note(`${plan.tier}: ${work}`)),
     ),
     el('ol', 'steps', steps),
     note(
-      plan.gates.length > 0 ? tryTask.rounds(formatRounds(plan.reviewPolicy)) : tryTask.noReview,
+      plan.gates.length > 0 ? tryTask.rounds(plan.reviewPolicy) : tryTask.noReview,
       plan.needsConfirmation && ` ${tryTask.confirm}`,
     ),
   ];
@@ -111,7 +110,9 @@ export function TryTask({ data: { policy }, words }: Props): ComponentChild {
     h(
       'div',
       { class: 'stack', 'aria-live': 'polite' },
-      plan ? planView(plan, words) : note(text.trim() ? tryTask.tooLong(LONGEST_TASK) : tryTask.blank),
+      plan
+        ? planView(plan, policy.levels.tiers[plan.tier].work, words)
+        : note(text.trim() ? tryTask.tooLong(LONGEST_TASK) : tryTask.blank),
     ),
   );
 }

@@ -1,4 +1,5 @@
 import { plural } from '../../../../audit/describe.js';
+import type { ReviewPolicy } from '../../../../tiers.js';
 import { count } from '../format.js';
 
 export const EN = {
@@ -35,7 +36,7 @@ export const EN = {
     gates: {
       link: 'Gates',
       title: 'What each gate has caught',
-      lede: 'A gate earns its place by changing a result. Self-approval does not count.',
+      lede: 'A gate earns its place by finding a fault or sending work back. Self-approval does not count.',
     },
     runs: {
       link: 'Runs',
@@ -62,6 +63,8 @@ export const EN = {
     noData: 'none recorded yet',
     unreviewed: (n: number) => `${count(n)} at T3 with no review`,
     fits: (light: number, heavy: number) => `${count(light)} too light, ${count(heavy)} too heavy`,
+    open: (n: number) => `${plural(n, 'breaker')} open`,
+    degrading: 'latest calls are degraded',
     bands: (n: number): string => (n > 0 ? `${plural(n, 'figure')} out of band` : 'no figure out of band'),
     skipped: (n: number) => `${plural(n, 'record')} could not be read; "tiergate runs" names each.`,
   },
@@ -77,16 +80,18 @@ export const EN = {
     tooLong: (n: number) => `This box takes ${count(n)} characters. Use "tiergate grade" for more.`,
     negatedBy: (phrase: string) => `negated by “${phrase}”`,
     mentionedIn: (phrase: string) => `only mentioned beside “${phrase}”`,
-    rounds: (rounds: string) => `Rounds: ${rounds}.`,
+    foundIn: (pack: string) => `from the list ${pack}`,
+    rounds: ({ codeMaxRounds, maxRepairAttempts }: ReviewPolicy) =>
+      `At most ${plural(codeMaxRounds, 'review round')} and ${plural(maxRepairAttempts, 'repair')}.`,
     noReview: 'No review is planned.',
     confirm: 'A person confirms before work starts.',
     basis: {
       default: 'No keyword matched, so the default applies.',
       'read-only': 'It only asks, and requests no change.',
-      keyword: 'The highest live hit decides.',
+      keyword: 'The heaviest keyword that is not negated decides.',
       mention: 'The heavy thing is only mentioned, so it counts one tier less.',
-      cap: 'The highest hit is negated, and the demotion cap stops the fall here.',
-      'all-negated': 'Every hit is negated, so the highest stands.',
+      cap: 'The heaviest keyword is negated, which lowers the tier by one at most.',
+      'all-negated': 'Every keyword is negated, so the heaviest stands.',
       explicit: 'The task asks for this tier.',
       path: 'A path that it writes decides.',
       command: 'A command that it runs decides.',
@@ -99,7 +104,9 @@ export const EN = {
     noGates: 'No gates',
     boundBy: 'Bound by',
     usual: "the domain's usual tier",
-    hint: 'In order: fewest and most requirements rounds, review rounds, repairs. Select a cell to see its terms.',
+    order:
+      'The four numbers: fewest requirements rounds, most requirements rounds, most review rounds, most repairs. A tier with no gates uses none of them.',
+    hint: 'Select a cell to see how its numbers came about.',
     term: { cap: 'tier cap', declared: 'declared', 'host-default': 'host default', baseline: 'pre-change value' },
     field: {
       requirementsMinRounds: 'Fewest requirements rounds',
@@ -120,7 +127,7 @@ export const EN = {
     column: { strategy: 'Strategies', domain: 'Domains', role: 'Roles', suite: 'Suites' },
     dead: 'dead',
     hint: 'Select an entry to follow its lines.',
-    prune: 'To remove the dead entries, with proof that nothing changes:',
+    prune: (names: string) => `Dead: ${names}. To remove them, with proof that nothing changes:`,
     relations: (id: string, uses: string, usedBy: string) => `${id} uses: ${uses}. Used by: ${usedBy}.`,
     notes: (n: number) => `${plural(n, 'value')} that never ${n === 1 ? 'decides' : 'decide'} anything`,
   },
@@ -128,12 +135,16 @@ export const EN = {
     empty: 'No gate has a record yet. To judge them by your runs, and to save what they caught:',
     verdict: { keep: 'keep', demote: 'demote', 'no evidence': 'no evidence' },
     neverFired: 'It has not fired independently with a recorded result.',
-    caught: (n: number): string => (n === 1 ? 'catch' : 'catches'),
+    caught: (n: number, sentBack: number) =>
+      `${n === 1 ? 'catch' : 'catches'}; ${sentBack > 0 ? count(sentBack) : 'none'} sent the work back`,
+    earlier: (n: number) => `Held in its tiers by ${plural(n, 'catch', 'catches')} before this period.`,
+    notCounted: (self: number, unknown: number) =>
+      `Not counted: ${[self && plural(self, 'self-approval'), unknown && `${plural(unknown, 'check')} with no recorded result`].filter(Boolean).join(', ')}.`,
     caughtNothing: (fired: number) => `catches in ${plural(fired, 'check')}`,
     doubt: (rate: string) =>
       `That still leaves a catch rate of up to ${rate} possible, at 95% confidence. "tiergate audit" suggests what to lighten.`,
     findings: (list: string) => `Findings: ${list}`,
-    sentBack: 'sent the work back',
+    sentBack: 'sent back',
     underGraded: 'possible under-grading',
   },
   runs: {
@@ -149,7 +160,11 @@ export const EN = {
     fit: { 'too light': 'too light', 'too heavy': 'too heavy', right: 'right' },
     headings: ['Run', 'Tier', 'Against the plan', 'Tasks', 'Members', 'Reviews', 'Findings', 'Tokens', 'Cost'],
     missing: (gate: string) => `no ${gate.toLowerCase()}`,
-    extra: (gate: string) => `extra ${gate.toLowerCase()}`,
+    unplanned: (gate: string) => `unplanned ${gate.toLowerCase()}`,
+    extraRounds: (gate: string) => `extra ${gate.toLowerCase()} rounds`,
+    tooMany: { tasks: 'too many tasks', members: 'too many members' },
+    waived: 'waived by a person',
+    unfinished: 'not finished',
     showing: (shown: number, all: number) =>
       `Actual / allowed. ${shown} of ${plural(all, 'run')}, the most urgent first.`,
   },
@@ -163,7 +178,7 @@ export const EN = {
       above: 'above band',
       'far-above': 'far above band',
     },
-    latest: (share: string) => `Latest point: ${share}`,
+    latest: (share: string, state: string) => `Latest point: ${share}, ${state}`,
     figures: {
       fast: {
         name: 'Fast share',
@@ -210,7 +225,7 @@ export const EN = {
     meanCost: 'Mean cost',
     asTable: 'Every policy, as a table',
     measured: (rows: number, splits: number, budget: string) =>
-      `Cost is for one failure. The points are at a budget of ${budget}, and the line is Tiergate at other budgets: ${count(rows)} rows, mean of ${plural(splits, 'split')}. The oracle knows every outcome.`,
+      `Up is more solved, right is dearer for each failure. The points are at a budget of ${budget}, and the line is Tiergate at other budgets: ${count(rows)} rows, mean of ${plural(splits, 'split')}. The oracle knows every outcome.`,
     guarantee: (rows: number) =>
       `On ${count(rows)} calibration rows. A budget bounds the expected mean cost, not one task's cost or the solve rate.`,
   },
