@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
-import { resolve } from 'node:path';
-import { build, type Plugin } from 'rolldown';
+import { build } from 'rolldown';
 import { thirdPartyNotices } from './notices.js';
+import { ALIASES, quickBuiltins } from './start-up.js';
 
 const ENTRIES = {
   cli: 'src/cli/main.ts',
@@ -17,34 +17,10 @@ const ENTRIES = {
 const START_UP_GROUPS = {
   grader: /src[\\/](grading[\\/](grade|explain)|policy[\\/]snapshot|json)\.ts$/,
   planner: /src[\\/]compose\.ts$/,
-  hook: /src[\\/]hosts[\\/]hooks[\\/]run\.ts$/,
   program: /src[\\/]cli[\\/](program|commands[\\/]grade)\.ts$/,
   vocabulary: /src[\\/]generated[\\/]vocabulary\.js$/,
   loader: /src[\\/]policy[\\/]load\.ts$/,
   composer: /src[\\/]cli[\\/]commands[\\/](compose|verify-tiers)\.ts$/,
-};
-
-const SHIM = '\0shim:';
-
-/** Stand-ins that keep parts of Node which are slow to load off the start-up. */
-const SHIMS: Record<string, { importers: RegExp; code: string }> = {
-  // An ESM import of a built-in runs all its getters, which load streams, promises and Web Crypto.
-  'node:fs': { importers: /src[\\/]/, code: "module.exports = require('node:fs');" },
-  'node:crypto': { importers: /src[\\/]/, code: "module.exports = require('node:crypto');" },
-  // commander loads this, and the network stack with it, for a feature that is not used here.
-  'node:child_process': {
-    importers: /commander/,
-    code: "exports.spawn = (...args) => require('node:child_process').spawn(...args);",
-  },
-};
-
-const quickBuiltins: Plugin = {
-  name: 'quick-builtins',
-  resolveId: {
-    filter: { id: /^node:/ },
-    handler: (id, importer = '') => (SHIMS[id]?.importers.test(importer) ? SHIM + id : null),
-  },
-  load: { filter: { id: new RegExp(`^${SHIM}`) }, handler: (id) => SHIMS[id.slice(SHIM.length)]?.code },
 };
 
 export async function bundle(): Promise<void> {
@@ -55,8 +31,7 @@ export async function bundle(): Promise<void> {
     platform: 'node',
     // Development dependencies are bundled for a quick start; the others load only with the gateway.
     external: Object.keys(dependencies),
-    // yaml's Node build reads the environment for each token, and cannot be tree-shaken.
-    resolve: { alias: { yaml: resolve('node_modules/yaml/browser/index.js') } },
+    resolve: { alias: ALIASES },
     transform: { target: 'node20', define: { __filename: 'import.meta.filename' } },
     preserveEntrySignatures: 'allow-extension',
     plugins: [quickBuiltins, thirdPartyNotices],

@@ -15,6 +15,8 @@ export interface Snapshot {
 }
 
 interface StoredSnapshot extends Snapshot {
+  /** What it was made from. Comparing that takes less time than loading Node's hash functions. */
+  source: string;
   /** A time that git does not carry, so that a snapshot which came in a commit cannot stand in for the policy. */
   checkout: number;
 }
@@ -25,14 +27,14 @@ export async function loadSnapshot({ root, localDir }: Workspace): Promise<Snaps
     return { hash: BUILTIN_HASH, policy: (await import('../generated/builtin-policy.js')).BUILTIN_POLICY };
   }
   const files = withUserPaths(root, () => readPolicyFiles(root));
-  const hash = hashOf([BUILTIN_HASH, files]);
+  const source = JSON.stringify([BUILTIN_HASH, files]);
   const checkout = statSync(join(root, 'orchestration')).ctimeMs;
   const stored = readStored(localDir);
-  if (stored?.hash === hash && stored.checkout === checkout) return { hash, policy: stored.policy };
+  if (stored?.source === source && stored.checkout === checkout) return { hash: stored.hash, policy: stored.policy };
 
   const { soundPolicy } = await import('./load.js');
-  const snapshot = { hash, policy: withUserPaths(root, () => soundPolicy(files)).policy };
-  await store(localDir, { ...snapshot, checkout });
+  const snapshot = { hash: hashOf(source), policy: withUserPaths(root, () => soundPolicy(files)).policy };
+  await store(localDir, { ...snapshot, source, checkout });
   return snapshot;
 }
 
