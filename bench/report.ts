@@ -29,7 +29,9 @@ function writeGuardedTasks(folder: string, tasks: number): void {
       round,
       { kind: 'finish', outcome: 'done' },
     ];
-    const task = { task: `task-${index}`, session: `session-${index >> 3}`, at: START + index * 10_000 };
+    const session = String(index >> 3).padStart(36, '0');
+    const transcript = join(folder, 'sessions', `${session}.jsonl`);
+    const task = { task: String(index).padStart(36, '0'), session, transcript, at: START + index * 10_000 };
     guardTask(join(folder, '.tiergate/state/local'), task, facts);
   }
 }

@@ -32,15 +32,10 @@ function addRound(run: Run, entry: RoundEntry): void {
   run.qualityTasks++;
 }
 
-/** Folds one entry of the guard's ledger into its task. */
-export function addGuardEntry(tasks: Map<string, GuardedTask>, entry: GuardEntry): void {
-  const { task: id, host: source, session, tier, at } = entry;
-  const task = tasks.get(id) ?? { run: emptyRun({ id, source, session, tier, startedAt: at }), transcript: undefined };
+function addFact(task: GuardedTask, entry: GuardEntry): void {
   const { run } = task;
-  tasks.set(id, task);
-  task.transcript = entry.transcript ?? task.transcript;
-  run.tier = tier;
-  run.lastActiveAt = Math.max(run.lastActiveAt, at);
+  run.tier = entry.tier;
+  run.lastActiveAt = Math.max(run.lastActiveAt, entry.at);
   if (entry.kind === 'start') {
     run.unfinished = true;
     run.basis = entry.basis;
@@ -56,5 +51,35 @@ export function addGuardEntry(tasks: Map<string, GuardedTask>, entry: GuardEntry
     run.notDue = entry.outcome === 'unreviewed' || entry.outcome === 'waived' ? [] : GATES;
     run.unfinished = undefined;
     run.waived = entry.outcome === 'waived' || undefined;
+  }
+}
+
+/** Folds the guard's ledger into its tasks. */
+export class GuardedTasks {
+  private readonly tasks = new Map<string, GuardedTask>();
+  private readonly names = new Map<string, string>();
+
+  add(entry: GuardEntry): void {
+    const task = this.tasks.get(entry.task) ?? this.start(entry);
+    if (entry.transcript) task.transcript = this.shared(entry.transcript);
+    addFact(task, entry);
+  }
+
+  /** In the order that they started. */
+  list(): GuardedTask[] {
+    return [...this.tasks.values()].sort((a, b) => a.run.startedAt - b.run.startedAt);
+  }
+
+  private start({ task: id, host, session, tier, at: startedAt }: GuardEntry): GuardedTask {
+    const run = emptyRun({ id, source: this.shared(host), session: this.shared(session), tier, startedAt });
+    const task = { run, transcript: undefined };
+    this.tasks.set(id, task);
+    return task;
+  }
+
+  /** Each line is parsed into strings of its own, so a session's tasks would each keep a copy. */
+  private shared<Name extends string>(name: Name): Name {
+    if (!this.names.has(name)) this.names.set(name, name);
+    return this.names.get(name) as Name;
   }
 }

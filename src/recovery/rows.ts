@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { suggestName } from '../policy/nearest.js';
 import { InputError, type Position } from '../problems.js';
 import { type Actions, BUILT_IN_ACTIONS, fixedOrder, MOST_ACTIONS } from './actions.js';
@@ -28,7 +29,9 @@ export function groupOf(row: FailureRow): string {
 }
 
 export function situationOf(row: FailureRow): Situation {
-  const features = featuresOf({ ...row, problem: problemOf(row) });
+  // `run` removes colour codes from what it captures, so rows that were captured some other way must match.
+  const stderr = stripVTControlCharacters(row.stderr ?? '');
+  const features = featuresOf({ ...row, problem: problemOf(row), stderr });
   const draw = drawFor(String(row.id ?? features.values.join() + features.slots.join()));
   return { features, draw, scores: row.scores && byActionName(row.scores) };
 }

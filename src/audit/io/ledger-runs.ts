@@ -5,7 +5,7 @@ import { readClaudeCodeCalls } from '../../hosts/claude-code/transcript.js';
 import { readPiCalls } from '../../hosts/pi/transcript.js';
 import type { Policy } from '../../policy/policy.js';
 import { type LedgerQuery, readLedger } from '../../storage/ledger.js';
-import { addGuardEntry, type GuardedTask } from '../guard-runs.js';
+import { type GuardedTask, GuardedTasks } from '../guard-runs.js';
 import type { Meter } from '../meter.js';
 import type { Run } from '../run.js';
 import { type TranscriptCall, tokensOf } from '../spend.js';
@@ -26,13 +26,13 @@ function isGatewayEntry(entry: GatewayEntry): boolean {
 
 /** The guard's tasks, in the order that they started. */
 export async function readGuardedTasks(localDirs: readonly string[], onDamage: OnDamage): Promise<GuardedTask[]> {
-  const tasks = new Map<string, GuardedTask>();
+  const tasks = new GuardedTasks();
   for (const localDir of localDirs) {
     for await (const batch of readLedger(localDir, 'guard', { onDamage, isSound: isGuardEntry })) {
-      for (const entry of batch) addGuardEntry(tasks, entry);
+      for (const entry of batch) tasks.add(entry);
     }
   }
-  return [...tasks.values()].sort((a, b) => a.run.startedAt - b.run.startedAt);
+  return tasks.list();
 }
 
 /** Returns whether any transcript held a call. */
