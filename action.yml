@@ -3,8 +3,9 @@ description: Checks the policy, and grades the pull request by its title and the
 
 inputs:
   base:
-    description: The commit to compare with. It must have been fetched.
-    default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
+    description: The branch or commit to compare with. It must have been fetched.
+    # A pull request's base.sha can be older than the merge that is checked out, which would add others' changes.
+    default: ${{ github.base_ref && format('origin/{0}', github.base_ref) || github.event.merge_group.base_sha }}
   text:
     description: The task text to grade.
     default: ${{ github.event.pull_request.title }}
@@ -41,7 +42,10 @@ runs:
       env:
         ROOT: ${{ inputs.root }}
         BASE: ${{ inputs.base }}
-      run: node "$GITHUB_ACTION_PATH/dist/cli.js" verify-tiers --format github ${BASE:+"--base=$BASE"} ${ROOT:+"--root=$ROOT"}
+      run: |
+        # Where the change left its base, which may have moved on since.
+        [ -z "$BASE" ] || BASE=$(git merge-base -- "$BASE" HEAD) || { echo "::error::Fetch the base first: check out with fetch-depth 0."; exit 2; }
+        node "$GITHUB_ACTION_PATH/dist/cli.js" verify-tiers --format github ${BASE:+"--base=$BASE"} ${ROOT:+"--root=$ROOT"}
 
     - name: Grade the change
       id: grade

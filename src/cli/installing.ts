@@ -7,6 +7,9 @@ import type { FileEdit } from '../hosts/install/installer.js';
 import { colourDiff, unifiedDiff } from '../report/diff.js';
 import { printResult } from './io.js';
 
+const SECRET =
+  /((?:key|token|secret|password|authorization|headers)["']? *: *)(?:"(?:[^"\\\n]|\\.)*"|[^\s"{[][^\r\n]*)/gi;
+
 export interface InstallOptions extends SiteOptions {
   dryRun?: boolean;
   json?: boolean;
@@ -30,11 +33,16 @@ function shownPath(file: string): string {
   return (inner.startsWith('..') || isAbsolute(inner) ? file : inner).replaceAll('\\', '/');
 }
 
+/** The lines round a change are the user's own, and hosts keep keys in their settings. */
+function withoutSecrets(diff: string): string {
+  return diff.replace(SECRET, '$1"…"');
+}
+
 export function applyAndShow(host: HostName, edits: FileEdit[], options: InstallOptions, ifNone: string): void {
   if (!options.dryRun) for (const edit of edits) applyEdit(edit);
   const changes = edits.map(({ file, before, after }) => ({
     file,
-    diff: unifiedDiff(shownPath(file).replace(/^\//, ''), before, after),
+    diff: withoutSecrets(unifiedDiff(shownPath(file).replace(/^\//, ''), before, after)),
   }));
   printResult(
     { host, written: !options.dryRun, changes },

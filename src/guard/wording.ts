@@ -22,10 +22,10 @@ const GOES_ON = new RegExp(
 
 const ASSENT_WORDS = [
   `\\b${anyOf(
-    '(?:do|fix|apply|implement|finish|run|make|try) (?:it|that|this|them|those|so|both|all|the (?:rest|plan|changes?|fix))',
+    '(?:do|fix|apply|implement|finish|run|make|try) (?:it|that|this|them|those|so|both|all|the (?:rest|plan|change|changes|fix))',
     '(?:sounds|looks) good|go for it|thank you|all right|of course|why not|(?:option|step|plan) \\w',
-    'ok(?:ay)?|k|y|n|yes|yeah|yep|no|nope|sure|fine|good|great|lgtm|right|correct|agreed|approved?|confirm(?:ed)?|done',
-    "go|next|more|again|please|pls|thanks|now|then|and|just|i|it|let'?s|[a-d]|\\d+",
+    'ok|okay|k|y|n|yes|yeah|yep|no|nope|sure|fine|good|great|lgtm|right|correct|agreed|approve|approved|confirm|confirmed',
+    "done|go|next|more|again|please|pls|thanks|now|then|and|just|i|it|lets|let's|[a-d]|\\d+",
   )}\\b`,
   '(?:就|照|按)(?:这样|這樣|这么|這麼|这个|這個|你说的|你說的|计划|計劃|方案)|第?[一二三四]个|方案[一二三四]?|下一步',
   '没问题|沒問題|可以|同意|确认|確認|批准|开始|開始|执行|執行|动手|動手|谢谢|謝謝|收到|完成|修复|修復|一下',
@@ -35,10 +35,16 @@ const ASSENT_WORDS = [
 ];
 const ONLY_ASSENT = new RegExp(`^${anyOf(...ASSENT_WORDS)}*$`);
 
+/** That pattern takes milliseconds to compile, and most prompts have a word that it does not hold. */
+function onlyAssents(typed: string): boolean {
+  const words = typed.match(/[a-z]{2,}|[\u4e00-\u9fff]/g) ?? [];
+  return words.every((word) => ONLY_ASSENT.source.includes(word)) && ONLY_ASSENT.test(typed);
+}
+
 /** "continue", 好的 or "yes, do it": words that carry the present task on and ask for nothing new. */
 export function isFollowUp(text: string): boolean {
   const typed = plain(text.trimStart().slice(0, LONGEST_FOLLOW_UP + 1));
-  return GOES_ON.test(typed) || (typed.length <= LONGEST_FOLLOW_UP && ONLY_ASSENT.test(typed));
+  return GOES_ON.test(typed) || (typed.length <= LONGEST_FOLLOW_UP && onlyAssents(typed));
 }
 
 /** A follow-up that says "do it", where "continue" only asks for more of the same. */

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { lstatSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
@@ -6,7 +7,8 @@ import { parse } from 'yaml';
 import { CLAUDE_CODE } from '../../src/hosts/claude-code/hook.js';
 import { withHooks, withoutHooks } from '../../src/hosts/install/hook-settings.js';
 import { ledger } from '../guard/ledger.js';
-import { REPO, scratch, tiergate } from '../support/cli.js';
+import { emptyEnv, REPO, scratch, tiergate } from '../support/cli.js';
+import { LEVELS, project as policyProject, set } from '../support/policy.js';
 
 const PATCH = '.home/.dsh/profiles/work/cordis.patch.yml';
 const LOCAL = '.claude/settings.local.json';
@@ -82,7 +84,45 @@ test("the project's own dependency goes into the shared settings, by a path that
     },
   ]);
   expect(lstatSync(join(project, '.claude/settings.json')).isSymbolicLink()).toBe(true);
-  expect(tiergate(project, ['doctor']).status).toBe(0);
+  tiergate(project, ['install', 'pi']);
+  expect(readFileSync(join(project, '.pi/extensions/tiergate.js'), 'utf8')).toContain('"../../node_modules/tiergate/');
+  expect(tiergate(project, ['doctor', '--json']).json).toMatchObject({ ok: true, hosts: [{}, { host: 'pi' }] });
+});
+
+test('settings that were empty outlive the uninstall, also behind a link', () => {
+  const project = scratch({ '.git/HEAD': '', '.codex/x': '', 'dotfiles/hooks.json': '{}\n' });
+  symlinkSync('../dotfiles/hooks.json', join(project, '.codex/hooks.json'));
+  const before = filesOf(project);
+  for (const command of ['install', 'uninstall']) tiergate(project, [command, 'codex']);
+  expect(filesOf(project)).toEqual(before);
+});
+
+test.each([
+  ['claude-code', LOCAL, '{\n  "env": {\n    "ANTHROPIC_AUTH_TOKEN": "sk-private"\n  }\n}\n'],
+  ['dsh', PATCH, '- id: llm\n  config:\n    apiKey: sk-private\n'],
+])("the diff for %s shows none of the user's keys", (host, file, text) => {
+  const project = scratch({ '.git/HEAD': '', [file]: text });
+  expect(tiergate(project, ['install', host]).stdout).toMatch(/(TOKEN"|apiKey): "…"\n/);
+  expect(readFileSync(join(project, file), 'utf8')).toContain('sk-private');
+});
+
+test("Codex's hook blocks a tool call when the package is gone", () => {
+  const project = scratch({ '.git/HEAD': '' });
+  tiergate(project, ['install', 'codex']);
+  const { command } = JSON.parse(readFileSync(join(project, '.codex/hooks.json'), 'utf8')).hooks.PreToolUse[0].hooks[0];
+  expect(spawnSync(command.replace('/dist/', '/gone/'), { shell: true, env: emptyEnv(project) }).status).toBe(2);
+});
+
+test('a policy that AgentTeams cannot take is refused with its line', () => {
+  const made = policyProject();
+  made.edit(LEVELS, set('targets', { dsh: { tools: { write: ['edit', 'run_code'] } } }));
+  const lines = readFileSync(join(made.folder, '.tiergate', LEVELS), 'utf8').split('\n');
+  const place = `.tiergate/${LEVELS}:${lines.findIndex((line) => line.includes('run_code')) + 1}:`;
+  for (const args of [
+    ['install', 'dsh'],
+    ['compose', '--target', 'dsh'],
+  ])
+    expect(made.run(...args)).toMatchObject({ status: 2, stderr: expect.stringContaining(place) });
 });
 
 test.each([
@@ -90,6 +130,7 @@ test.each([
   ['claude-code', '.claude/agents/tiergate-reviewer.md', 'mine', /not a file that Tiergate wrote/],
   ['codex', '.codex/hooks.json', '{"hooks": []}', /"hooks" is not an object/],
   ['dsh', PATCH, '- id: agent-teams\n  config:\n    profiles:\n      light: {}\n', /yml:4: "light" is a name/],
+  ['dsh', PATCH, '- id: agent-teams\n  config:\n    maxMembers: 2\n', /yml:3: maxMembers is below/],
   ['dsh', PATCH, '- id: agent-teams\n  config: !!js load()\n', /yml:2: "config" of agent-teams is not a plain mapping/],
 ])('%s refuses a %s that it cannot merge, and writes nothing (%#)', (host, file, text, message) => {
   const project = scratch({ '.git/HEAD': '', [file]: text });

@@ -3,8 +3,8 @@ import { type Command, Option } from 'commander';
 import { type Composition, compose } from '../../compose.js';
 import { COMPOSED_FILE, type Drift, emitFiles, findDrift, targetsIn } from '../../emit.js';
 import type { EmittedFile } from '../../hosts/emitted.js';
+import { withPlaces } from '../../hosts/policy-fault.js';
 import { TARGET_NAMES, type Target } from '../../hosts/targets.js';
-import { withUserPaths } from '../../policy/files.js';
 import { loadPolicy } from '../../policy/load.js';
 import { renderComposition } from '../../report/composition.js';
 import { mendDrift, readEmitted } from '../../storage/state.js';
@@ -37,11 +37,12 @@ async function printDrift(composition: Composition, drift: readonly Drift[], opt
 
 async function run(options: ComposeOptions): Promise<void> {
   const { root } = findWorkspace(options);
-  const { policy } = loadPolicy({ root });
+  const source = loadPolicy({ root });
+  const { policy } = source;
   const composition = compose(policy);
   const stored = root === undefined ? [] : readEmitted(root);
   const targets = [...targetsIn(stored), ...(options.target ? [options.target] : [])];
-  const files = withUserPaths(root, () => emitFiles(policy, composition, targets));
+  const files = withPlaces(source, root, () => emitFiles(policy, composition, targets));
   if (root === undefined) return printOnly(composition, files, options);
 
   const drift = findDrift(files, stored);

@@ -1,12 +1,13 @@
 import type { Command } from 'commander';
 import type { HostName } from '../../guard/ledger-entries.js';
 import { INSTALLERS, pendingEdits, siteOf } from '../../hosts/install/hosts.js';
-import { loadSnapshot } from '../../policy/snapshot.js';
+import { withPlaces } from '../../hosts/policy-fault.js';
+import { loadPolicy } from '../../policy/load.js';
 import { InputError } from '../../problems.js';
 import { applyAndShow, type InstallOptions, withInstallOptions } from '../installing.js';
 import { printNote, withExamples } from '../io.js';
 
-async function install(host: HostName, options: InstallOptions & { watch?: boolean }): Promise<void> {
+function install(host: HostName, options: InstallOptions & { watch?: boolean }): void {
   const site = siteOf(options);
   if (/[\\/]_npx[\\/]/.test(site.dist)) {
     throw new InputError({
@@ -14,8 +15,10 @@ async function install(host: HostName, options: InstallOptions & { watch?: boole
       remedy: 'Install the package, in the project or globally, and run that.',
     });
   }
-  const { policy } = await loadSnapshot(site.workspace);
-  const edits = pendingEdits(host, site, { policy, watch: options.watch ?? false });
+  const source = loadPolicy(site.workspace);
+  const edits = withPlaces(source, site.workspace.root, () =>
+    pendingEdits(host, site, { policy: source.policy, watch: options.watch ?? false }),
+  );
   applyAndShow(host, edits, options, 'Already installed; nothing changed.');
   if (options.dryRun || edits.length === 0) return;
   const check = options.watch

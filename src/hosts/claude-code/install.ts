@@ -1,9 +1,9 @@
-import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { parseJson } from '../../json.js';
 import { InputError } from '../../problems.js';
 import { fieldsOf } from '../fields.js';
+import { AS_DEPENDENCY, isDependency } from '../install/dependency.js';
 import { editOf, ownFileEdits, readSettings } from '../install/files.js';
 import { absoluteProgram, HOOK_PROGRAM, HOOK_TIMEOUT_SECONDS, hookDenial } from '../install/hook-command.js';
 import { type Handler, withHooks, withoutHooks } from '../install/hook-settings.js';
@@ -11,20 +11,12 @@ import type { Installer, Site } from '../install/installer.js';
 import { exportClaudeCode } from './export.js';
 import { CLAUDE_CODE } from './hook.js';
 
-const AS_DEPENDENCY = 'node_modules/tiergate/dist';
-
 function folderOf({ user, workspace }: Site): string {
   return user ? process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude') : join(workspace.project, '.claude');
 }
 
 function settingsFiles(site: Site): string[] {
   return ['settings.json', ...(site.user ? [] : ['settings.local.json'])].map((name) => join(folderOf(site), name));
-}
-
-/** The project's own dependency is at the same place for everyone, so the shared settings can name it. */
-function isDependency({ user, workspace, dist }: Site): boolean {
-  const path = join(workspace.project, AS_DEPENDENCY);
-  return !user && existsSync(path) && realpathSync(path) === realpathSync(dist);
 }
 
 function handlerFor(site: Site, watch: boolean, event: string): Handler {

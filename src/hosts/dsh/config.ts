@@ -3,8 +3,8 @@ import { type Member, modelFor } from '../../planning/members.js';
 import type { PlannedTask } from '../../planning/steps.js';
 import { type Policy, resolved } from '../../policy/policy.js';
 import type { Capability } from '../../policy/policy.schema.js';
-import { InputError } from '../../problems.js';
 import { type ReviewPolicy, ROUND_FIELDS, recordOf } from '../../tiers.js';
+import { PolicyFault } from '../policy-fault.js';
 import { HEAVY_TIERS, LIGHT_PROFILE, profiledDomains, profileName } from './profiles.js';
 
 interface ProfileMember {
@@ -34,10 +34,6 @@ export interface DshConfig {
 
 const UNDENIABLE_TOOL = /^(run_code|agent_teams_(claim_task|update_task|send_message|status))$/;
 
-function refuse(file: string, cause: string, remedy: string): never {
-  throw new InputError({ file, cause, remedy });
-}
-
 /** The host reads `{{x}}` in a system prompt as a variable, throws on an unknown one, and has no escape. */
 function asPromptText(text: string): string {
   return text.replace(/\{(?=\{)/g, '{ ');
@@ -48,9 +44,12 @@ function toolPolicyOf({ levels }: Policy, member: Member): { id: string; deny: s
   const { tools } = levels.targets.dsh;
   const lacking = (Object.keys(tools) as Capability[]).filter((each) => !member.toolPolicy.includes(each)).sort();
   const deny = lacking.flatMap((capability) => tools[capability].map((tool) => tool.trim()));
-  const kept = deny.find((tool) => UNDENIABLE_TOOL.test(tool));
-  if (kept)
-    refuse('orchestration/levels.yaml', `AgentTeams cannot deny "${kept}"`, 'Remove it from targets.dsh.tools.');
+  for (const capability of lacking) {
+    const index = tools[capability].findIndex((tool) => UNDENIABLE_TOOL.test(tool.trim()));
+    if (index < 0) continue;
+    const cause = `AgentTeams cannot deny "${tools[capability][index]}"`;
+    throw new PolicyFault(['levels', 'targets', 'dsh', 'tools', capability, index], cause, 'Remove it.');
+  }
   return deny.length > 0 ? { id: `no-${lacking.join('-')}`, deny } : undefined;
 }
 
@@ -58,7 +57,7 @@ function membersOf(policy: Policy, { roles }: Composition, cell: Cell): ProfileM
   return cell.members.map((member) => {
     const { name, gear } = member;
     if (name.toLowerCase() === 'captain')
-      refuse('roles', 'AgentTeams keeps the name "captain" for the lead', 'Rename the role.');
+      throw new PolicyFault(['roles', name], 'AgentTeams keeps the name "captain" for the lead', 'Rename the role.');
     const { description, prompt } = resolved(roles, name);
     const model = modelFor(policy.models, gear, 'dsh');
     const [role, executionPrompt] = [asPromptText(description), asPromptText(prompt)];

@@ -11,7 +11,7 @@ import type { Installer, Site, Wanted } from '../install/installer.js';
 import { dshConfig } from './config.js';
 import { Patch } from './patch.js';
 import type { Config } from './plugin.js';
-import { HEAVY_TIERS, MOST_PROFILES, profiledDomains } from './profiles.js';
+import { MOST_PROFILES, profilesNeeded, selectedDomains } from './profiles.js';
 
 const PATCH_FILE = 'cordis.patch.yml';
 const NEW_FILE = '# Created by "tiergate install dsh".\n\n[]\n';
@@ -32,32 +32,24 @@ function patchFile({ profile, user }: Site): string {
 }
 
 /** Beside the user's own profiles, those of every domain may not fit. The default domain's serve every task. */
-function domainsThatFit(policy: Policy, patch: Patch, file: string): string[] {
+function domainsThatFit(policy: Policy, patch: Patch): string[] {
   const room = MOST_PROFILES - Object.keys(fieldsOf(patch.setting('profiles'))).length;
-  const fitting = [profiledDomains(policy), [policy.levels.defaultDomain]].find(
-    (domains) => 1 + HEAVY_TIERS.length * domains.length <= room,
+  const fewest = [policy.levels.defaultDomain];
+  const cause = `AgentTeams allows ${MOST_PROFILES} profiles, and yours leave room for ${room}`;
+  return (
+    [selectedDomains(policy), fewest].find((domains) => profilesNeeded(domains) <= room) ??
+    patch.refuseSetting('profiles', cause, `Tiergate needs ${profilesNeeded(fewest)}.`)
   );
-  if (fitting) return fitting;
-  throw new InputError({
-    file,
-    cause: `AgentTeams allows ${MOST_PROFILES} profiles, and yours leave room for ${room}`,
-    remedy: `Tiergate needs ${1 + HEAVY_TIERS.length}.`,
-  });
 }
 
-function addGuard(patch: Patch, file: string, { dist }: Site, { policy, watch }: Wanted): void {
-  const domains = domainsThatFit(policy, patch, file);
+function addGuard(patch: Patch, { dist }: Site, { policy, watch }: Wanted): void {
+  const domains = domainsThatFit(policy, patch);
   const config: Config = { domains, stateDir: textOf(patch.setting('stateDir')), ...(watch && { watch }) };
   const targets = { dsh: { ...policy.levels.targets.dsh, domains } };
   const teams = dshConfig({ ...policy, levels: { ...policy.levels, targets } }, compose(policy));
   const largest = Math.max(...Object.values(teams.profiles).map(({ members }) => members.length));
-  if (Number(patch.setting('maxMembers')) < largest) {
-    throw new InputError({
-      file,
-      cause: `maxMembers is below the ${largest} members of a T3 team`,
-      remedy: 'Raise it.',
-    });
-  }
+  if (Number(patch.setting('maxMembers')) < largest)
+    patch.refuseSetting('maxMembers', `maxMembers is below the ${largest} members of a T3 team`, 'Raise it.');
   if (!watch) patch.addTeams(teams);
   patch.addPlugin({ id: 'tiergate', name: pathToFileURL(join(dist, 'dsh.js')).href, config });
 }
@@ -69,7 +61,7 @@ export const installDsh: Installer = {
       editOf(file, (text) => {
         const patch = new Patch(file, text ?? NEW_FILE);
         if (!patch.removeOwn() && !wanted) return text;
-        if (wanted) addGuard(patch, file, site, wanted);
+        if (wanted) addGuard(patch, site, wanted);
         const after = patch.toString();
         return after === NEW_FILE ? undefined : after;
       }),

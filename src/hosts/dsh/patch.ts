@@ -90,6 +90,12 @@ export class Patch {
     return isNode(value) ? value.toJSON() : value;
   }
 
+  /** Refuses the file for one of those settings. */
+  refuseSetting(key: string, cause: string, remedy: string): never {
+    const node = this.teamsItem()?.getIn(['config', key], true) as Node | undefined;
+    return this.refuse(cause, node?.range?.[0], remedy);
+  }
+
   plugin(): PluginRow | undefined {
     const item = this.items.items.find((each) => isMap(each) && each.anchor?.startsWith(OWN) && each.has('insert'));
     return (item as YAMLMap | undefined)?.toJSON().insert[0];

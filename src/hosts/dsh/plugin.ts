@@ -12,7 +12,7 @@ import { findWorkspace } from '../../storage/workspace.js';
 import { TIERS } from '../../tiers.js';
 import { contentText, type Fields, fieldsOf, textOf } from '../fields.js';
 import { eventOfCall, reportOfUpdate, SUBAGENT_TOOLS } from './calls.js';
-import { profiledDomains, profileName } from './profiles.js';
+import { profileName, selectedDomains } from './profiles.js';
 import { isAtWork, teamTasks } from './team-record.js';
 
 type Agent = NonNullable<ToolExecution['agent']>;
@@ -40,7 +40,7 @@ function lastMessageOf({ session }: Agent): string {
   return contentText(event?.data.message.content.filter(({ type }) => type === 'text'));
 }
 
-function profilesOf(policy: Policy, { domains = profiledDomains(policy) }: Config): TeamEvent['offered'] {
+function profilesOf(policy: Policy, { domains = selectedDomains(policy) }: Config): TeamEvent['offered'] {
   const usual = policy.levels.defaultDomain;
   return TIERS.flatMap((tier) =>
     (tier < 'T2' ? [usual] : domains).map((domain) => ({ name: profileName(domain, tier), domain, tier })),

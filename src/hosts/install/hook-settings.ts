@@ -4,7 +4,9 @@ import { type Fields, fieldsOf, listOf, textOf } from '../fields.js';
 import type { HookHost } from '../hooks/protocol.js';
 import { appendJson, removeJson } from './json-splice.js';
 
-const OWN_COMMAND = /(?:cli\.cjs"|tiergate) hook (?:claude-code|codex)(?: --watch)?$/;
+const OWN_COMMAND = /(?:cli\.cjs"|tiergate) hook (?:claude-code|codex)(?: --watch| \|\| exit 2)?$/;
+/** The blank line marks a file that Tiergate made. Any other is the user's, and stays even when it is empty. */
+const NEW_FILE = '{}\n\n';
 
 export interface Handler {
   type: 'command';
@@ -58,7 +60,7 @@ export function withoutHooks(file: string, text: string | undefined): string | u
   const own = ownHandlers(file, text);
   if (own.length === 0) return text;
   const rest = own.reduceRight((left, handler) => withoutHandler(file, left, handler), text as string);
-  return rest.trim() === '{}' ? undefined : rest;
+  return rest === NEW_FILE ? undefined : rest;
 }
 
 export function withHooks(
@@ -88,6 +90,6 @@ export function withHooks(
         ? appendJson(settings, ['hooks', event], group)
         : appendJson(settings, ['hooks'], [group], event);
     },
-    rest?.trim() ? rest : '{}\n',
+    rest?.trim() ? rest : rest === undefined ? NEW_FILE : '{}\n',
   );
 }

@@ -1,7 +1,8 @@
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { InputError } from '../../problems.js';
+import { AS_DEPENDENCY, isDependency } from '../install/dependency.js';
 import { ownFileEdits, readSettings } from '../install/files.js';
 import type { Installer, Site } from '../install/installer.js';
 
@@ -19,7 +20,8 @@ function folderOf({ user, workspace }: Site): string {
 export const installPi: Installer = {
   edits(site, wanted) {
     const exported = wanted?.watch ? 'watching as default' : 'default';
-    const text = `// ${MARK}\nexport { ${exported} } from ${JSON.stringify(join(site.dist, 'pi.js'))};\n`;
+    const module = isDependency(site) ? `../../${AS_DEPENDENCY}/pi.js` : join(site.dist, 'pi.js');
+    const text = `// ${MARK}\nexport { ${exported} } from ${JSON.stringify(module)};\n`;
     return ownFileEdits(folderOf(site), wanted ? [{ path: FILE, text }] : [], MARK);
   },
   /** Loads the module that the installed file names, and calls it as Pi would. */
@@ -28,7 +30,9 @@ export const installPi: Installer = {
     const [, exported = 'default', path] = REEXPORT.exec(readSettings(file) ?? '') ?? [];
     if (!path) throw new InputError({ file, cause: 'names no extension' });
     const listeners = new Map<string, Listener>();
-    (await import(pathToFileURL(JSON.parse(path)).href))[exported]({ on: listeners.set.bind(listeners) });
+    (await import(pathToFileURL(resolve(dirname(file), JSON.parse(path))).href))[exported]({
+      on: listeners.set.bind(listeners),
+    });
     const sessionManager = { getSessionId: () => session, getSessionFile: () => undefined };
     const context = { cwd: site.workspace.project, hasUI: false, ui: { setStatus: () => {} }, sessionManager };
     return (await listeners.get('tool_call')?.({ toolName: 'bash', toolCallId: session, input: { command } }, context))

@@ -1,0 +1,25 @@
+import { seenFrom } from '../policy/files.js';
+import type { PolicySource } from '../policy/policy.js';
+import type { KeyPath } from '../policy/validate.js';
+import { InputError } from '../problems.js';
+
+/** A sound policy that one host cannot take. */
+export class PolicyFault extends InputError {
+  constructor(
+    readonly path: KeyPath,
+    cause: string,
+    remedy: string,
+  ) {
+    super({ file: path.join('.'), cause, remedy });
+  }
+}
+
+/** Runs `emit`, so that such a fault names its file and line. */
+export function withPlaces<Result>({ locate }: PolicySource, root: string | undefined, emit: () => Result): Result {
+  try {
+    return emit();
+  } catch (error) {
+    if (!(error instanceof PolicyFault)) throw error;
+    throw new InputError(error.problems.map((problem) => seenFrom('', root, { ...problem, ...locate(error.path) })));
+  }
+}
