@@ -4,7 +4,6 @@ import { type Client, drained, type Headers, headerOf, type Reply } from './clie
 import { EventGate } from './event-gate.js';
 import { type Exchange, ExchangeError } from './exchange.js';
 import type { Model } from './fleet.js';
-import { withMembers } from './json-edit.js';
 import { relayedDown } from './provider.js';
 import type { ModelRequest } from './request.js';
 import { EVENT_END, EventFramer, Transcript } from './sse.js';
@@ -53,15 +52,15 @@ export class Attempt {
     private readonly settings: AttemptSettings,
   ) {
     const { request, model, instruction } = plan;
-    const { wire, json, incoming } = request;
+    const { wire, incoming } = request;
+    const { stream_options: streamOptions } = request.body.skimmed;
     const meters = request.streamed && wire.name === 'openai-chat' && model.via.settings.streamUsage !== false;
     this.model = model;
-    this.#addsUsage = meters && !json.stream_options?.include_usage;
-    const body = withMembers(incoming.body, {
-      model: model.name,
-      ...(this.#addsUsage && { stream_options: { ...json.stream_options, include_usage: true } }),
-      ...(instruction && wire.withInstruction(json, instruction)),
-    });
+    this.#addsUsage = meters && !streamOptions?.include_usage;
+    const changes: Json = instruction ? wire.withInstruction(request.body.parseWhole(), instruction) : {};
+    changes.model = model.name;
+    if (this.#addsUsage) changes.stream_options = { ...streamOptions, include_usage: true };
+    const body = request.body.with(changes);
     const subpath = incoming.countsTokens ? '/count_tokens' : '';
     this.#exchange = model.via.send({ body, headers: incoming.headers, query: incoming.query, subpath });
   }
@@ -138,8 +137,8 @@ export class Attempt {
   }
 
   async #relay(): Promise<void> {
-    const { wire, json, incoming } = this.plan.request;
-    const gate = new EventGate(wire, json, { holdAll: Boolean(incoming.check), dropUsage: this.#addsUsage });
+    const { wire, body, incoming } = this.plan.request;
+    const gate = new EventGate(wire, body.skimmed, { holdAll: Boolean(incoming.check), dropUsage: this.#addsUsage });
     this.answer = gate.answer;
     try {
       await this.#pump(gate);

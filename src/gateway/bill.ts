@@ -32,7 +32,7 @@ export class Bill {
     if (!answer || (answer.usage && answer.ending) || attempt.firstTokenMs === undefined) return answer?.usage;
     this.estimated = true;
     const written = estimateTokens(attempt.text + answer.toolCalls.map((call) => call.arguments ?? '').join(''));
-    const known = answer.usage ?? { ...NO_USAGE, input: tokensOfValue(request.json) };
+    const known = answer.usage ?? { ...NO_USAGE, input: tokensOfValue(request.body.parseWhole()) };
     return { ...known, output: Math.max(known.output, written) };
   }
 }

@@ -21,7 +21,7 @@ export interface CallPlan extends Routed, Route<Model> {
 function fitting(request: ModelRequest, models: readonly Model[]): readonly Model[] {
   const fits = (tokens: number): Model[] => models.filter(({ window = Number.POSITIVE_INFINITY }) => tokens <= window);
   // The rough count errs on the high side, so the careful one is needed only when it shuts a model out.
-  return fits(request.roughTokens).length === models.length ? models : fits(tokensOfValue(request.json));
+  return fits(request.roughTokens).length === models.length ? models : fits(tokensOfValue(request.body.parseWhole()));
 }
 
 /** `models` are those that speak the request's wire. Counting tokens changes nothing about the task. */
@@ -44,7 +44,10 @@ export async function planCall(services: Services, request: ModelRequest, models
   if (allowed.length === 0) {
     plan.refusal = noProvider(request.wire, fleet, 'slow model, which a T3 task needs,');
   } else if (ranked.length === 0) {
-    plan.refusal = tooLong(tokensOfValue(request.json), Math.max(...allowed.map(({ window = 0 }) => window)));
+    plan.refusal = tooLong(
+      tokensOfValue(request.body.parseWhole()),
+      Math.max(...allowed.map(({ window = 0 }) => window)),
+    );
   } else if (plan.gear === 'fast' && !ranked.some(({ gear }) => gear === 'fast')) {
     Object.assign(plan, { gear: 'slow', rule: 'window', reason: 'no fast model can take the request' });
   }

@@ -1,16 +1,19 @@
+import { isUtf8 } from 'node:buffer';
 import { hash } from 'node:crypto';
 import { TASK_TYPES } from '../routing/demand.js';
 import type { CallFacts } from '../routing/task.js';
-import { tokensOfSize } from '../routing/tokens.js';
+import { mostTokensIn } from '../routing/tokens.js';
 import { GEARS, type Gear, parseTier, TIERS } from '../tiers.js';
 import { type Headers, headerOf, Refused } from './client.js';
 import type { Model } from './fleet.js';
+import { JsonBody } from './json-body.js';
 import { userWords } from './user-words.js';
 import type { Endpoint } from './wires/index.js';
-import { isObject, jsonOf, listOf } from './wires/reading.js';
+import { listOf } from './wires/reading.js';
 import type { Answer, Conversation, Json, Wire } from './wires/wire.js';
 
 const LONGEST_TASK_ID = 200;
+const BYTE_ORDER_MARK = 0xefbbbf;
 /** Over a million tokens. Grading holds up every other call, so it must have an end. */
 export const MOST_USER_CHARACTERS = 5_000_000;
 const SESSION_HEADERS = [
@@ -22,7 +25,6 @@ const SESSION_HEADERS = [
   'x-session-affinity',
   'conversation_id',
 ];
-const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 /** Return false to turn an answer down. */
 export type Check = (answer: Pick<Answer, 'text' | 'toolCalls'>) => boolean | Promise<boolean>;
@@ -39,12 +41,13 @@ export interface Incoming extends Endpoint {
 export interface ModelRequest {
   incoming: Incoming;
   wire: Wire;
-  json: Json;
+  body: JsonBody;
   streamed: boolean;
+  /** Read from the skimmed body, so its texts may hold stand-ins. */
   conversation: Conversation;
   /** What the user wrote in each turn. */
   turns: string[];
-  /** Of the whole body, from its size alone. */
+  /** Of the whole body, from its size alone, so on the high side. */
   roughTokens: number;
   /** The configured model that the client named, in place of a gear. */
   preferred?: Model;
@@ -55,14 +58,16 @@ function invalid(message: string): Refused {
   return new Refused({ status: 400, code: 'invalid_request', message });
 }
 
-function decode({ body, headers }: Incoming): string {
+function readBody({ body, headers }: Incoming): JsonBody {
   if ((headerOf(headers, 'content-encoding') ?? 'identity') !== 'identity') {
     throw new Refused({ status: 415, code: 'invalid_request', message: 'Send the request body uncompressed.' });
   }
+  if (!isUtf8(body)) throw invalid('The request body is not UTF-8 text.');
   try {
-    return utf8.decode(body);
+    // Providers refuse a byte order mark.
+    return new JsonBody(body.length > 3 && body.readUIntBE(0, 3) === BYTE_ORDER_MARK ? body.subarray(3) : body);
   } catch {
-    throw invalid('The request body is not UTF-8 text.');
+    throw invalid('The request body is not a JSON object.');
   }
 }
 
@@ -97,8 +102,8 @@ function readModel(given: Json, models: readonly Model[]): { asked?: Gear; prefe
   throw new Refused({ status: 404, code: 'model_not_found', message });
 }
 
-function readTurns({ userTexts }: Conversation): string[] {
-  const turns = userTexts.map(userWords).filter(Boolean);
+function readTurns({ userTexts }: Conversation, body: JsonBody): string[] {
+  const turns = userTexts.map((text) => userWords(body.restore(text))).filter(Boolean);
   if (turns.reduce((sum, turn) => sum + turn.length, 0) <= MOST_USER_CHARACTERS) return turns;
   const message = `prompt is too long: the user's turns hold more than ${MOST_USER_CHARACTERS} characters.`;
   throw new Refused({ status: 400, code: 'context_length_exceeded', message });
@@ -106,21 +111,20 @@ function readTurns({ userTexts }: Conversation): string[] {
 
 /** `models` are those that speak the request's wire. */
 export function readRequest(incoming: Incoming, models: readonly Model[]): ModelRequest {
-  const { wire, headers, body } = incoming;
-  const text = decode(incoming);
-  const json = jsonOf(text);
-  if (!isObject(json)) throw invalid('The request body is not a JSON object.');
+  const { wire, headers } = incoming;
+  const body = readBody(incoming);
+  const json = body.skimmed;
   const conversation = wire.readRequest(json);
   const { asked, preferred } = readModel(json.model, models);
   const auxiliary = headers['x-claude-code-request-class'] === 'auxiliary';
   return {
     incoming,
     wire,
-    json,
+    body,
     streamed: json.stream === true,
     conversation,
-    turns: readTurns(conversation),
-    roughTokens: tokensOfSize(text.length, body.length),
+    turns: readTurns(conversation, body),
+    roughTokens: mostTokensIn(incoming.body.length),
     preferred,
     facts: {
       asked,
@@ -144,6 +148,6 @@ export function givenTaskId({ incoming, conversation }: ModelRequest): string | 
   return id && id.length > LONGEST_TASK_ID ? digest(id) : id;
 }
 
-export function openingHash({ conversation, turns }: ModelRequest): string {
-  return digest(`${conversation.system}\0${turns[0] ?? ''}\0${conversation.followsAnswer ?? ''}`);
+export function openingHash({ body, conversation, turns }: ModelRequest): string {
+  return digest(`${body.restore(conversation.system)}\0${turns[0] ?? ''}\0${conversation.followsAnswer ?? ''}`);
 }

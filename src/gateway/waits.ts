@@ -2,6 +2,7 @@ import type { RoutingSettings } from '../routing/models.schema.js';
 import { Attempt, type AttemptPlan } from './attempt.js';
 import type { Bill } from './bill.js';
 import type { Model } from './fleet.js';
+import { JsonBody } from './json-body.js';
 import type { ModelRequest } from './request.js';
 import type { Services } from './services.js';
 
@@ -32,8 +33,7 @@ async function ignoresPing(services: Services, plan: AttemptPlan, bill: Bill, ov
   const { model, request: original } = plan;
   const throttled = await services.throttles.get(model.provider)?.takeNow();
   if (throttled) return false;
-  const json = original.wire.ping;
-  const request = { ...original, json, incoming: { ...original.incoming, body: Buffer.from(JSON.stringify(json)) } };
+  const request = { ...original, body: new JsonBody(Buffer.from(JSON.stringify(original.wire.ping))) };
   const ping = new Attempt({ ...plan, request, instruction: undefined }, services.attempts);
   const waitMs = model.patience.waitMs(leastWaitMs(model, request, services.settings.timeouts));
   await Promise.race([over, ping.run(waitMs)]);

@@ -38,6 +38,14 @@ describe.each(WIRES)('on %s', (wire) => {
     expect(await post(T3_TASK, { model: 'fast' })).toMatchObject({ tier: 'T3', gear: 'slow', model: 'big' });
   });
 
+  test('a long request is read to its end, and sent again whole with a tighter constraint', async () => {
+    const { mock, post } = await gatewayWith({ wire });
+    const text = `${'Some "notes".\n'.repeat(1000)}${T3_TASK}`;
+    mock.script('big', { toolCall: { name: 'write', arguments: '{' } });
+    expect(await post(text)).toMatchObject({ status: 200, tier: 'T3' });
+    expect(mock.calls.map(({ body }) => (body.messages ?? body.input)[0].content)).toEqual([text, text]);
+  });
+
   test('"continue" stays where it was, even at a gateway that never saw the task', async () => {
     const { post } = await gatewayWith({ wire });
     expect(await post(['重构登录模块', '继续'])).toMatchObject({ gear: 'slow' });

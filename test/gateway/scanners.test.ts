@@ -1,10 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { EventGate } from '../../src/gateway/event-gate.js';
-import { withMembers } from '../../src/gateway/json-edit.js';
+import { JsonBody } from '../../src/gateway/json-body.js';
 import { EventFramer } from '../../src/gateway/sse.js';
 import { userWords } from '../../src/gateway/user-words.js';
 import { WIRES } from '../../src/gateway/wires/index.js';
+import { jsonOf } from '../../src/gateway/wires/reading.js';
 import { USAGE } from './mock-provider.js';
 import { MOCK_WIRES } from './mock-wires.js';
 
@@ -18,7 +19,7 @@ test('setting members gives what parsing and printing would', () => {
   const object = fc.dictionary(fc.oneof(trickyText, fc.constant('model')), fc.oneof(fc.jsonValue(), trickyText));
   fc.assert(
     fc.property(object, object, fc.constantFrom(0, 2), (before, values, indent) => {
-      const edited = withMembers(Buffer.from(`${JSON.stringify(before, null, indent)}\n`), values);
+      const edited = new JsonBody(Buffer.from(`${JSON.stringify(before, null, indent)}\n`)).with(values);
       expect(JSON.parse(edited.toString())).toEqual(JSON.parse(JSON.stringify({ ...before, ...values })));
     }),
     RUNS,
@@ -26,8 +27,29 @@ test('setting members gives what parsing and printing would', () => {
 });
 
 test('a key that is repeated or escaped cannot smuggle a model past the router', () => {
-  const edited = withMembers(Buffer.from('{"model":"a","mod\\u0065l":"b"}'), { model: 'big' });
+  const edited = new JsonBody(Buffer.from('{"model":"a","mod\\u0065l":"b"}')).with({ model: 'big' });
   expect(edited.toString()).toBe('{"model":"big","mod\\u0065l":"big"}');
+});
+
+test('a skimmed body is refused or restored exactly as parsing all of it would', () => {
+  const long = trickyText.map((text) => text + '\u0001 é'.repeat(400) + text);
+  const conversation = fc.array(fc.record({ content: fc.oneof(long, trickyText) }), { minLength: 8 });
+  const slip = fc.constantFrom('', '"', '\\', '\\u12', '\\x', '\n', ',', ':', '}', ']', '[');
+  fc.assert(
+    fc.property(conversation, long, slip, fc.nat(), (messages, tool, inserted, where) => {
+      const characters = [...JSON.stringify({ tools: [tool], messages })];
+      const bytes = Buffer.from(characters.toSpliced(where % characters.length, 0, inserted).join(''));
+      const whole = jsonOf(bytes.toString());
+      if (whole === undefined) return expect(() => new JsonBody(bytes)).toThrow(SyntaxError);
+      const body = new JsonBody(bytes);
+      const restored = JSON.stringify(body.skimmed, (_, value) =>
+        typeof value === 'string' ? body.restore(value) : value,
+      );
+      expect(restored).toBe(JSON.stringify(whole));
+      expect(body.skimmed.tools).toEqual(whole.tools);
+    }),
+    RUNS,
+  );
 });
 
 function gated(wire, bytes, sizes) {

@@ -1,0 +1,77 @@
+import { randomUUID } from 'node:crypto';
+import { JsonOutline, type Member, type Span } from './json-outline.js';
+import { isObject } from './wires/reading.js';
+import type { Json } from './wires/wire.js';
+
+/** Below this, parsing everything is quicker than leaving some out. */
+const SKIM_BYTES = 8192;
+const CONVERSATION_KEYS = ['messages', 'input'];
+/** No client's text can hold it by chance. */
+const MARK = randomUUID();
+const STAND_IN = new RegExp(`${MARK}(\\d+);`, 'g');
+
+/**
+ * A request's JSON object, with the bytes that it came in. Most of an agent's request is tool output, which routing
+ * never reads, and decoding it would take more time than all the rest of the gateway's work.
+ */
+export class JsonBody {
+  /** The value, with a stand-in for each long string in its conversation. */
+  readonly skimmed: Json;
+  readonly #members: Member[];
+  readonly #leftOut: Span[];
+
+  /** Throws a SyntaxError unless the bytes hold a JSON object. */
+  constructor(private readonly bytes: Buffer) {
+    this.#members = new JsonOutline(bytes).members;
+    this.#leftOut =
+      bytes.length < SKIM_BYTES
+        ? []
+        : this.#members.flatMap(({ key, longStrings }) => (CONVERSATION_KEYS.includes(key) ? longStrings : []));
+    let [text, copied] = ['', 0];
+    for (const [index, { start, end }] of this.#leftOut.entries()) {
+      text += `${bytes.toString('utf8', copied, start)}"${MARK}${index};"`;
+      copied = end;
+    }
+    this.skimmed = JSON.parse(text + bytes.toString('utf8', copied));
+    if (!isObject(this.skimmed)) throw new SyntaxError('not an object');
+  }
+
+  /** Puts the long strings back into text that was taken from `skimmed`. */
+  restore(text: string): string {
+    if (this.#leftOut.length === 0) return text;
+    return text.replace(STAND_IN, (_, index) => {
+      const { start, end } = this.#leftOut[Number(index)] as Span;
+      return JSON.parse(this.bytes.toString('utf8', start, end));
+    });
+  }
+
+  /** Not kept, so that an open call holds its request only once. */
+  parseWhole(): Json {
+    return JSON.parse(this.bytes.toString());
+  }
+
+  /**
+   * Sets top-level members and leaves every other byte as it was. Printing the value again would be slower, and would
+   * round large integers and reorder numeric keys.
+   */
+  with(values: Record<string, unknown>): Buffer {
+    const { bytes } = this;
+    const pieces: Buffer[] = [];
+    let copied = 0;
+    const splice = (start: number, end: number, text: string): void => {
+      pieces.push(bytes.subarray(copied, start), Buffer.from(text));
+      copied = end;
+    };
+    for (const { key, start, end } of this.#members) {
+      if (Object.hasOwn(values, key)) splice(start, end, JSON.stringify(values[key]));
+    }
+    const added = Object.keys(values).filter((key) => !Object.hasOwn(this.skimmed, key));
+    if (added.length > 0) {
+      const closing = bytes.lastIndexOf('}');
+      const texts = added.map((key) => `${JSON.stringify(key)}:${JSON.stringify(values[key])}`);
+      splice(closing, closing, (this.#members.length > 0 ? ',' : '') + texts.join());
+    }
+    pieces.push(bytes.subarray(copied));
+    return Buffer.concat(pieces);
+  }
+}
