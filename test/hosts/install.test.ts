@@ -89,6 +89,17 @@ test("the project's own dependency goes into the shared settings, by a path that
   expect(tiergate(project, ['doctor', '--json']).json).toMatchObject({ ok: true, hosts: [{}, { host: 'pi' }] });
 });
 
+test.each([
+  ['claude-code', LOCAL, '{\r\n  "model": "opus",\n  "env": {}\r\n}\n'],
+  ['claude-code', LOCAL, '{\r  "model": "opus"\r}\r'],
+  ['dsh', PATCH, '- id: a\r\n  config: {}\n- id: b'],
+  ['dsh', PATCH, '- id: a\n\n\n'],
+])('%s gives %s back with its own line ends (%#)', (host, file, text) => {
+  const project = scratch({ '.git/HEAD': '', [file]: text });
+  expect(['install', 'uninstall'].map((command) => tiergate(project, [command, host]).status)).toEqual([0, 0]);
+  expect(readFileSync(join(project, file), 'utf8')).toBe(text);
+});
+
 test('settings that were empty outlive the uninstall, also behind a link', () => {
   const project = scratch({ '.git/HEAD': '', '.codex/x': '', 'dotfiles/hooks.json': '{}\n' });
   symlinkSync('../dotfiles/hooks.json', join(project, '.codex/hooks.json'));

@@ -48,7 +48,7 @@ function addGuard(patch: Patch, { dist }: Site, { policy, watch }: Wanted): void
   const targets = { dsh: { ...policy.levels.targets.dsh, domains } };
   const teams = dshConfig({ ...policy, levels: { ...policy.levels, targets } }, compose(policy));
   const largest = Math.max(...Object.values(teams.profiles).map(({ members }) => members.length));
-  if (Number(patch.setting('maxMembers')) < largest)
+  if (Number(patch.setting('maxMembers') ?? largest) < largest)
     patch.refuseSetting('maxMembers', `maxMembers is below the ${largest} members of a T3 team`, 'Raise it.');
   if (!watch) patch.addTeams(teams);
   patch.addPlugin({ id: 'tiergate', name: pathToFileURL(join(dist, 'dsh.js')).href, config });

@@ -31,6 +31,8 @@ function print(document: Document): string {
 }
 
 export class Patch {
+  private readonly text: string;
+  private readonly ending: string;
   private readonly printedBefore: string;
   private readonly document: Document;
   private readonly items: YAMLSeq;
@@ -38,10 +40,13 @@ export class Patch {
 
   constructor(
     private readonly file: string,
-    private readonly text: string,
+    text: string,
   ) {
+    // The printer ends a file with one line break, so the file's own end is set aside.
+    this.ending = text.trim() ? text.slice(text.trimEnd().length) : '\n';
+    this.text = `${text.trimEnd()}\n`;
     // The warnings are about tags such as !!js, which are kept as they are.
-    this.document = parseDocument(text, { prettyErrors: false });
+    this.document = parseDocument(this.text, { prettyErrors: false });
     const [fault] = this.document.errors;
     if (fault) this.refuse(`not valid YAML: ${fault.message}`, fault.pos[0]);
     if (this.document.toJS() === null) this.document.contents = new Document([]).contents;
@@ -146,6 +151,6 @@ export class Patch {
       })
       .join('');
     const reread = parseDocument(spliced);
-    return reread.errors.length === 0 && print(reread) === printed ? spliced : printed;
+    return (reread.errors.length === 0 && print(reread) === printed ? spliced : printed).trimEnd() + this.ending;
   }
 }

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { diffLines } from 'diff';
 import { InputError } from '../../problems.js';
 import { MEBIBYTE, readTextIfPresent } from '../../storage/text.js';
 import { writeText } from '../../storage/write.js';
@@ -7,19 +8,35 @@ import { type EmittedFile, GENERATED_NOTE } from '../emitted.js';
 import type { FileEdit } from './installer.js';
 
 const MAX_SETTINGS_BYTES = 8 * MEBIBYTE;
+const LINE_END = /\r\n?|\n/g;
 const BOM = '\uFEFF';
 
 export function readSettings(file: string): string | undefined {
   return readTextIfPresent(file, MAX_SETTINGS_BYTES);
 }
 
+/** Each line that was there keeps its own end, and a new one ends as the line before it. */
+function withLineEnds(before: string, plain: string, after: string): string {
+  const ends = before.match(LINE_END) ?? [];
+  let end = ends[0] ?? '\n';
+  const next = (): string => {
+    end = ends.shift() ?? end;
+    return end;
+  };
+  const parts = diffLines(plain, after).map(({ added, removed, value }) => {
+    const text = value.replaceAll('\n', added ? () => end : next);
+    return removed ? '' : text;
+  });
+  return parts.join('');
+}
+
 /** Edits a user's file as plain text with LF, and gives it back its own line ends. */
 export function editOf(file: string, change: (text: string | undefined) => string | undefined): FileEdit {
   const before = readSettings(file);
-  const plain = before?.replaceAll('\r\n', '\n');
+  const plain = before?.replace(LINE_END, '\n');
   const after = change(plain);
   if (after === plain) return { file, before, after: before };
-  return { file, before, after: before?.includes('\r\n') ? after?.replaceAll('\n', '\r\n') : after };
+  return { file, before, after: before && plain && after ? withLineEnds(before, plain, after) : after };
 }
 
 /** Makes the `tiergate*` files of a folder exactly `wanted`. A file without `mark` is the user's, and is left alone. */
