@@ -1,3 +1,4 @@
+import { plural } from '../audit/describe.js';
 import type { Breakpoint } from '../recovery/calibration.js';
 import type { Evaluation } from '../recovery/evaluation.js';
 import type { RoutingQuality } from '../recovery/fast-slow.js';
@@ -46,13 +47,13 @@ export function lines(...parts: (string | false | undefined)[]): string {
 export function renderTraining({ basis, actions, rows, heldOut, validation, routing, file }: TrainingReport): string {
   if (basis === 'fast-slow') {
     return lines(
-      `Trained a fast/slow scorer on ${rows} rows: ${file}`,
+      `Trained a fast/slow scorer on ${plural(rows, 'row')}: ${file}`,
       routing && `On rows that it had not seen, its APGR is ${routing.apgr.toFixed(3)}; routing at random gives 0.5.`,
       'Name it as routing.choice.scorer in models.yaml.',
     );
   }
   return lines(
-    `Trained on ${rows} rows (${actions.join(', ')}), with ${heldOut} more held out for calibration.`,
+    `Trained on ${plural(rows, 'row')} (${actions.join(', ')}), with ${heldOut} more held out for calibration.`,
     validation
       ? `Solved on ${validation.rows} validation rows, over all budgets: learned ${percent(validation.learned)}, fixed mix ${percent(validation.fixedMix)}.`
       : 'Too few rows record every action to validate a learned model.',
@@ -64,7 +65,7 @@ export function renderTraining({ basis, actions, rows, heldOut, validation, rout
 export function renderCalibration(report: CalibrationReport): string {
   const { basis, mode, rows, table, budget = 0, chosen, smallestBudget, cap, file } = report;
   return lines(
-    `Calibrated ${BASES[basis]} (${mode}) on ${rows} rows, with ${table.length} breakpoints: ${file}`,
+    `Calibrated ${BASES[basis]} (${mode}) on ${plural(rows, 'row')}, with ${table.length} breakpoints: ${file}`,
     `Budgets from ${usd(roundedUp(smallestBudget))} can be met; above ${usd(table[0]?.budget ?? 0)} nothing more is bought.`,
     chosen &&
       `At ${usd(budget)}, λ is ${chosen.lambda.toPrecision(4)}: these rows solved ${percent(chosen.solveRate)} at ${usd(chosen.meanCost)} each.`,
@@ -100,7 +101,7 @@ export function renderEvaluation({
     result.refusedSplits ? `the budget was refused in ${result.refusedSplits} splits` : '',
   ]);
   return lines(
-    `${rows} rows of ${groups} problems, at a budget of ${usd(budget)}: mean ± deviation over ${splits} splits.`,
+    `${plural(rows, 'row')} of ${groups} problems, at a budget of ${usd(budget)}: mean ± deviation over ${splits} splits.`,
     '',
     renderTable([['policy', 'solved', 'mean cost', ''], ...results]),
     '',

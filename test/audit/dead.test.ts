@@ -97,11 +97,11 @@ describe('audit --prune', () => {
     expect(() => proveUnchanged(policy, changed)).toThrow('would change what is composed');
   });
 
-  test('refuses while any policy file fails to load', () => {
-    const folder = root({ ...DEAD, 'domains/site.yaml': 'tier: [' });
+  test.each(['domains/site.yaml', 'orchestration/recovery.yaml'])('refuses while %s fails to load', (file) => {
+    const folder = root({ ...DEAD, [file]: 'tier: [' });
     const { status, stderr } = tiergate(folder, ['audit', '--prune']);
     expect([status, existsSync(join(folder, 'roles/ghost.yaml'))]).toEqual([2, true]);
-    expect(stderr).toContain('domains/site.yaml:1');
+    expect(stderr).toContain(`${file}:1`);
   });
 
   test.each(['suites', 'state'])('refuses when %s is a link out of the root', (name) => {

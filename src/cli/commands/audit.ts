@@ -9,6 +9,7 @@ import { seenFrom, withUserPaths } from '../../policy/files.js';
 import { policyFilesOf, soundPolicy } from '../../policy/load.js';
 import type { PolicyFile, PolicySource } from '../../policy/policy.js';
 import { InputError } from '../../problems.js';
+import { loadSettings } from '../../recovery/files/settings.js';
 import { renderAudit, renderRestored } from '../../report/audit.js';
 import { unifiedDiff } from '../../report/diff.js';
 import { findWorkspace, type Workspace } from '../../storage/workspace.js';
@@ -65,6 +66,8 @@ async function run(options: AuditOptions): Promise<void> {
   const { root, project, localDir } = workspace;
   const files = withUserPaths(root, () => policyFilesOf(workspace));
   const source = withUserPaths(root, () => soundPolicy(files));
+  // The one policy file that composing does not read.
+  loadSettings(workspace);
   const { runs: dir = recordsOf(project), since } = options;
   const saved = readEvidence(root);
   const { runs, damaged } = await readHistoryAloud(source.policy, { dir, localDir, since });
