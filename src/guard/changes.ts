@@ -13,6 +13,9 @@ import { gateHeldBy } from './team.js';
 /** Far more than it takes to count as a broad change. */
 const MOST_PATHS = 64;
 const RESHAPES_GUARD = ['install', 'uninstall', 'init', 'baseline'];
+/** What builds and tests leave behind. A command that makes or clears it outdates no review. */
+const BY_PRODUCT =
+  /(?:^|\/)(?:node_modules|dist|coverage|__pycache__|\.(?:next|cache|pytest_cache))(?:\/|$)|^target(?:\/|$)|\.log$/;
 const LIGHT: Rating = { tier: 'T1', why: 'T1: it changes a file', rules: [] };
 
 type Action = WriteEvent | CommandEvent;
@@ -95,6 +98,8 @@ export function onCommand(step: Step, event: CommandEvent): void {
   const reshaping = subcommands.find((name) => RESHAPES_GUARD.includes(name));
   if (reshaping) raiseForGuard(step, event, `"tiergate ${reshaping}" changes the policy or its guard`);
   else if (readOnly) return;
-  const places = [...writes, ...scriptWrites(event.command, commands)].flatMap(locate);
+  const places = [...writes, ...scriptWrites(event.command, commands)]
+    .flatMap(locate)
+    .filter(({ path, own }) => own || !BY_PRODUCT.test(path));
   onAction(step, event, places, commands.length > 0 && onlyChecks(policy.grading, commands));
 }

@@ -35,6 +35,7 @@ export function onlyChecks(rules: GradingRules, commands: string[][]): boolean {
 }
 
 const INTERPRETER = /(?:^|[\\/])(?:python[\d.]*|py|node|bun|deno|tsx|uv)(?:\.exe)?$/;
+const MOST_SCRIPT_WRITES = 64;
 /** A quoted name, or a variable that may hold one. */
 const TARGET = String.raw`(?:\\?['"]([^'"\\\n]{1,300})\\?['"]|(\b\w{1,60}))`;
 const SCRIPT_WRITE = new RegExp(
@@ -49,7 +50,7 @@ const SCRIPT_WRITE = new RegExp(
 /** Agents often edit through a few lines of Python or Node. These are the files that such lines plainly write. */
 export function scriptWrites(line: string, commands: string[][]): string[] {
   if (!commands.some(([program = '']) => INTERPRETER.test(program))) return [];
-  return [...line.matchAll(SCRIPT_WRITE)].flatMap(({ index, ...groups }) => {
+  return [...line.matchAll(SCRIPT_WRITE)].slice(0, MOST_SCRIPT_WRITES).flatMap(({ index, ...groups }) => {
     const named = groups[1] ?? groups[3] ?? groups[5];
     if (named) return named;
     const variable = groups[2] ?? groups[4] ?? groups[6];

@@ -16,6 +16,8 @@ export interface PromptEvent {
   text: string;
   /** A `schedule` carries an instruction but is no new request. A `machine` turn, such as a report, is neither. */
   from: 'person' | 'schedule' | 'machine';
+  /** The host is in a mode in which the agent only plans. */
+  planning?: boolean;
 }
 
 interface ToolCall {

@@ -1,6 +1,5 @@
 import { explainGrade } from '../grading/explain.js';
 import { type Grade, gradeTask } from '../grading/grade.js';
-import type { Hit } from '../grading/task.js';
 import type { PromptEvent } from './events.js';
 import { hasUnreviewedChange } from './gates.js';
 import type { Step } from './step.js';
@@ -11,17 +10,20 @@ export function ratingOf(grade: Grade): Rating {
   return { tier: grade.tier, why: explainGrade(grade), rules: grade.hits.map(({ rule }) => rule) };
 }
 
+/** A heavy act, or nothing but light work. A verb such as "change" fits a remark on the present task as well. */
 function namesItsOwnWork({ tier, basis, hits }: Grade): boolean {
-  const isWork = ({ kind, negatedBy }: Hit): boolean => !negatedBy && (kind === 'act' || kind === 'light');
-  return tier !== 'T0' && (basis === 'explicit' || hits.some(isWork));
+  const live = hits.filter(({ negatedBy }) => !negatedBy);
+  const heavy = live.filter((hit) => hit.tier > 'T1');
+  const named = heavy.length > 0 ? heavy.some(({ kind }) => kind === 'act') : live.some(({ kind }) => kind === 'light');
+  return tier !== 'T0' && (basis === 'explicit' || named);
 }
 
-function carriesOn({ task, cell, situation }: Step, { text, from }: PromptEvent, grade: Grade): boolean {
+function carriesOn({ task, cell, situation }: Step, { text, from, planning }: PromptEvent, grade: Grade): boolean {
   if (from !== 'person' || isFollowUp(text) || hasUnreviewedChange(situation, task)) return true;
   if (cell.gates.length === 0 || task.unsent || dropsTask(text)) return false;
   if (task.membersAtWork) return true;
   // "eu-west-1", "why in batches?" or "no, use the other script" must not turn a deployment into a light task.
-  return task.pending === true && (isReply(text) || !namesItsOwnWork(grade));
+  return task.pending === true && (planning || isReply(text) || !namesItsOwnWork(grade));
 }
 
 /** A turn that joins a task may raise it. One that adds a dangerous act is more than the person confirmed. */

@@ -91,6 +91,8 @@ describe('tasks', () => {
 
   test.each([
     'eu-west-1',
+    'change it to 500',
+    '批次改成 500 条',
     'why in that order?',
     'no, use the other script',
     'add a test for the rollback too',
@@ -376,13 +378,14 @@ describe('finishing', () => {
     });
   });
 
-  test('an edit during or after the review outdates it; a commit or a push does not', () => {
+  test('an edit during or after the review outdates it; a build, a commit or a push does not', () => {
     const guard = changedFeature();
     guard.spawn('reviewer');
     guard.write('src/cart.js');
     guard.report('first', 'reviewer', PASS);
     expect(guard.finish()).toBe('deny');
     guard.round('reviewer', PASS);
+    guard.run('rm -rf dist coverage && npm test > test.log');
     guard.run('git commit -am done && git push');
     expect([guard.finish(), guard.task.outcome]).toEqual(['none', 'done']);
     guard.write('src/cart.js');

@@ -48,6 +48,7 @@ test('a path is located through dots and links, and scratch files are nowhere', 
   const locate = (path) => locatePath(findWorkspace({ cwd: project }), join(project, 'db'), path);
   expect(locate('../src/./a.js')).toEqual([{ path: 'src/a.js', own: false }]);
   expect(locate('../short/2.sql').map(({ path }) => path)).toEqual(['short/2.sql', 'db/migrations/2.sql']);
+  expect(locate('migrations/1.sql/a/b')).toHaveLength(1);
   expect(locate('../dangling').map(({ path }) => path)).toContain('db/migrations/new.sql');
   expect([locate(join(tmpdir(), 'dump.sql')), locate('/dev/null')]).toEqual([[], []]);
   for (const own of [

@@ -80,6 +80,12 @@ describe('claude-code', () => {
       expect(hook.tool(`mcp__cloud__${name}`, {}).permissionDecision).toBe('ask');
   });
 
+  test('any remark on a plan belongs to the task that is being planned', () => {
+    const hook = hookSession('claude-code');
+    hook.prompt(HEAVY, { permission_mode: 'plan' });
+    expect(hook.prompt('mention it in the changelog', { permission_mode: 'plan' }).systemMessage).toContain('still T3');
+  });
+
   test('a file that an MCP tool writes is graded', () => {
     const hook = hookSession('claude-code');
     hook.prompt(LIGHT);
@@ -181,6 +187,7 @@ describe('claude-code', () => {
     const hook = hookSession('claude-code', { '.tiergate/state/local': 'a file in the way' });
     const call = (input) => tiergate(hook.project, ['hook', 'claude-code'], { input });
     expect(call('{"hook_event_name":')).toMatchObject({ status: 2, stderr: expect.stringContaining('not valid JSON') });
+    expect(call(hook.eventOf('PreToolUse', {}))).toMatchObject({ stderr: expect.stringContaining('no tool_name') });
     expect(call(hook.eventOf('PreToolUse', { tool_name: 'Write', tool_input: { file_path: 'a' } })).status).toBe(2);
     expect(hook.send('Stop', {})).toEqual({ systemMessage: expect.stringContaining('could not run') });
   });

@@ -19,15 +19,14 @@ const GUARD_FILES = new RegExp(
   'i',
 );
 const MOST_LINKS = 8;
-const IF_ANY = { throwIfNoEntry: false };
 
 /** Follows links in as much of the path as exists, and one that leads to a file that is yet to be made. */
 function realPath(path: string, hops = 0): string {
   if (existsSync(path)) return realpathSync.native(path);
   if (dirname(path) === path) return path;
   const folder = realPath(dirname(path), hops);
-  const isLink =
-    hops < MOST_LINKS && statSync(folder, IF_ANY)?.isDirectory() && lstatSync(path, IF_ANY)?.isSymbolicLink();
+  const inFolder = existsSync(folder) && statSync(folder).isDirectory();
+  const isLink = hops < MOST_LINKS && inFolder && lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
   return isLink ? realPath(resolve(folder, readlinkSync(path)), hops + 1) : join(folder, basename(path));
 }
 

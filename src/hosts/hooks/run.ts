@@ -21,6 +21,7 @@ const BLOCKING_EXIT = 2;
 /** Written by its descriptor, as `process.stdout` first loads the stream and network modules. */
 const STDOUT = 1;
 const STDIN = { file: 'stdin' };
+const NEEDED_FIELDS: Record<string, string[]> = { UserPromptSubmit: ['prompt'], PreToolUse: ['tool_name'] };
 
 export interface HookOptions {
   watch?: boolean;
@@ -35,7 +36,9 @@ function readInput(): HookInput {
 
 async function answer(name: HookHostName, input: HookInput, { watch, root }: HookOptions): Promise<HookOutput> {
   const host = HOOK_HOSTS[name];
-  if (!textOf(input.session_id)) throw new InputError({ ...STDIN, cause: 'the event has no session_id' });
+  const needed = ['session_id', ...(NEEDED_FIELDS[input.hook_event_name] ?? [])];
+  const missing = needed.find((field) => typeof fieldsOf(input)[field] !== 'string');
+  if (missing) throw new InputError({ ...STDIN, cause: `the event has no ${missing}` });
   // `cwd` follows the agent's `cd`; the task must not get lost when that leaves the project.
   const home = (name === 'claude-code' && process.env.CLAUDE_PROJECT_DIR) || input.cwd;
   const session: Session = {

@@ -15,8 +15,10 @@ export function eventsOf(host: HookHost, input: HookInput): GuardEvent[] {
   switch (input.hook_event_name) {
     case 'SessionStart':
       return by ? [] : [{ kind: 'recap' }];
-    case 'UserPromptSubmit':
-      return by ? [] : [{ kind: 'prompt', text: input.prompt, from: authorOf(input.prompt, input.source) }];
+    case 'UserPromptSubmit': {
+      const { prompt: text, source, permission_mode: mode } = input;
+      return by ? [] : [{ kind: 'prompt', text, from: authorOf(text, source), planning: mode === 'plan' }];
+    }
     case 'PreToolUse':
       return host
         .eventsOfTool(input.tool_name, fieldsOf(input.tool_input), input.tool_use_id)
