@@ -122,6 +122,12 @@ describe('commands', () => {
     expect(grade('', { commands: [`${'sudo '.repeat(100)}ls`] }).tier).toBe('T3');
     expect(grade('', { commands: [`${'$('.repeat(5000)}npm publish${')'.repeat(5000)}`] }).tier).toBe('T3');
   });
+
+  test.each(['<(sudo a', '$(find -exec xargs ', '(>'])('thousands of open %s are refused unparsed', (opening) => {
+    const line = `ls; ${opening.repeat(5000)}`;
+    expect(inspectCommand(RULES, line)).toEqual({ commands: [], writes: [], readOnly: false });
+    expect(grade('', { commands: [line] }).tier).toBe('T3');
+  });
 });
 
 describe('inspectCommand', () => {

@@ -73,7 +73,19 @@ function addCommand(walk: Walk, argv: string[], inputs: readonly string[], depth
   if (stays) for (const file of filesWrittenBy(argv)) addWrite(walk, file);
 }
 
+/** The parser reads the rest of a line again for each open parenthesis, which takes seconds if thousands are open. */
+function opensTooMany(source: string): boolean {
+  let open = 0;
+  for (const [mark] of source.matchAll(/[()]/g)) {
+    open = mark === '(' ? open + 1 : Math.max(0, open - 1);
+    if (open > DEEPEST_SYNTAX) return true;
+  }
+  return false;
+}
+
 function addScript(walk: Walk, source: string, inputs: readonly string[], depth: number): void {
+  walk.tooDeep ||= opensTooMany(source);
+  if (walk.tooDeep) return;
   const visit = (node: SyntaxNode, piped: readonly string[], level: number): void => {
     if (walk.tooDeep || level > DEEPEST_SYNTAX) {
       walk.tooDeep = true;
