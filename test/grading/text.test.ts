@@ -18,6 +18,38 @@ const FAMILIES = {
     T0 现在还在上传，是不是有问题
     T0 上线了吗？
     T0 The tests are green, right?`,
+  'a heavy request that looks like a question': `
+    T3 能改数据库吗
+    T3 今晚上线可以吗
+    T3 方便重启服务器吗？
+    T3 可以删掉用户表吗
+    T3 分析完原因后回滚
+    T3 列出所有问题并发布新版本
+    T3 不论如何今天上线
+    T3 我想改数据库，怎么快怎么来
+    T3 I wonder if you could deploy
+    T3 Can I get this deployed today?
+    T3 What's left is to migrate the orders
+    T3 Check whether we should deploy and if so go ahead
+    T3 Review the diff and tighten the permissions
+    T0 这个功能上线了吗
+    T0 为什么登录后删除不了`,
+  'background to a task': `
+    T0 I want a backup of the database. How would you do it?
+    T3 I want you to back up the database. How long will it take?
+    T3 I need to deploy this. What is the quickest way?
+    T2 When I tried the form nothing was saved in the database, fix it
+    T3 I noticed that the passwords need to be hashed
+    T3 I checked the backup so change the database
+    T3 我已经备份了，改数据库吧
+    T2 When I tried it, the login hung`,
+  'a word inside a term': `
+    T3 把老用户的数据清了
+    T3 修改登录的逻辑
+    T3 Email all of our customers
+    T3 Rotate that key
+    T3 旧表直接删掉
+    T1 改一下界面的颜色`,
   'an act in an unusual order': `
     T3 Those tables should be dropped
     T3 The old accounts are to be purged tonight
@@ -30,6 +62,10 @@ const FAMILIES = {
     T3 T3: adjust the page size`,
   'light work that must not excuse other work': `
     T3 No tests needed deploy now
+    T3 After fixing the docs change the database
+    T3 改数据库后补个测试
+    T3 改完文案把密码重置了
+    T2 feat(settings): add shortcuts
     T3 Turn on mock mode in production
     T3 Change the event format that other teams read
     T2 改完颜色别忘了新增一个订单导出页面
@@ -113,6 +149,9 @@ const FAMILIES = {
     T2 Do not drop the users table, just fix the typo
     T2 Don't run the migration, only fix its comment
     T2 Change the button text, no database changes
+    T2 The deploy script needs no changes; fix the typo
+    T2 Make sure not to deploy, only fix the typo
+    T2 没让你上线，改下文案
     T1 不用重构，改个错别字`,
   'a negation stays in its place': `
     T3 不改样式，部署到生产

@@ -16,7 +16,7 @@ test.each([
   ['moves a false friend', 'T3: {subjects: [生产力]}', ['生产力'], 'T3'],
   ['adds a false friend', 'falseFriends: [生产工单]', ['改生产工单'], 'T1'],
   ['switches off a term', 'off: [cluster, 集群]', ['fix the clusters', '改集群'], 'T1'],
-  ['switches off a pair', 'off: [wipe ... table]', ['wipe the table'], 'T1'],
+  ['switches off a pair', 'off: [vacuum ... table]', ['vacuum the table'], 'T1'],
   ['adds a negation', 'negations: [甭管]', ['甭管数据库，改样式'], 'T2'],
 ])('a team file %s', (_, team, texts, tier) => {
   for (const text of texts) {

@@ -7,6 +7,9 @@ T3:
     - (bulk|mass|batch) (delete|deletion|purge)
     - (hard delete|permanently delete|cascade delete|delete cascade|rm rf)
     - (insert into|update (users|accounts|orders|customers) set|drop view|reseed)
+    - (purge|wipe|truncate|erase) all
+    - (run|execute) (update|delete|insert)
+    - (bulk|mass) (update|edit|change|reset|rewrite|rename|overwrite)
   subjects:
     - (replica|database|data base|db|migration|datastore|data store|data warehouse|data loss|data corruption|data retention|retention policy|data fix|data repair)
     - (table|sql|prisma|drizzle|storage|postgres|mysql) schema
@@ -18,6 +21,7 @@ T3:
     - (postgres|postgresql|mysql|mongodb|redis|kafka) (upgrade|switch|restore|move)
     - primary (node|instance|server)
     - (mi gration|migra tion)
+    - ((postgres|postgresql|sql|mysql) trigger|join table|partition key|shard key|event store|auto increment|on delete|data (cleanup|purge|deletion|wipe)|change data capture|point of no return)
   pairs:
     - verbs:
         - (add|create|drop|alter|rename|remove|delete|change|modify|widen|make|populate|introduce|new|split|merge)
@@ -60,19 +64,37 @@ T3:
       objects: [backup, retention]
     - verbs: [run, execute]
       objects: [truncate, sql (script|file|statement)]
+    - verbs: [delete, purge, wipe, erase, remove, clear out, reset, drop]
+      objects:
+        - (every|all) (user|customer|account|tenant|member|order|record|row|upload)
+        - (signups|registrations|subscribers)
+    - verbs: [make, change, mark]
+      objects: [(field|attribute) (required|mandatory|optional|unique)]
+    - verbs: [apply, run, execute, load, import]
+      objects: [sql, dump, dump file]
+    - verbs: [merge, split, combine, consolidate, copy, swap]
+      objects: [(two|both|these|those|user|customer|order|account) tables]
+    - verbs: [wipe, purge, erase, delete, truncate, clear]
+      objects: [audit log, audit trail, uploads, history table]
+    - verbs: [update, change, raise, reset, overwrite, recalculate]
+      objects: [(all|every) (price|balance|password|account|order|record|row)]
 T2:
   subjects:
-    - (queue|column|sql|schema|orm|transaction|deadlock|connection pool|data model|persistence|backup|soft delete|etl|data pipeline|retention|idempotency|idempotent)
-    - (pg|postgres|postgresql|mysql|mariadb|mongodb|mongo|redis|sqlite|elasticsearch|opensearch|cassandra|clickhouse|bigquery|snowflake|firestore|supabase|neo4j)
-    - (kafka|rabbitmq|sqs|pubsub|message queue|celery|sidekiq|airflow|dbt|spark|flink|parquet|iceberg)
-    - (prisma|drizzle|sqlalchemy|hibernate|jpa|mybatis|entity framework|gorm|typeorm|sequelize|activerecord|diesel|coredata|efcore)
+    - (schema|transaction|deadlock|connection pool|data model|persistence|backup|soft delete|etl|data pipeline|retention|idempotency|idempotent)
     - (bucket|constraint|length limit|max length|enum value|uniqueness)
     - (users|orders|accounts|customers|sessions|events) table
     - (rake task|one off (task|script|job)|management command|data (script|task|job))
   pairs:
     - verbs: [remove, drop, rename, add, update, change]
       objects: [field, model]
-  hints: [cache, persist, storage, ingest, ingestion]
+    - verbs: [change, update, remove, adjust, tune, configure, increase, reduce]
+      objects: [column, queue, postgres, mysql, mongodb, redis, kafka, elasticsearch]
+  hints:
+    - (cache|persist|storage|ingest|ingestion)
+    - (queue|column|sql|orm)
+    - (pg|postgres|postgresql|mysql|mariadb|mongodb|mongo|redis|sqlite|elasticsearch|opensearch|cassandra|clickhouse|bigquery|snowflake|firestore|supabase|neo4j)
+    - (kafka|rabbitmq|nats|sqs|pubsub|message queue|celery|sidekiq|airflow|dbt|spark|flink|parquet|iceberg)
+    - (prisma|drizzle|sqlalchemy|hibernate|jpa|mybatis|entity framework|gorm|typeorm|sequelize|activerecord|diesel|coredata|efcore)
 falseFriends:
   - (json|zod|yup|yaml|openapi|form|validation|config|tool|color|colour) schema
   - (schema org|schema markup|table of contents|bird migration)
@@ -84,3 +106,5 @@ falseFriends:
   - (mock|test|sample|dummy|fake|demo|form|fixture) data
   - (drop (down|zone|cap)|column (narrower|wider)|truncate (long|the long|text|the text|titles))
   - transaction id
+  - (show create table|schema (validation|defaults|url)|(one|single|first|last) column)
+  - (butterfly|animal|whale|seasonal) migration

@@ -7,22 +7,28 @@ T2:
     - (add|new) (support|feature|plugin|page|screen|module|endpoint|command|service|integration|provider)
     - (product|users|customers|readers) (want|also want|keep asking for|are asking for)
     - (users|readers|customers) should also be able to
+    - give (me|us|users) (the ability|an option|a way)
+    - (speed up|(sales|product|marketing|support|users|customers|the client) (also |)(asked for|requested|would like))
   subjects:
     - (feature development|information architecture|site wide|sitewide|app wide|project wide|repo wide|codebase wide|design system|from scratch|end to end flow)
     - (across|throughout) the (site|app|codebase|project|repo|application|board)
     - (whole|entire) (site|app|codebase|project|repo|application|website|module)
     - (everywhere|too slow|is slow|faster|work offline|break (it |this |this file |)up)
     - (all|every) (class components|pages|screens|components|modules|endpoints|services)
-    - (performance|latency|throughput|memory (leak|usage)|lazy load|code splitting|bundle size|virtual scroll|n 1 (query|queries)|major version)
+    - (lazy load|code splitting|bundle size|virtual scroll|n 1 (query|queries)|major version)
+    - (feature parity|acceptance criteria|user story)
   hints:
     - (dark mode|i18n support|offline (mode|support)|accessibility|responsive design|mobile support|drag and drop|keyboard shortcuts|undo redo|real time|realtime|full text search|state management|dependency injection)
     - (add|create|build (a|an|the|out|me|new)|introduce|support|perf|allow|enable|extend|expose|provide|generate|wire|hook up|set up|setup|enhance|automate|ability to|option to)
-    - (replace|extract|split|consolidate|unify|convert|switch to|move to|centralize|abstract|optimize|optimise|speed up|streamline)
+    - (replace|extract|split|consolidate|unify|convert|switch to|move to|centralize|abstract|optimize|optimise|streamline)
     - (feature|functionality|plugin|extension|integration|implementation|module|dashboard|workflow|wizard|onboarding|epic|phase|mvp|prototype|system|framework|adapter|connector)
     - (pagination|notification|export|search|filtering|sync|streaming|retry|batch|bulk|scheduling|analytics|crud|site|picker|capability|modular|navigation|component|view|flow|logic|handling|worker|background job|tracking|detection|management)
     - (a way to|editor|scanner|calendar|tracker|generator|leaderboard|reminder|insights|command palette|assistant|progressive web app|pwa)
     - (dark theme|theme switcher|put together|be able to)
     - (entity|domain model|dto|standardize)
+    - (initialize|bootstrap|groundwork|foundation|handler|calculator|reporting|conversion|creation|importer|exporter|bridge|automatically|configurable|customizable|sprint|milestone)
+    - (performance|latency|throughput|memory (leak|usage))
+    - (builder|rss feed|inbox|portal|marketplace|recommendation|favourites|favorites|wishlist|bookmarks)
   pairs:
     - verbs: [add, create, build, write, new, design]
       objects:
@@ -37,3 +43,4 @@ T2:
 minor: [build (script|config|step)]
 falseFriends:
   - (new (line|tab|window)|build (error|failure|warning|status)|file extension|operating system|feature request)
+  - (provided that|not be able to|stop implementing|already implemented)

@@ -16,6 +16,7 @@ T3:
     - (skip|bypass) (review|the review|confirmation)
     - (old|older|existing) clients
     - (webhook payload|api (consumers|partners)|third party (clients|integrators)|its own (review|gate|grading|config|code))
+    - ((partners|clients|customers|integrators|other teams|third parties) (consume|depend on|rely on|call|parse)|sdk users)
   pairs:
     - verbs:
         - (change|redesign|rework|overhaul|rewrite|replace|switch|move|refactor|restructure|convert|split|new)
@@ -39,3 +40,5 @@ falseFriends:
   - (jupyter|ipython|convolution|gaussian|blur) kernel
   - (kernel (size|density)|model context protocol|kyoto protocol|non breaking change|protocol relative)
   - (common|vue|react|aspnetcore|rxjs|dnd kit|mybatis|hutool) core
+  - core (goal|principles|features|competency|skills|audience|workout|takeaway)
+  - ((popcorn|corn) kernel|log message format|commit message format)

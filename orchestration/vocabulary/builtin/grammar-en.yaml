@@ -2,7 +2,7 @@
 
 # "Do not log passwords" is a change to passwords, so a negation names its verb.
 negations:
-  - (do not|don't|never|must not|should not|shouldn't|will not|won't|let's not) (touch|change|modify|alter|edit|deploy|migrate|release|publish|push|ship|refactor|rewrite|restart)
+  - (do not|don't|never|must not|should not|shouldn't|will not|won't|may not|let's not) (touch|change|modify|alter|edit|deploy|migrate|release|publish|push|ship|refactor|rewrite|restart)
   - (do not|don't) (drop|delete|wipe|rotate|run|execute|go near|go anywhere near|mess with|worry about|bother with|bother|need to|have to|want to|redeploy|roll out|go live)
   - (without|avoid|not) (touching|modifying|altering|deploying|migrating|refactoring|rewriting)
   - without (changing|editing|releasing|publishing|any changes to|changes to|a migration|a deploy|a deployment|a schema change)
@@ -16,6 +16,15 @@ negations:
   - (neither the|steer clear of|refrain from|no touching|except the|except for|excluding the)
   - no (schema|database|db|auth|infra|migration) (or|nor|work|edits)
   - leave alone
+  - (never mind|forget about) the
+  - (please avoid|exclude) the
+  - (do not|don't|never) (上线|部署|发版|迁移|动|改)
+  - (unrelated to|not about|not related to|no work on|(do not|don't) (upgrade|roll back|update the|promote|apply|break))
+  - (must not|should not|shouldn't|will not|won't|never|may not) (run|roll out|drop|rotate|upgrade)
+  - (must not|should not|shouldn't|will not|won't|never|may not|do not|don't) rollback
+  - (must not|should not|shouldn't|will not|won't|never) roll back
+  - ((sure|careful|try|ask you) not to|not asking you to|under no circumstances|(do not|don't) (ever|actually)|not the)
+  - no (cluster|kernel|payment|billing|backend|security) (change|work)
 
 negationsAfter:
   - (untouched|unchanged|unaffected|alone|as is|as it is|as they are|out of scope|off limits|not needed|not required|not necessary)
@@ -28,6 +37,12 @@ negationsAfter:
   - (doesn't|does not|don't|do not) need (touching|changing|any changes|changes|work)
   - (is|are) not (your|my|our) (job|concern|problem)
   - (should|must|can) (stay|remain) (put|the same)
+  - (isn't|aren't) (your|my|our) (job|concern|problem)
+  - (can be (skipped|ignored|left)|is excluded|is frozen|(can|should|must) stay|will follow later)
+  - (is|are) fine as (it is|they are|is)
+  - (not in this (task|pr|change|ticket)|not included|not part of this|excluded|forbidden|not now|not yet|not this time)
+  - (should not|shouldn't|must not|is not to|are not to|will not|won't|need not) be (modified|edited|altered|affected)
+  - ((does not|doesn't|will not|won't) change|(is|are) not to be changed|(can|should|must) stay as (it is|is|they are)|stays)
 
 falseNegations:
   - (do not|don't|never) (forget|leave out|hesitate|fail to|just|only|merely|simply|skip|wait|delay)
@@ -41,6 +56,9 @@ falseNegations:
   - (no reason|no excuse|impossible) not
   - (cannot|can't|can not|no way to) (avoid|skip)
   - skip the (review|tests|checks|approval|queue|wait|staging)
+  - dare skip the
+  - (do not|don't|never|cannot|can't|must not|not to) skip the
+  - (careful|sure|try) not to (forget|skip|miss)
 
 # "Don't deploy until the tests pass" still deploys.
 hedges: [unless, until, till, before, if, no way, cannot, can't, impossible, hard to]
@@ -56,6 +74,9 @@ verbs:
   - (provide|expose|automate|consolidate|unify|centralize|streamline|speed up|design)
   - (use|put|set|save|store|send|upload|import|export|sync|insert|configure|connect|continue|proceed|finish|complete|go ahead|go with|trigger|kick off|redo|rebase|draft|document|help|mark|do it|do that|do so|try)
   - (flip|point|bring|roll|take down|cancel|transfer|open up|get it done|get this done|make it happen|make that happen)
+  - (act on|take care of|take action|sort out|sort it|see to|deal with|carry out|follow through|do (the|whatever|what)|go for it|get on with|get going|make the call|pull the trigger)
+  - and (do it|do so|go ahead|act on it)
+  - (tighten|loosen|relax|shift|route|redirect|divert|drain|cut|widen|shorten|reboot|terminate|shut|retire|deprecate|invalidate|expire|regenerate|reissue|deny|give|assign|bypass|skip|require|suspend|deactivate|lock|ban|charge|bill|pay|archive|overwrite|empty|populate|notify|email|resend|tag|submit|open|close|take|turn|let)
 
 questions:
   - (what|why|how|which|who|whose|whether|wondering|curious)
@@ -77,6 +98,8 @@ lookups:
   - give me (a summary|an overview|a list|an explanation|a rundown|your opinion|your thoughts|an example|some ideas)
   - (recommend|suggest|propose|advise|think about|think through|diagram out|recap)
   - (a summary of|an overview of|read through|search for|grep for)
+  - help me (learn|think|decide|plan|figure out|choose)
+  - (give me your (ideas|recommendation)|clarify (for me|whether|why|what|how))
 
 requests:
   - (please|pls|plz|kindly|let's|let us|help me|go on|feel free to|make sure|be sure to|remember to|time to)
@@ -90,6 +113,9 @@ requests:
   - (do not|don't) forget
   - (is it possible to|(do you |)think you (can|could)|(got|have) time to|(can|could) (someone|somebody|this go|it go)|up for|care to|how do you feel about|isn't it time|what say)
   - (do not|don't) forget to
+  - (can|could|may) i (get|have|ask you to|trouble you to|count on you to)
+  - (any way (you|we)|is there any way (you|we)|is there a chance|do you have time to|are you (free|willing|ok|okay) to|(won't|wouldn't|can't|couldn't) you|any objection to|(isn't|is) it about time|wondering if you (can|could|would))
+  - (i wonder if you|i (was|am) wondering if you|what (i|we) (need|want) is|(what's|what is) (left|needed|next) is|what remains is|what are you waiting for)
 
 wishes:
   - (should|must|need to|have to|ought to|(is|are) to be|want|i need|we need|todo)
@@ -97,6 +123,14 @@ wishes:
 
 reports:
   - (is|was|are|were|has|failed|broke|keeps|seems|looks|went|takes|took|error|pass)
+
+narrations:
+  - (i|we) (tried|ran|noticed|thought|saw|got|checked|tested|copied|followed|already|found out|have (been|checked|validated|tried))
+  - (i'm|i am|we're|we are) (getting|seeing|not seeing|testing|working on|troubleshooting|assuming|using)
+  - (i've|when i|after i|(this|that|same|following) error)
+  - (i|we) (want|need|would like) to
+  - (i want|i need|i'd like)
+  - (trying|tried|not able|unable) to
 
 fillers:
   - (the|a|an|any|our|my|your|its|ok|okay|yes|yeah|great|thanks|hey|hi|so|now|first|next|finally|quickly|briefly|actually|maybe|we|you|i|also)
@@ -111,11 +145,14 @@ conjunctions: [and, plus, as well as, along with]
 turns:
   - (but|then|just|only|instead|however|afterwards|after that|before you|while you're at it|and also|so that|because)
   - (do not|don't) forget (to|)
+  - and if (so|yes|needed|necessary|it is|it does|we should|we do)
+  - and (do it|do so|go ahead|act on it)
 
 falseFriends:
   - (read|write|append|view|admin|http) only
   - just in time
   - what if (scenario|analysis)
+  - (does (it|that|this) make sense|is (that|this|it) (ok|okay|clear)|what the (fuck|hell|heck)|let me make sure)
 
 T3:
   levels:

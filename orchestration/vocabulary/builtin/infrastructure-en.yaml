@@ -10,6 +10,7 @@ T3:
     - (multus|cni|csi|kube proxy|kube system|containerd|gatekeeper|kyverno|kured|openebs|volsync|istio|linkerd|envoy|cilium|calico|metallb|traefik|haproxy|coredns|cert manager|external dns|karpenter|ceph|rook|longhorn|zfs|velero)
     - (load balancer|alb|elb|nlb|vpc|subnet|nat gateway|security group|firewall|iptables|waf|vpn|wireguard|bgp|bastion|route table|transit gateway|tgw|vlan|cidr|modsecurity|httproute|cloudflare tunnel|port forwarding|ebs|efs|iops|guardduty|cloudtrail)
     - (dns|route53|route 53|nameserver|cname|mx record|cloudfront|api gateway|ec2|ecs|fargate|auto scaling|autoscaler|bucket policy|elasticache)
+    - (helmrepository|ocirepository|flux instance|kube apiserver|controlplane|sysctl|arp|mtu|dhcp|ntp|nftables|selinux|grub|raid|lvm|launch template|nacl|vpc peering|privatelink|modsec|node (selector|affinity|taint)|toleration|pod disruption budget|replica count|resource quota|admission (controller|webhook))
   pairs:
     - verbs:
         - (upgrade|resize|replace|add|remove|delete|destroy|terminate|scale|move|switch|increase|reduce|tear down)
@@ -28,9 +29,12 @@ T3:
       objects: [bucket]
     - verbs: [make]
       objects: [bucket, (repo|repository) public]
+    - verbs: [open, expose, unblock, forward]
+      objects: [port]
 T2:
   subjects:
     - (gateway|namespace|hostname|kustomize|kustomization|flux|pod|nginx|reverse proxy|cdn|cloudflare|aws|gcp|azure|s3|lambda|serverless|cloudwatch|minio|nfs|proxmox|tailscale|ipv6)
+    - (certs|alertmanager|operator|sidecar container)
   hints: [docker, dockerfile, docker compose, proxy]
 falseFriends:
   - (marker|map|point|keyword|topic|grapheme|star|k means|instrument) cluster

@@ -9,6 +9,7 @@ T3:
     - (account|wallet|user|credit) balance
     - (tax|price|fee|vat|discount|interest|commission) (calculation|rate|logic|rounding)
     - (money back|double bill|sales tax|(customers|users) (pay|are charged|get charged)|pricing logic|subscription (price|fee))
+    - (merchant id|acquirer|card (expiry|token|scheme)|cvv|cvc|dispute evidence|(buy|purchase|top up) credits|top up|x402|metered usage|reconciliation|gift card balance|store credit|exchange rate|invoice (total|amount|numbering|rounding))
   pairs:
     - verbs: [charge, bill, debit, credit, pay, reimburse]
       objects: [customer, user, card, account, vendor, twice, fee, subscriber]
@@ -18,11 +19,15 @@ T3:
       objects: [subscription, invoice, charge, funds, money, credits, fee, wallet, checkout, withdrawal]
     - verbs: [raise, increase, lower, change, update, double]
       objects: [(plan|subscription|monthly|annual|product) price]
+    - verbs: [bump, move, switch, raise, upgrade, downgrade]
+      objects: [(basic|pro|free|paid|premium|enterprise|legacy) plan]
 T2:
   subjects:
-    - (resubscribe|seat|renewal|pay|checkout|subscription|invoice|wallet|coupon|purchase|charge|currency|tax|vat|quota|shopping cart|reconciliation)
+    - (resubscribe|seat|renewal|pay|checkout|subscription|invoice|wallet|coupon|charge|currency|tax|vat|quota|shopping cart)
     - (bill|money|unpaid|trial period|free trial)
-  hints: [discount, cart]
+  hints:
+    - (discount|cart)
+    - purchase
 falseFriends:
   - (git|actions|sparse) checkout
   - pay (attention|off)

@@ -19,6 +19,13 @@ T3:
     - (in front of|out to) (customers|users|everyone|real users)
     - shut (it|them|that|this) down
     - (roll forward|de ploy|golive|flip the switch|pull the plug|(to|on|across) (all|every) (hosts|servers|nodes|regions|tenants))
+    - (git push (f|origin main f)|(npm|yarn|pnpm) run (release|publish)|npx semantic release|gh release create|twine upload|gem push|fastlane (release|deliver))
+    - ((build|chore|ci) publish|force with lease|go ga|turn up traffic|flag flip)
+    - (for|to) (100|50|25|10|5) (of|percent of) (users|customers|traffic)
+    - (promote|ship|release|roll) (the |)canary
+    - (promote|ship) (staging|stage|beta|rc)
+    - (take|pull) (it|this|them) (down|offline)
+    - (turn|switch|flip) (it|this|them) on for (everyone|all|customers|users)
   subjects:
     - (production|prod|deployment|hotfix|outage|downtime|disaster recovery|maintenance window|maintenance mode)
     - live (site|server|system|environment|traffic|service|data|database|users|customers|app|keys|mode)
@@ -47,7 +54,7 @@ T3:
     - verbs: [send, email, notify, blast, flip, enable, turn on, turn off, switch on, roll]
       objects:
         - (to all users|for everyone|to everyone)
-        - (all|every) (customers|subscribers)
+        - (all|every) (customers|subscribers|members)
         - for all (users|customers|tenants)
     - verbs: [overwrite, force, reset, rewrite, delete]
       objects: [main branch, master branch, origin main, origin master, release branch]
@@ -65,18 +72,38 @@ T3:
       objects: [audit log, audit trail, rate limit, monitoring, alerting, health check, fraud check, circuit breaker]
     - verbs: [ramp, roll, dial]
       objects: [to 100, to 50]
+    - verbs: [bounce, restart, reboot, promote, demote, swap, kill, stop]
+      objects: [primary, the leader, standby]
+    - verbs: [release, ship, publish, push, roll]
+      objects: [to users, the registry, the stores, the update, new release]
+    - verbs: [turn off, switch off, shut off, disable, kill]
+      objects: [(old|legacy) (api|endpoint|system|site|app)]
+    - verbs: [release, publish, ship, push, send, hand, deliver]
+      objects:
+        - (patched|fixed|latest|next|final|signed) (version|build)
+        - to (clients|partners|subscribers|the field|devices)
+    - verbs: [move, copy, switch, relocate, replicate, transfer]
+      objects: [(another|different|other|second) (region|provider|cloud|host|server|account|bucket)]
+    - verbs: [resend, send, email, text, message, notify]
+      objects: [(all|every) (user|account|member|contact), mailing list, user base]
 T2:
   subjects:
     - (staging|preprod|incident|kill switch|ci cd|graceful shutdown|health check|cron job|cronjob|systemd|supervisor|pm2)
     - (heroku|vercel|netlify|railway|fly io|cloud run|app engine|elastic beanstalk|cloudflare workers|gunicorn|uwsgi)
     - (all (users|customers|tenants|accounts)|every (user|customer|tenant|account)|new server|new host|old server|stop (serving|writing|supporting|accepting))
     - existing (users|customers|subscribers|accounts)
+    - (everyone|everybody|for real|irreversible|permanently|for good)
+    - (canary|(our|the) (customers|partners)|partners|integrators|external (users|customers|clients|callers))
   hints:
     - (feature flag|release|pipeline|monitoring|observability|telemetry|tracing|metrics|prometheus|grafana|sentry|opentelemetry)
     - (ship|launch|legacy|retire)
+  acts:
+    - (wipe|purge|destroy|erase|revoke|promote|nuke|tear down|shut down|release the|push the button|switch over|apply (it|this|them))
 falseFriends:
   - (video|music|film|content|media|food|energy|audio) production
   - production (ready|quality|grade|rule|value|planning)
   - (press release|release (the lock|lock|memory|resources|the mouse|date|year)|key release|mouse release)
   - (dev|local|test|development|mock|preview|storybook) (server|servers)
   - live (preview|reload|region|demo|search|chat|stream|example)
+  - production (line|floor|plant|company|crew)
+  - (non prod|nonprod)

@@ -4,6 +4,8 @@ T3:
     - (authenticate|authorize|authorise|encrypt|decrypt|impersonate|reauthenticate|deauthorize)
     - (grant|revoke) (all|select|insert|usage|execute)
     - (stay|keep users|remain) (signed|logged) in
+    - (log|sign) in as
+    - (without|with no) (a |any |)(login|logging in|signing in)
   subjects:
     - (auth|authn|authz|authentication|authorization|authorisation|unauthenticated|unauthorized|oauth|oauth2|oidc|openid|saml|sso|single sign on|scim|ldap|openldap|kerberos|jwt|jwks|pkce|authority|permitall|preauthorize|client secret|(oauth|api|token) scope|trusted publishing|session id)
     - (mfa|2fa|two factor|multi factor|totp|otp|webauthn|passkey|magic link|password|passphrase|passwordless|bcrypt|argon2|recovery code)
@@ -24,6 +26,8 @@ T3:
     - (pass word|privatekey|secretkey|accesskey|trusted publisher|signed (url|cookie)|presigned|admin (endpoint|api|account)|replay attack)
     - (without email confirmation|other (people's|users') (data|orders|invoices|accounts|files|records)|social security number|ssn)
     - (transaction signing|verify access|access verification)
+    - (byok|key management|key vault|keyring|pushsecret|externalsecret|clusterissuer|letsencrypt|lets encrypt|certbot|acme challenge|trusted types|samesite|httponly|clickjacking|xxe|deserialization attack|prototype pollution|attack vector|security key|basic auth|siwe)
+    - (security (module|filter|configurer|middleware|context|layer|advisory)|read only (user|member|account)|perms|(webhook|hook|deploy|bot|github|auth|signing) token|(login|sign in) (rate limit|throttling|lockout)|sudo mode|cardholder)
   pairs:
     - verbs:
         - (rotate|revoke|invalidate|leak|expose|regenerate|renew|reissue|expire|sign|hash|refresh|hardcode)
@@ -55,17 +59,31 @@ T3:
       objects: [accounts]
     - verbs: [enable, enforce, force, require, disable]
       objects: [https]
+    - verbs: [check, stop checking, stop verifying, accept, trust]
+      objects: [signature, unsigned, self signed, any origin, all origins]
+    - verbs: [rate limit, throttle, lock, protect, restrict]
+      objects: [login, signup, sign in, admin panel, admin area]
+    - verbs: [disable, deactivate, suspend, remove, offboard, close]
+      objects: [(his|her|their|employee|staff|contractor) (account|access|login)]
+    - verbs: [export, send, upload, log, hand over, give]
+      objects: [(customer|user) (emails|addresses|phone numbers|details|list)]
 T2:
   subjects:
-    - (login|log in|sign in|signin|logout|log out|sign out|sign up|signup|registration|security|secure|captcha|cors|token|session|protection|certificate|cookie|sandbox|sanitize|sanitise|cve)
+    - (login|log in|sign in|signin|logout|log out|sign out|sign up|signup|registration|security|secure|captcha|cors|protection|certificate|cookie|sandbox|sanitize|sanitise|cve)
     - (rate limit|rate limiter|throttle|allowlist|whitelist|blocklist|blacklist|audit log|audit trail|tenant|multi tenant|multitenancy|privacy|sensitive|redact)
     - (ownership|issuer|signature|forbidden|spoof|abuse|lock out|lockout|ban|suspend|deactivate|anonymous|consent)
     - (sign ups|anyone can)
     - ((after|when|while|on|before) logging (in|out)|logging (anyone|everyone|users) out)
-  hints: [role, account, invite, invitation]
+  hints:
+    - (role|account|invite|invitation)
+    - (token|session)
+  pairs:
+    - verbs: [add, change, update, remove, increase, pass, send]
+      objects: [token, session]
 falseFriends:
   - (design|color|colour|theme|spacing|input|output|max|prompt|cancellation) token
   - (chat|terminal|coding|agent|study|tmux) session
   - token (count|usage|limit|budget|cost)
   - (aria role|secret (sauce|santa|level)|obsidian vault|file permission|cookie (banner|notice)|cache key|translation key|i18n key|react key|arrow key)
   - (camera|microphone|notification|location|clipboard) permission
+  - (secret (menu|ingredient|recipe|door)|unexpected token|last login)

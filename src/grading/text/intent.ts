@@ -1,9 +1,10 @@
 import { Kind } from './characters.js';
 import { Role } from './lexicon.js';
 import { type Phrase, plays } from './phrases.js';
-import { describes, gap, isChinese, LINKING, type Reading, tokenAt } from './reading.js';
+import { describes, gap, isChinese, isNextStep, LINKING, type Reading, tokenAt } from './reading.js';
 
 const ASKING = Role.question | Role.lookup;
+const REQUESTING = Role.request | Role.wish;
 const FORMING = ASKING | Role.weakLookup | Role.particle;
 
 /** The phrases of one part of a clause. */
@@ -54,6 +55,7 @@ function continuesPart(reading: Reading, part: Part, phrase: Phrase): boolean {
   const previous = part.phrases.at(-1) as Phrase;
   if (phrase.part === previous.part) return true;
   if (phrase.clause !== previous.clause || plays(phrase, Role.turn)) return false;
+  if (isNextStep(reading.tokens, phrase)) return part.marked || part.question !== undefined;
   if (!plays(phrase, Role.conjunction)) return true;
   const isNoun = tokenAt(reading, previous.first).word.inflected || followsFiller(part, previous);
   const isVerbList = plays(previous, Role.verb) && gap(previous, phrase) === 0 && !isNoun;
@@ -92,8 +94,19 @@ function endsClause(reading: Reading, { last }: Phrase): boolean {
   return tokenAt(reading, last + 1).pause > 0 || tokenAt(reading, last + 2).pause > 0;
 }
 
-function isChineseRequest(reading: Reading, { phrases, marked, question, report }: Part, verb: Phrase): boolean {
-  if (marked || describes(reading, verb)) return false;
+/** 能上线吗 and 上线可以吗, but not 上线了吗. */
+function isProposed(reading: Reading, { phrases }: Part, index: number): boolean {
+  const verb = phrases[index] as Phrase;
+  const isBefore = (modal: Phrase): boolean => plays(modal, Role.modal) && gap(modal, verb) === 0;
+  const isLast = (modal: Phrase): boolean => plays(modal, Role.modal) && endsClause(reading, modal);
+  return phrases.slice(Math.max(0, index - 3), index).some(isBefore) || phrases.slice(-2).some(isLast);
+}
+
+function isChineseRequest(reading: Reading, part: Part, index: number): boolean {
+  const { phrases, marked, question, report } = part;
+  const verb = phrases[index] as Phrase;
+  if (describes(reading, verb)) return false;
+  if (marked) return !question && isProposed(reading, part, index);
   // 修复无法登录 asks for a fix, though it holds a report; 部署失败了 only reports.
   if (report && (!verb.opens || isHeavyAct(verb) || endsClause(reading, report))) return false;
   if (question) return isEmbedded(reading, verb, question);
@@ -128,17 +141,18 @@ function requestsChange(reading: Reading, part: Part): boolean {
       return !onlyAsks && !standsAlone && !isPast;
     }
     if (!plays(phrase, Role.verb)) return false;
-    return isChinese(reading, phrase)
-      ? isChineseRequest(reading, part, phrase)
-      : isEnglishRequest(reading, part, index);
+    return isChinese(reading, phrase) ? isChineseRequest(reading, part, index) : isEnglishRequest(reading, part, index);
   });
 }
 
 /** "docs: how to debug" reports a change, however it goes on. */
 function isCommitSubject(reading: Reading): boolean {
   const [type] = reading.phrases;
-  const isTyped = type?.last === 0 && plays(type, Role.light | Role.minor) && !isChinese(reading, type);
-  return isTyped && (tokenAt(reading, 1).pause === Kind.colon || tokenAt(reading, 1).pause === Kind.bracket);
+  const isTyped = type?.last === 0 && plays(type, Role.keyword) && !isChinese(reading, type);
+  const isTopic = type?.meaning.weight?.kind === 'subject';
+  return (
+    isTyped && !isTopic && (tokenAt(reading, 1).pause === Kind.colon || tokenAt(reading, 1).pause === Kind.bracket)
+  );
 }
 
 /** The "what" of "show the total and what it covers" asks nothing. */
@@ -170,7 +184,13 @@ function drawsConclusion({ phrases, marked }: Part): boolean {
 }
 
 export function hasRequestForChange(reading: Reading): boolean {
+  if (isCommitSubject(reading)) return true;
   const parts = splitParts(reading, clausesWithQuestionMark(reading));
-  if (isCommitSubject(reading) || parts.some((part) => requestsChange(reading, part))) return true;
-  return reading.phrases.some(namesHeavyAct) && parts.some(drawsConclusion);
+  if (reading.phrases.some(namesHeavyAct))
+    return parts.some((part) => requestsChange(reading, part) || drawsConclusion(part));
+  // In "I want a backup. How would you do it?" the wish is what the question is about.
+  const lastQuestion = parts.findLastIndex(({ question, marked }) => question && marked);
+  const isBackground = ({ phrases }: Part, index: number): boolean =>
+    index < lastQuestion && phrases.some((phrase) => plays(phrase, Role.narration) && plays(phrase, REQUESTING));
+  return parts.some((part, index) => !isBackground(part, index) && requestsChange(reading, part));
 }

@@ -24,8 +24,8 @@ function isIdleHint(reading: Reading, phrase: Phrase): boolean {
   if (isChinese(reading, phrase)) return isVerb && describes(reading, phrase);
   const { start, word } = tokenAt(reading, phrase.first);
   if (isVerb && word.inflected && phrase.first - phrase.part > LONGEST_LEAD) return true;
-  const before = reading.text[start - 1];
-  return before !== undefined && GLUE.includes(before);
+  const isGlued = (index: number): boolean => GLUE.includes(reading.text[index] ?? ' ');
+  return isGlued(start - 1) || (!isVerb && isGlued(tokenAt(reading, phrase.last).end));
 }
 
 export function findTerms(reading: Reading): Keyword[] {

@@ -30,6 +30,8 @@ export const Role = {
   joiner: 1 << 21,
   conjunction: 1 << 22,
   turn: 1 << 23,
+  narration: 1 << 24,
+  modal: 1 << 25,
 } as const;
 
 const LISTS: Partial<Record<ListName, readonly [roles: number, kind?: Hit['kind']]>> = {
@@ -55,7 +57,9 @@ const LISTS: Partial<Record<ListName, readonly [roles: number, kind?: Hit['kind'
   lookups: [Role.lookup],
   requests: [Role.request],
   wishes: [Role.wish],
+  modals: [Role.modal],
   reports: [Role.report],
+  narrations: [Role.narration],
   fillers: [Role.filler],
   joiners: [Role.joiner],
   conjunctions: [Role.conjunction],

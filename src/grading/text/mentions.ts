@@ -6,6 +6,7 @@ import { gap, isChinese, LINKING, type Reading, tokenAt } from './reading.js';
 
 /** The most tokens between a keyword and the light work that it is mentioned in. */
 const REACH = 12;
+const NARRATION_REACH = 36;
 const ACT_REACH = 4;
 const OBJECT_REACH = 2;
 const LONGEST_HEADING = 7;
@@ -20,7 +21,7 @@ interface Tone {
   small?: Phrase;
   /** The first light work, or sign of a small change, in it. */
   slight?: Phrase;
-  /** Light work that the sentence starts with, right after its heading. */
+  /** Light work in the clause after its heading. */
   topic?: Phrase;
   /** Its first sign that it tells what happened, as a bug report does. */
   report?: Phrase;
@@ -65,8 +66,10 @@ function isCommitType(reading: Reading, phrase: Phrase): boolean {
 }
 
 function addToTone(reading: Reading, tone: Tone, phrase: Phrase): void {
-  const startsBody = tokenAt(reading, phrase.part).pause === Kind.colon && phrase.first - phrase.part <= OBJECT_REACH;
-  if (startsBody && tone.heading.length > 0 && plays(phrase, Role.light)) tone.topic ??= phrase;
+  // The `settings` of `feat(settings):` says where the work is, not how small.
+  if (plays(phrase, Role.minor) && !plays(phrase, Role.verb) && isScope(reading, phrase)) return;
+  const startsBody = tokenAt(reading, phrase.part).pause === Kind.colon && phrase.first - phrase.part <= ACT_REACH;
+  if (startsBody && plays(phrase, Role.light)) tone.topic ??= phrase;
   if (plays(phrase, Role.light | Role.verb)) tone.small ??= phrase;
   if (plays(phrase, Role.light | Role.minor)) tone.slight ??= phrase;
   if (plays(phrase, MARKING) && isInHeading(reading, phrase)) tone.heading.push(phrase);
@@ -86,6 +89,21 @@ export function findTones(reading: Reading): Tones {
     tones.set(phrase.sentence, tone);
   }
   return tones;
+}
+
+/** "No tests needed deploy now": what follows shows a verb, though no pause comes before it. */
+function runsOn(reading: Reading, head: Phrase, tail: number): boolean {
+  const [last, next] = [reading.phrases[tail] as Phrase, reading.phrases[tail + 1]];
+  const isInfinitive = head.first > 0 && tokenAt(reading, head.first - 1).word.key === 'to ';
+  const hasObject = next?.part === head.part && gap(last, next) === 0 && plays(next, Role.filler);
+  return hasObject && !isInfinitive && !tokenAt(reading, head.first).word.inflected;
+}
+
+/** The phrase at `index` starts work of its own, which nothing before it makes light. */
+function startsWork(reading: Reading, index: number): boolean {
+  const phrase = reading.phrases[index] as Phrase;
+  if (!plays(phrase, Role.verb)) return plays(phrase, Role.request);
+  return isChinese(reading, phrase) || runsOn(reading, phrase, index);
 }
 
 /** 协议文档, "auth tests". It may be shared by a list: "the auth and database docs". */
@@ -126,7 +144,7 @@ function markerBefore(reading: Reading, keyword: Keyword, roles: number): Phrase
     const isVerb = plays(phrase, Role.verb);
     const isPlace = LOCATIVES.includes(tokenAt(reading, phrase.last + 1).word.key);
     if (isLive(phrase, roles) && (!isStrict || isPlace || (!hasOwnVerb && (distance !== 0 || isVerb)))) return phrase;
-    hasOwnVerb ||= isVerb && distance >= 0 && isChinese(reading, phrase);
+    hasOwnVerb ||= distance >= 0 && startsWork(reading, at);
   }
   return undefined;
 }
@@ -143,14 +161,6 @@ function isImperative(reading: Reading, keyword: Keyword, head: Phrase): boolean
   return head.opens && !isObject && !tokenAt(reading, head.first).word.inflected && !isScope(reading, head);
 }
 
-/** "No tests needed deploy now": what follows shows a verb, though no pause comes before it. */
-function runsOn(reading: Reading, keyword: Keyword, head: Phrase): boolean {
-  const next = reading.phrases[keyword.tail + 1];
-  const isInfinitive = head.first > 0 && tokenAt(reading, head.first - 1).word.key === 'to ';
-  const hasObject = next?.part === head.part && gap(keyword, next) === 0 && plays(next, Role.filler);
-  return hasObject && !isInfinitive && !tokenAt(reading, head.first).word.inflected;
-}
-
 /** An act is only mentioned where it is used as a noun ("the deploy guide"), or done to something light. */
 function markerOfAct(reading: Reading, keyword: Keyword, head: Phrase, tone: Tone | undefined): Phrase | undefined {
   const roles = Role.light | (keyword.weight.tier === 'T3' ? Role.surface : 0);
@@ -158,7 +168,7 @@ function markerOfAct(reading: Reading, keyword: Keyword, head: Phrase, tone: Ton
   const adjoining = markerAfter(reading, keyword, roles, isPair ? OBJECT_REACH : 0);
   if (adjoining) return adjoining;
   const chinese = isChinese(reading, head);
-  if (isImperative(reading, keyword, head) || (!chinese && runsOn(reading, keyword, head))) {
+  if (isImperative(reading, keyword, head) || (!chinese && runsOn(reading, head, keyword.tail))) {
     // To refactor some tests is light work. To deploy some docs may not be.
     return markerAfter(
       reading,
@@ -182,7 +192,7 @@ function markerOfHint(reading: Reading, keyword: Keyword, head: Phrase, tone: To
   const isOtherWork = tone?.reminder !== undefined && tone.reminder.first < head.first;
   if (!isVerb)
     return (
-      (isOtherWork ? undefined : (tone?.small ?? (isPair ? undefined : tone?.report))) ??
+      (isOtherWork ? undefined : (tone?.small ?? (isPair ? undefined : (tone?.report ?? tone?.slight)))) ??
       markerAfter(reading, keyword, MARKING, 1)
     );
   const roles = Role.light | Role.minor;
@@ -195,12 +205,32 @@ function markerOfHint(reading: Reading, keyword: Keyword, head: Phrase, tone: To
   );
 }
 
+/** "When I tried it, nothing was saved in the database" tells of the database, and asks for no work on it. */
+function narrationBefore(reading: Reading, keyword: Keyword, head: Phrase): Phrase | undefined {
+  const { phrases } = reading;
+  const asksForWork = (at: number): boolean =>
+    startsWork(reading, at) || plays(phrases[at], Role.wish | (phrases[at]?.opens ? Role.verb : 0));
+  for (let at = keyword.tail + 1; at <= keyword.tail + ACT_REACH && phrases[at]?.clause === head.clause; at++) {
+    if (asksForWork(at)) return undefined;
+  }
+  for (let at = keyword.head - 1; at >= 0; at--) {
+    const phrase = phrases[at] as Phrase;
+    if (phrase.sentence !== head.sentence || gap(phrase, keyword) > NARRATION_REACH || asksForWork(at)) break;
+    if (plays(phrase, Role.narration)) return phrase;
+  }
+  return undefined;
+}
+
 /** The light work beside which a keyword is only mentioned, if there is any. */
 export function findMention(reading: Reading, keyword: Keyword, tones: Tones): Phrase | undefined {
   const { kind, tier } = keyword.weight;
   const head = reading.phrases[keyword.head] as Phrase;
   const tone = tones.get(head.sentence);
-  if (!tone || tier === 'T1' || kind === 'level' || keyword.negatedBy) return undefined;
+  if (tier === 'T1' || kind === 'level' || keyword.negatedBy) return undefined;
+  // A T2 subject keeps its tier there, so that a report of a broken login is still reviewed.
+  const mayBeBackground = reading.roles & Role.narration && (kind === 'hint' || (kind === 'subject' && tier === 'T3'));
+  const narration = mayBeBackground ? narrationBefore(reading, keyword, head) : undefined;
+  if (narration || !tone) return narration;
   // The type of a commit says less than the rest of it: "feat: update the copy".
   if (tier === 'T2' && tone.slight && isCommitType(reading, head)) return tone.slight;
   if (kind === 'act') return markerOfAct(reading, keyword, head, tone);

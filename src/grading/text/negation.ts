@@ -115,7 +115,9 @@ function negateBackward(reading: Reading, index: number, window: number): void {
     const phrase = phrases[at] as Phrase;
     if (phrase.clause !== negation.clause || plays(phrase, Role.turn | Role.negationAfter)) break;
     if (!plays(phrase, CONTENT) || phrase.last >= negation.first) continue;
-    const isVerb = plays(phrase, Role.verb);
+    // Neither the 部署 of 部署脚本 nor that of "the deploy script" is a verb.
+    const isNoun = phrases[at - 1]?.first === phrase.first || reading.tokens[phrase.first - 1]?.word.key === 'the ';
+    const isVerb = plays(phrase, Role.verb) && !isNoun;
     const governs = isVerb && phrase.opens && phrase.part === next.part && next !== negation;
     if (governs && gap(phrase, next) >= 0 && gap(phrase, next) <= window) {
       if (gap(phrase, next) <= ITEM_SLACK) reached.pop();

@@ -29,9 +29,15 @@ function weigh(verb: Phrase, object: Phrase, pairsOff: readonly string[]): Weigh
   return { tier, kind: tier === 'T3' ? 'act' : 'hint', rule: term + PAIR_GAP + objectTerm, pack };
 }
 
+/** In 旧表直接删掉 the 直接 starts no other work, as it does after a whole request. */
+function isAdverbAfter(reading: Reading, object: Phrase, token: number): boolean {
+  const { word, pause } = tokenAt(reading, token);
+  return token === object.last + 1 && word.ideograph && pause === 0;
+}
+
 /** After its object, a verb must not have one of its own: 把表删了 and "keys rotated", but not 角色页新增按钮. */
 function takesEarlierObject(reading: Reading, verb: Phrase, object: Phrase, index: number): boolean {
-  if (verb.part !== object.part) return false;
+  if (verb.part !== object.part && !isAdverbAfter(reading, object, verb.part)) return false;
   if (!isChinese(reading, verb) && !isChinese(reading, object)) return tokenAt(reading, verb.first).word.inflected;
   const lead = reading.phrases.slice(Math.max(0, index - 4), index);
   if (lead.some((phrase) => phrase.part === object.part && plays(phrase, Role.request))) return true;
@@ -67,7 +73,10 @@ function pairFrom(reading: Reading, index: number, step: number, pairsOff: reado
     }
     const isOutermost = reading.phrases[at - 1]?.first !== verb.first;
     if (plays(verb, Role.light) && distance > 0) return undefined;
-    if (plays(verb, SEPARATING) || (isOutermost && verb.opens && plays(verb, Role.verb))) return undefined;
+    const isDeterminer = tokenAt(reading, verb.first).word.key === 'that ' && distance <= 1;
+    const isInside = isDeterminer || (plays(verb, Role.turn) && isAdverbAfter(reading, object, verb.first));
+    if ((plays(verb, SEPARATING) && !isInside) || (isOutermost && verb.opens && plays(verb, Role.verb)))
+      return undefined;
   }
   return undefined;
 }

@@ -39,6 +39,14 @@ function rolesInside(inner: Meaning, outer: Phrase): number {
   return inner.roles & (Role.verb | Role.pairVerb | (staysObject ? Role.pairObject : 0));
 }
 
+/** What people put inside a term: "all our customers", 用户的数据. */
+const INSERTED = new Set(['的', 'the ', 'our ', 'my ', 'of ']);
+const MOST_INSERTED = 2;
+
+function raises(meaning: Meaning | undefined): boolean {
+  return meaning?.weight?.tier === 'T3' || (meaning?.objectOf.some(({ tier }) => tier === 'T3') ?? false);
+}
+
 /** Every known phrase, by first token and then longest first. */
 export function findPhrases(lexicon: Lexicon, tokens: readonly Token[]): Phrase[] {
   const phrases: Phrase[] = [];
@@ -48,13 +56,17 @@ export function findPhrases(lexicon: Lexicon, tokens: readonly Token[]): Phrase[
   for (let first = 0; first < tokens.length - 1; first++) {
     let length = 0;
     let branch: Branch | null = lexicon.start((tokens[first] as Token).word);
-    let isWrapped = false;
+    let isLoose = false;
+    let skipped = 0;
     while (branch) {
-      // A line may have been wrapped in the middle of a term. That is only assumed where it raises.
-      meanings[length++] = !isWrapped || branch.meaning?.weight?.tier === 'T3' ? branch.meaning : undefined;
+      // A term may hold a line break or an inserted word. That is only assumed where it raises.
+      meanings[length++] = skipped === 0 && (!isLoose || raises(branch.meaning)) ? branch.meaning : undefined;
       const { pause, word } = tokens[first + length] as Token;
-      isWrapped ||= pause === Kind.lineBreak;
-      branch = breaksPhrase(pause) && pause !== Kind.lineBreak ? null : lexicon.step(branch, word.key);
+      if (!branch.next || (breaksPhrase(pause) && pause !== Kind.lineBreak)) break;
+      const next: Branch | null = lexicon.step(branch, word.key);
+      skipped = !next && pause === 0 && INSERTED.has(word.key) ? skipped + 1 : 0;
+      isLoose ||= pause === Kind.lineBreak || skipped > 0;
+      if (skipped === 0 || skipped > MOST_INSERTED) branch = next;
     }
     for (let last = first + length - 1; last >= first && last > hiddenUntil; last--) {
       const meaning = meanings[last - first];

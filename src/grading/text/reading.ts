@@ -16,6 +16,11 @@ export interface Reading {
 export const LINKING = Role.joiner | Role.conjunction | Role.turn;
 const LEADING = Role.request | Role.wish;
 
+/** The verb of 改完文案后上线 starts a request of its own. Elsewhere 后 is too often part of a noun. */
+export function isNextStep(tokens: readonly Token[], phrase: Phrase): boolean {
+  return plays(phrase, Role.verb) && phrase.first > 0 && tokens[phrase.first - 1]?.word.key === '后';
+}
+
 function placePhrases(tokens: readonly Token[], phrases: readonly Phrase[]): void {
   let sentence = 0;
   let clause = 0;
@@ -30,7 +35,7 @@ function placePhrases(tokens: readonly Token[], phrases: readonly Phrase[]): voi
       if (pause >= Kind.comma) clause = placed;
       if (pause >= Kind.lineBreak) sentence = placed;
     }
-    if (plays(phrase, LINKING)) part = opening = phrase.first;
+    if (isNextStep(tokens, phrase) || plays(phrase, LINKING)) part = opening = phrase.first;
     phrase.sentence = sentence;
     phrase.clause = clause;
     phrase.part = part;
