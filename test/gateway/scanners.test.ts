@@ -40,7 +40,7 @@ test('a skimmed body is refused or restored exactly as parsing all of it would',
       const characters = [...JSON.stringify({ tools: [tool], messages })];
       const bytes = Buffer.from(characters.toSpliced(where % characters.length, 0, inserted).join(''));
       const whole = jsonOf(bytes.toString());
-      if (whole === undefined) return expect(() => new JsonBody(bytes)).toThrow(SyntaxError);
+      if (whole === undefined) return void expect(() => new JsonBody(bytes)).toThrow(SyntaxError);
       const body = new JsonBody(bytes);
       const restored = JSON.stringify(body.skimmed, (_, value) =>
         typeof value === 'string' ? body.restore(value) : value,
