@@ -3,6 +3,7 @@ import { Redis } from 'ioredis';
 
 const HEARTBEAT_MS = 500;
 const REPLICA_LIFE_MS = 5000;
+const SILENT_TIMEOUTS = 3;
 
 export interface LinkOptions {
   url: string;
@@ -33,6 +34,9 @@ export class RedisLink {
       maxRetriesPerRequest: 0,
       commandTimeout: timeoutMs,
       connectTimeout: timeoutMs,
+      // After a failover the old connection can stay open, and be silent or read-only for good.
+      socketTimeout: SILENT_TIMEOUTS * timeoutMs,
+      reconnectOnError: ({ message }) => message.startsWith('READONLY'),
       retryStrategy: () => HEARTBEAT_MS,
     });
     this.redis.on('error', (error) => this.lost(error));

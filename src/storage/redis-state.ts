@@ -31,7 +31,7 @@ interface Swapping {
   swap(keyCount: number, keysAndArguments: (string | number)[]): Promise<(1 | string)[]>;
 }
 
-type AnyTable = Pick<RedisTable<unknown>, 'prefix' | 'takeSwaps' | 'hear' | 'resendVital'>;
+type AnyTable = Pick<RedisTable<unknown>, 'prefix' | 'takeSwaps' | 'hear' | 'resend'>;
 
 /** State that replicas share. While Redis is away each goes on with its own copy, and they rejoin when it is back. */
 export class RedisState implements SharedState {
@@ -46,13 +46,19 @@ export class RedisState implements SharedState {
   constructor(options: LinkOptions, onChange: (sharing: Sharing, cause?: string) => void) {
     this.#prefix = `${options.prefix}:${FORMAT_VERSION}`;
     this.#link = new RedisLink({ ...options, prefix: this.#prefix }, (online, cause) => {
-      if (online) for (const table of this.#tables) table.resendVital();
+      if (online) for (const table of this.#tables) table.resend();
       onChange(this.sharing, cause);
     });
     this.#link.redis.defineCommand('swap', { lua: SWAP_SCRIPT });
-    this.#listener = this.#link.redis.duplicate({ commandTimeout: undefined, keepAlive: options.timeoutMs });
+    this.#listener = this.#link.redis.duplicate({
+      commandTimeout: undefined,
+      socketTimeout: undefined,
+      keepAlive: options.timeoutMs,
+    });
     // The main connection reports the same faults.
     this.#listener.on('error', () => {});
+    // The listener is silent even when all is well, so it reconnects whenever the main connection has to.
+    this.#link.redis.on('reconnecting', () => this.#listener.stream?.destroy());
   }
 
   get sharing(): Sharing {

@@ -80,9 +80,10 @@ export class RedisTable<Value> implements Table<Value> {
   }
 
   /** Redis may have lost its data, or missed what happened while it was away. */
-  resendVital(): void {
-    for (const [key, { value }] of this.#copies.entries()) {
-      if (this.spec.isVital?.(value)) void this.update(key, (same) => [same, undefined]);
+  resend(): void {
+    for (const [key, { value, stored }] of this.#copies.entries()) {
+      const changed = value !== this.spec.initial && JSON.stringify(value) !== stored;
+      if (changed || this.#isVital(value)) void this.update(key, (same) => [same, undefined]);
     }
   }
 
