@@ -44,20 +44,24 @@ async function throttlesOf({ providers }: Fleet, state: SharedState): Promise<Ma
 /** An agent sends the same turns again with every call, so each is graded once. */
 function cachedDemands({ grading, models, scorer }: Setup): (turn: string) => Demand {
   const read = demandReader(grading, models.routing.choice, scorer);
-  const cache = new LRUCache<string, Demand>({
-    ...GRADED_TURNS,
-    sizeCalculation: (_, turn) => turn.length,
-    memoMethod: (turn) => read(turn),
-  });
-  return (turn) => cache.memo(turn);
+  const cache = new LRUCache<string, Demand>({ ...GRADED_TURNS, sizeCalculation: (_, turn) => turn.length });
+  return (turn) => {
+    const known = cache.get(turn);
+    if (known) return known;
+    // A turn is a slice of its message, and only a copy lets go of the rest.
+    const copy = Buffer.from(turn).toString();
+    const demand = read(copy);
+    cache.set(copy, demand);
+    return demand;
+  };
 }
 
 export async function assembleEngine(setup: Setup): Promise<Engine> {
   const { models: file, tierGears } = setup;
   const { routing: settings, gateway, prices } = file;
   const log = pino({ base: undefined, formatters: { level: (level) => ({ level }) } }, setup.log);
-  const state = await openState(setup, log);
   const fleet = await fleetOf(file, setup.env);
+  const state = await openState(setup, log);
   for (const { provider, variable } of fleet.leftOut) {
     log.warn({ provider }, `provider ${provider} is left out, because ${variable} is not set`);
   }

@@ -6,7 +6,7 @@ import { type Exchange, ExchangeError } from './exchange.js';
 import type { Model } from './fleet.js';
 import { relayedDown } from './provider.js';
 import type { ModelRequest } from './request.js';
-import { EVENT_END, EventFramer, Transcript } from './sse.js';
+import { EVENT_END, EventFramer, isOnlyPings, Transcript } from './sse.js';
 import { isObject, jsonOf, stringOf } from './wires/reading.js';
 import type { Answer, Json } from './wires/wire.js';
 
@@ -46,6 +46,7 @@ export class Attempt {
   readonly #addsUsage: boolean;
   #transcript: Transcript | undefined;
   #lastSentAt = this.#began;
+  #onlyPingsSince: number | undefined;
 
   constructor(
     private readonly plan: AttemptPlan,
@@ -163,7 +164,7 @@ export class Attempt {
     this.#transcript = transcript;
     while (!gate.stop) {
       const chunk = await exchange.next();
-      const events = chunk ? framer.push(chunk) : framer.rest && framer.rest + EVENT_END;
+      const events = chunk ? framer.push(chunk) : framer.finish();
       const passed = chunk ? gate.pass(events) : events && gate.take(events);
       transcript.add(events);
       if (transcript.size + gate.held.length + framer.rest.length > maxBytes) throw exchange.tooLarge();
@@ -171,10 +172,19 @@ export class Attempt {
         if (this.firstTokenMs === undefined) this.#heard();
         const patient = this.model.gear === 'slow' || gate.mayFallSilent;
         exchange.setIdleLimit(patient ? timeouts.slowIdleMs : timeouts.fastIdleMs);
+        this.#watchPings(events);
       }
       if (!this.#write(passed || this.#signOfLife(gate))) await drained(this.plan.client, timeouts.slowIdleMs);
       if (!chunk) return;
     }
+  }
+
+  /** A provider pings while its model works in silence, but also while its model is stuck. */
+  #watchPings(events: string): void {
+    const { unstreamedMs } = this.settings.timeouts;
+    this.#onlyPingsSince = isOnlyPings(events) ? (this.#onlyPingsSince ?? performance.now()) : undefined;
+    if (this.#onlyPingsSince === undefined || performance.now() - this.#onlyPingsSince < unstreamedMs) return;
+    throw this.#exchange.fail({ kind: 'timeout', detail: `nothing but pings for ${unstreamedMs} ms` });
   }
 
   /** Clients hang up on a long silence, so while events are held back they are sent a comment. */
@@ -186,8 +196,8 @@ export class Attempt {
 
   /** False when the client has fallen behind. */
   #write(events: string): boolean {
-    if (!events) return true;
     const { client } = this.plan;
+    if (!events || client.writableEnded) return true;
     if (!this.seen) client.writeHead(200, this.#replyOf('').headers);
     this.seen = true;
     this.#lastSentAt = performance.now();

@@ -11,7 +11,7 @@ import { tighterConstraint, type Verdict } from './judge.js';
 import type { CallOutcome } from './ledger-entries.js';
 import { Picker } from './picker.js';
 import type { CallPlan } from './plan-call.js';
-import { exhausted, type FailedAttempt, rejected, streamBroke, taskStopped } from './refusals.js';
+import { exhausted, type FailedAttempt, rejected, STOPPING, streamBroke, taskStopped } from './refusals.js';
 import type { ModelRequest } from './request.js';
 import type { Services } from './services.js';
 import { Stake } from './stake.js';
@@ -20,9 +20,9 @@ import type { Refusal } from './wires/wire.js';
 
 const BUDGET_POLL_MS = 50;
 
-/** Names in the models file may be in any script, and a header may not. */
+/** Names in the models file may be in any script, and a header may not. The buffer mends a lone surrogate. */
 function headerText(text: string): string {
-  return /^[ -~]*$/.test(text) ? text : encodeURIComponent(text);
+  return /^[ -~]*$/.test(text) ? text : encodeURIComponent(Buffer.from(text).toString());
 }
 
 /** One request from a client, tried on one model after another until it has an answer or nothing is left. */
@@ -60,6 +60,15 @@ export class Call {
     if (!this.outcome) await this.#giveUp(refusal);
   }
 
+  /** Ends the call at once, with an error that invites a retry. */
+  interrupt(): void {
+    const { client, last } = this;
+    const { wire } = this.request;
+    if (!this.#end(last?.seen ? 'incomplete' : 'failed')) return;
+    if (last?.seen) client.end(wire.errorEvent(streamBroke(lastWholeUnit(last.text))));
+    else send(client, refusalReply(wire, STOPPING));
+  }
+
   /** Goes on until the call has ended or cannot. It returns a refusal when something other than the models stops it. */
   async #heal(): Promise<Refusal | undefined> {
     const { services, plan } = this;
@@ -69,8 +78,8 @@ export class Call {
       if (permit.state === 'paused' || permit.state === 'spent') return taskStopped(plan.task, permit);
       if (permit.state === 'wait') await sleep(BUDGET_POLL_MS);
       else {
-        const { claim } = permit;
-        const ticket = await this.picker.next(this.failures);
+        const { claim, failedOn } = permit;
+        const ticket = await this.picker.next(this.failures, failedOn);
         if (!ticket) return tasks.change(plan.task, (task) => releaseClaim(task, claim)).then(() => plan.refusal);
         const stake = new Stake(services, plan, ticket, claim);
         await (this.outcome ? stake.dropped(0) : this.#try(stake));
@@ -98,7 +107,7 @@ export class Call {
     const running = this.#finish(attempt, stake);
     this.#running.push(running);
     if (request.streamed || !(await looksDead(services, plan, this.bill, running))) return running;
-    await this.#fail(attempt, stake, { kind: 'timeout', detail: 'no answer, and none to a ping' }, 0);
+    await this.#fail(attempt, stake, { kind: 'timeout', detail: 'no answer, and none to a ping', confirmed: true }, 0);
   }
 
   async #finish(attempt: Attempt, stake: Stake): Promise<void> {
@@ -118,11 +127,11 @@ export class Call {
 
   async #succeed(attempt: Attempt, stake: Stake, usd: number): Promise<void> {
     const answerId = this.request.conversation.isStored && attempt.answer?.id;
-    // The next call may reach another replica at once, and must find the model and the gear that this one ended on.
-    const moved = this.failures.length + this.picker.skipped.size > 0;
-    const recorded = stake.succeeded(usd, moved ? 'now' : 'soon');
+    // The next call may reach another replica at once, and must find the model, gear and spend that this one left.
+    const isNews = this.failures.length + this.picker.skipped.size > 0 || this.services.settings.tasks.maxUsd;
+    const recorded = stake.succeeded(usd, isNews ? 'now' : 'soon');
     if (answerId) await this.services.tasks.rememberAnswer(answerId, this.plan.task);
-    if (moved) await recorded;
+    if (isNews) await recorded;
     this.#reply('ok', attempt.reply as Reply, attempt);
     await recorded;
   }
@@ -132,7 +141,7 @@ export class Call {
     this.failures.push(failure);
     await stake.failed(fault, attempt.seen, usd);
     if (attempt.seen && this.#end('incomplete')) {
-      this.client.end(this.request.wire.errorEvent(streamBroke(failure, lastWholeUnit(attempt.text))));
+      this.client.end(this.request.wire.errorEvent(streamBroke(lastWholeUnit(attempt.text), failure)));
     }
   }
 

@@ -36,10 +36,11 @@ export function jsonReply(value: unknown, status = 200, headers: Headers = {}): 
 }
 
 export function refusalReply(wire: Wire, refusal: Refusal): Reply {
-  const { status, retryAfterMs } = refusal;
+  const { status, code, retryAfterMs } = refusal;
   const headers: Headers = {};
-  // The gateway has done the retrying, and an SDK would multiply it. Only a rate limit passes by waiting.
-  if (status !== 429) headers['x-should-retry'] = 'false';
+  // The gateway has done the retrying, and an SDK would multiply it. A rate limit passes by waiting, and another
+  // replica can take over from one that is stopping.
+  if (status !== 429 && code !== 'shutting_down') headers['x-should-retry'] = 'false';
   if (retryAfterMs !== undefined) headers['retry-after'] = String(Math.max(1, Math.ceil(retryAfterMs / 1000)));
   return jsonReply(wire.errorBody(refusal), status, headers);
 }

@@ -9,9 +9,12 @@ import { noProvider } from './refusals.js';
 import { type Incoming, readRequest } from './request.js';
 import type { Services } from './services.js';
 
+const LAST_WORDS_MS = 1000;
+
 /** The router itself. The HTTP server and the library call are two thin ways in. */
 export class Engine {
   readonly #open = new Map<Client, Promise<void>>();
+  readonly #calls = new Set<Call>();
 
   constructor(
     private readonly state: SharedState,
@@ -43,11 +46,14 @@ export class Engine {
     return this.services.meter.metrics.render(await this.vitals());
   }
 
-  /** Lets open calls finish, for `timeouts.drainMs` at most. One that is cut off sees a broken connection, not an end. */
+  /** Lets open calls finish, for `timeouts.drainMs` at most. Then each ends in an error. */
   async close(): Promise<void> {
     const { settings, meter, fleet } = this.services;
-    const limit = setTimeout(() => {
-      for (const client of this.#open.keys()) client.destroy();
+    let limit = setTimeout(() => {
+      for (const call of this.#calls) call.interrupt();
+      limit = setTimeout(() => {
+        for (const client of this.#open.keys()) client.destroy();
+      }, LAST_WORDS_MS);
     }, settings.timeouts.drainMs);
     while (this.#open.size > 0) await Promise.allSettled(this.#open.values());
     clearTimeout(limit);
@@ -63,9 +69,11 @@ export class Engine {
     const plan = await planCall(services, request, models);
     if (incoming.countsTokens) return countTokens(services, request, plan, client);
     const call = new Call(services, request, plan, client);
+    this.#calls.add(call);
     try {
       await call.run();
     } finally {
+      this.#calls.delete(call);
       const skipped = Array.from(call.picker.skipped, ([{ id }, { cause }]) => ({ model: id, cause }));
       services.meter.recordCall(entryOf(call, receivedAt), call.bill, plan.reason, skipped);
     }

@@ -3,11 +3,21 @@ import { dataOf, EVENT_END } from './sse.js';
 import { isObject, jsonOf } from './wires/reading.js';
 import type { Answer, EventRole, Json, Wire } from './wires/wire.js';
 
+/** The end of an event that cannot hold a whole JSON object. */
+const ODD_END = /\n\n(?<![}\n]\n\n)/;
+
 export interface GateOptions {
   /** Let nothing through before the end, so that the whole answer can be judged. */
   holdAll: boolean;
   /** The gateway asked for the usage chunk, and the client does not expect it. */
   dropUsage: boolean;
+}
+
+function eventsBefore(pattern: RegExp, events: string): string {
+  const found = events.search(pattern);
+  if (found < 0) return events;
+  const end = events.lastIndexOf(EVENT_END, found - EVENT_END.length);
+  return end < 0 ? '' : events.slice(0, end + EVENT_END.length);
 }
 
 /** Decides which events of a stream may reach the client now, and which wait for the answer to prove whole. */
@@ -76,10 +86,8 @@ export class EventGate {
   }
 
   #plainLength(events: string): number {
-    const notable = events.search(this.wire.notable);
-    if (notable < 0) return events.length;
-    const before = events.lastIndexOf(EVENT_END, notable);
-    return before < 0 ? 0 : before + EVENT_END.length;
+    const ordinary = eventsBefore(this.wire.notable, events);
+    return eventsBefore(ODD_END, ordinary).length;
   }
 
   #read(data: string): EventRole | undefined {

@@ -1,7 +1,9 @@
+import { InputError } from '../problems.js';
 import type { Candidate } from '../routing/healing.js';
 import type { ModelsFile } from '../routing/models.schema.js';
 import { Patience } from '../routing/patience.js';
-import { listedWindow } from '../routing/pricing.js';
+import { costUsd, listedWindow } from '../routing/pricing.js';
+import { NO_USAGE } from '../routing/usage.js';
 import { GEARS } from '../tiers.js';
 import { connectionsTo, type Environment } from './connections.js';
 import { Provider } from './provider.js';
@@ -25,6 +27,16 @@ export interface Fleet {
   hideKeys(text: string): string;
 }
 
+function checkPrices({ routing, prices }: ModelsFile, models: readonly Model[]): void {
+  if (routing.tasks.maxUsd === undefined) return;
+  const unpriced = models.filter(({ name }) => costUsd(NO_USAGE, name, prices, Date.now()) === undefined);
+  if (unpriced.length === 0) return;
+  throw new InputError({
+    cause: `routing.tasks.maxUsd cannot be kept, as no price is known for ${unpriced.map(({ name }) => name).join(', ')}`,
+    remedy: 'Add each under "prices" in the models file, with 0 for one that is free.',
+  });
+}
+
 export async function fleetOf(file: ModelsFile, env: Environment): Promise<Fleet> {
   const providers: Provider[] = [];
   const leftOut: Fleet['leftOut'][number][] = [];
@@ -32,6 +44,10 @@ export async function fleetOf(file: ModelsFile, env: Environment): Promise<Fleet
   for (const [name, settings] of Object.entries(file.providers)) {
     const { apiKeyEnv: variable, wire } = settings;
     const key = variable && env[variable]?.trim();
+    if (key && /[^ -~]/.test(key)) {
+      const cause = `${variable} holds a line break or a character that is not ASCII, which no key does`;
+      throw new InputError({ cause, remedy: 'Set it again, to the key alone.' });
+    }
     if (variable && !key) leftOut.push({ provider: name, wire, variable });
     else providers.push(new Provider(name, settings, key, await connectionsTo(settings.baseUrl, env)));
     if (key && key.length >= SHORTEST_KEY) keys.push(key);
@@ -43,6 +59,7 @@ export async function fleetOf(file: ModelsFile, env: Environment): Promise<Fleet
       return via ? { id, name, provider, gear, window, via, patience: new Patience(), lastHeardAt: 0 } : [];
     }),
   );
+  checkPrices(file, models);
   const hideKeys = (text: string): string => keys.reduce((shown, key) => shown.replaceAll(key, '[key]'), text);
   return { models, providers, leftOut, hideKeys };
 }

@@ -59,6 +59,7 @@ export class Judge {
   async verdictOn(attempt: Attempt, request: ModelRequest, type: TaskType): Promise<Verdict | undefined> {
     const { answer, seen, model } = attempt;
     if (!answer) return undefined;
+    if (answer.ending === 'broken') return { kind: 'server', detail: 'the provider broke the answer off' };
     const flaw = formatFlaw(attempt, answer, request.conversation);
     if (answer.ending === 'overflow' && !seen) {
       // With no larger model the reply is passed on as it is, which a broken tool call must never be.

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { RestCause } from '../routing/breaker.js';
-import { backoffMs, type Failure, nextModels, type Route } from '../routing/healing.js';
+import { backoffMs, type Failure, nextModels, type Route, wornLast } from '../routing/healing.js';
 import type { Model } from './fleet.js';
 import type { Services } from './services.js';
 
@@ -27,8 +27,10 @@ export class Picker {
     private readonly isWanted: () => boolean,
   ) {}
 
-  async next(failures: readonly Failure[]): Promise<Ticket | undefined> {
-    for (const models of nextModels(this.route, failures, this.services.settings.retries)) {
+  /** `failedOn` is given once the call's task has used half its budget. */
+  async next(failures: readonly Failure[], failedOn?: Record<string, number>): Promise<Ticket | undefined> {
+    const lists = nextModels(this.route, failures, this.services.settings.retries);
+    for (const models of failedOn ? wornLast(lists, failures, failedOn) : lists) {
       do {
         const ticket = await this.#within(models, failures);
         if (ticket || !this.isWanted()) return ticket;

@@ -1,4 +1,4 @@
-import type { Fault } from '../routing/faults.js';
+import { blamesRequest, type Fault } from '../routing/faults.js';
 import type { Failure } from '../routing/healing.js';
 import type { Permit } from '../routing/task.js';
 import type { Tier } from '../tiers.js';
@@ -7,6 +7,8 @@ import type { Skip } from './picker.js';
 import type { Refusal, Wire } from './wires/wire.js';
 
 export type FailedAttempt = Failure & Fault & { model: Model };
+
+export const STOPPING: Refusal = { status: 503, code: 'shutting_down', message: 'The gateway is shutting down.' };
 
 const SKIP_CAUSES: Record<Skip['cause'], string> = {
   breaker: 'its breaker is open',
@@ -78,9 +80,9 @@ export function rejected({ kind, detail }: Fault): Refusal {
   return { status: 400, code: kind === 'overflow' ? 'context_length_exceeded' : 'invalid_request', message: detail };
 }
 
-export function streamBroke(failure: FailedAttempt, partial: string): Refusal {
-  // Pi retries an error that speaks of the connection being lost.
-  const what =
-    failure.kind === 'connection' ? 'The answer is incomplete: connection lost.' : 'The answer is incomplete.';
-  return { status: 502, code: 'incomplete', message: `${what} ${describe(failure)}.`, partial };
+/** With no failure, the gateway is shutting down. Pi retries only an error with certain words, such as "server error". */
+export function streamBroke(partial: string, failure?: FailedAttempt): Refusal {
+  const advice = failure && blamesRequest(failure.kind) ? '' : ', after a server error that a retry may mend';
+  const cause = failure ? `${describe(failure)}.` : STOPPING.message;
+  return { status: 502, code: 'incomplete', message: `The answer is incomplete${advice}. ${cause}`, partial };
 }

@@ -9,6 +9,7 @@ import { jsonReply, Refused, refusalReply, send } from './client.js';
 import type { Engine } from './engine.js';
 import { isLoopback } from './loopback.js';
 import { type Page, pageReply } from './pages.js';
+import { STOPPING } from './refusals.js';
 import { loadSetup, type RouterOptions } from './setup.js';
 import { endpointAt, WIRES } from './wires/index.js';
 import type { Refusal } from './wires/wire.js';
@@ -16,7 +17,6 @@ import type { Refusal } from './wires/wire.js';
 /** Longer than the idle limit of common load balancers, so that they close first. */
 const KEEP_ALIVE_MS = 65_000;
 const BACKLOG = 4096;
-const STOPPING: Refusal = { status: 503, code: 'shutting_down', message: 'The gateway is shutting down.' };
 const INTERNAL: Refusal = { status: 500, code: 'internal_error', message: 'Tiergate failed. Its log has the cause.' };
 
 export interface GatewayOptions extends RouterOptions {
@@ -89,8 +89,7 @@ class Front {
     if (response.headersSent) return void response.destroy();
     const reply = refusalReply(endpointAt(url.split('?', 1)[0] ?? '')?.wire ?? WIRES['openai-chat'], refusal);
     if (refusal.status === 401) reply.headers['www-authenticate'] = 'Basic realm="Tiergate", charset="UTF-8"';
-    // Another replica, or this one restarted, can take the call.
-    if (refusal === STOPPING) Object.assign(reply.headers, { 'x-should-retry': 'true', connection: 'close' });
+    if (refusal === STOPPING) reply.headers.connection = 'close';
     send(response, reply);
   }
 }

@@ -4,6 +4,7 @@ import type { Json } from './wires/wire.js';
 
 export const EVENT_END = '\n\n';
 const DATA_LINE = /(?:^|\n)data: ?([^\n]*)/g;
+const MORE_THAN_A_PING = /^data:(?!\s*\{\s*"type":\s*"(?:ping|keepalive)")/m;
 const MOST_UNREAD_BLOCKS = 32;
 const MOST_UNREAD_CHARACTERS = 256 * 1024;
 
@@ -23,7 +24,9 @@ export class EventFramer {
     const decoded = this.#decoder.write(chunk);
     const before = this.#lastCharacter;
     this.#lastCharacter = decoded.at(-1) ?? before;
-    const unsplit = before === '\r' && decoded.startsWith('\n') ? decoded.slice(1) : decoded;
+    // The second half of a CRLF that was split, or a byte order mark at the very start.
+    const isSurplus = before === '\r' ? decoded.startsWith('\n') : before === '' && decoded.startsWith('\uFEFF');
+    const unsplit = isSurplus ? decoded.slice(1) : decoded;
     const text = unsplit.includes('\r') ? unsplit.replace(/\r\n?/g, '\n') : unsplit;
     const found = text.lastIndexOf(EVENT_END);
     const straddles = text.startsWith('\n') && (before === '\n' || before === '\r');
@@ -32,6 +35,15 @@ export class EventFramer {
     this.#rest = (end > 0 ? '' : this.#rest) + text.slice(end);
     return events;
   }
+
+  /** Some servers leave their last event open. A scrap with no data is dropped. */
+  finish(): string {
+    return dataOf(this.#rest) && this.#rest + EVENT_END;
+  }
+}
+
+export function isOnlyPings(events: string): boolean {
+  return !MORE_THAN_A_PING.test(events);
 }
 
 /** Empty for a comment. */

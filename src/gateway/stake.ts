@@ -1,4 +1,4 @@
-import { blamesRequest, type Fault } from '../routing/faults.js';
+import { blamesRequest, type Fault, isTransient } from '../routing/faults.js';
 import {
   recordFailure,
   recordFirstToken,
@@ -21,6 +21,7 @@ import type { Services } from './services.js';
 export class Stake {
   #probe: boolean;
   #claim: number | undefined;
+  readonly #unclaimed: boolean;
   /** Set at a stream's first token. */
   #cohort: Cohort | undefined;
   hasFailed = false;
@@ -35,6 +36,7 @@ export class Stake {
     this.model = model;
     this.#probe = probe;
     this.#claim = claim;
+    this.#unclaimed = claim === undefined;
   }
 
   firstToken(): void {
@@ -54,9 +56,13 @@ export class Stake {
     const { breakers, settings } = this.services;
     const { model, plan } = this;
     this.hasFailed = true;
-    const late = this.#cohort !== undefined;
     const poorAnswer = seen || fault.kind === 'format' || fault.kind === 'content';
-    const failure = { late, poorFastAnswer: poorAnswer && model.gear === 'fast' && !plan.side };
+    const failure = {
+      unclaimed: this.#unclaimed,
+      unreachable: isTransient(fault.kind) ? model.id : undefined,
+      late: this.#cohort !== undefined,
+      poorFastAnswer: poorAnswer && model.gear === 'fast' && !plan.side,
+    };
     const charge = (task: TaskState): TaskState =>
       blamesRequest(fault.kind) ? task : recordFailure(task, failure, Date.now(), settings.tasks);
     await Promise.all([breakers.recordFault(model, fault, this.#takeProbe(), this.#cohort), this.#settle(charge, usd)]);

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { RoutingSettings } from '../routing/models.schema.js';
-import { addSpend, mergeTasks, NEW_TASK, resume, spendOf, type TaskState } from '../routing/task.js';
+import { addSpend, isSpent, mergeTasks, NEW_TASK, resume, spendOf, type TaskState } from '../routing/task.js';
 import type { SharedState, Step, Table, Urgency } from '../storage/shared-state.js';
 import type { Gear, Tier } from '../tiers.js';
 import { givenTaskId, type ModelRequest, openingHash } from './request.js';
@@ -22,7 +22,11 @@ export class Tasks {
   readonly #answers: Table<string>;
   readonly #replica = randomBytes(4).toString('hex');
 
-  constructor(state: SharedState, { keepMs, keepMost }: RoutingSettings['tasks']) {
+  constructor(
+    state: SharedState,
+    private readonly settings: RoutingSettings['tasks'],
+  ) {
+    const { keepMs, keepMost } = settings;
     const isVital = ({ tier }: TaskState): boolean => tier === 'T3';
     this.#tasks = state.table({ name: 'task', initial: NEW_TASK, keepMs, keepMost, merge: mergeTasks, isVital });
     this.#answers = state.table({ name: 'answer', initial: '', keepMs, keepMost });
@@ -53,7 +57,8 @@ export class Tasks {
   status(id: string): Promise<TaskStatus | undefined> {
     return this.update(id, (task) => {
       const { tier, gear, failures, pausedUntil } = task;
-      return [task, tier && { id, tier, gear, paused: pausedUntil > Date.now(), failures, usd: spendOf(task) }];
+      const paused = pausedUntil > Date.now() || isSpent(task, this.settings);
+      return [task, tier && { id, tier, gear, paused, failures, usd: spendOf(task) }];
     });
   }
 

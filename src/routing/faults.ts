@@ -17,6 +17,8 @@ export interface Fault {
   /** For the client. It may quote the provider, and so the prompt: keep it out of logs. */
   detail: string;
   retryAfterMs?: number;
+  /** The model also ignored a ping, which stands for the retry. */
+  confirmed?: boolean;
 }
 
 /** The `error` object of any of the three wires. */
@@ -34,7 +36,7 @@ const KEY_CODE = /authentication_error|permission_error|invalid_api_key/;
 const OVERFLOW =
   /context_length_exceeded|prompt is too long|exceeds? the (available )?context (window|size)|maximum context length|exceed context limit/i;
 const RATE_CODE = /rate_limit|slow_down/;
-const REQUEST_CODE = /invalid_request|invalid_prompt|not_found_error|request_too_large/;
+const REQUEST_CODE = /invalid_request|invalid_prompt|not_found_error|request_too_large|image|_policy|data_residency/;
 
 /** `status` is 200 for an error that came inside a stream or an answer. */
 export function classifyError(status: number, error: ProviderError): FaultKind {

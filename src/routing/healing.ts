@@ -1,5 +1,5 @@
 import type { Gear, Tier } from '../tiers.js';
-import { type FaultKind, isProviderWide, isTransient } from './faults.js';
+import { type Fault, isProviderWide, isTransient } from './faults.js';
 import type { RoutingSettings } from './models.schema.js';
 
 type Settings = RoutingSettings['retries'];
@@ -22,9 +22,8 @@ export interface Route<Model extends Candidate> {
   models: readonly Model[];
 }
 
-export interface Failure {
+export interface Failure extends Pick<Fault, 'kind' | 'confirmed'> {
   model: Candidate;
-  kind: FaultKind;
 }
 
 function gearsOf({ tier, gear, models }: Route<Candidate>, settings: Settings): Gear[] {
@@ -61,7 +60,9 @@ function withinGear<Model extends Candidate>(
   const [first] = here;
   if (!first) return left;
   // The first retry stays with the model that failed, unless it is the only retry and would leave none for a backup.
-  const retriesSame = here.length === 1 && (first.kind === 'format' || (isTransient(first.kind) && settings[gear] > 1));
+  const retriesSame =
+    here.length === 1 &&
+    (first.kind === 'format' || (isTransient(first.kind) && !first.confirmed && settings[gear] > 1));
   const rank = (model: Model): number =>
     retriesSame ? Number(model !== first.model) : here.filter((failure) => failure.model === model).length;
   return left.sort((a, b) => rank(a) - rank(b));
@@ -79,6 +80,17 @@ export function nextModels<Model extends Candidate>(
     .slice(reached ? gears.indexOf(reached) : 0)
     .map((gear) => withinGear(route.models, gear, failures, settings))
     .filter((models) => models.length > 0);
+}
+
+/** The calls of a task share a budget, so a model that has failed another of them goes after all the rest. */
+export function wornLast<Model extends Candidate>(
+  lists: Model[][],
+  failures: readonly Failure[],
+  failedOn: Readonly<Record<string, number>>,
+): Model[][] {
+  const isWorn = (model: Model): boolean =>
+    (failedOn[model.id] ?? 0) > failures.filter((failure) => failure.model === model).length;
+  return [false, true].flatMap((worn) => lists.map((models) => models.filter((model) => isWorn(model) === worn)));
 }
 
 /** The wait before `next` is tried. Another provider need not wait for this one. `random` is from 0 to 1. */

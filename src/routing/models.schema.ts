@@ -32,7 +32,13 @@ export type WireName = ProviderSettings['wire'];
 
 const usd = Type.Number({ minimum: 0 });
 const price = Closed(
-  { input: usd, output: usd, cacheRead: Type.Optional(usd), cacheWrite: Type.Optional(usd) },
+  {
+    input: usd,
+    output: usd,
+    cacheRead: Type.Optional(usd),
+    cacheWrite: Type.Optional(usd),
+    cacheWriteHourly: Type.Optional(usd),
+  },
   { description: 'US dollars for a million tokens.' },
 );
 export type Price = Static<typeof price>;

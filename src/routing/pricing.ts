@@ -25,7 +25,15 @@ function listedPrice(model: string, promptTokens: number, at: number): Price | u
     return given.tiers.findLast(({ start }) => promptTokens > start)?.price ?? given.base;
   };
   const [input = 0, output = 0] = [rate('input_mtok'), rate('output_mtok')];
-  return entry && { input, output, cacheRead: rate('cache_read_mtok'), cacheWrite: rate('cache_write_mtok') };
+  return (
+    entry && {
+      input,
+      output,
+      cacheRead: rate('cache_read_mtok'),
+      cacheWrite: rate('cache_write_mtok'),
+      cacheWriteHourly: rate('cache_write_1h_mtok'),
+    }
+  );
 }
 
 /**
@@ -38,10 +46,12 @@ export function costUsd(
   prices: Readonly<Record<string, Price>>,
   at: number,
 ): number | undefined {
-  const { input, output, cacheRead, cacheWrite } = usage;
+  const { input, output, cacheRead, cacheWrite, cacheWriteHourly = 0 } = usage;
   const price = Object.hasOwn(prices, model) ? prices[model] : listedPrice(model, input + cacheRead + cacheWrite, at);
   if (!price) return undefined;
-  const cached = cacheRead * (price.cacheRead ?? price.input) + cacheWrite * (price.cacheWrite ?? price.input);
+  const writing = price.cacheWrite ?? price.input;
+  const written = (cacheWrite - cacheWriteHourly) * writing + cacheWriteHourly * (price.cacheWriteHourly ?? writing);
+  const cached = cacheRead * (price.cacheRead ?? price.input) + written;
   return (input * price.input + output * price.output + cached) / MILLION;
 }
 

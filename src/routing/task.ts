@@ -19,6 +19,8 @@ export interface TaskState {
   failures: number;
   /** Those among them that came after a first token. */
   lateFailures: number;
+  /** Transient faults before a first token, by model, since the last success. */
+  failedOn: Record<string, number>;
   /** When the claim of each attempt in flight lapses. Only a task that has failures keeps claims. */
   claims: number[];
   pausedUntil: number;
@@ -34,6 +36,7 @@ export const NEW_TASK: TaskState = {
   failedFastAttempts: 0,
   failures: 0,
   lateFailures: 0,
+  failedOn: {},
   claims: [],
   pausedUntil: 0,
   spend: {},
@@ -92,7 +95,7 @@ export function routeCall(
 }
 
 export type Permit =
-  | { state: 'granted'; claim?: number }
+  | { state: 'granted'; claim?: number; failedOn?: TaskState['failedOn'] }
   | { state: 'wait' }
   | { state: 'paused'; until: number }
   | { state: 'spent'; usd: number };
@@ -102,21 +105,34 @@ export function spendOf({ spend }: TaskState): number {
 }
 
 export function resume(task: TaskState): TaskState {
-  return { ...task, failures: 0, lateFailures: 0, claims: [], pausedUntil: 0 };
+  return { ...task, failures: 0, lateFailures: 0, failedOn: {}, claims: [], pausedUntil: 0 };
+}
+
+export function isSpent(task: TaskState, { maxUsd }: Settings): boolean {
+  return maxUsd !== undefined && spendOf(task) >= maxUsd;
+}
+
+/**
+ * One outage fails every call that is open, so parallel attempts may use only half of a task's budget. The other half
+ * is spent an attempt at a time, on finding a model that works.
+ */
+function roomInFirstHalf({ failures }: TaskState, settings: Settings): number {
+  return settings.failures / 2 - failures;
 }
 
 /** While a task is failing, each attempt first claims a place in its budget, so that parallel calls cannot overdraw it. */
 export function permitAttempt(task: TaskState, now: number, settings: Settings): [TaskState, Permit] {
-  if (settings.maxUsd && spendOf(task) >= settings.maxUsd) return [task, { state: 'spent', usd: spendOf(task) }];
+  if (isSpent(task, settings)) return [task, { state: 'spent', usd: spendOf(task) }];
   if (now < task.pausedUntil) return [task, { state: 'paused', until: task.pausedUntil }];
   if (task.pausedUntil > 0) return [resume(task), { state: 'granted' }];
   if (task.failures === 0) return [task, { state: 'granted' }];
   const claims = task.claims.filter((lapses) => lapses > now);
-  if (task.failures + claims.length >= settings.failures) return [task, { state: 'wait' }];
+  const room = roomInFirstHalf(task, settings);
+  if (claims.length >= Math.max(1, room / 2)) return [task, { state: 'wait' }];
   const claim = now + CLAIM_MS;
   return [
     { ...task, claims: [...claims, claim] },
-    { state: 'granted', claim },
+    { state: 'granted', claim, failedOn: room > 0 ? undefined : task.failedOn },
   ];
 }
 
@@ -126,6 +142,10 @@ export function releaseClaim(task: TaskState, claim: number | undefined): TaskSt
 }
 
 export interface TaskFailure {
+  /** The attempt began while the task was healthy. */
+  unclaimed?: boolean;
+  /** The model, after a transient fault. */
+  unreachable?: string;
   /** After the first token. */
   late?: boolean;
   /** The fast model's own failure, as against a fault of its provider. */
@@ -133,11 +153,15 @@ export interface TaskFailure {
 }
 
 export function recordFailure(task: TaskState, failure: TaskFailure, now: number, settings: Settings): TaskState {
-  const failures = task.failures + 1;
+  const { unclaimed, unreachable, late } = failure;
+  const charge = unclaimed && task.claims.length >= roomInFirstHalf(task, settings) ? 0 : 1;
+  const failures = task.failures + charge;
+  const { failedOn } = task;
   return {
     ...task,
     failures,
-    lateFailures: task.lateFailures + (failure.late ? 1 : 0),
+    lateFailures: task.lateFailures + (late ? charge : 0),
+    failedOn: unreachable && !late ? { ...failedOn, [unreachable]: (failedOn[unreachable] ?? 0) + 1 } : failedOn,
     failedFastAttempts: task.failedFastAttempts + (failure.poorFastAnswer ? 1 : 0),
     pausedUntil: task.pausedUntil || (failures >= settings.failures ? now + settings.pauseMs : 0),
   };
@@ -145,7 +169,7 @@ export function recordFailure(task: TaskState, failure: TaskFailure, now: number
 
 /** A first token heals the failures to get one. A task of long parallel streams cannot wait for their ends to show it. */
 export function recordFirstToken(task: TaskState): TaskState {
-  return { ...task, failures: task.lateFailures };
+  return { ...task, failures: task.lateFailures, failedOn: {} };
 }
 
 export function recordSuccess(task: TaskState, { id, gear }: { id: string; gear: Gear }): TaskState {

@@ -55,13 +55,37 @@ test('a long task that keeps healing is never stopped', async () => {
 });
 
 test('a task that has spent its money pauses', async () => {
-  const { post } = await gatewayWith({
-    prices: { small: { input: 1e4, output: 0 } },
+  const { post, get } = await gatewayWith({
+    prices: Object.fromEntries(MODELS.map((model) => [model, { input: 1e4, output: 0 }])),
     routing: { tasks: { maxUsd: 2 } },
   });
   const statuses = [];
-  for (let call = 0; call < 3; call++) statuses.push((await post()).status);
+  for (let call = 0; call < 3; call++) statuses.push((await post('Fix it', { task: 'one' })).status);
   expect(statuses).toEqual([200, 200, 403]);
+  expect(await (await get('/v1/tasks/one')).json()).toMatchObject({ paused: true, usd: 2 });
+});
+
+test('a limit on spend is refused while a model has no price', async () => {
+  const settings = { prices: { small: { input: 0, output: 0 } }, routing: { tasks: { maxUsd: 2 } } };
+  await expect(gatewayWith(settings)).rejects.toThrow(/maxUsd.*no price is known for backup, big/);
+});
+
+test.each([2, 3, 4, 8, 30].flatMap((calls) => [1, 2].map((dead) => [calls, dead])))(
+  '%i parallel calls of one task are all answered while %i models are down',
+  async (calls, dead) => {
+    const { mock, post } = await gatewayWith();
+    for (const model of MODELS.slice(0, dead)) mock.always(model, { status: 529, delayMs: 60 });
+    const replies = await Promise.all(Array.from({ length: calls }, () => post('Fix it', { task: 'one' })));
+    expect(replies.map(({ model }) => model)).toEqual(Array(calls).fill(MODELS[dead]));
+  },
+);
+
+test('a model that hangs costs later calls no wait, once its breaker is open', async () => {
+  const { mock, post } = await gatewayWith({ routing: { timeouts: { fastFirstTokenMs: 200 } } });
+  mock.always('small', { fail: 'hang' });
+  await Promise.all([1, 2, 3, 4, 5].map((task) => post(`Task ${task}`, { stream: true })));
+  const reply = await post('A later task', { stream: true });
+  expect([reply.model, reply.headers.get('x-tiergate-faults')]).toEqual(['backup', null]);
 });
 
 test("calls queue for a provider's tokens, and past the queue go elsewhere or are refused", async () => {

@@ -37,6 +37,7 @@ describe.each(WIRES.flatMap((wire) => [false, true].map((stream) => ({ wire, str
       const { mock, ask } = await gatewayWith({ wire, routing: QUICK });
       mock.always('small', { fail: 'hang' });
       expect((await ask('Fix it', { stream })).text).toBe('Answer from backup.');
+      expect(mock.models()).toEqual(['small', 'small', 'backup']);
       await vi.waitFor(() => expect(mock.calls.filter(({ response }) => !response.destroyed)).toEqual([]));
     });
 
@@ -148,6 +149,13 @@ describe.each(WIRES)('on %s', (wire) => {
     expect(mock.models()).toEqual(['small']);
   });
 
+  test('a slow model may fall silent for longer than a fast one', async () => {
+    const { mock, ask } = await gatewayWith({ wire, routing: { timeouts: { fastFirstTokenMs: 1, fastIdleMs: 1 } } });
+    mock.script('big', { text: ['a', 'b'], delayMs: 100, paceMs: 100 });
+    expect((await ask(T3_TASK, { stream: true })).text).toBe('ab');
+    expect(mock.models()).toEqual(['big']);
+  });
+
   test('an answer that ends at the token limit is passed on as such', async () => {
     const { mock, post } = await gatewayWith({ wire });
     mock.script('small', { cut: true });
@@ -172,6 +180,46 @@ test('low logprobs escalate, and the doubted answer is kept if slow is down', as
   const reply = await post('Add more');
   expect([reply.status, reply.model]).toEqual([200, 'small']);
   expect(reply.headers.get('x-tiergate-degraded')).toMatch(/low confidence/);
+});
+
+test.each(['insufficient_system_resource', 'network_error'])('the finish reason %s is a fault', async (reason) => {
+  const { mock, post } = await gatewayWith();
+  const whole = JSON.stringify({ choices: [{ message: { content: 'Half' }, finish_reason: reason }] });
+  const events = [{ delta: { content: 'Whole. Half' } }, { delta: {}, finish_reason: reason }];
+  const stream = events.map((choice) => `data: ${JSON.stringify({ choices: [choice] })}\n\n`);
+  mock.script('small', { raw: whole }, {}, { raw: [...stream, 'data: [DONE]\n\n'] });
+  expect((await post()).raw).toContain('Answer from small.');
+  const { raw } = await post('Fix it', { stream: true });
+  expect(raw).toMatch(/"partial":"Whole\."\}\}\n\n$/);
+  expect(raw).not.toContain('finish_reason');
+});
+
+test('a call that is begun and never finished does not reach the client in a completed response', async () => {
+  const { mock, post } = await gatewayWith({ wire: 'openai-responses' });
+  const item = { type: 'function_call', call_id: 'call_0', name: 'write', arguments: '' };
+  const events = [
+    { type: 'response.output_item.added', output_index: 0, item },
+    { type: 'response.function_call_arguments.delta', output_index: 0, delta: '{"path": "cut' },
+    { type: 'response.completed', response: { output: [] } },
+  ];
+  mock.script('small', { raw: events.map((event) => `data: ${JSON.stringify(event)}\n\n`) });
+  expect((await post('Fix it', { stream: true })).headers.get('x-tiergate-faults')).toBe('format');
+});
+
+test('a stream of nothing but pings is given up in the end', async () => {
+  const { mock, post } = await gatewayWith({ routing: { timeouts: { unstreamedMs: 50 } } });
+  const content = 'data: {"choices":[{"delta":{"content":"Hm"}}]}\n\n';
+  mock.script('small', { raw: [content, ...Array(2000).fill(': keep-alive\n\n')], paceMs: 10 });
+  expect((await post('Fix it', { stream: true })).raw).toContain('nothing but pings for 50 ms');
+});
+
+test("a backup's refusal of replayed signatures is passed on, and the task keeps the model that made them", async () => {
+  const { mock, post } = await gatewayWith({ wire: 'anthropic' });
+  const error = { type: 'invalid_request_error', message: 'Invalid `signature` in `thinking` block' };
+  mock.script('small', {}, { status: 500 }, { status: 500 });
+  mock.always('backup', { status: 400, error });
+  const replies = [await post(), await post(), await post()];
+  expect(replies).toMatchObject([{ model: 'small' }, { status: 400, error }, { status: 200, model: 'small' }]);
 });
 
 test('a strict tool is held to its schema', async () => {

@@ -37,8 +37,9 @@ test.each(Object.keys(APIS))(
       ...[{ fail: 'hang' }, append('two')],
       ...[{ toolCall: { name: 'bash', arguments: '{"command": "echo cut >> notes' } }, append('three')],
       ...[{ ...append('lost'), fail: 'reset', after: 3 }, append('four')],
-      // Pi sees this one break, and tries again by itself.
+      // Pi sees these two break, and tries again by itself.
       { text: ['A fragment ', 'that ends'], fail: 'close', after: 1 },
+      { text: ['Now to write.'], toolCall: { name: 'bash', arguments: '{"command": "echo cut >> notes' } },
       { status: 429, headers: { 'retry-after': '60' } },
     );
     mock.script('backup', append('five'), { status: 400, error: { code: 'context_length_exceeded' } });
@@ -49,7 +50,17 @@ test.each(Object.keys(APIS))(
     expect(readFileSync(join(cwd, 'notes'), 'utf8')).toBe('one\ntwo\nthree\nfour\nfive\nsix\n');
     const entries = await calls();
     expect(new Set(entries.map(({ task }) => task)).size).toBe(1);
-    const faults = ['server', 'timeout', 'format', 'connection', 'connection', 'rate-limit', 'overflow', 'bad-key'];
+    const faults = [
+      'server',
+      'timeout',
+      'format',
+      'connection',
+      'connection',
+      'format',
+      'rate-limit',
+      'overflow',
+      'bad-key',
+    ];
     expect(entries.flatMap((entry) => entry.faults ?? []).map(({ fault }) => fault)).toEqual(faults);
   },
 );

@@ -1,3 +1,6 @@
+import { once } from 'node:events';
+import { connect, createServer } from 'node:net';
+import { pipeline } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis } from 'ioredis';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -61,18 +64,19 @@ describe.skipIf(SKIPPED)('three replicas on one Redis', () => {
   });
 
   test('share a breaker and a rest, and send one probe between them', async () => {
-    const { mock, replicas } = await threeReplicas({ routing: { breaker: { openMs: 1500 } } });
+    const { mock, replicas } = await threeReplicas({ routing: { breaker: { openMs: 3000 } } });
     const onSmall = () => mock.models().filter((model) => model === 'small').length;
     mock.always('small', { status: 500 });
-    for (let task = 0; task < 6; task++) await replicas[task % 3].post(`Task ${task}`);
+    // A replica trusts its copy of a breaker for 20 ms.
+    for (let task = 0; task < 6; task++) await replicas[task % 3].post(`Task ${task}`).then(() => sleep(25));
     expect(onSmall()).toBe(5);
-    await sleep(1500);
+    await sleep(3000);
     mock.always('small', { delayMs: 1000 });
     await fromEach(replicas, 5, ({ post }, id) => post(`Later ${id}`));
     expect(onSmall()).toBe(6);
     mock.script('small', { status: 429, headers: { 'retry-after': '60' } });
     await sleep(100);
-    for (const [index, { post }] of replicas.entries()) await post(`Last ${index}`);
+    for (const [index, { post }] of replicas.entries()) await post(`Last ${index}`).then(() => sleep(25));
     expect(onSmall()).toBe(7);
   });
 
@@ -99,6 +103,47 @@ describe.skipIf(SKIPPED)('three replicas on one Redis', () => {
     redis.child.kill('SIGCONT');
     await untilAll([late, ...replicas], 'shared');
     expect((await replicas[1].post('continue', { task: 'two' })).model).toBe('big');
+  });
+
+  test("never go past a task's spend with calls that take turns", async () => {
+    const prices = Object.fromEntries(['small', 'backup', 'big'].map((model) => [model, { input: 1e4, output: 0 }]));
+    const { mock, replicas } = await threeReplicas({ prices, routing: { tasks: { maxUsd: 20 } } });
+    for (let call = 0; call < 24; call++) await replicas[call % 3].post('Fix it', { task: 'one' });
+    expect(mock.calls).toHaveLength(20);
+  });
+
+  test.each(['silent', 'read-only'])('follow a failover that leaves the old connections %s', async (left) => {
+    const [old, next, mock] = [await redisServer(), await redisServer(), await mockProvider()];
+    let primary = old;
+    const address = createServer((socket) => pipeline(socket, connect(primary.port, '127.0.0.1'), socket, () => {}));
+    await once(address.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void address.close());
+    const redis = { url: `redis://127.0.0.1:${address.address().port}`, timeoutMs: 500 };
+    const [a, b] = [await gatewayWith({ mock, redis }), await gatewayWith({ mock, redis })];
+    await untilAll([a, b], 'shared');
+    primary = next;
+    if (left === 'silent') old.child.kill('SIGSTOP');
+    else {
+      const client = new Redis(old.url);
+      await client.replicaof('127.0.0.1', next.port);
+      client.disconnect();
+    }
+    const client = new Redis(next.url);
+    await expect.poll(() => client.zcard('tiergate:v1:replicas'), PATIENT).toBe(2);
+    await a.post('Fix it', { task: 'one', headers: T3 });
+    await expect.poll(async () => (await client.client('LIST')).match(/cmd=xread/g)?.length, PATIENT).toBe(2);
+    client.disconnect();
+    expect((await b.post('continue', { task: 'one' })).model).toBe('big');
+  });
+
+  test('tell each other what changed while Redis was away', async () => {
+    const { redis, replicas } = await threeReplicas({ prices: { big: { input: 1e4, output: 0 } } });
+    await redis.kill();
+    await untilAll(replicas, 'cut-off');
+    for (const { post } of replicas.slice(1)) await post('Refactor it', { task: 'one' });
+    await redisServer(redis.port);
+    const status = async () => (await replicas[0].get('/v1/tasks/one')).json();
+    await expect.poll(status, PATIENT).toMatchObject({ gear: 'slow', usd: 2 });
   });
 
   test('start without Redis, and join it when it comes', async () => {

@@ -3,6 +3,8 @@ import { createServer, request as httpRequest } from 'node:http';
 import { connect } from 'node:net';
 import { pipeline } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { bodyFor, gatewayWith, KEY, mockProvider, WIRES } from './harness.js';
 import { USAGE } from './mock-provider.js';
@@ -68,6 +70,39 @@ describe.each(WIRES)('%s', (wire) => {
     expect(await calls()).toMatchObject([{ outcome: 'cancelled' }]);
     expect(mock.calls).toHaveLength(1);
   });
+});
+
+test.each([false, true])("Anthropic's compactions and hourly cache are metered (stream: %s)", async (stream) => {
+  const prices = { small: { input: 1e6, output: 0, cacheWrite: 2e6, cacheWriteHourly: 3e6 } };
+  const { mock, post, calls } = await gatewayWith({ wire: 'anthropic', prices });
+  const cached = { cache_creation_input_tokens: 30, cache_creation: { ephemeral_1h_input_tokens: 20 } };
+  const usage = { input_tokens: 1, output_tokens: 2, ...cached };
+  const iterations = [
+    { type: 'compaction', input_tokens: 100, output_tokens: 7 },
+    { type: 'message', ...usage },
+  ];
+  const events = [
+    { type: 'message_start', message: { usage } },
+    { type: 'message_delta', delta: { stop_reason: 'end_turn' }, usage: { output_tokens: 2, iterations } },
+    { type: 'message_stop' },
+  ].map((event) => `data: ${JSON.stringify(event)}\n\n`);
+  mock.script('small', { raw: stream ? events : JSON.stringify({ content: [], usage: { ...usage, iterations } }) });
+  await post('Fix it', { stream });
+  expect(await calls()).toMatchObject([{ usage: { input: 101, output: 9, cacheWrite: 30 }, usd: 101 + 20 + 60 }]);
+});
+
+test('memory does not grow with the requests that were served', async () => {
+  setFlagsFromString('--expose-gc');
+  const collect = runInNewContext('gc');
+  const { post } = await gatewayWith({ mock: await mockProvider({ record: false }) });
+  const heapAfter = async (name) => {
+    const context = `<system-reminder>${'x'.repeat(500_000)}</system-reminder>`;
+    for (let call = 0; call < 40; call++) await post(`${context}Fix the typo on page ${name}${call}`);
+    collect();
+    return process.memoryUsage().heapUsed;
+  };
+  const before = await heapAfter('a');
+  expect((await heapAfter('b')) - before).toBeLessThan(10e6);
 });
 
 test('text is relayed as it comes, not when the stream ends', async () => {

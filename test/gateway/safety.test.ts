@@ -104,12 +104,20 @@ gears:\r
   expect(await ledgerIn(cwd)).toMatchObject([{ outcome: 'ok' }]);
 });
 
-test('a stream that outlasts the drain is broken off, not ended', async () => {
-  const { mock, url, close } = await gatewayWith({ routing: { timeouts: { drainMs: 50 } } });
-  mock.script('small', { fail: 'hang', after: 1 });
+test('calls that outlast the drain end in errors that invite a retry', async () => {
+  const { mock, url, close, post } = await gatewayWith({ routing: { timeouts: { drainMs: 50 } } });
+  mock.always('small', { text: ['Whole. Cut'], fail: 'hang', after: 1 });
+  const unstreamed = post();
+  await expect.poll(() => mock.calls.length).toBe(1);
   const body = JSON.stringify(bodyFor('openai-chat', 'Hi', { stream: true }));
   const response = await fetch(`${url}/v1/chat/completions`, { method: 'POST', body });
-  await Promise.all([close(), expect(response.text()).rejects.toThrow()]);
+  const [text, reply] = await Promise.all([response.text(), unstreamed, close()]);
+  expect(text).toMatch(/shutting down.*"incomplete":true,"partial":"Whole\."\}\}\n\n$/);
+  expect([reply.status, reply.error.code, reply.headers.get('x-should-retry')]).toEqual([503, 'shutting_down', null]);
+});
+
+test.each([`${KEY}\n${KEY}`, `“${KEY}”`])('a key that was pasted badly is refused at the start: %j', async (key) => {
+  await expect(gatewayWith({ env: { MAIN_KEY: key } })).rejects.toThrow(/MAIN_KEY holds a line break or a character/);
 });
 
 test('a provider without its key is left out, with a note', async () => {

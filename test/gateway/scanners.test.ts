@@ -72,15 +72,24 @@ function streamOf(wire, pieces, input) {
 const sizes = fc.array(fc.integer({ min: 1, max: 400 }), { minLength: 1 });
 
 test('however a stream is chunked and its lines ended, it arrives intact, with its tool call held to the end', () => {
+  const mark = fc.constantFrom('', '\uFEFF');
   const ending = fc.constantFrom('\n', '\r\n', '\r');
   fc.assert(
-    fc.property(anyWire, fc.array(trickyText), trickyText, sizes, ending, (wire, pieces, input, cuts, newline) => {
-      const stream = streamOf(wire, pieces, input).join('');
-      const { passed, gate } = gated(wire, Buffer.from(stream.replaceAll('\n', newline)), cuts);
-      expect(passed + gate.held).toBe(stream);
-      expect(passed).not.toContain('the_tool');
-      expect(gate.answer).toMatchObject({ ending: 'whole', toolCalls: [{ arguments: JSON.stringify({ input }) }] });
-    }),
+    fc.property(
+      anyWire,
+      fc.array(trickyText),
+      trickyText,
+      sizes,
+      ending,
+      mark,
+      (wire, pieces, input, cuts, newline, bom) => {
+        const stream = streamOf(wire, pieces, input).join('');
+        const { passed, gate } = gated(wire, Buffer.from(bom + stream.replaceAll('\n', newline)), cuts);
+        expect(passed + gate.held).toBe(stream);
+        expect(passed).not.toContain('the_tool');
+        expect(gate.answer).toMatchObject({ ending: 'whole', toolCalls: [{ arguments: JSON.stringify({ input }) }] });
+      },
+    ),
     RUNS,
   );
 });
@@ -91,6 +100,20 @@ test('a stream that is cut before its finish never counts as finished', () => {
       const events = streamOf(wire, pieces, '').filter((event) => event !== 'data: [DONE]\n\n');
       const bytes = Buffer.from(events.join(''));
       expect(gated(wire, bytes.subarray(0, where % bytes.length), cuts).gate.answer.ending).toBeUndefined();
+    }),
+    RUNS,
+  );
+});
+
+test('an event that was torn in the middle of a stream stops it, and is not relayed', () => {
+  fc.assert(
+    fc.property(anyWire, sizes, fc.nat(), (wire, cuts, where) => {
+      const events = streamOf(wire, ['one', 'two', 'three'], '');
+      const at = events.findIndex((event) => event.includes('"two"'));
+      const [head, json] = events[at].trim().split('data: ');
+      const torn = `${head}data: ${json.slice(0, 1 + (where % json.indexOf('}')))}\n\n`;
+      const { passed, gate } = gated(wire, Buffer.from(events.with(at, torn).join('')), cuts);
+      expect([passed, gate.stop]).toEqual([events.slice(0, at).join(''), 'garbled']);
     }),
     RUNS,
   );

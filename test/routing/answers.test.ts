@@ -36,6 +36,16 @@ test.each([
   ['Here:\n```js\nconst a = 1;\nconst b = f(\n  a,\n  a.', 'Here:\n```js\nconst a = 1;'],
   ['const a = 1;\nconst b = a.', 'const a = 1;'],
   ['No end in sight', ''],
+  ['Steps:\n1. Open it.\n2. Clo', 'Steps:\n1. Open it.'],
+  ['It works. Use a tool, e.g. a ham', 'It works.'],
+  ['他说：“好。”然后', '他说：“好。”'],
+  ['[1] See the note. And', '[1] See the note.'],
+  ['{"a": 1}\n{"a": 2}\n{"a', '{"a": 1}\n{"a": 2}'],
+  ['let n = 0;\nfor (let i = 0; i <', 'let n = 0;'],
+  ['Here:\n```json\n{"a": 1, "b": "x', 'Here:\n```json\n{"a": 1}'],
+  ['Here:\n```js\nconst a', 'Here:'],
+  ['Here:\n```js\nf();\n```\nAnd th', 'Here:\n```js\nf();\n```'],
+  ['~~~py\na = 1\nb = f(\n  a\n', '~~~py\na = 1'],
 ])('of %j, %j is kept', (text, kept) => {
   expect(lastWholeUnit(text)).toBe(kept);
 });
@@ -53,10 +63,38 @@ test('wherever JSON is cut, what is kept parses, and holds only whole values of 
   );
 });
 
+test('wherever code is cut, what is kept ends with one of its statements', () => {
+  const statement = fc.constantFrom(
+    'const a = "x; (y";',
+    'for (let i = 0; i < 9; i++) n++;',
+    'const b = f(\n  a,\n  [1,\n  2]\n);',
+    'const c = `one;\ntwo\n`;',
+    "g('it\\'s;');",
+    'const d =\n  a +\n  b;',
+    'h(); // an open ( and a ;',
+  );
+  fc.assert(
+    fc.property(fc.array(statement, { minLength: 1 }), fc.nat(), (statements, where) => {
+      const upTo = statements.map((_, last) => `\`\`\`js\n${statements.slice(0, last + 1).join('\n')}`);
+      const cut = upTo.at(-1).slice(0, where % upTo.at(-1).length);
+      const kept = lastWholeUnit(cut);
+      if (cut.length < 3) return;
+      const whole = upTo.findLast((text) => cut.startsWith(`${text}\n`)) ?? '';
+      expect(kept).toBeOneOf([
+        whole,
+        ...(/^[^\n]*h\(\);$/.test(cut.split('\n').at(-1)) || upTo.includes(cut) ? [cut] : []),
+      ]);
+    }),
+    { seed: 6, numRuns: 1000 },
+  );
+});
+
 test("a call is priced from the list, its cache included, or by the user's own price", () => {
   const usage = { input: 1000, output: 1000, cacheRead: 10_000, cacheWrite: 1000 };
   expect(costUsd(usage, 'claude-haiku-4-5', {}, 0)).toBeCloseTo(0.001 + 0.005 + 0.001 + 0.00125, 10);
   expect(costUsd(usage, 'claude-haiku-4-5', { 'claude-haiku-4-5': { input: 1, output: 2 } }, 0)).toBeCloseTo(0.014, 10);
+  const hourly = { ...usage, cacheWriteHourly: 400 };
+  expect(costUsd(hourly, 'claude-haiku-4-5', {}, 0)).toBeCloseTo(0.007 + 0.00075 + 0.0008, 10);
   expect(costUsd(usage, 'constructor', {}, 0)).toBeUndefined();
 });
 

@@ -118,6 +118,8 @@ test.each([
   [503, { type: 'invalid_request_error' }, 'server'],
   [200, { type: 'overloaded_error' }, 'server'],
   [200, { code: 'context_length_exceeded' }, 'overflow'],
+  [200, { code: 'invalid_base64_image' }, 'rejected'],
+  [200, { code: 'bio_policy' }, 'rejected'],
 ])('%i with %j is %s', (status, error, kind) => {
   expect(classifyError(status, error)).toBe(kind);
 });

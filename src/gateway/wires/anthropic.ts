@@ -1,4 +1,4 @@
-import { NO_USAGE, type Usage } from '../../routing/usage.js';
+import { addUsage, NO_USAGE, type Usage } from '../../routing/usage.js';
 import { errorFields } from './openai.js';
 import { countOf, listOf, strictSchemas, stringOf, textOfContent, textsByRole, withUserMessage } from './reading.js';
 import type { Answer, EventRole, Json, Refusal, ToolCall, Wire } from './wire.js';
@@ -10,25 +10,41 @@ const ERROR_TYPES: Record<number, string> = {
   413: 'request_too_large',
   429: 'rate_limit_error',
 };
+const EARLY_STOPS = ['max_tokens', 'refusal', 'pause_turn', 'server_timeout', 'compaction'];
 
 /** A stream reports running totals, so a later count replaces an earlier one. */
-function readUsage(usage: Json, earlier: Usage = NO_USAGE): Usage {
+function countsOf(usage: Json, earlier: Usage = NO_USAGE): Usage {
+  const hourly = countOf(usage.cache_creation?.ephemeral_1h_input_tokens) || earlier.cacheWriteHourly;
   return {
     input: countOf(usage.input_tokens) || earlier.input,
     output: countOf(usage.output_tokens) || earlier.output,
     cacheRead: countOf(usage.cache_read_input_tokens) || earlier.cacheRead,
     cacheWrite: countOf(usage.cache_creation_input_tokens) || earlier.cacheWrite,
+    ...(hourly && { cacheWriteHourly: hourly }),
   };
+}
+
+/** A compaction on the server is billed, but left out of the totals. */
+function withCompactions(totals: Usage, usage: Json): Usage {
+  const compactions = listOf(usage.iterations).filter((iteration) => iteration?.type === 'compaction');
+  return compactions.reduce((sum, iteration) => addUsage(sum, countsOf(iteration)), totals);
 }
 
 function endingOf(reason: Json): Answer['ending'] {
   if (reason === 'model_context_window_exceeded') return 'overflow';
-  return reason === 'max_tokens' || reason === 'refusal' || reason === 'pause_turn' ? 'early' : 'whole';
+  return EARLY_STOPS.includes(reason) ? 'early' : 'whole';
 }
 
 function eventReader(answer: Answer): (event: Json) => EventRole {
   const calls = new Map<Json, ToolCall>();
   let reason: Json;
+  let totals = NO_USAGE;
+
+  const count = (usage: Json): void => {
+    if (!usage) return;
+    totals = countsOf(usage, totals);
+    answer.usage = withCompactions(totals, usage);
+  };
 
   const startBlock = ({ index, content_block: block }: Json): EventRole => {
     if (block?.type === 'text') return block.text ? 'content' : 'lead';
@@ -44,7 +60,7 @@ function eventReader(answer: Answer): (event: Json) => EventRole {
     const call = calls.get(event.index);
     switch (event.type) {
       case 'message_start':
-        if (event.message?.usage) answer.usage = readUsage(event.message.usage);
+        count(event.message?.usage);
         return 'lead';
       case 'content_block_start':
         return startBlock(event);
@@ -55,7 +71,7 @@ function eventReader(answer: Answer): (event: Json) => EventRole {
         if (call) call.unfinished = false;
         return 'lead';
       case 'message_delta':
-        if (event.usage) answer.usage = readUsage(event.usage, answer.usage);
+        count(event.usage);
         reason = event.delta?.stop_reason ?? reason;
         return 'hold';
       case 'message_stop':
@@ -77,7 +93,12 @@ function readAnswer({ content, stop_reason: reason, usage }: Json): Answer {
     unfinished: ending !== 'whole' && block === blocks.at(-1),
   });
   const toolCalls = blocks.filter((block) => block?.type === 'tool_use').map(readToolCall);
-  return { text: textOfContent(blocks, ''), toolCalls, ending, usage: usage ? readUsage(usage) : undefined };
+  return {
+    text: textOfContent(blocks, ''),
+    toolCalls,
+    ending,
+    usage: usage ? withCompactions(countsOf(usage), usage) : undefined,
+  };
 }
 
 function errorBody(refusal: Refusal): Json {

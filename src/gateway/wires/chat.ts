@@ -4,6 +4,17 @@ import { countOf, listOf, strictSchemas, stringOf, textOfContent, textsByRole, w
 import type { Answer, EventRole, Json, ToolCall, Wire } from './wire.js';
 
 const NO_REASONING = [undefined, null, 'none', 'minimal'];
+/** Compatible servers report some faults as a finish reason, in a reply that looks whole. */
+const ENDINGS = new Map<Json, Answer['ending']>([
+  ['length', 'early'],
+  ['content_filter', 'early'],
+  ['sensitive', 'early'],
+  ['model_context_window_exceeded', 'overflow'],
+  ['insufficient_system_resource', 'broken'],
+  ['network_error', 'broken'],
+  ['error', 'broken'],
+  ['abort', 'broken'],
+]);
 
 function readUsage(usage: Json): Usage | undefined {
   const details = usage?.prompt_tokens_details ?? { cached_tokens: usage?.prompt_cache_hit_tokens };
@@ -21,7 +32,7 @@ function readToolCall(call: Json): ToolCall {
 }
 
 function endingOf(reason: Json, refused: boolean): Answer['ending'] {
-  return refused || reason === 'length' || reason === 'content_filter' ? 'early' : 'whole';
+  return ENDINGS.get(reason) ?? (refused ? 'early' : 'whole');
 }
 
 function hasContent(delta: Json): boolean {

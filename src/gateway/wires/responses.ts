@@ -14,11 +14,11 @@ function itemsOf(input: Json): Json[] {
 }
 
 function isClientCall(item: Json): boolean {
-  return CLIENT_CALL.test(stringOf(item?.type));
+  return CLIENT_CALL.test(stringOf(item?.type)) || (item?.type === 'tool_search_call' && item.execution === 'client');
 }
 
-function readToolCall(item: Json): ToolCall {
-  const unfinished = item.status === 'incomplete';
+function readToolCall(item: Json, onlyBegun = false): ToolCall {
+  const unfinished = onlyBegun || item.status === 'incomplete';
   if (item.type !== 'function_call') return { name: stringOf(item.name) || item.type, unfinished };
   return { name: stringOf(item.name), arguments: stringOf(item.arguments), unfinished };
 }
@@ -32,7 +32,7 @@ function readAnswer(body: Json, status: Json = body.status): Answer {
   return {
     id: stringOf(body.id),
     text: textOfContent(parts, ''),
-    toolCalls: output.filter(isClientCall).map(readToolCall),
+    toolCalls: output.filter(isClientCall).map((item) => readToolCall(item)),
     ending: early ? 'early' : ENDINGS.get(status ?? (output.length > 0 && 'completed')),
     usage: usage ? usageOf(usage.input_tokens, usage.input_tokens_details, usage.output_tokens) : undefined,
     probability: meanProbability(parts.flatMap((part) => listOf(part?.logprobs))),
@@ -40,7 +40,7 @@ function readAnswer(body: Json, status: Json = body.status): Answer {
 }
 
 function eventReader(answer: Answer): (event: Json) => EventRole {
-  const calls = new Map<Json, ToolCall>();
+  const calls = new Map<Json, { id: Json; call: ToolCall }>();
   return (event) => {
     const { item } = event;
     switch (event.type) {
@@ -48,9 +48,12 @@ function eventReader(answer: Answer): (event: Json) => EventRole {
       case 'response.incomplete': {
         const final = readAnswer(event.response ?? {}, event.type.slice('response.'.length));
         // Clients act on the items of either account, so both must be valid.
-        const unlisted = [...calls.values()].filter(
-          (call) => !final.toolCalls.some((listed) => listed.arguments === call.arguments),
-        );
+        const listedIds = listOf(event.response?.output).map((listed) => listed?.call_id);
+        const isListed = (id: Json, call: ToolCall): boolean =>
+          call.unfinished
+            ? listedIds.includes(id)
+            : final.toolCalls.some((listed) => listed.arguments === call.arguments);
+        const unlisted = [...calls.values()].flatMap(({ id, call }) => (isListed(id, call) ? [] : call));
         Object.assign(answer, final, { toolCalls: [...final.toolCalls, ...unlisted] });
         return 'end';
       }
@@ -58,7 +61,7 @@ function eventReader(answer: Answer): (event: Json) => EventRole {
       case 'response.output_item.done':
         if (item?.type === 'message') return 'lead';
         if (!isClientCall(item)) return item?.type === 'reasoning' ? 'working' : 'content';
-        if (event.type.endsWith('done')) calls.set(event.output_index, readToolCall(item));
+        calls.set(event.output_index, { id: item.call_id, call: readToolCall(item, event.type.endsWith('added')) });
         return 'hold';
       default:
         return event.delta || event.text ? 'content' : 'lead';

@@ -36,8 +36,11 @@ export interface Answer {
   id?: string;
   text: string;
   toolCalls: ToolCall[];
-  /** How the provider said that it ended; absent while it has not. `early` is a token limit, a filter or a refusal. */
-  ending?: 'whole' | 'early' | 'overflow';
+  /**
+   * How the provider said that it ended; absent while it has not. `early` is a token limit, a filter or a refusal, and
+   * `broken` a fault of its own.
+   */
+  ending?: 'whole' | 'early' | 'overflow' | 'broken';
   usage?: Usage;
   /** The geometric mean of its tokens' probabilities, where logprobs were asked for. */
   probability?: number;
