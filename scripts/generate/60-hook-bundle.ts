@@ -1,17 +1,15 @@
 import { rmSync } from 'node:fs';
-import { build } from 'rolldown';
+import { build, type Plugin } from 'rolldown';
 import { ALIASES, quickBuiltins } from '../start-up.js';
 
-/** The hook once more as CommonJS, for `src/cli/hook-main.ts`: Node 20 can keep the bytecode of a script only. */
-export async function generate(): Promise<void> {
-  rmSync('dist/hook', { recursive: true, force: true });
-  await build({
-    input: { cli: 'src/cli/hook-main.ts', hook: 'src/hosts/hooks/run.ts' },
+function buildScripts(input: Record<string, string>, plugins: Plugin[]): Promise<unknown> {
+  return build({
+    input,
     platform: 'node',
     resolve: { alias: ALIASES },
     transform: { target: 'node20' },
     preserveEntrySignatures: 'allow-extension',
-    plugins: [quickBuiltins],
+    plugins,
     output: {
       dir: 'dist/hook',
       format: 'cjs',
@@ -22,4 +20,12 @@ export async function generate(): Promise<void> {
       comments: false,
     },
   });
+}
+
+/** The hook once more as CommonJS, for `src/cli/hook-main.ts`: Node 20 can keep the bytecode of a script only. */
+export async function generate(): Promise<void> {
+  rmSync('dist/hook', { recursive: true, force: true });
+  // Built apart, so that they share no chunk that each would have to load.
+  await buildScripts({ cli: 'src/cli/hook-main.ts' }, []);
+  await buildScripts({ hook: 'src/hosts/hooks/run.ts' }, [quickBuiltins]);
 }

@@ -1,4 +1,3 @@
-import { seenFrom } from '../policy/files.js';
 import type { PolicySource } from '../policy/policy.js';
 import type { KeyPath } from '../policy/validate.js';
 import { InputError } from '../problems.js';
@@ -15,11 +14,11 @@ export class PolicyFault extends InputError {
 }
 
 /** Runs `emit`, so that such a fault names its file and line. */
-export function withPlaces<Result>({ locate }: PolicySource, root: string | undefined, emit: () => Result): Result {
+export function withPlaces<Result>({ locate }: Pick<PolicySource, 'locate'>, emit: () => Result): Result {
   try {
     return emit();
   } catch (error) {
     if (!(error instanceof PolicyFault)) throw error;
-    throw new InputError(error.problems.map((problem) => seenFrom('', root, { ...problem, ...locate(error.path) })));
+    throw new InputError(error.problems.map((problem) => ({ ...problem, ...locate(error.path) })));
   }
 }

@@ -5,6 +5,7 @@ import { COMPOSED_FILE, type Drift, emitFiles, findDrift, targetsIn } from '../.
 import type { EmittedFile } from '../../hosts/emitted.js';
 import { withPlaces } from '../../hosts/policy-fault.js';
 import { TARGET_NAMES, type Target } from '../../hosts/targets.js';
+import { withUserPaths } from '../../policy/files.js';
 import { loadPolicy } from '../../policy/load.js';
 import { renderComposition } from '../../report/composition.js';
 import { mendDrift, readEmitted } from '../../storage/state.js';
@@ -42,7 +43,7 @@ async function run(options: ComposeOptions): Promise<void> {
   const composition = compose(policy);
   const stored = root === undefined ? [] : readEmitted(root);
   const targets = [...targetsIn(stored), ...(options.target ? [options.target] : [])];
-  const files = withPlaces(source, root, () => emitFiles(policy, composition, targets));
+  const files = withUserPaths(root, () => withPlaces(source, () => emitFiles(policy, composition, targets)));
   if (root === undefined) return printOnly(composition, files, options);
 
   const drift = findDrift(files, stored);

@@ -1,9 +1,11 @@
+import { join, relative } from 'node:path';
 import type { Command } from 'commander';
 import type { HostName } from '../../guard/ledger-entries.js';
 import { INSTALLERS, pendingEdits, siteOf } from '../../hosts/install/hosts.js';
 import { withPlaces } from '../../hosts/policy-fault.js';
 import { loadPolicy } from '../../policy/load.js';
-import { InputError } from '../../problems.js';
+import type { KeyPath } from '../../policy/validate.js';
+import { InputError, type Position } from '../../problems.js';
 import { applyAndShow, type InstallOptions, withInstallOptions } from '../installing.js';
 import { printNote, withExamples } from '../io.js';
 
@@ -16,9 +18,12 @@ function install(host: HostName, options: InstallOptions & { watch?: boolean }):
     });
   }
   const source = loadPolicy(site.workspace);
-  const edits = withPlaces(source, site.workspace.root, () =>
-    pendingEdits(host, site, { policy: source.policy, watch: options.watch ?? false }),
-  );
+  const wanted = { policy: source.policy, watch: options.watch ?? false };
+  const locate = (path: KeyPath): Position => {
+    const place = source.locate(path);
+    return { ...place, file: relative('', join(site.workspace.root ?? '', place.file)) };
+  };
+  const edits = withPlaces({ locate }, () => pendingEdits(host, site, wanted));
   applyAndShow(host, edits, options, 'Already installed; nothing changed.');
   if (options.dryRun || edits.length === 0) return;
   const check = options.watch

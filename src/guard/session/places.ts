@@ -1,5 +1,4 @@
 import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
-import { homedir, tmpdir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { POLICY_FOLDERS } from '../../policy/layout.js';
 import type { Workspace } from '../../storage/workspace.js';
@@ -19,6 +18,10 @@ const GUARD_FILES = new RegExp(
   'i',
 );
 const MOST_LINKS = 8;
+
+// Few paths need these, and each hook call would pay for loading their module.
+const homedir = (): string => process.getBuiltinModule('node:os').homedir();
+const tmpdir = (): string => process.getBuiltinModule('node:os').tmpdir();
 
 /** Follows links in as much of the path as exists, and one that leads to a file that is yet to be made. */
 function realPath(path: string, hops = 0): string {

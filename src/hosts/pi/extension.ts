@@ -87,7 +87,10 @@ class PiGuard {
     const first = await this.ask(ctx, event);
     const { task, setting } = first;
     if (!first.awaitsRequirements || !task) return first;
-    const told = await freezeRequirements(this.session(ctx), { ...setting, task }, this.checkpoints.brief, ctx);
+    const told = await freezeRequirements(this.session(ctx), { ...setting, task }, this.checkpoints.brief, ctx).catch(
+      (error: Error) =>
+        `Tiergate: nothing may change, as the requirements gate could not run: ${error.message}\nTell the user.`,
+    );
     const second = await this.ask(ctx, event);
     if (second.awaitsRequirements) return { objection: { answer: 'deny', reason: told } };
     return { ...second, briefing: [first.briefing, told].filter(Boolean).join('\n') };
