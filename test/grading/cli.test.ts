@@ -141,7 +141,7 @@ describe('--score', () => {
     { text: 'run the frobnicator', tier: 'T3', lang: 'en', source: 'a' },
     { text: 'poke the frobnicator', tier: 't3', lang: 'en', source: 'a', paths: ['a.sql'] },
     { text: '部署', tier: 'T1', lang: 'zh', source: 'b' },
-    { text: '重构', tier: 'T2', lang: 'zh', source: 'b' },
+    { text: '重构', tier: 'T2', lang: ' ZH', source: 'b ' },
     { text: 'run the thing', min: 'T0', max: 'T1' },
   );
 
@@ -152,6 +152,10 @@ describe('--score', () => {
     expect(score.textAlone.silentMiss).toEqual({ count: 2, total: 2, rate: 1 });
     expect(score.confusion.T3).toEqual({ T0: 0, T1: 1, T2: 0, T3: 1 });
     expect([score.byLanguage.zh.falseT3.rate, score.bySource.a.falseT3.rate]).toEqual([1, null]);
+    expect([score.byLanguage, score.bySource].map(Object.keys)).toEqual([
+      ['en', 'zh'],
+      ['a', 'b'],
+    ]);
     expect(score.misses.map(({ line }) => line)).toEqual([1, 3]);
     expect(score.suggestions[0]).toEqual({ term: 'frobnicator', tier: 'T3', mends: 2, raises: 0 });
   });

@@ -43,7 +43,8 @@ async function grade(words: string[], options: GradeOptions): Promise<void> {
   }
   const workspace = findWorkspace(options);
   const rules = (await loadSnapshot(workspace)).policy.grading;
-  if (score !== undefined) return (await import('../grade/score.js')).printScore(rules, score, options);
+  if (score !== undefined)
+    return (await import('../grade/score.js')).printScore(rules, workspace.project, score, options);
   const tier =
     jsonl === undefined
       ? await gradeOne(rules, workspace.project, words.join(' '), options)

@@ -14,6 +14,6 @@ export function changedSince(project: string, ref: string): string[] {
   if (to) return namesIn(project, [...diff, to, '--']);
   return [
     ...namesIn(project, [...diff, '--']),
-    ...namesIn(project, ['ls-files', '--others', '--exclude-standard', '-z']),
+    ...namesIn(project, ['ls-files', '--others', '--exclude-standard', '--full-name', '-z', ':/']),
   ];
 }

@@ -8,7 +8,7 @@ import { InputError } from '../../problems.js';
 import { type Row, readJsonl } from '../../storage/lines.js';
 import { decodeText, MEBIBYTE, tooLarge } from '../../storage/text.js';
 import { higherTier, type Tier } from '../../tiers.js';
-import { fromProject, isEmptyTask } from './task.js';
+import { isEmptyTask, withinProject } from './task.js';
 
 const MAX_TEXT_BYTES = 16 * MEBIBYTE;
 
@@ -45,7 +45,7 @@ export async function gradeRows(rules: GradingRules, project: string, file: stri
   };
   try {
     for await (const { value } of readTasks(file, validateTaskRow)) {
-      const grade = gradeTask(rules, { ...value, paths: value.paths?.map((path) => fromProject(project, path)) });
+      const grade = gradeTask(rules, withinProject(project, value));
       highest = higherTier(highest, grade.tier);
       // One write for all the rows that have arrived: quick on a file, and prompt when a program waits on the pipe.
       if (!pending) setImmediate(flush);

@@ -5,6 +5,11 @@ import { InputError } from '../../problems.js';
 import { renderScore } from '../../report/score.js';
 import { printResult, type ReportOptions } from '../io.js';
 import { readTasks } from './files.js';
+import { withinProject } from './task.js';
+
+function groupName(typed: string | undefined): string | undefined {
+  return typed?.normalize('NFKC').trim();
+}
 
 export async function readLabelledTasks(file: string): Promise<LabelledTask[]> {
   const tasks: LabelledTask[] = [];
@@ -14,12 +19,18 @@ export async function readLabelledTasks(file: string): Promise<LabelledTask[]> {
       const remedy = 'Give "tier", or "min" and "max" with the lower first.';
       throw new InputError({ file, line, cause: 'the row has no label to score against', remedy });
     }
-    tasks.push({ ...value, min, max, source, line });
+    tasks.push({ ...value, min, max, line, source: groupName(source), lang: groupName(value.lang)?.toLowerCase() });
   }
   if (tasks.length === 0) throw new InputError({ file, cause: 'holds no tasks' });
   return tasks;
 }
 
-export async function printScore(rules: GradingRules, file: string, options: ReportOptions): Promise<void> {
-  printResult(scoreTasks(rules, await readLabelledTasks(file)), options, renderScore);
+export async function printScore(
+  rules: GradingRules,
+  project: string,
+  file: string,
+  options: ReportOptions,
+): Promise<void> {
+  const tasks = (await readLabelledTasks(file)).map((task) => withinProject(project, task));
+  printResult(scoreTasks(rules, tasks), options, renderScore);
 }

@@ -10,3 +10,7 @@ export function fromProject(project: string, path: string): string {
   const inside = isAbsolute(path) ? relative(project, path) : path;
   return inside.startsWith('..') ? path : inside;
 }
+
+export function withinProject<Each extends Task>(project: string, task: Each): Each {
+  return { ...task, paths: task.paths?.map((path) => fromProject(project, path)) };
+}
