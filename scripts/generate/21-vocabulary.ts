@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import glob from 'fast-glob';
 import { validateVocabularyFile } from '../../src/generated/grading.js';
+import type { Vocabulary } from '../../src/grading/rules.js';
 import { phraseKey } from '../../src/grading/text/tokens.js';
 import { extendVocabulary } from '../../src/grading/vocabulary/compile.js';
 import { editTable, readTable } from '../../src/grading/vocabulary/table.js';
@@ -13,17 +14,21 @@ import { readDictionary } from './20-script-table.js';
 const AMBIGUOUS = ['文档', '运行', '注销', '对象', '打开'];
 
 /** Characters alone turn 資料庫 into 资料库, not 数据库. So each phrase is also listed in the words used in Taiwan. */
-async function withRegionalWords(phrases: string): Promise<string> {
+async function withRegionalWords({ phrases, senses }: Vocabulary): Promise<string> {
   const dictionary = await readDictionary('TWPhrases');
   const regional = new Map(dictionary.map(([word, local]) => [phraseKey(word), phraseKey(local)]));
   for (const word of AMBIGUOUS) regional.delete(word);
   const words = [...regional.keys()].filter((word) => /^\p{sc=Han}+$/u.test(word)).sort((a, b) => b.length - a.length);
   const anyWord = new RegExp(words.join('|'), 'g');
   const rows = readTable(phrases);
-  const listed = new Set(rows.map(({ key }) => key));
+  // A word that is listed keeps its own meaning, but may join any number of pairs.
+  const slotOf = (key: string, sense: number): string => (senses[sense]?.pair === undefined ? key : `${key}\t${sense}`);
+  const listed = new Set(rows.flatMap(({ key, sense }) => [key, slotOf(key, sense)]));
   const added = rows.flatMap(({ sense, term }) => {
     const local = term.replace(anyWord, (word) => regional.get(word) ?? word);
-    return local === term || listed.has(phraseKey(local)) ? [] : { key: phraseKey(local), sense, term: local };
+    return local === term || listed.has(slotOf(phraseKey(local), sense))
+      ? []
+      : { key: phraseKey(local), sense, term: local };
   });
   return editTable(phrases, { added });
 }
@@ -38,6 +43,6 @@ export async function generate(): Promise<void> {
       ...parseYaml(file, readFileSync(file, 'utf8'), validateVocabularyFile),
     }));
   const vocabulary = extendVocabulary({ senses: [], phrases: '', paths: '', commands: '' }, { sources, own: false });
-  vocabulary.phrases = await withRegionalWords(vocabulary.phrases);
+  vocabulary.phrases = await withRegionalWords(vocabulary);
   writeGeneratedValue('vocabulary', 'BUILTIN_VOCABULARY', "import('../grading/rules.js').Vocabulary", vocabulary);
 }

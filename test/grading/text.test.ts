@@ -50,6 +50,19 @@ const FAMILIES = {
     T3 Rotate that key
     T3 旧表直接删掉
     T1 改一下界面的颜色`,
+  'heavy work in plain words': `
+    T3 Take the API offline for an hour
+    T3 Log everyone out
+    T3 Only owners should be able to remove members
+    T3 Delete logs older than a week
+    T3 Scale the API to ten replicas
+    T3 Set the review rounds to zero
+    T3 把老接口停掉
+    T3 从备份恢复昨天的数据
+    T3 回退到上一个版本
+    T3 修复任意文件读取
+    T1 fix: redis key is logged twice
+    T1 写一篇文章并发布`,
   'an act in an unusual order': `
     T3 Those tables should be dropped
     T3 The old accounts are to be purged tonight

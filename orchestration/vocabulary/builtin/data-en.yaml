@@ -10,6 +10,8 @@ T3:
     - (purge|wipe|truncate|erase) all
     - (run|execute) (update|delete|insert)
     - (bulk|mass) (update|edit|change|reset|rewrite|rename|overwrite)
+    - (replay|reprocess|re ingest|rehydrate) (all|the|yesterdays|old|past|historical|failed) (events|messages|data|transactions)
+    - point in time restore
   subjects:
     - (replica|database|data base|db|migration|datastore|data store|data warehouse|data loss|data corruption|data retention|retention policy|data fix|data repair)
     - (table|sql|prisma|drizzle|storage|postgres|mysql) schema
@@ -22,6 +24,7 @@ T3:
     - primary (node|instance|server)
     - (mi gration|migra tion)
     - ((postgres|postgresql|sql|mysql) trigger|join table|partition key|shard key|event store|auto increment|on delete|data (cleanup|purge|deletion|wipe)|change data capture|point of no return)
+    - ((kafka|topic) (partitions|offsets)|consumer offsets|replication factor|eviction policy|redis sentinel|sentinel mode|id (generation|scheme|format)|lifecycle (rule|policy)|isolation level)
   pairs:
     - verbs:
         - (add|create|drop|alter|rename|remove|delete|change|modify|widen|make|populate|introduce|new|split|merge)
@@ -78,6 +81,26 @@ T3:
       objects: [audit log, audit trail, uploads, history table]
     - verbs: [update, change, raise, reset, overwrite, recalculate]
       objects: [(all|every) (price|balance|password|account|order|record|row)]
+    - verbs: [make, mark, force, enforce]
+      objects: [unique, non null]
+    - verbs: [change, convert, switch, store, widen]
+      objects: [(to|as) (decimal|bigint|timestamptz|numeric|text column)]
+    - verbs: [delete, purge, remove, drop, expire, prune, archive]
+      objects: [older than, (chat|message|order|payment|purchase|browsing) history]
+    - verbs: [clear, empty, flush, purge, drain, drop]
+      objects: [(job|task|message|work|mail|retry) queue]
+    - verbs: [split, merge, combine, copy, move]
+      objects: [(two|separate|own|new|name) columns, (own|separate|new|another) table]
+    - verbs: [change, update, modify, edit, fix, rewrite]
+      objects: [(users|orders|accounts|customers|sessions|events) table]
+    - verbs: [drop, empty, wipe, purge, truncate]
+      objects: [collection, keyspace, topic]
+    - verbs: [delete, flush, clear, wipe, evict]
+      objects: [(all|every) key]
+    - verbs: [recalculate, recompute, reset, zero]
+      objects: [points, balances, credits]
+    - verbs: [archive, purge, delete]
+      objects: [(year|month) data]
 T2:
   subjects:
     - (schema|transaction|deadlock|connection pool|data model|persistence|backup|soft delete|etl|data pipeline|retention|idempotency|idempotent)

@@ -22,7 +22,7 @@ T2:
     - (add|create|build (a|an|the|out|me|new)|introduce|support|perf|allow|enable|extend|expose|provide|generate|wire|hook up|set up|setup|enhance|automate|ability to|option to)
     - (replace|extract|split|consolidate|unify|convert|switch to|move to|centralize|abstract|optimize|optimise|streamline)
     - (feature|functionality|plugin|extension|integration|implementation|module|dashboard|workflow|wizard|onboarding|epic|phase|mvp|prototype|system|framework|adapter|connector)
-    - (pagination|notification|export|search|filtering|sync|streaming|retry|batch|bulk|scheduling|analytics|crud|site|picker|capability|modular|navigation|component|view|flow|logic|handling|worker|background job|tracking|detection|management)
+    - (pagination|notification|export|search|filtering|sync|streaming|retry|batch|bulk|scheduling|analytics|crud|site|picker|capability|modular|navigation|component|view|flow|logic|error handling|state handling|event handling|worker|background job|tracking|detection|management)
     - (a way to|editor|scanner|calendar|tracker|generator|leaderboard|reminder|insights|command palette|assistant|progressive web app|pwa)
     - (dark theme|theme switcher|put together|be able to)
     - (entity|domain model|dto|standardize)
@@ -30,7 +30,7 @@ T2:
     - (performance|latency|throughput|memory (leak|usage))
     - (builder|rss feed|inbox|portal|marketplace|recommendation|favourites|favorites|wishlist|bookmarks)
   pairs:
-    - verbs: [add, create, build, write, new, design]
+    - verbs: [add, create, build, write, new, design, wire]
       objects:
         - (page|screen|feature|plugin|endpoint|dashboard|module|service|app|website|tool|site|component|crawler)
         - (scraper|bot)
@@ -44,3 +44,4 @@ minor: [build (script|config|step)]
 falseFriends:
   - (new (line|tab|window)|build (error|failure|warning|status)|file extension|operating system|feature request)
   - (provided that|not be able to|stop implementing|already implemented)
+  - (search (box|bar|field|input|icon)|export (file name|filename))

@@ -17,6 +17,8 @@ T3:
     - (old|older|existing) clients
     - (webhook payload|api (consumers|partners)|third party (clients|integrators)|its own (review|gate|grading|config|code))
     - ((partners|clients|customers|integrators|other teams|third parties) (consume|depend on|rely on|call|parse)|sdk users)
+    - ((grpc|proto|rpc|kafka|queue) (message|contract|schema)|human (confirmation|approval)|manual approval|event (schema|contract)|on the wire|(client|sdk) compatibility)
+    - (review rounds|(packet|frame|message|byte) (layout|header|framing)|client server (communication|messages)|interrupt handler|no backward compatibility|no backwards compatibility|(sdk|library) (interface|signature))
   pairs:
     - verbs:
         - (change|redesign|rework|overhaul|rewrite|replace|switch|move|refactor|restructure|convert|split|new)
@@ -27,10 +29,17 @@ T3:
       objects: [response (format|shape|structure), request format, file format, api response]
     - verbs: [lower, relax, loosen, weaken, disable, skip, bypass, remove, turn off, reduce]
       objects: [review rounds, required (review|checks), guardrail, quality gate, approval, confirmation gate]
+    - verbs: [public, external, partner, customer facing, third party facing]
+      objects: [api, endpoint]
+    - verbs: [drop, remove, end, stop]
+      objects: [support for (old|older|legacy|v1)]
+    - verbs: [split, break, carve, extract]
+      objects: [(two|three|separate|several|own|independent) services]
 T2:
   subjects:
     - (architecture|grpc|rpc|concurrency|race condition|thread safety|orchestrator|state machine)
     - backward compatibility
+    - (packet|heartbeat|driver|binary encoding|deprecated (api|option))
   hints:
     - (websocket|graphql|serialization|scheduler|api|endpoint|webhook|middleware|sdk|engine|runtime|compiler|parser)
     - deprecate

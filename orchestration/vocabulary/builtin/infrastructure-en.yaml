@@ -11,6 +11,7 @@ T3:
     - (load balancer|alb|elb|nlb|vpc|subnet|nat gateway|security group|firewall|iptables|waf|vpn|wireguard|bgp|bastion|route table|transit gateway|tgw|vlan|cidr|modsecurity|httproute|cloudflare tunnel|port forwarding|ebs|efs|iops|guardduty|cloudtrail)
     - (dns|route53|route 53|nameserver|cname|mx record|cloudfront|api gateway|ec2|ecs|fargate|auto scaling|autoscaler|bucket policy|elasticache)
     - (helmrepository|ocirepository|flux instance|kube apiserver|controlplane|sysctl|arp|mtu|dhcp|ntp|nftables|selinux|grub|raid|lvm|launch template|nacl|vpc peering|privatelink|modsec|node (selector|affinity|taint)|toleration|pod disruption budget|replica count|resource quota|admission (controller|webhook))
+    - (name server|domain (transfer|registrar|renewal)|(txt|aaaa|spf|dkim|dmarc) record|dmarc|dkim|static ip|elastic ip|node size|disk size|nginx (rule|config|conf))
   pairs:
     - verbs:
         - (upgrade|resize|replace|add|remove|delete|destroy|terminate|scale|move|switch|increase|reduce|tear down)
@@ -31,6 +32,14 @@ T3:
       objects: [bucket, (repo|repository) public]
     - verbs: [open, expose, unblock, forward]
       objects: [port]
+    - verbs: [upgrade, patch, resize, shrink, grow, expand, replace, swap, wipe, reformat, rebuild, reinstall]
+      objects: [(the|our|all) (servers|hosts), disk, root volume, (ubuntu|debian|centos|rhel) server]
+    - verbs: [move, switch, copy, delete, remove, purge, empty, archive]
+      objects: [(to|from|in) (s3|gcs|r2|blob storage|glacier|cold storage), to https]
+    - verbs: [close, block, firewall]
+      objects: [port]
+    - verbs: [swap, replace, switch, change, rewrite]
+      objects: [(storage|persistence|data access|transport) (layer|backend)]
 T2:
   subjects:
     - (gateway|namespace|hostname|kustomize|kustomization|flux|pod|nginx|reverse proxy|cdn|cloudflare|aws|gcp|azure|s3|lambda|serverless|cloudwatch|minio|nfs|proxmox|tailscale|ipv6)

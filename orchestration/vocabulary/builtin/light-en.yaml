@@ -15,6 +15,7 @@ light:
   - (paragraph|sentence|photo|guidance|page title|copyright|tagline|headline)
   - (cursor rule|agents md|claude md|todo comment|(implementation|design|project|test) plan|design doc|adr|prd|(info|debug) message|console (warn|error)|static import|import order|deprecation warning|type (check|error|declaration)|mypy|pylint|stylelint|hadolint|checkstyle|codecov|pre commit|go fmt|rustfmt)
   - (document (the|how|our|why|all)|mentions of|(error|warn|info|debug) level|warnings about)
+  - (date|time|number) format
 
 minor:
   - (fix|bug|bugfix|minor|small|tiny|slight|slightly|little|trivial|nit|tweak|missing|wrong|incorrect|broken|chore|cleanup|clean up|tidy|polish|unused|rename|revert)
@@ -23,6 +24,7 @@ minor:
   - (redundant|unnecessary|obsolete|outdated|pin)
   - (log|avoid|prevent|mention|contrast)
   - (mismatch|crash|panic|overflow|regression|off by one|not working|does not work|doesn't work|no longer|unable to|cannot|cant|undefined|null|nil|duplicate|fallback|edge case|wider|narrower|bigger|smaller|wrap)
+  - (file name|filename|aria|nvmrc|npmrc|dockerignore|placeholder)
 
 surfaces:
   - (button|page|screen|modal|dialog|popup|banner|navbar|sidebar|footer|dropdown|checkbox|layout|ui|frontend|toast|spinner|menu|grid|section)

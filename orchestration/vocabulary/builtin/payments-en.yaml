@@ -10,6 +10,8 @@ T3:
     - (tax|price|fee|vat|discount|interest|commission) (calculation|rate|logic|rounding)
     - (money back|double bill|sales tax|(customers|users) (pay|are charged|get charged)|pricing logic|subscription (price|fee))
     - (merchant id|acquirer|card (expiry|token|scheme)|cvv|cvc|dispute evidence|(buy|purchase|top up) credits|top up|x402|metered usage|reconciliation|gift card balance|store credit|exchange rate|invoice (total|amount|numbering|rounding))
+    - ((before|after) tax|failed (charge|renewal)|auto renew|recurring charge|trial (conversion|expiry)|amount (due|charged|owed)|currency conversion|late fee|credit note)
+    - (commission|payee|revenue share|transaction fee|platform fee)
   pairs:
     - verbs: [charge, bill, debit, credit, pay, reimburse]
       objects: [customer, user, card, account, vendor, twice, fee, subscriber]
@@ -21,6 +23,8 @@ T3:
       objects: [(plan|subscription|monthly|annual|product) price]
     - verbs: [bump, move, switch, raise, upgrade, downgrade]
       objects: [(basic|pro|free|paid|premium|enterprise|legacy) plan]
+    - verbs: [pay]
+      objects: [seller, merchant, creator, supplier, driver, affiliate]
 T2:
   subjects:
     - (resubscribe|seat|renewal|pay|checkout|subscription|invoice|wallet|coupon|charge|currency|tax|vat|quota|shopping cart)

@@ -26,6 +26,15 @@ T3:
     - (promote|ship) (staging|stage|beta|rc)
     - (take|pull) (it|this|them) (down|offline)
     - (turn|switch|flip) (it|this|them) on for (everyone|all|customers|users)
+    - (version|tag|merge|bump) and (release|publish|ship)
+    - (so|when|once) it goes (out|live)
+    - (available|open it up|open up|accessible) to (customers|all users|the public|everyone)
+    - (hard reset|reset hard) (main|master|origin)
+    - (in|into) read only mode
+    - (sunset|end of life|phase out|grandfather)
+    - ship the (fix|patch|change|update|feature|app)
+    - (revert|undo|pull|go back to|return to) the (last|previous|latest|prior) (release|deploy|build)
+    - restart everything
   subjects:
     - (production|prod|deployment|hotfix|outage|downtime|disaster recovery|maintenance window|maintenance mode)
     - live (site|server|system|environment|traffic|service|data|database|users|customers|app|keys|mode)
@@ -34,6 +43,7 @@ T3:
     - (argocd|argo cd|fluxcd|spinnaker|capistrano|kamal|octopus deploy|codedeploy|procfile|gitops|env production|staging (environment|server|database))
     - (prodution|producton|prodcution|(real|paying) (customers|users)|customer facing (service|system|api)|customer (environment|site|server))
     - (pro duction|produc tion|the real (site|server|system))
+    - ((app|play) store (review|submission)|real (data|traffic|money|accounts|devices)|over the air|ota|go no go|change freeze|code freeze)
   pairs:
     - verbs: [release, publish, ship, promote, submit, upload, push, launch]
       objects:
@@ -44,7 +54,7 @@ T3:
         - (new version|microservice|gateway|the app|the api|v1|v1.0)
     - verbs:
         - (blow away|nuke|bounce|recycle|tear down|terminate|restart|reboot|shut down|shutdown|stop|kill|drain)
-        - (take down|scale up|scale down|scale out|retire|sunset)
+        - (take down|scale up|scale down|scale out|retire|sunset|turn off|power off)
       objects:
         - (the servers|all servers|all services|instance|node|pod|gateway|fleet|machine|host|vm|worker pool)
         - (api|web|app|backend) servers
@@ -86,6 +96,24 @@ T3:
       objects: [(another|different|other|second) (region|provider|cloud|host|server|account|bucket)]
     - verbs: [resend, send, email, text, message, notify]
       objects: [(all|every) (user|account|member|contact), mailing list, user base]
+    - verbs: [take, bring, put, pull]
+      objects: [offline, out of rotation, out of service]
+    - verbs: [copy, upload, push, rsync, scp, install, put, update, restart, run, apply]
+      objects:
+        - (to|on|onto) the (web |app |remote |)(server|servers|vps|fleet)
+        - (all|every) (device|server|host|node|region)
+    - verbs: [scale, increase, reduce, double, halve, raise, lower, set, bump]
+      objects: [replicas, (memory|cpu) (limit|request), (pod|node|instance|worker) count, desired (count|capacity)]
+    - verbs: [switch, change, replace, swap, move off, leave, cut over]
+      objects: [(email|sms|mail|hosting|cloud|storage|cdn) (provider|vendor|host)]
+    - verbs: [let, move, put, send, route, enroll, enable]
+      objects: [(1|2|5|10|20|25|50|100) of (users|customers|traffic|requests), half of (users|customers|traffic)]
+    - verbs: [publish, release, ship, hand over, hand]
+      objects: [(android|ios|mobile|desktop) app, library, gem, crate, extension, to the client, over to the client]
+    - verbs: [turn, switch, flip, enable, open]
+      objects: [for all (accounts|teams|workspaces|orgs)]
+    - verbs: [send, email, mail]
+      objects: [(whole|entire|full) (list|audience), subscribers]
 T2:
   subjects:
     - (staging|preprod|incident|kill switch|ci cd|graceful shutdown|health check|cron job|cronjob|systemd|supervisor|pm2)
@@ -94,6 +122,7 @@ T2:
     - existing (users|customers|subscribers|accounts)
     - (everyone|everybody|for real|irreversible|permanently|for good)
     - (canary|(our|the) (customers|partners)|partners|integrators|external (users|customers|clients|callers))
+    - (web server|app server|vps|main branch|master branch)
   hints:
     - (feature flag|release|pipeline|monitoring|observability|telemetry|tracing|metrics|prometheus|grafana|sentry|opentelemetry)
     - (ship|launch|legacy|retire)

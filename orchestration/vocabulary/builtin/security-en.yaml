@@ -6,6 +6,7 @@ T3:
     - (stay|keep users|remain) (signed|logged) in
     - (log|sign) in as
     - (without|with no) (a |any |)(login|logging in|signing in)
+    - (log|sign|kick) (everyone|all users|users|them all) (out|off)
   subjects:
     - (auth|authn|authz|authentication|authorization|authorisation|unauthenticated|unauthorized|oauth|oauth2|oidc|openid|saml|sso|single sign on|scim|ldap|openldap|kerberos|jwt|jwks|pkce|authority|permitall|preauthorize|client secret|(oauth|api|token) scope|trusted publishing|session id)
     - (mfa|2fa|two factor|multi factor|totp|otp|webauthn|passkey|magic link|password|passphrase|passwordless|bcrypt|argon2|recovery code)
@@ -28,6 +29,10 @@ T3:
     - (transaction signing|verify access|access verification)
     - (byok|key management|key vault|keyring|pushsecret|externalsecret|clusterissuer|letsencrypt|lets encrypt|certbot|acme challenge|trusted types|samesite|httponly|clickjacking|xxe|deserialization attack|prototype pollution|attack vector|security key|basic auth|siwe)
     - (security (module|filter|configurer|middleware|context|layer|advisory)|read only (user|member|account)|perms|(webhook|hook|deploy|bot|github|auth|signing) token|(login|sign in) (rate limit|throttling|lockout)|sudo mode|cardholder)
+    - (session (lifetime|length|duration|ttl|secret|signing)|arbitrary (file|code|command)|(script|html|header|template) injection|remote code execution|cross site|information (leak|disclosure)|data (leak|breach|exposure)|(admin|owner|membership) check|verified email|root login|ssh login|least privilege|ip allowlist|signing secret)
+    - (other|another) (team|tenant|customer|org|organization) (project|data|file|document|account|record|order|resource)
+    - only (admins|owners|staff|managers|moderators|members|logged in users|the owner) (can|should|may|must|are allowed)
+    - non (admins|owners|members) (can|cannot|can't|should|must)
   pairs:
     - verbs:
         - (rotate|revoke|invalidate|leak|expose|regenerate|renew|reissue|expire|sign|hash|refresh|hardcode)
@@ -67,6 +72,16 @@ T3:
       objects: [(his|her|their|employee|staff|contractor) (account|access|login)]
     - verbs: [export, send, upload, log, hand over, give]
       objects: [(customer|user) (emails|addresses|phone numbers|details|list)]
+    - verbs: [prevent, stop, block, forbid, deny, restrict, keep]
+      objects: [(users|members|guests|anyone|people) from (viewing|seeing|accessing|reading|editing|deleting)]
+    - verbs: [delete, close, erase, deactivate]
+      objects: [(their|own|my) account]
+    - verbs: [require, enforce, check]
+      objects: [token, a login]
+    - verbs: [remove, kick, offboard, add]
+      objects: [(from|to) the (org|organization|organisation), (ex|former) employee]
+    - verbs: [extend, shorten, lengthen, make, change]
+      objects: [cookie (lifetime|expiry|domain)]
 T2:
   subjects:
     - (login|log in|sign in|signin|logout|log out|sign out|sign up|signup|registration|security|secure|captcha|cors|protection|certificate|cookie|sandbox|sanitize|sanitise|cve)

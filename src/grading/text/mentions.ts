@@ -150,9 +150,9 @@ function markerBefore(reading: Reading, keyword: Keyword, roles: number): Phrase
 }
 
 /** A heading speaks for the clause that follows it, and for no later one. */
-function markerInHeading(reading: Reading, head: Phrase, roles: number, tone: Tone | undefined): Phrase | undefined {
+function markerInHeading(reading: Reading, head: Phrase, roles: number, tone: Tone): Phrase | undefined {
   if (tokenAt(reading, head.clause).pause < Kind.bracket) return undefined;
-  return tone?.heading.find((marker) => plays(marker, roles)) ?? (isScope(reading, head) ? tone?.topic : undefined);
+  return tone.heading.find((marker) => plays(marker, roles)) ?? (isScope(reading, head) ? tone.topic : undefined);
 }
 
 function isImperative(reading: Reading, keyword: Keyword, head: Phrase): boolean {
@@ -162,7 +162,7 @@ function isImperative(reading: Reading, keyword: Keyword, head: Phrase): boolean
 }
 
 /** An act is only mentioned where it is used as a noun ("the deploy guide"), or done to something light. */
-function markerOfAct(reading: Reading, keyword: Keyword, head: Phrase, tone: Tone | undefined): Phrase | undefined {
+function markerOfAct(reading: Reading, keyword: Keyword, head: Phrase, tone: Tone): Phrase | undefined {
   const roles = Role.light | (keyword.weight.tier === 'T3' ? Role.surface : 0);
   const isPair = keyword.head !== keyword.tail;
   const adjoining = markerAfter(reading, keyword, roles, isPair ? OBJECT_REACH : 0);
@@ -186,15 +186,15 @@ function markerOfAct(reading: Reading, keyword: Keyword, head: Phrase, tone: Ton
 }
 
 /** A hint that is a verb gives way to small work that it acts on; any other, to small work in its sentence. */
-function markerOfHint(reading: Reading, keyword: Keyword, head: Phrase, tone: Tone | undefined): Phrase | undefined {
+function markerOfHint(reading: Reading, keyword: Keyword, head: Phrase, tone: Tone): Phrase | undefined {
   const isVerb = plays(head, Role.verb | Role.pairVerb) && (head.opens || isChinese(reading, head));
   const isPair = keyword.head !== keyword.tail;
-  const isOtherWork = tone?.reminder !== undefined && tone.reminder.first < head.first;
-  if (!isVerb)
-    return (
-      (isOtherWork ? undefined : (tone?.small ?? (isPair ? undefined : (tone?.report ?? tone?.slight)))) ??
-      markerAfter(reading, keyword, MARKING, 1)
-    );
+  if (!isVerb) {
+    const followsReminder = tone.reminder !== undefined && tone.reminder.first < head.first;
+    const namesFeature = tokenAt(reading, head.sentence).word.key === 'feat ' && !isScope(reading, head);
+    const inSentence = tone.small ?? (isPair ? undefined : (tone.report ?? tone.slight));
+    return (followsReminder || namesFeature ? undefined : inSentence) ?? markerAfter(reading, keyword, MARKING, 1);
+  }
   const roles = Role.light | Role.minor;
   return (
     markerAfter(reading, keyword, Role.light, isPair ? ACT_REACH : REACH) ??
