@@ -40,6 +40,7 @@ const FAMILIES = {
     T3 I need to deploy this. What is the quickest way?
     T2 When I tried the form nothing was saved in the database, fix it
     T3 I noticed that the passwords need to be hashed
+    T3 Try to fix the database
     T3 I checked the backup so change the database
     T3 我已经备份了，改数据库吧
     T2 When I tried it, the login hung`,

@@ -29,6 +29,7 @@ T2:
     - (initialize|bootstrap|groundwork|foundation|handler|calculator|reporting|conversion|creation|importer|exporter|bridge|automatically|configurable|customizable|sprint|milestone)
     - (performance|latency|throughput|memory (leak|usage))
     - (builder|rss feed|inbox|portal|marketplace|recommendation|favourites|favorites|wishlist|bookmarks)
+    - (loader|analyzer|resolver|executor|registry|dispatcher|renderer|aggregator|collector|viewer|explorer|attribution)
   pairs:
     - verbs: [add, create, build, write, new, design, wire]
       objects:
@@ -40,6 +41,8 @@ T2:
       objects: [to (typescript|rust|go|python|kotlin|swift|react|vue), from]
     - verbs: [upgrade, move, switch]
       objects: [v1, react, vue, angular, next js, spring boot, django, rails, dotnet, webpack, vite, flutter, swiftui]
+    - verbs: [build, design, wire]
+      objects: [sidebar, form, ui, layout, modal, panel, list, client, layer]
 minor: [build (script|config|step)]
 falseFriends:
   - (new (line|tab|window)|build (error|failure|warning|status)|file extension|operating system|feature request)

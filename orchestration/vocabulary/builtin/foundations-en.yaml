@@ -39,7 +39,7 @@ T2:
   subjects:
     - (architecture|grpc|rpc|concurrency|race condition|thread safety|orchestrator|state machine)
     - backward compatibility
-    - (packet|heartbeat|driver|binary encoding|deprecated (api|option))
+    - (packet|heartbeat|driver|binary encoding)
   hints:
     - (websocket|graphql|serialization|scheduler|api|endpoint|webhook|middleware|sdk|engine|runtime|compiler|parser)
     - deprecate

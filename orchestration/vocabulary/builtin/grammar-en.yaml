@@ -130,7 +130,7 @@ narrations:
   - (i've|when i|after i|(this|that|same|following) error)
   - (i|we) (want|need|would like) to
   - (i want|i need|i'd like)
-  - (trying|tried|not able|unable) to
+  - (when trying|not able|unable) to
 
 fillers:
   - (the|a|an|any|our|my|your|its|ok|okay|yes|yeah|great|thanks|hey|hi|so|now|first|next|finally|quickly|briefly|actually|maybe|we|you|i|also)

@@ -16,6 +16,7 @@ light:
   - (cursor rule|agents md|claude md|todo comment|(implementation|design|project|test) plan|design doc|adr|prd|(info|debug) message|console (warn|error)|static import|import order|deprecation warning|type (check|error|declaration)|mypy|pylint|stylelint|hadolint|checkstyle|codecov|pre commit|go fmt|rustfmt)
   - (document (the|how|our|why|all)|mentions of|(error|warn|info|debug) level|warnings about)
   - (date|time|number) format
+  - (roadmap|community (page|section))
 
 minor:
   - (fix|bug|bugfix|minor|small|tiny|slight|slightly|little|trivial|nit|tweak|missing|wrong|incorrect|broken|chore|cleanup|clean up|tidy|polish|unused|rename|revert)

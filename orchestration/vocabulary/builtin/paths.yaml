@@ -13,7 +13,7 @@ T3:
     # Authentication, permissions and secrets
     - (auth|authn|authz|authentication|authorization|authorisation|authenticator|oauth|oauth2|oidc|saml|sso|ldap|jwt|mfa|2fa|totp|webauthn|passkey)
     - (permission|rbac|acl|iam|rls|password|credential|secret|crypto|encryption|csrf|sudoers)
-    - (security.*|*securityconfig*|security/*.(py|go|rs|rb|ts|js|java|kt|cs|php))
+    - (security.(py|go|rs|rb|ts|js|java|kt|cs|php|yaml|yml|xml|json)|*securityconfig*|security/*.(py|go|rs|rb|ts|js|java|kt|cs|php))
     - "*.(pem|key|p12|pfx|jks|keystore|crt|rules)"
     - (.env.prod*|.env.live|.htpasswd|authorized_keys|.ssh/|.aws/|.kube/|.sops.yaml|codeowners)
     # Payments

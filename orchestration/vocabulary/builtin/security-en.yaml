@@ -33,6 +33,7 @@ T3:
     - (other|another) (team|tenant|customer|org|organization) (project|data|file|document|account|record|order|resource)
     - only (admins|owners|staff|managers|moderators|members|logged in users|the owner) (can|should|may|must|are allowed)
     - non (admins|owners|members) (can|cannot|can't|should|must)
+    - (zip slip|zip bomb|symlink attack|key generation|es256|rs256|hs256|ecdsa|pbkdf2|scrypt|user enumeration|mass assignment|dns rebinding|request smuggling|denial of service|ddos)
   pairs:
     - verbs:
         - (rotate|revoke|invalidate|leak|expose|regenerate|renew|reissue|expire|sign|hash|refresh|hardcode)
@@ -84,17 +85,14 @@ T3:
       objects: [cookie (lifetime|expiry|domain)]
 T2:
   subjects:
-    - (login|log in|sign in|signin|logout|log out|sign out|sign up|signup|registration|security|secure|captcha|cors|protection|certificate|cookie|sandbox|sanitize|sanitise|cve)
+    - (login|log in|sign in|signin|logout|log out|sign out|sign up|signup|registration|security|secure|captcha|cors|token|session|role|protection|certificate|cookie|sandbox|sanitize|sanitise|cve)
     - (rate limit|rate limiter|throttle|allowlist|whitelist|blocklist|blacklist|audit log|audit trail|tenant|multi tenant|multitenancy|privacy|sensitive|redact)
     - (ownership|issuer|signature|forbidden|spoof|abuse|lock out|lockout|ban|suspend|deactivate|anonymous|consent)
     - (sign ups|anyone can)
     - ((after|when|while|on|before) logging (in|out)|logging (anyone|everyone|users) out)
+    - (deletion|trusted|untrusted|unsafe|insecure|malicious|attacker|bypass|leaked|path validation|validate path|guest (user|access)|superadmin|administrator)
   hints:
-    - (role|account|invite|invitation)
-    - (token|session)
-  pairs:
-    - verbs: [add, change, update, remove, increase, pass, send]
-      objects: [token, session]
+    - (account|invite|invitation)
 falseFriends:
   - (design|color|colour|theme|spacing|input|output|max|prompt|cancellation) token
   - (chat|terminal|coding|agent|study|tmux) session
@@ -102,3 +100,7 @@ falseFriends:
   - (aria role|secret (sauce|santa|level)|obsidian vault|file permission|cookie (banner|notice)|cache key|translation key|i18n key|react key|arrow key)
   - (camera|microphone|notification|location|clipboard) permission
   - (secret (menu|ingredient|recipe|door)|unexpected token|last login)
+  - (cumulative|context|total|cached|completion|reasoning|llm|css) token
+  - token (consumption|counter|estimate|window)
+  - role (button|presentation|dialog|alert|attribute)
+  - (assistant|system|message) role

@@ -192,7 +192,8 @@ function markerOfHint(reading: Reading, keyword: Keyword, head: Phrase, tone: To
   if (!isVerb) {
     const followsReminder = tone.reminder !== undefined && tone.reminder.first < head.first;
     const namesFeature = tokenAt(reading, head.sentence).word.key === 'feat ' && !isScope(reading, head);
-    const inSentence = tone.small ?? (isPair ? undefined : (tone.report ?? tone.slight));
+    const slight = tone.slight?.part === head.part ? tone.slight : undefined;
+    const inSentence = tone.small ?? (isPair ? undefined : (tone.report ?? slight));
     return (followsReminder || namesFeature ? undefined : inSentence) ?? markerAfter(reading, keyword, MARKING, 1);
   }
   const roles = Role.light | Role.minor;
