@@ -1,5 +1,6 @@
 import { type Drift, emitFiles, findDrift, targetsIn } from '../emit.js';
 import type { EmittedFile } from '../hosts/emitted.js';
+import { withPlaces } from '../hosts/policy-fault.js';
 import type { Check, Fault, Subject } from './check.js';
 
 function faultOf({ path, stored, fresh }: Drift): Fault {
@@ -18,8 +19,8 @@ export function freshness(stored: readonly EmittedFile[]): Check<Subject> {
   return {
     id: 'fresh',
     claim: 'the emitted files are what the policy gives now',
-    run({ policy, composition }) {
-      const fresh = emitFiles(policy, composition, targetsIn(stored));
+    run({ policy, composition, locate }) {
+      const fresh = withPlaces({ locate }, () => emitFiles(policy, composition, targetsIn(stored)));
       return { examined: fresh.length, faults: findDrift(fresh, stored).map(faultOf) };
     },
   };

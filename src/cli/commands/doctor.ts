@@ -29,12 +29,7 @@ async function doctor(only: HostName | undefined, options: InstallOptions): Prom
   const site = siteOf(options);
   const { policy, broken } = await loadSetting(site.workspace);
   const hosts: Checkup[] = [];
-  for (const host of only ? [only] : HOSTS) {
-    for (const user of [false, true]) {
-      const checkup = await checkHost(host, { ...site, user }, policy);
-      if (checkup) hosts.push(checkup);
-    }
-  }
+  for (const host of only ? [only] : HOSTS) hosts.push(...(await checkHost(host, site, policy)));
   const ok = !broken && hosts.length > 0 && hosts.every((each) => each.ok);
   const detail = broken ?? site.workspace.root ?? 'built in';
   printResult({ ok, policy: { ok: !broken, detail }, hosts }, options, (diagnosis) => render(diagnosis, only));

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { homedir } from 'node:os';
 import type { HostName } from '../../guard/ledger-entries.js';
 import { PROBE_SESSION } from '../../guard/session/session.js';
 import { forgetSession } from '../../guard/session/store.js';
@@ -36,7 +37,7 @@ async function faultOrDenial(host: HostName, site: Site, policy: Policy): Promis
 }
 
 /** Nothing if the guard is not installed at this site. */
-export async function checkHost(host: HostName, site: Site, policy: Policy): Promise<Checkup | undefined> {
+async function checkSite(host: HostName, site: Site, policy: Policy): Promise<Checkup | undefined> {
   const scope = site.user ? 'user' : 'project';
   try {
     if (pendingEdits(host, site).length === 0) return undefined;
@@ -44,4 +45,16 @@ export async function checkHost(host: HostName, site: Site, policy: Policy): Pro
   } catch (error) {
     return { host, scope, ok: false, detail: (error as Error).message };
   }
+}
+
+/** The project's install and the user's, whichever exist. */
+export async function checkHost(host: HostName, site: Site, policy: Policy): Promise<Checkup[]> {
+  const checkups: Checkup[] = [];
+  for (const user of [false, true]) {
+    const checkup = await checkSite(host, { ...site, user }, policy);
+    if (checkup) checkups.push(checkup);
+  }
+  // In the home folder the two share their files, so a sound install looks like a broken one of the other kind.
+  const sound = checkups.filter(({ ok }) => ok);
+  return site.workspace.project === homedir() && sound.length > 0 ? sound : checkups;
 }
