@@ -28,13 +28,13 @@ runs:
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH"
-        [ -f dist/cli.js ] || npm ci --include=dev
+        [ -f dist/cli.cjs ] || npm ci --include=dev
 
     - name: Check that the emitted files are fresh
       shell: bash
       env:
         ROOT: ${{ inputs.root }}
-      run: node "$GITHUB_ACTION_PATH/dist/cli.js" compose --check ${ROOT:+"--root=$ROOT"}
+      run: node "$GITHUB_ACTION_PATH/dist/cli.cjs" compose --check ${ROOT:+"--root=$ROOT"}
 
     - name: Verify the policy against the base
       if: ${{ !cancelled() }}
@@ -45,7 +45,7 @@ runs:
       run: |
         # Where the change left its base, which may have moved on since.
         [ -z "$BASE" ] || BASE=$(git merge-base -- "$BASE" HEAD) || { echo "::error::Fetch the base first: check out with fetch-depth 0."; exit 2; }
-        node "$GITHUB_ACTION_PATH/dist/cli.js" verify-tiers --format github ${BASE:+"--base=$BASE"} ${ROOT:+"--root=$ROOT"}
+        node "$GITHUB_ACTION_PATH/dist/cli.cjs" verify-tiers --format github ${BASE:+"--base=$BASE"} ${ROOT:+"--root=$ROOT"}
 
     - name: Grade the change
       id: grade
@@ -58,7 +58,7 @@ runs:
       run: |
         # Only commits count: earlier steps leave files in the checkout, such as the verifier's report.
         grade() {
-          node "$GITHUB_ACTION_PATH/dist/cli.js" grade "$@" "--diff=${BASE:-HEAD~1}..HEAD" ${ROOT:+"--root=$ROOT"} - <<< "$TEXT"
+          node "$GITHUB_ACTION_PATH/dist/cli.cjs" grade "$@" "--diff=${BASE:-HEAD~1}..HEAD" ${ROOT:+"--root=$ROOT"} - <<< "$TEXT"
         }
         result=$(grade --json)
         field() { node -p "JSON.parse(fs.readFileSync(0)).$1" <<< "$result"; }

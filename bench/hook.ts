@@ -1,13 +1,11 @@
 // A hook call as a whole process, against `node -e 0`. Run: npx tsx bench/hook.ts
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { HOOK_PROGRAM } from '../src/hosts/install/hook-command.js';
 import { appendLedger } from '../src/storage/ledger.js';
 import { CLI, median, scratchFolder, timeNode } from './support/commands.js';
 
 const LEDGER_ENTRIES = 100_000;
 const ROUNDS = 21;
-const INSTALLED = join(CLI, '..', HOOK_PROGRAM);
 
 const EVENTS = {
   prompt: { hook_event_name: 'UserPromptSubmit', prompt: '修复首页的 typo, and tidy the footer' },
@@ -20,25 +18,23 @@ function printRatios(setting: string, prepare?: (project: string) => void): void
   const cwd = scratchFolder();
   mkdirSync(join(cwd, '.git'));
   prepare?.(cwd);
-  const time = (program: string, event: object): number =>
+  const time = (event: object): number =>
     timeNode(
-      [program, 'hook', 'claude-code'],
+      [CLI, 'hook', 'claude-code'],
       cwd,
-      JSON.stringify({ session_id: program, cwd, tool_use_id: 'call', ...event }),
+      JSON.stringify({ session_id: 's', cwd, tool_use_id: 'call', ...event }),
     );
   // Each round begins with a prompt, so each is a new task and its write is stored. Taking turns spreads the noise.
   const rounds = Array.from({ length: ROUNDS }, () =>
-    Object.values(EVENTS).map((event) => [timeNode(['-e', '0'], cwd), time(INSTALLED, event), time(CLI, event)]),
+    Object.values(EVENTS).map((event) => [timeNode(['-e', '0'], cwd), time(event)]),
   );
   for (const [row, name] of Object.keys(EVENTS).entries()) {
-    const [floor = 0, ...calls] = [0, 1, 2].map((column) => median(rounds.map((round) => round[row]?.[column] ?? 0)));
-    console.log(
-      `| ${name}, ${setting} | ${floor.toFixed(0)} | ${calls.map((ms) => (ms / floor).toFixed(2)).join(' | ')} | ≤ 2 |`,
-    );
+    const [floor = 0, call = 0] = [0, 1].map((column) => median(rounds.map((round) => round[row]?.[column] ?? 0)));
+    console.log(`| ${name}, ${setting} | ${floor.toFixed(0)} | ${(call / floor).toFixed(2)} | ≤ 2 |`);
   }
 }
 
-console.log('| event | `node -e 0` (ms) | × as installed | × as `tiergate hook` | target |\n|---|---:|---:|---:|---:|');
+console.log('| event | `node -e 0` (ms) | × `node -e 0` | target |\n|---|---:|---:|---:|');
 printRatios('built-in policy');
 printRatios('own policy, 100,000 ledger entries', (project) => {
   timeNode([CLI, 'init'], project);

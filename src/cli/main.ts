@@ -1,12 +1,22 @@
 #!/usr/bin/env node
-import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import type * as Hook from '../hosts/hooks/run.js';
+import { bytecodeLoader } from './bytecode.js';
+import type * as Program from './program.js';
+
+// This file is built as CommonJS, and apart from the scripts that it loads.
+
+/** Compiling these takes about as long as running them. */
+const QUICK_COMMANDS = ['hook', 'grade', 'plan', 'compose', 'verify-tiers'];
 
 const args = process.argv.slice(2);
-const [command, host, ...flags] = args;
+const [command = '', host, ...flags] = args;
+const folder = join(__dirname, 'cli');
+const load = QUICK_COMMANDS.includes(command) ? bytecodeLoader(folder) : (name: string) => require(join(folder, name));
 
 // A host runs its hook before every tool call, so the form that `install` writes skips the argument parser.
 if (command === 'hook' && (host === 'claude-code' || host === 'codex') && flags.every((flag) => flag === '--watch')) {
-  createRequire(import.meta.url)('./hook/cli.cjs');
+  void (load('./hook.cjs') as typeof Hook).runHook(host, { watch: flags.length > 0 });
 } else {
-  await (await import('./program.js')).runProgram(args);
+  void (load('./program.cjs') as typeof Program).runProgram(args);
 }

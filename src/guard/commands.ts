@@ -3,10 +3,10 @@ import type { GradingRules } from '../grading/rules.js';
 
 /** By its name, or by the path of a copy that may lie in a folder of any name; also inside a quoted word. */
 const OWN_CALL =
-  /(?:^|[\s\\/])(?:tiergate(?:@\S*|\.cmd|[\\/]dist[\\/]cli\.js)?|cli\.c?js(?= (?:confirm|hook)\b))(?: --)? (\w+)/;
+  /(?:^|[\s\\/])(?:tiergate(?:@\S*|\.cmd|[\\/]dist[\\/]cli\.cjs)?|cli\.cjs(?= (?:confirm|hook)\b))(?: --)? (\w+)/;
 /** To any other program, such as sed or grep, the name is only text. */
 const LAUNCHER =
-  /(?:^|[\\/])(?:tiergate[^\\/]*|cli\.js|node|npx|npm|pnpm|yarn|bunx?|script|expect|unbuffer|tmux|screen)(?:\.exe)?$/;
+  /(?:^|[\\/])(?:tiergate[^\\/]*|cli\.cjs|node|npx|npm|pnpm|yarn|bunx?|script|expect|unbuffer|tmux|screen)(?:\.exe)?$/;
 const CHECK = new RegExp(
   [
     '^(?:\\S*/)?(?:pytest|vitest|jest|mocha|tsc|mypy|pyright|tox|rspec|phpunit|ctest)(?: |$)',

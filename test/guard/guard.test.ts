@@ -238,10 +238,10 @@ describe('confirmation', () => {
   test.each([
     'tiergate confirm',
     'yes | npx -y tiergate@latest confirm abc',
-    'bash -c "node node_modules/tiergate/dist/cli.js confirm"',
-    'node /opt/anywhere/dist/cli.js confirm',
+    'bash -c "node node_modules/tiergate/dist/cli.cjs confirm"',
+    'node /opt/anywhere/dist/cli.cjs confirm',
     'script -qec "tiergate confirm" /dev/null',
-    'node node_modules/tiergate/dist/hook/cli.cjs hook claude-code',
+    'node node_modules/tiergate/dist/cli.cjs hook claude-code',
     'pnpm exec tiergate confirm --waive',
     'echo {} | ./node_modules/.bin/tiergate hook codex',
   ])('an agent may not run %s', (command) => {

@@ -79,7 +79,7 @@ test("the project's own dependency goes into the shared settings, by a path that
     JSON.parse(readFileSync(join(project, 'dotfiles/settings.json'), 'utf8')).hooks.PreToolUse[0].hooks,
   ).toMatchObject([
     {
-      command: 'node "$CLAUDE_PROJECT_DIR/node_modules/tiergate/dist/hook/cli.cjs" hook claude-code',
+      command: 'node "$CLAUDE_PROJECT_DIR/node_modules/tiergate/dist/cli.cjs" hook claude-code',
       onFailure: 'block',
     },
   ]);
@@ -206,4 +206,11 @@ test('agent files give each member the model of its gear and the tools of its su
   expect(filesFor('codex')['tiergate-reviewer.toml']).toMatch(
     /^model = "gpt-5\.6-sol"\ndeveloper_instructions = ".*VERDICT/m,
   );
+});
+
+test.each([[[]], [['--user']]])('doctor, run in the home folder, finds an install with %j sound', (flags) => {
+  const home = scratch();
+  const run = (...args) => tiergate(home, args, { env: { HOME: home } });
+  run('install', 'claude-code', ...flags);
+  expect(run('doctor', '--json').json).toMatchObject({ ok: true, hosts: [{ host: 'claude-code' }] });
 });

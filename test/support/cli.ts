@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 
 export const REPO = fileURLToPath(new URL('../..', import.meta.url));
-export const CLI = join(REPO, 'dist/cli.js');
+export const CLI = join(REPO, 'dist/cli.cjs');
 
 export function writeFiles(folder, files) {
   for (const [name, content] of Object.entries(files)) {

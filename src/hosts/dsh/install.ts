@@ -1,7 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import { compose } from '../../compose.js';
 import type { Policy } from '../../policy/policy.js';
 import { InputError } from '../../problems.js';
@@ -73,7 +74,10 @@ export const installDsh: Installer = {
     const row = new Patch(file, readSettings(file) ?? '').plugin();
     if (!row) throw new InputError({ file, cause: 'does not insert the plugin' });
     const listeners = new Map<string, Listener>();
-    (await import(row.name)).apply({ on: listeners.set.bind(listeners), get: () => undefined }, row.config);
+    createRequire(file)(fileURLToPath(row.name)).apply(
+      { on: listeners.set.bind(listeners), get: () => undefined },
+      row.config,
+    );
     const agent = { session: { header: { id: session, cwd: site.workspace.project } } };
     return (
       await listeners.get('tools/pre-execute')?.(

@@ -8,7 +8,7 @@ import { ownHandlers } from './hook-settings.js';
 import type { Probe, Site } from './installer.js';
 
 export const HOOK_TIMEOUT_SECONDS = 30;
-export const HOOK_PROGRAM = 'hook/cli.cjs';
+export const HOOK_PROGRAM = 'cli.cjs';
 
 function quoted(path: string): string {
   return `"${process.platform === 'win32' ? path.replaceAll('\\', '/') : path.replace(/["$`\\]/g, '\\$&')}"`;

@@ -1,6 +1,6 @@
+import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { join } from 'node:path';
 import { InputError } from '../../problems.js';
 import { AS_DEPENDENCY, isDependency } from '../install/dependency.js';
 import { ownFileEdits, readSettings } from '../install/files.js';
@@ -30,7 +30,7 @@ export const installPi: Installer = {
     const [, exported = 'default', path] = REEXPORT.exec(readSettings(file) ?? '') ?? [];
     if (!path) throw new InputError({ file, cause: 'names no extension' });
     const listeners = new Map<string, Listener>();
-    (await import(pathToFileURL(resolve(dirname(file), JSON.parse(path))).href))[exported]({
+    createRequire(file)(JSON.parse(path))[exported]({
       on: listeners.set.bind(listeners),
     });
     const sessionManager = { getSessionId: () => session, getSessionFile: () => undefined };

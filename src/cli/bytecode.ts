@@ -1,13 +1,6 @@
 import { accessSync, constants, existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
-import type * as Hook from '../hosts/hooks/run.js';
-
-// Built as CommonJS to dist/hook/cli.cjs, which takes `hook HOST [--watch]` only. `install` names it directly, which
-// spares each call Node's ES module loader. Compiling the hook takes longer than running it, so its bytecode is kept
-// beside it, where it is as safe from an agent as the code is.
-
-const loaded = new Map<string, object>();
 
 function compile(filename: string, source: Buffer, cachedData?: Buffer): Script {
   return new Script(`(function (exports, require, __filename) {${source}\n})`, { filename, cachedData });
@@ -21,10 +14,10 @@ function fromCache(filename: string, source: Buffer, cache: string): Script | un
   return script.cachedDataRejected ? undefined : script;
 }
 
-/** Compiles every function, as the bytecode would else hold only those that this one event calls. */
+/** Compiles every function, as the bytecode would else hold only those that this one run calls. */
 function intoCache(filename: string, source: Buffer, cache: string): Script | undefined {
   try {
-    accessSync(__dirname, constants.W_OK);
+    accessSync(dirname(cache), constants.W_OK);
     const { setFlagsFromString } = require('node:v8');
     setFlagsFromString('--no-lazy');
     // Under its own name, V8 would hand back what it compiled when it rejected the old bytecode.
@@ -39,19 +32,24 @@ function intoCache(filename: string, source: Buffer, cache: string): Script | un
   }
 }
 
-function load(name: string): object {
-  if (!name.startsWith('./')) return require(name);
-  const known = loaded.get(name);
-  if (known) return known;
-  const filename = join(__dirname, name);
-  const source = readFileSync(filename);
-  const cache = `${filename}.${process.version}-${process.arch}.cache`;
-  const script = fromCache(filename, source, cache) ?? intoCache(filename, source, cache) ?? compile(filename, source);
-  const exported = {};
-  loaded.set(name, exported);
-  script.runInThisContext()(exported, load, filename);
-  return exported;
+/**
+ * A `require` for the scripts in a folder, which keeps each one's bytecode beside it, where it is as safe from an agent
+ * as the code is. Node's own compile cache needs Node 22, and holds only the functions that the first call ran.
+ */
+export function bytecodeLoader(folder: string): (name: string) => unknown {
+  const loaded = new Map<string, object>();
+  return function load(name: string): unknown {
+    if (!name.startsWith('./')) return require(name);
+    const known = loaded.get(name);
+    if (known) return known;
+    const filename = join(folder, name);
+    const source = readFileSync(filename);
+    const cache = `${filename}.${process.version}-${process.arch}.cache`;
+    const script =
+      fromCache(filename, source, cache) ?? intoCache(filename, source, cache) ?? compile(filename, source);
+    const exported = {};
+    loaded.set(name, exported);
+    script.runInThisContext()(exported, load, filename);
+    return exported;
+  };
 }
-
-const [, host, watch] = process.argv.slice(2);
-void (load('./hook.cjs') as typeof Hook).runHook(host as Hook.HookHostName, { watch: watch === '--watch' });
