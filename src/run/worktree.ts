@@ -18,7 +18,7 @@ export interface Site {
   subfolder: string;
   /** The run's id, which marks its worktrees. */
   id: string;
-  /** The policy's files, from the project. A guard in a worktree honours an approval only under the same policy. */
+  /** The policy's files, from the project. A check or an agent in a worktree that runs Tiergate must find them. */
   policyFiles: string[];
   settings: Pick<Settings, 'setup' | 'copy' | 'timeouts'>;
 }
