@@ -76,6 +76,11 @@ const FAMILIES = {
     T3 T3: adjust the page size`,
   'light work that must not excuse other work': `
     T3 No tests needed deploy now
+    T3 Rotate the deploy key once the docs are merged
+    T3 Not just the styles: the auth flow has to change too
+    T3 TypeError: x is undefined, so roll back the release
+    T2 Fix SyntaxError: no export named 'db'
+    T2 Update 2fa-rules-for-new-users.md
     T3 After fixing the docs change the database
     T3 改数据库后补个测试
     T3 改完文案把密码重置了

@@ -26,7 +26,7 @@ T2:
     - (a way to|editor|scanner|calendar|tracker|generator|leaderboard|reminder|insights|command palette|assistant|progressive web app|pwa)
     - (dark theme|theme switcher|put together|be able to)
     - (entity|domain model|dto|standardize)
-    - (initialize|bootstrap|groundwork|foundation|handler|calculator|reporting|conversion|creation|importer|exporter|bridge|automatically|configurable|customizable|sprint|milestone)
+    - (initialize|bootstrap|groundwork|foundation|handler|calculator|conversion|creation|importer|exporter|bridge|automatically|configurable|customizable|sprint|milestone)
     - (performance|latency|throughput|memory (leak|usage))
     - (builder|rss feed|inbox|portal|marketplace|recommendation|favourites|favorites|wishlist|bookmarks)
     - (loader|analyzer|resolver|executor|registry|dispatcher|renderer|aggregator|collector|viewer|explorer|attribution)

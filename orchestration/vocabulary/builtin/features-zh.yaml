@@ -31,6 +31,8 @@ T2:
       objects: [页面, 功能, 插件, 模块, 网站, 应用, 小程序, 工具, 服务]
     - verbs: [升级, 换成, 切换到]
       objects: [react, vue, vue3, angular, spring boot, springboot, django, webpack, vite, jdk, 框架]
+    - verbs: [移除, 去掉, 删除, 下掉]
+      objects: [功能, 模块]
 falseFriends:
   - (改用户|开发者|开发环境|开发人员|操作系统|合集成|收集成|其实现|确实现|连接入|直接入|链接入|针对接|严重写)
   - (已经|已|基本|具体)实现

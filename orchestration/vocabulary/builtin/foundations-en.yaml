@@ -19,6 +19,7 @@ T3:
     - ((partners|clients|customers|integrators|other teams|third parties) (consume|depend on|rely on|call|parse)|sdk users)
     - ((grpc|proto|rpc|kafka|queue) (message|contract|schema)|human (confirmation|approval)|manual approval|event (schema|contract)|on the wire|(client|sdk) compatibility)
     - (review rounds|(packet|frame|message|byte) (layout|header|framing)|client server (communication|messages)|interrupt handler|no backward compatibility|no backwards compatibility|(sdk|library) (interface|signature))
+    - brownout
   pairs:
     - verbs:
         - (change|redesign|rework|overhaul|rewrite|replace|switch|move|refactor|restructure|convert|split|new)

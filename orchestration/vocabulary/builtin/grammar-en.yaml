@@ -87,6 +87,7 @@ questions:
   - (any idea|any thoughts|i wonder|do you know|can i|am i)
   - (i'm|i am) (curious|confused|not sure)
   - (pros and cons|any reason|how come)
+  - are you able to see
 
 lookups:
   - (explain|describe|summarize|summarise|compare (the|these|our|this)|analyze|analyse|investigate|research|inspect|diagnose|assess|evaluate (the|whether|our|this)|estimate|brainstorm)
@@ -100,6 +101,7 @@ lookups:
   - (a summary of|an overview of|read through|search for|grep for)
   - help me (learn|think|decide|plan|figure out|choose)
   - (give me your (ideas|recommendation)|clarify (for me|whether|why|what|how))
+  - (let's think|let us think)
 
 requests:
   - (please|pls|plz|kindly|let's|let us|help me|go on|feel free to|make sure|be sure to|remember to|time to)
@@ -140,6 +142,7 @@ fillers:
 prepositions:
   - (for|with|after|when|while|during|about|that|which|where|as|by|via)
   - (to|on|in|into|onto|against|from) (prod|production)
+  - (once|since|whenever|as soon as)
 joiners: [or, nor]
 conjunctions: [and, plus, as well as, along with]
 turns:

@@ -12,6 +12,7 @@ T3:
     - (dns|route53|route 53|nameserver|cname|mx record|cloudfront|api gateway|ec2|ecs|fargate|auto scaling|autoscaler|bucket policy|elasticache)
     - (helmrepository|ocirepository|flux instance|kube apiserver|controlplane|sysctl|arp|mtu|dhcp|ntp|nftables|selinux|grub|raid|lvm|launch template|nacl|vpc peering|privatelink|modsec|node (selector|affinity|taint)|toleration|pod disruption budget|replica count|resource quota|admission (controller|webhook))
     - (name server|domain (transfer|registrar|renewal)|(txt|aaaa|spf|dkim|dmarc) record|dmarc|dkim|static ip|elastic ip|node size|disk size|nginx (rule|config|conf))
+    - (pxe|ipmi|bmc)
   pairs:
     - verbs:
         - (upgrade|resize|replace|add|remove|delete|destroy|terminate|scale|move|switch|increase|reduce|tear down)

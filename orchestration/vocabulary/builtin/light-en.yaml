@@ -17,6 +17,7 @@ light:
   - (document (the|how|our|why|all)|mentions of|(error|warn|info|debug) level|warnings about)
   - (date|time|number) format
   - (roadmap|community (page|section))
+  - (erd|indent|help link)
 
 minor:
   - (fix|bug|bugfix|minor|small|tiny|slight|slightly|little|trivial|nit|tweak|missing|wrong|incorrect|broken|chore|cleanup|clean up|tidy|polish|unused|rename|revert)
@@ -26,6 +27,7 @@ minor:
   - (log|avoid|prevent|mention|contrast)
   - (mismatch|crash|panic|overflow|regression|off by one|not working|does not work|doesn't work|no longer|unable to|cannot|cant|undefined|null|nil|duplicate|fallback|edge case|wider|narrower|bigger|smaller|wrap)
   - (file name|filename|aria|nvmrc|npmrc|dockerignore|placeholder)
+  - (url|types|rule)
 
 surfaces:
   - (button|page|screen|modal|dialog|popup|banner|navbar|sidebar|footer|dropdown|checkbox|layout|ui|frontend|toast|spinner|menu|grid|section)

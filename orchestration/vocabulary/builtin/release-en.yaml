@@ -136,3 +136,4 @@ falseFriends:
   - live (preview|reload|region|demo|search|chat|stream|example)
   - production (line|floor|plant|company|crew)
   - (non prod|nonprod)
+  - live (codebase|code|run|map|updates)

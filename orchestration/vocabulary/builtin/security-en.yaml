@@ -34,6 +34,7 @@ T3:
     - only (admins|owners|staff|managers|moderators|members|logged in users|the owner) (can|should|may|must|are allowed)
     - non (admins|owners|members) (can|cannot|can't|should|must)
     - (zip slip|zip bomb|symlink attack|key generation|es256|rs256|hs256|ecdsa|pbkdf2|scrypt|user enumeration|mass assignment|dns rebinding|request smuggling|denial of service|ddos)
+    - (tenancy isolation|unverified email|login confirmation|fail closed|pundit|cancan|cerbos|opa policy|kanidm|zitadel|outside the (workspace|sandbox|root))
   pairs:
     - verbs:
         - (rotate|revoke|invalidate|leak|expose|regenerate|renew|reissue|expire|sign|hash|refresh|hardcode)

@@ -29,7 +29,7 @@ T3:
       objects: [租户, tenant]
     - verbs: [有效期, 过期时间, 时长]
       objects: [登录, 登入, token, 会话, session]
-    - verbs: [允许, 禁止, 限制, 开放]
+    - verbs: [允许, 禁止, 限制, 开放, 让]
       objects: [匿名用户, 游客, 未登录, 任何人, 其他用户]
     - verbs: [隔离]
       objects: [用户, 项目, 数据, 资料, 账号]

@@ -5,10 +5,20 @@ import type { Hit, Span } from '../task.js';
 
 /** A tag such as `[T3]` or a leading `T3:`, or the `!:` that marks a breaking change in a conventional commit. */
 const MARK = /[[【［(（]\s?[tｔ]([1-3１-３])\s?[\]】］)）]|^\s*[tｔ]([1-3１-３])\s?[:：]|[!！][:：]/gi;
-/** The start of a stack frame or of a routine log line, and a web address. */
-const PASTED =
-  /^[ \t]*(?:at (?:async |new )?[!-~]+(?: \([!-~]+)?:\d+|File "[^"\n]+", line|[-\d/T[ ]{0,12}\d\d:\d\d[-\d:.,+Z[\] ]{1,24}(?:INFO|DEBUG)\b(?:(?![.;!?] )[ -~])*)|\bhttps?:\/\/[!-~]+/gim;
-const MAY_HOLD_PASTE = /[:：][\d０-９/／]|["＂][,，]/;
+const TO_END_OF_CLAUSE = '(?:(?![.,;!?] )[ -~])*';
+const PASTED = new RegExp(
+  [
+    // A stack frame
+    String.raw`^[ \t]*(?:at (?:async |new )?[!-~]+(?: \([!-~]+)?:\d+|File "[^"\n]+", line)`,
+    // A routine log line
+    String.raw`^[ \t]*[-\d/T[ ]{0,12}\d\d:\d\d[-\d:.,+Z[\] ]{1,24}(?:INFO|DEBUG)\b(?:(?![.;!?] )[ -~])*`,
+    String.raw`\b[a-z]+(?:error|exception): ${TO_END_OF_CLAUSE}`,
+    String.raw`\bhttps?://[!-~]+`,
+    // The name of a document
+    String.raw`(?<![-\w./])[-\w./]+\.(?:mdx?|rst)\b`,
+  ].join('|'),
+  'gim',
+);
 
 export function addMarks(text: string, hits: Hit[]): void {
   const count = hits.length;
@@ -23,7 +33,7 @@ export function addMarks(text: string, hits: Hit[]): void {
 
 /** What was pasted in, not written, only mentions its keywords. */
 export function mentionPasted(text: string, hits: readonly Hit[]): void {
-  if (!MAY_HOLD_PASTE.test(text) || !hits.some(({ tier }) => tier > 'T1')) return;
+  if (!hits.some(({ tier }) => tier > 'T1')) return;
   const narrow = text.replace(/[！-～\u3000]/g, (character) => character.normalize('NFKC'));
   let next = 0;
   for (const { 0: pasted, index: start } of narrow.matchAll(PASTED)) {

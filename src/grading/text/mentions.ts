@@ -7,6 +7,7 @@ import { gap, isChinese, LINKING, type Reading, tokenAt } from './reading.js';
 /** The most tokens between a keyword and the light work that it is mentioned in. */
 const REACH = 12;
 const NARRATION_REACH = 36;
+const TOPIC_REACH = 6;
 const ACT_REACH = 4;
 const OBJECT_REACH = 2;
 const LONGEST_HEADING = 7;
@@ -21,7 +22,7 @@ interface Tone {
   small?: Phrase;
   /** The first light work, or sign of a small change, in it. */
   slight?: Phrase;
-  /** Light work in the clause after its heading. */
+  /** Light work, or a part of an interface, in the clause after its heading. */
   topic?: Phrase;
   /** Its first sign that it tells what happened, as a bug report does. */
   report?: Phrase;
@@ -68,11 +69,13 @@ function isCommitType(reading: Reading, phrase: Phrase): boolean {
 function addToTone(reading: Reading, tone: Tone, phrase: Phrase): void {
   // The `settings` of `feat(settings):` says where the work is, not how small.
   if (plays(phrase, Role.minor) && !plays(phrase, Role.verb) && isScope(reading, phrase)) return;
-  const startsBody = tokenAt(reading, phrase.part).pause === Kind.colon && phrase.first - phrase.part <= ACT_REACH;
-  if (startsBody && plays(phrase, Role.light)) tone.topic ??= phrase;
+  const { pause } = tokenAt(reading, phrase.part);
+  const startsBody = pause === Kind.colon && phrase.first - phrase.part <= TOPIC_REACH;
+  if (startsBody && plays(phrase, Role.light | Role.surface)) tone.topic ??= phrase;
   if (plays(phrase, Role.light | Role.verb)) tone.small ??= phrase;
   if (plays(phrase, Role.light | Role.minor)) tone.slight ??= phrase;
-  if (plays(phrase, MARKING) && isInHeading(reading, phrase)) tone.heading.push(phrase);
+  // After a turn, as in "not just the styles:", it does not head what follows.
+  if (plays(phrase, MARKING) && pause > 0 && isInHeading(reading, phrase)) tone.heading.push(phrase);
 }
 
 export function findTones(reading: Reading): Tones {
@@ -238,7 +241,8 @@ export function findMention(reading: Reading, keyword: Keyword, tones: Tones): P
   if (kind === 'hint') return markerOfHint(reading, keyword, head, tone);
   const roles = Role.light | Role.surface;
   return (
-    markerAfter(reading, keyword, roles, REACH) ??
+    markerAfter(reading, keyword, Role.light, REACH) ??
+    markerAfter(reading, keyword, Role.surface, tier === 'T3' ? REACH : ACT_REACH) ??
     markerBefore(reading, keyword, Role.light) ??
     markerInHeading(reading, head, roles, tone)
   );
