@@ -13,7 +13,7 @@ import { SMALL, type Workload } from './workloads.js';
 
 const TICK_MS = 10;
 /** In CPU time, so that a busy machine does not leave the compiler half done. */
-const WARM_UP_CPU_MS = 2000;
+const WARM_UP_CPU_MS = 4000;
 const START_LIMIT_MS = 30_000;
 
 export interface Contender {

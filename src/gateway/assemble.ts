@@ -1,21 +1,18 @@
-import { LRUCache } from 'lru-cache';
 import { type Logger, pino } from 'pino';
 import { InputError } from '../problems.js';
-import { type Demand, demandReader } from '../routing/demand.js';
+import { demandReader } from '../routing/demand.js';
 import { memoryState } from '../storage/memory-state.js';
 import type { SharedState } from '../storage/shared-state.js';
 import { MEBIBYTE } from '../storage/text.js';
 import { Breakers } from './breakers.js';
+import { Demands } from './demands.js';
 import { Engine } from './engine.js';
 import { type Fleet, fleetOf } from './fleet.js';
 import { Judge } from './judge.js';
 import { Meter } from './meter.js';
-import { MOST_USER_CHARACTERS } from './request.js';
 import type { Setup } from './setup.js';
 import { Tasks } from './tasks.js';
 import { Throttle } from './throttle.js';
-
-const GRADED_TURNS = { max: 5000, maxSize: MOST_USER_CHARACTERS };
 
 async function openState({ models: { redis }, env }: Setup, log: Logger): Promise<SharedState> {
   if (!redis) return memoryState();
@@ -41,21 +38,6 @@ async function throttlesOf({ providers }: Fleet, state: SharedState): Promise<Ma
   return throttles;
 }
 
-/** An agent sends the same turns again with every call, so each is graded once. */
-function cachedDemands({ grading, models, scorer }: Setup): (turn: string) => Demand {
-  const read = demandReader(grading, models.routing.choice, scorer);
-  const cache = new LRUCache<string, Demand>({ ...GRADED_TURNS, sizeCalculation: (_, turn) => turn.length });
-  return (turn) => {
-    const known = cache.get(turn);
-    if (known) return known;
-    // A turn is a slice of its message, and only a copy lets go of the rest.
-    const copy = Buffer.from(turn).toString();
-    const demand = read(copy);
-    cache.set(copy, demand);
-    return demand;
-  };
-}
-
 export async function assembleEngine(setup: Setup): Promise<Engine> {
   const { models: file, tierGears } = setup;
   const { routing: settings, gateway, prices } = file;
@@ -77,7 +59,7 @@ export async function assembleEngine(setup: Setup): Promise<Engine> {
     tasks: new Tasks(state, settings.tasks),
     throttles: await throttlesOf(fleet, state),
     judge: new Judge(settings.confidence),
-    demandOf: cachedDemands(setup),
+    demands: new Demands(demandReader(setup.grading, settings.choice, setup.scorer)),
     load: { slowCalls: 0 },
   });
 }

@@ -1,4 +1,4 @@
-import { combineDemands, NO_DEMAND, type TaskType } from '../routing/demand.js';
+import type { TaskType } from '../routing/demand.js';
 import type { Route } from '../routing/healing.js';
 import { type Permit, permitAttempt, type Routed, routeCall } from '../routing/task.js';
 import { tokensOfValue } from '../routing/tokens.js';
@@ -28,7 +28,7 @@ function fitting(request: ModelRequest, models: readonly Model[]): readonly Mode
 export async function planCall(services: Services, request: ModelRequest, models: readonly Model[]): Promise<CallPlan> {
   const { tasks, settings, load, fleet } = services;
   const { countsTokens } = request.incoming;
-  const demand = request.turns.map(services.demandOf).reduce(combineDemands, NO_DEMAND);
+  const demand = await services.demands.of(request.turns);
   const facts = { demand, ...request.facts };
   const task = await tasks.idOf(request);
   const { routed, permit, sticky } = await tasks.update(task, (before) => {

@@ -14,7 +14,7 @@ import type { Answer, Conversation, Json, Wire } from './wires/wire.js';
 
 const LONGEST_TASK_ID = 200;
 const BYTE_ORDER_MARK = 0xefbbbf;
-/** Over a million tokens. Grading holds up every other call, so it must have an end. */
+/** Over a million tokens. Grading takes time, so it must have an end. */
 export const MOST_USER_CHARACTERS = 5_000_000;
 const SESSION_HEADERS = [
   'x-tiergate-task',
@@ -92,13 +92,14 @@ const ANY_TYPE = `one of ${TASK_TYPES.join(', ')}`;
 
 function readModel(given: Json, models: readonly Model[]): { asked?: Gear; preferred?: Model } {
   const name = given ?? 'auto';
-  const folded = typeof name === 'string' ? name.toLowerCase() : '';
+  if (typeof name !== 'string') throw invalid('"model" must be a string.');
+  const folded = name.toLowerCase();
   const asked = GEARS.find((gear) => gear === folded);
   if (asked || folded === 'auto') return { asked };
   const preferred = models.find((model) => model.name === name || model.id === name);
   if (preferred) return { asked: preferred.gear, preferred };
   const known = ['auto', ...GEARS, ...new Set(models.map((model) => model.name))].join(', ');
-  const message = `Tiergate has no model ${JSON.stringify(name).slice(0, 100)}. Ask for one of: ${known}.`;
+  const message = `Tiergate has no model ${JSON.stringify(name.slice(0, 100))}. Ask for one of: ${known}.`;
   throw new Refused({ status: 404, code: 'model_not_found', message });
 }
 

@@ -1,8 +1,8 @@
-import type { Demand } from '../routing/demand.js';
 import type { ModelsFile } from '../routing/models.schema.js';
 import type { RoutingRules } from '../routing/task.js';
 import type { AttemptSettings } from './attempt.js';
 import type { Breakers } from './breakers.js';
+import type { Demands } from './demands.js';
 import type { Fleet } from './fleet.js';
 import type { Judge } from './judge.js';
 import type { Meter } from './meter.js';
@@ -20,6 +20,6 @@ export interface Services extends RoutingRules {
   throttles: ReadonlyMap<string, Throttle>;
   judge: Judge;
   meter: Meter;
-  demandOf(turn: string): Demand;
+  demands: Demands;
   load: { slowCalls: number };
 }

@@ -26,7 +26,8 @@ export const NO_DEMAND: Demand = { type: 'question', files: 0, tokens: 0 };
 
 const CONTINUATION =
   /^(?:(?:ok(?:ay)?|yes|please|continue|proceed|go (?:on|ahead)|keep going|thanks|继续|繼續|好的?|请|請|可以|接着|吧)[\s\p{P}]*){1,6}$/iu;
-const FALSE_FRIENDS = /设计[师稿图]|設計[師稿圖]|\bby design\b/gi;
+const FALSE_FRIENDS = /设计(?:[师稿图]|模式)|設計(?:[師稿圖]|模式)|\bby design\b|\bdesign (?:pattern|token)s?\b/gi;
+const FULL_WIDTH = /[０-９Ａ-Ｚａ-ｚ．／]/g;
 
 function patternOf(words: readonly string[]): RegExp {
   const forms = words.map((word) => {
@@ -60,7 +61,7 @@ export function demandReader(
   return (text) => {
     if (CONTINUATION.test(text)) return NO_DEMAND;
     const grade = gradeTask(grading, { text });
-    const { files, prose } = findFiles(text);
+    const { files, prose } = findFiles(text.replace(FULL_WIDTH, (wide) => wide.normalize('NFKC')));
     const type = typeOf(
       prose.replace(FALSE_FRIENDS, (friend) => ' '.repeat(friend.length)),
       grade,

@@ -53,6 +53,20 @@ describe.each(WIRES)('on %s', (wire) => {
   });
 });
 
+test.each([10, 49_997, 120_000])('a long turn is graded in every part: a risk at character %i', async (at) => {
+  const { post } = await gatewayWith();
+  const text = `${'。'.repeat(at)}${T3_TASK}${'。'.repeat(60_000)}`;
+  expect(await post(text, { model: 'fast' })).toMatchObject({ tier: 'T3', gear: 'slow' });
+});
+
+test.each([
+  ['Ｒｅｆａｃｔｏｒ the parser', 'slow'],
+  ['修一下这５个文件的错别字', 'slow'],
+  ['Which design pattern is this?', 'fast'],
+])('%s goes %s', async (text, gear) => {
+  expect((await (await gatewayWith()).post(text)).gear).toBe(gear);
+});
+
 test('the tier header only raises, and a wrong one is refused', async () => {
   const { post } = await gatewayWith();
   const tier = (value) => ({ headers: { 'x-tiergate-tier': value } });

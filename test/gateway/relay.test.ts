@@ -161,7 +161,7 @@ test.each([
   ['[]', 400, /not a JSON object/],
   [Buffer.from([0x7b, 0xb2, 0xbf, 0x7d]), 400, /not UTF-8/],
   ['{"model": "fsat"}', 404, /"fsat".*auto, fast, slow/],
-  ['{"model": 7}', 404, /no model 7/],
+  ['{"model": 7}', 400, /must be a string/],
 ])('refuses the body %s', async (body, status, message) => {
   const { mock, post } = await gatewayWith();
   expect(await post('', { body })).toMatchObject({ status, error: { message: expect.stringMatching(message) } });
