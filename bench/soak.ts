@@ -72,12 +72,13 @@ function nearlyFillLedger(localDir: string): void {
   while (size() < 63.5 * 2 ** 20);
 }
 
-async function ledgerTotals(localDir: string): Promise<{ calls: number; wholeOutput: number }> {
-  const totals = { calls: 0, wholeOutput: 0 };
+async function ledgerTotals(localDir: string): Promise<{ calls: number; bytes: number; wholeOutput: number }> {
+  const totals = { calls: 0, bytes: 0, wholeOutput: 0 };
   for await (const batch of readLedger<GatewayEntry>(localDir, 'gateway')) {
     for (const entry of batch) {
       if (entry.kind !== 'call' || !entry.task.startsWith('soak-')) continue;
       totals.calls++;
+      totals.bytes += JSON.stringify(entry).length + 1;
       if (entry.outcome === 'ok') totals.wholeOutput += entry.usage.output;
     }
   }
@@ -98,6 +99,7 @@ async function metric(name: string): Promise<number> {
 }
 
 const countedBefore = await metric('decision_seconds_count');
+const idleMemory = megabytes(gateway.pid, 'VmRSS');
 const until = Date.now() + MINUTES * 60_000;
 const clients = Promise.all(Array.from({ length: STREAMS }, (_, client) => keepCalling(gateway.url, client, until)));
 const samples: { memory: number; open: number }[] = [];
@@ -142,6 +144,8 @@ const rows: [string, string | number, string, boolean][] = [
     'last ≤ 1.1 × second',
     (memory[3] ?? 0) <= 1.1 * (memory[1] ?? 0),
   ],
+  ['memory for an open stream, KB', (((peak - idleMemory) * 1000) / open).toFixed(0), '', true],
+  ['ledger bytes for a call', (ledger.bytes / ledger.calls).toFixed(0), '', true],
   ['CPU ms for a paced event, all work included', cpuPerEvent.toFixed(3), '', true],
   [`tasks left in Redis, of ${seen.tasks}`, tasksLeft, '0', tasksLeft === 0],
   ['ledger files (the first began nearly full)', files, '≥ 2', files >= 2],

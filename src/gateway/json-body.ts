@@ -51,10 +51,10 @@ export class JsonBody {
   }
 
   /**
-   * Sets top-level members and leaves every other byte as it was. Printing the value again would be slower, and would
+   * The pieces of the body with top-level members set, and every other byte as it was. Printing the value again would be slower, and would
    * round large integers and reorder numeric keys.
    */
-  with(values: Record<string, unknown>): Buffer {
+  with(values: Record<string, unknown>): Buffer[] {
     const { bytes } = this;
     const pieces: Buffer[] = [];
     let copied = 0;
@@ -72,6 +72,6 @@ export class JsonBody {
       splice(closing, closing, (this.#members.length > 0 ? ',' : '') + texts.join());
     }
     pieces.push(bytes.subarray(copied));
-    return Buffer.concat(pieces);
+    return pieces;
   }
 }

@@ -1,3 +1,4 @@
+import type { Readable } from 'node:stream';
 import type { Dispatcher } from 'undici';
 import type { ProviderSettings } from '../routing/models.schema.js';
 import type { Headers } from './client.js';
@@ -5,6 +6,8 @@ import { Exchange } from './exchange.js';
 import { WIRES } from './wires/index.js';
 import type { Wire } from './wires/wire.js';
 
+/** One write is quicker than several, but a joined copy of a long request would be held until its answer ends. */
+const MOST_JOINED_BYTES = 32 * 1024;
 /** Others stay behind: they can hold cookies, or the credentials of a proxy in front. */
 const RELAYED_UP =
   /^(anthropic-|openai-beta$|x-openai-|x-codex-|x-claude-code-|x-app$|x-session-|x-client-request-id$|(session|conversation)[-_]id$|originator$|user-agent$)/;
@@ -19,7 +22,7 @@ export function relayedDown(headers: Headers): Headers {
 }
 
 export interface Outgoing {
-  body: Buffer;
+  body: Buffer[];
   /** The client's headers and query string. */
   headers: Headers;
   query: string;
@@ -51,13 +54,17 @@ export class Provider {
     };
   }
 
-  send({ body, headers: given, query, subpath = '' }: Outgoing): Exchange {
+  send({ body: pieces, headers: given, query, subpath = '' }: Outgoing): Exchange {
     const headers: Headers = Object.assign({}, this.#ownHeaders);
     for (const name in given) {
       if (RELAYED_UP.test(name) || (this.settings.forwardAuth && CREDENTIALS.test(name))) headers[name] = given[name];
     }
     const { origin, search } = this.#url;
     const path = this.#path + subpath + search + (search ? query.replace('?', '&') : query);
+    const bytes = pieces.reduce((sum, { length }) => sum + length, 0);
+    headers['content-length'] = String(bytes);
+    // undici takes any iterable, though its types do not say so.
+    const body = bytes <= MOST_JOINED_BYTES ? Buffer.concat(pieces, bytes) : (pieces as unknown as Readable);
     const exchange = new Exchange();
     this.#dispatcher.dispatch({ origin, path, method: 'POST', headers, body }, exchange);
     return exchange;

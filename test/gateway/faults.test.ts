@@ -1,4 +1,6 @@
-import { describe, expect, test, vi } from 'vitest';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { createRouter } from '../../src/gateway/index.js';
 import { scratch } from '../support/cli.js';
 import { bodyFor, gatewayWith, mockProvider, modelsFor, T3_TASK, WIRES } from './harness.js';
@@ -220,6 +222,15 @@ test("a backup's refusal of replayed signatures is passed on, and the task keeps
   mock.always('backup', { status: 400, error });
   const replies = [await post(), await post(), await post()];
   expect(replies).toMatchObject([{ model: 'small' }, { status: 400, error }, { status: 200, model: 'small' }]);
+});
+
+test('a provider that refuses a long request before reading it is heard', async () => {
+  const hasty = createServer((_, response) => response.writeHead(429, { 'retry-after': '60' }).end('{}'));
+  await once(hasty.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void hasty.close());
+  const { post } = await gatewayWith({ main: { baseUrl: `http://127.0.0.1:${hasty.address().port}` } });
+  const reply = await post('', { messages: [{ role: 'tool', content: 'word '.repeat(2e6) }] });
+  expect([reply.model, reply.headers.get('x-tiergate-faults')]).toEqual(['backup', 'rate-limit']);
 });
 
 test('a strict tool is held to its schema', async () => {

@@ -40,7 +40,7 @@ describe.each(WIRES)('on %s', (wire) => {
 
   test('a long request is read to its end, and sent again whole with a tighter constraint', async () => {
     const { mock, post } = await gatewayWith({ wire });
-    const text = `${'Some "notes".\n'.repeat(1000)}${T3_TASK}`;
+    const text = `${'Some "notes".\n'.repeat(3000)}${T3_TASK}`;
     mock.script('big', { toolCall: { name: 'write', arguments: '{' } });
     expect(await post(text)).toMatchObject({ status: 200, tier: 'T3' });
     expect(mock.calls.map(({ body }) => (body.messages ?? body.input)[0].content)).toEqual([text, text]);

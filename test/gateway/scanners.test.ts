@@ -20,7 +20,7 @@ test('setting members gives what parsing and printing would', () => {
   fc.assert(
     fc.property(object, object, fc.constantFrom(0, 2), (before, values, indent) => {
       const edited = new JsonBody(Buffer.from(`${JSON.stringify(before, null, indent)}\n`)).with(values);
-      expect(JSON.parse(edited.toString())).toEqual(JSON.parse(JSON.stringify({ ...before, ...values })));
+      expect(JSON.parse(String(Buffer.concat(edited)))).toEqual(JSON.parse(JSON.stringify({ ...before, ...values })));
     }),
     RUNS,
   );
@@ -28,7 +28,7 @@ test('setting members gives what parsing and printing would', () => {
 
 test('a key that is repeated or escaped cannot smuggle a model past the router', () => {
   const edited = new JsonBody(Buffer.from('{"model":"a","mod\\u0065l":"b"}')).with({ model: 'big' });
-  expect(edited.toString()).toBe('{"model":"big","mod\\u0065l":"big"}');
+  expect(String(Buffer.concat(edited))).toBe('{"model":"big","mod\\u0065l":"big"}');
 });
 
 test('a skimmed body is refused or restored exactly as parsing all of it would', () => {
