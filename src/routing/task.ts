@@ -105,7 +105,8 @@ export function spendOf({ spend }: TaskState): number {
 }
 
 export function resume(task: TaskState): TaskState {
-  return { ...task, failures: 0, lateFailures: 0, failedOn: {}, claims: [], pausedUntil: 0 };
+  const { failedOn, claims } = NEW_TASK;
+  return { ...task, failures: 0, lateFailures: 0, failedOn, claims, pausedUntil: 0 };
 }
 
 export function isSpent(task: TaskState, { maxUsd }: Settings): boolean {
