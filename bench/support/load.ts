@@ -101,7 +101,7 @@ function luaFor({ headers = {} }: Contender, { body }: Workload): string {
   return ['wrk.method = "POST"', `wrk.body = [==[${before}]==]`, ...lines, after ? varying : ''].join('\n');
 }
 
-export async function load(running: Running, workload: Workload, seconds: number, connections: number): Promise<Rate> {
+async function load(running: Running, workload: Workload, seconds: number, connections: number): Promise<Rate> {
   const script = join(running.folder, 'load.lua');
   writeFileSync(script, luaFor(running, workload));
   const before = cpuMs(running.pid);
