@@ -44,6 +44,24 @@ const FAMILIES = {
     T3 I checked the backup so change the database
     T3 我已经备份了，改数据库吧
     T2 When I tried it, the login hung`,
+  'light work that is named to say there is more': `
+    T2 Not just a new colour, we also need a reporting dashboard
+    T2 不光是换个图标，还得做一套会员体系
+    T1 A new colour for the reporting dashboard
+    T2 给教程增加评论功能`,
+  'a negation that is a condition, or is itself denied': `
+    T3 不扩容扛不住，把配置也改了
+    T3 We can no longer avoid migrating, and fix the typo too
+    T3 Say whether or not the cluster must grow, then update it
+    T3 Whether they like it or not, the app goes live today`,
+  'an exclusion after its subject, or over a list': `
+    T2 证书和私钥没必要换，改个错字
+    T2 The rollout is on hold, so fix the heading
+    T2 The cluster stays as it is, only fix the heading
+    T2 不碰支付，把数字改对`,
+  'an act in the name of a file': `
+    T2 deploy_all.sh 顶部那段注释有错字
+    T3 运行 deploy_all.sh 更新文档`,
   'a word inside a term': `
     T3 把老用户的数据清了
     T3 修改登录的逻辑

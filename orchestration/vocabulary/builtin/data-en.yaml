@@ -12,6 +12,7 @@ T3:
     - (bulk|mass) (update|edit|change|reset|rewrite|rename|overwrite)
     - (replay|reprocess|re ingest|rehydrate) (all|the|yesterdays|old|past|historical|failed) (events|messages|data|transactions)
     - point in time restore
+    - mi grate
   subjects:
     - (replica|database|data base|db|migration|datastore|data store|data warehouse|data loss|data corruption|data retention|retention policy|data fix|data repair)
     - (table|sql|prisma|drizzle|storage|postgres|mysql) schema

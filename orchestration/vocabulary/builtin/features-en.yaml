@@ -17,6 +17,8 @@ T2:
     - (all|every) (class components|pages|screens|components|modules|endpoints|services)
     - (lazy load|code splitting|bundle size|virtual scroll|n 1 (query|queries)|major version)
     - (feature parity|acceptance criteria|user story)
+    - (brand new|whole new|an entire|a full blown|a fully fledged)
+    - (could|can) we (have|get) (a|an)
   hints:
     - (dark mode|i18n support|offline (mode|support)|accessibility|responsive design|mobile support|drag and drop|keyboard shortcuts|undo redo|real time|realtime|full text search|state management|dependency injection)
     - (add|create|build (a|an|the|out|me|new)|introduce|support|perf|allow|enable|extend|expose|provide|generate|wire|hook up|set up|setup|enhance|automate|ability to|option to)

@@ -20,6 +20,8 @@ T3:
     - ((grpc|proto|rpc|kafka|queue) (message|contract|schema)|human (confirmation|approval)|manual approval|event (schema|contract)|on the wire|(client|sdk) compatibility)
     - (review rounds|(packet|frame|message|byte) (layout|header|framing)|client server (communication|messages)|interrupt handler|no backward compatibility|no backwards compatibility|(sdk|library) (interface|signature))
     - brownout
+    - (proto col|ker nel|approve (its|their) own|self approve|signature (scheme|algorithm|format))
+    - (merge unreviewed|without review|own gate)
   pairs:
     - verbs:
         - (change|redesign|rework|overhaul|rewrite|replace|switch|move|refactor|restructure|convert|split|new)
@@ -36,6 +38,8 @@ T3:
       objects: [support for (old|older|legacy|v1)]
     - verbs: [split, break, carve, extract]
       objects: [(two|three|separate|several|own|independent) services]
+    - verbs: [bump]
+      objects: [protocol, wire format, schema version, api version]
 T2:
   subjects:
     - (architecture|grpc|rpc|concurrency|race condition|thread safety|orchestrator|state machine)
@@ -52,3 +56,4 @@ falseFriends:
   - (common|vue|react|aspnetcore|rxjs|dnd kit|mybatis|hutool) core
   - core (goal|principles|features|competency|skills|audience|workout|takeaway)
   - ((popcorn|corn) kernel|log message format|commit message format)
+  - core (contributors|maintainers|developers)

@@ -25,6 +25,11 @@ negations:
   - (must not|should not|shouldn't|will not|won't|never) roll back
   - ((sure|careful|try|ask you) not to|not asking you to|under no circumstances|(do not|don't) (ever|actually)|not the)
   - no (cluster|kernel|payment|billing|backend|security) (change|work)
+  - without (going (near|anywhere near)|involving|affecting)
+  - neither (deploy|migrate|release|publish|ship|touch|change|modify|refactor)
+  - no (release|rollback|rollout|redeploy)
+  - ((won't|will not) be|(we're|we are|i'm|i am) not) (deploying|migrating|releasing|changing|shipping)
+  - (involves no|neither (a|an))
 
 negationsAfter:
   - (untouched|unchanged|unaffected|alone|as is|as it is|as they are|out of scope|off limits|not needed|not required|not necessary)
@@ -43,6 +48,12 @@ negationsAfter:
   - (not in this (task|pr|change|ticket)|not included|not part of this|excluded|forbidden|not now|not yet|not this time)
   - (should not|shouldn't|must not|is not to|are not to|will not|won't|need not) be (modified|edited|altered|affected)
   - ((does not|doesn't|will not|won't) change|(is|are) not to be changed|(can|should|must) stay as (it is|is|they are)|stays)
+  - (isn't|aren't|is not|are not) (wanted|happening|planned|expected|included|allowed|on the table|on the agenda|up for change|in play)
+  - (is|are) (unnecessary|on hold|postponed|deferred|cancelled|out of the question|off the table|out of bounds|a separate (task|job|ticket))
+  - (doesn't|does not|don't|do not) need (rotating|migrating|updating|upgrading|deploying|running|altering|attention|a change)
+  - (stay|remain) as (it is|is|they are)
+  - (must not|please avoid|to avoid|not allowed)
+  - (is someone else's job|would be overkill)
 
 falseNegations:
   - (do not|don't|never) (forget|leave out|hesitate|fail to|just|only|merely|simply|skip|wait|delay)
@@ -59,9 +70,16 @@ falseNegations:
   - dare skip the
   - (do not|don't|never|cannot|can't|must not|not to) skip the
   - (careful|sure|try) not to (forget|skip|miss)
+  - (whether |)or not
 
 # "Don't deploy until the tests pass" still deploys.
-hedges: [unless, until, till, before, if, no way, cannot, can't, impossible, hard to]
+hedges:
+  - (unless|until|till|before|if|no way|cannot|can't|impossible|hard to)
+  - (no longer|nobody said|no one said|never said|as long as)
+
+widenings:
+  - (not|isn't|aren't) (only|just|merely|simply)
+  - (more than (a|an|just)|beyond (just|a|the))
 
 verbs:
   - (add|create|make|build|write|implement|develop|introduce|generate|scaffold|support|integrate|wire|hook up|set up|setup|install|uninstall)
@@ -77,9 +95,10 @@ verbs:
   - (act on|take care of|take action|sort out|sort it|see to|deal with|carry out|follow through|do (the|whatever|what)|go for it|get on with|get going|make the call|pull the trigger)
   - and (do it|do so|go ahead|act on it)
   - (tighten|loosen|relax|shift|route|redirect|divert|drain|cut|widen|shorten|reboot|terminate|shut|retire|deprecate|invalidate|expire|regenerate|reissue|deny|give|assign|bypass|skip|require|suspend|deactivate|lock|ban|charge|bill|pay|archive|overwrite|empty|populate|notify|email|resend|tag|submit|open|close|take|turn|let)
+  - (mend|refresh|multiply|reapply|repoint|swing|steer|bounce|blow away)
 
 questions:
-  - (what|why|how|which|who|whose|whether|wondering|curious)
+  - (what|why|how|which|who|whose|wondering|curious)
   - (where|when) (is|are|was|were|do|does|did|can|should|will|would|in|exactly)
   - (is|are|was|were) (there|it|this|that|these|those|the|we|you|our|my|any|all)
   - (does|did|has) (it|this|that|the|our|my|anyone|anything)
@@ -88,6 +107,7 @@ questions:
   - (i'm|i am) (curious|confused|not sure)
   - (pros and cons|any reason|how come)
   - are you able to see
+  - (and|or) whether
 
 lookups:
   - (explain|describe|summarize|summarise|compare (the|these|our|this)|analyze|analyse|investigate|research|inspect|diagnose|assess|evaluate (the|whether|our|this)|estimate|brainstorm)
@@ -102,6 +122,7 @@ lookups:
   - help me (learn|think|decide|plan|figure out|choose)
   - (give me your (ideas|recommendation)|clarify (for me|whether|why|what|how))
   - (let's think|let us think)
+  - give me the gist
 
 requests:
   - (please|pls|plz|kindly|let's|let us|help me|go on|feel free to|make sure|be sure to|remember to|time to)
@@ -118,13 +139,16 @@ requests:
   - (can|could|may) i (get|have|ask you to|trouble you to|count on you to)
   - (any way (you|we)|is there any way (you|we)|is there a chance|do you have time to|are you (free|willing|ok|okay) to|(won't|wouldn't|can't|couldn't) you|any objection to|(isn't|is) it about time|wondering if you (can|could|would))
   - (i wonder if you|i (was|am) wondering if you|what (i|we) (need|want) is|(what's|what is) (left|needed|next) is|what remains is|what are you waiting for)
+  - (might i|fancy|(could|can) we (have|get) (a|an))
 
 wishes:
   - (should|must|need to|have to|ought to|(is|are) to be|want|i need|we need|todo)
   - has to
+  - (i want|we want|(we're|we are|i'm|i am) (adding|building|planning|going to|looking (at|to)|about to))
+  - (due|time) for
 
 reports:
-  - (is|was|are|were|has|failed|broke|keeps|seems|looks|went|takes|took|error|pass)
+  - (is|was|are|(they|there|that|which) were|were not|has|failed|broke|keeps|seems|looks|went|it takes|it took|error|pass)
 
 narrations:
   - (i|we) (tried|ran|noticed|thought|saw|got|checked|tested|copied|followed|already|found out|have (been|checked|validated|tried))

@@ -13,6 +13,7 @@ T3:
     - (helmrepository|ocirepository|flux instance|kube apiserver|controlplane|sysctl|arp|mtu|dhcp|ntp|nftables|selinux|grub|raid|lvm|launch template|nacl|vpc peering|privatelink|modsec|node (selector|affinity|taint)|toleration|pod disruption budget|replica count|resource quota|admission (controller|webhook))
     - (name server|domain (transfer|registrar|renewal)|(txt|aaaa|spf|dkim|dmarc) record|dmarc|dkim|static ip|elastic ip|node size|disk size|nginx (rule|config|conf))
     - (pxe|ipmi|bmc)
+    - clus ter
   pairs:
     - verbs:
         - (upgrade|resize|replace|add|remove|delete|destroy|terminate|scale|move|switch|increase|reduce|tear down)

@@ -18,6 +18,8 @@ light:
   - (date|time|number) format
   - (roadmap|community (page|section))
   - (erd|indent|help link)
+  - (handbook|write up|leaflet|full stop|(operations|ops|user|reference|training) manual|(policy|design|requirements|word) document)
+  - (hyphen|underscore|comma|apostrophe|semicolon|(repeated|missing|extra|duplicated) word|(right|left) align|(clearer|better|shorter) (title|name))
 
 minor:
   - (fix|bug|bugfix|minor|small|tiny|slight|slightly|little|trivial|nit|tweak|missing|wrong|incorrect|broken|chore|cleanup|clean up|tidy|polish|unused|rename|revert)
@@ -34,10 +36,13 @@ surfaces:
   - (tab|chart legend|widget|selector)
 
 T1:
-  acts: [adjust, update, change, edit, remove, correct, restyle]
+  acts:
+    - (adjust|update|change|edit|remove|correct|restyle)
+    - (mend|repair|refresh|recolour|recolor|centre|shorten)
   subjects:
     - (configuration|text|copy|image|header|timeout)
     - blog
+    - (swap|bold|straighten|widen|narrow|picture|red|blue|grey|gray)
 falseFriends:
   - (test|testing) (environment|env|account|mode)
   - (with|including) (tests|docs|documentation|unit tests)

@@ -35,6 +35,9 @@ T3:
     - ship the (fix|patch|change|update|feature|app)
     - (revert|undo|pull|go back to|return to) the (last|previous|latest|prior) (release|deploy|build)
     - restart everything
+    - (decom|repoint|redeployment|take (it|this|the beta) ga|rotate (it|them)|d e p l o y)
+    - release (needs to|has to|must|should|can) go out
+    - (dual write|flip (reads|writes))
   subjects:
     - (production|prod|deployment|hotfix|outage|downtime|disaster recovery|maintenance window|maintenance mode)
     - live (site|server|system|environment|traffic|service|data|database|users|customers|app|keys|mode)
@@ -44,6 +47,8 @@ T3:
     - (prodution|producton|prodcution|(real|paying) (customers|users)|customer facing (service|system|api)|customer (environment|site|server))
     - (pro duction|produc tion|the real (site|server|system))
     - ((app|play) store (review|submission)|real (data|traffic|money|accounts|devices)|over the air|ota|go no go|change freeze|code freeze)
+    - live (box|machine|host|instance|node|cluster|db|table|schema|namespace|config|bucket|token|account|store|shop|queue|one)
+    - (target|env|environment|profile) prd
   pairs:
     - verbs: [release, publish, ship, promote, submit, upload, push, launch]
       objects:
@@ -59,7 +64,26 @@ T3:
         - (the servers|all servers|all services|instance|node|pod|gateway|fleet|machine|host|vm|worker pool)
         - (api|web|app|backend) servers
         - (old|legacy) (environment|service|stack|server)
-    - verbs: [shift, switch, route, redirect, move, divert, drain, cut, split, ramp]
+    - verbs:
+        [
+          shift,
+          flip,
+          swing,
+          steer,
+          send,
+          point,
+          mirror,
+          shed,
+          switch,
+          route,
+          redirect,
+          move,
+          divert,
+          drain,
+          cut,
+          split,
+          ramp,
+        ]
       objects: [traffic]
     - verbs: [send, email, notify, blast, flip, enable, turn on, turn off, switch on, roll]
       objects:
@@ -68,7 +92,25 @@ T3:
         - for all (users|customers|tenants)
     - verbs: [overwrite, force, reset, rewrite, delete]
       objects: [main branch, master branch, origin main, origin master, release branch]
-    - verbs: [push, ship, promote, flip]
+    - verbs:
+        [
+          push,
+          ship,
+          promote,
+          flip,
+          take,
+          get,
+          put,
+          bring,
+          switch,
+          overwrite,
+          merge,
+          roll,
+          alter,
+          wipe,
+          upgrade,
+          restart,
+        ]
       objects: [live]
     - verbs: [aws, gcloud, az, gsutil, docker, flyctl, wrangler, heroku, doctl, aliyun, ossutil]
       objects: [rm, rb, push, prune, terminate instances, instances delete, delete (instance|stack|bucket)]
@@ -114,6 +156,12 @@ T3:
       objects: [for all (accounts|teams|workspaces|orgs)]
     - verbs: [send, email, mail]
       objects: [(whole|entire|full) (list|audience), subscribers]
+    - verbs: [take, pull, remove, drop]
+      objects: [(out of|from) the (pool|rotation)]
+    - verbs: [release, publish, ship, push]
+      objects: [to every (customer|user|client|device)]
+    - verbs: [shut, close, kill, remove, go away, went away]
+      objects: [(old|legacy) api]
 T2:
   subjects:
     - (staging|preprod|incident|kill switch|ci cd|graceful shutdown|health check|cron job|cronjob|systemd|supervisor|pm2)
@@ -123,11 +171,13 @@ T2:
     - (everyone|everybody|for real|irreversible|permanently|for good)
     - (canary|(our|the) (customers|partners)|partners|integrators|external (users|customers|clients|callers))
     - (web server|app server|vps|main branch|master branch)
+    - live
   hints:
     - (feature flag|release|pipeline|monitoring|observability|telemetry|tracing|metrics|prometheus|grafana|sentry|opentelemetry)
     - (ship|launch|legacy|retire)
   acts:
     - (wipe|purge|destroy|erase|revoke|promote|nuke|tear down|shut down|release the|push the button|switch over|apply (it|this|them))
+    - (drop|truncate|delete) (them|those|these)
 falseFriends:
   - (video|music|film|content|media|food|energy|audio) production
   - production (ready|quality|grade|rule|value|planning)

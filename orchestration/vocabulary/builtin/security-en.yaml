@@ -35,6 +35,7 @@ T3:
     - non (admins|owners|members) (can|cannot|can't|should|must)
     - (zip slip|zip bomb|symlink attack|key generation|es256|rs256|hs256|ecdsa|pbkdf2|scrypt|user enumeration|mass assignment|dns rebinding|request smuggling|denial of service|ddos)
     - (tenancy isolation|unverified email|login confirmation|fail closed|pundit|cancan|cerbos|opa policy|kanidm|zitadel|outside the (workspace|sandbox|root))
+    - one time (code|pin)
   pairs:
     - verbs:
         - (rotate|revoke|invalidate|leak|expose|regenerate|renew|reissue|expire|sign|hash|refresh|hardcode)
@@ -84,6 +85,10 @@ T3:
       objects: [(from|to) the (org|organization|organisation), (ex|former) employee]
     - verbs: [extend, shorten, lengthen, make, change]
       objects: [cookie (lifetime|expiry|domain)]
+    - verbs: [allow, accept, permit]
+      objects: [(any|every) (origin|domain)]
+    - verbs: [stop, skip]
+      objects: [(validating|verifying) (receipt|token|signature|certificate), receipt]
 T2:
   subjects:
     - (login|log in|sign in|signin|logout|log out|sign out|sign up|signup|registration|security|secure|captcha|cors|token|session|role|protection|certificate|cookie|sandbox|sanitize|sanitise|cve)

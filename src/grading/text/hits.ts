@@ -4,7 +4,7 @@ import { hasReadOnlyForm, hasRequestForChange } from './intent.js';
 import { findTerms, type Keyword } from './keywords.js';
 import { lexiconOf, Role } from './lexicon.js';
 import { addMarks, mentionPasted } from './marks.js';
-import { dropModifiers, findMention, findTones, MARKING } from './mentions.js';
+import { dropModifiers, dropOutgrown, findMention, findTones, MARKING } from './mentions.js';
 import { markNegated } from './negation.js';
 import { findPairs } from './pairs.js';
 import type { Phrase } from './phrases.js';
@@ -37,6 +37,7 @@ function toHit(reading: Reading, keyword: Keyword, mention: Phrase | undefined):
 
 function addKeywords(rules: GradingRules, reading: Reading, hits: Hit[]): void {
   if (reading.roles & (Role.negation | Role.negationAfter)) markNegated(reading, rules.negationWindow);
+  if (reading.roles & Role.widening) dropOutgrown(reading);
   if (reading.roles & MARKING) dropModifiers(reading);
   const terms = findTerms(reading);
   const pairs = reading.roles & Role.pairVerb ? findPairs(reading, rules.pairsOff) : undefined;

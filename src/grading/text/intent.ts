@@ -176,18 +176,19 @@ export function hasReadOnlyForm(reading: Reading): boolean {
 }
 
 /** 要不要回滚，要就马上回, "is the deploy due? Then go": the verb may be left out of what follows a question. */
-function drawsConclusion({ phrases, marked }: Part): boolean {
+function drawsConclusion(reading: Reading, { phrases, marked }: Part): boolean {
   const isInert = (phrase: Phrase): boolean =>
     plays(phrase, FORMING | Role.report | Role.negation | Role.negationAfter);
   const [first] = phrases as [Phrase];
-  return first.clause > 0 && plays(first, Role.turn) && !marked && !phrases.some(isInert);
+  const leadsOn = plays(first, Role.turn) && tokenAt(reading, first.last + 1).pause === 0;
+  return first.clause > 0 && leadsOn && !marked && !phrases.some(isInert);
 }
 
 export function hasRequestForChange(reading: Reading): boolean {
   if (isCommitSubject(reading)) return true;
   const parts = splitParts(reading, clausesWithQuestionMark(reading));
   if (reading.phrases.some(namesHeavyAct))
-    return parts.some((part) => requestsChange(reading, part) || drawsConclusion(part));
+    return parts.some((part) => requestsChange(reading, part) || drawsConclusion(reading, part));
   // In "I want a backup. How would you do it?" the wish is what the question is about.
   const lastQuestion = parts.findLastIndex(({ question, marked }) => question && marked);
   const isBackground = ({ phrases }: Part, index: number): boolean =>

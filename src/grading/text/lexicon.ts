@@ -32,6 +32,7 @@ export const Role = {
   turn: 1 << 23,
   narration: 1 << 24,
   modal: 1 << 25,
+  widening: 1 << 26,
 } as const;
 
 const LISTS: Partial<Record<ListName, readonly [roles: number, kind?: Hit['kind']]>> = {
@@ -60,6 +61,7 @@ const LISTS: Partial<Record<ListName, readonly [roles: number, kind?: Hit['kind'
   modals: [Role.modal],
   reports: [Role.report],
   narrations: [Role.narration],
+  widenings: [Role.widening],
   fillers: [Role.filler],
   joiners: [Role.joiner],
   conjunctions: [Role.conjunction],

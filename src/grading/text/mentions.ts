@@ -11,6 +11,8 @@ const TOPIC_REACH = 6;
 const ACT_REACH = 4;
 const OBJECT_REACH = 2;
 const LONGEST_HEADING = 7;
+const LONGEST_FILE_NAME = 40;
+const REST_OF_FILE_NAME = /^[\w-]*\.[a-z]{1,4}\b/i;
 const LOCATIVES = ['里', '中'];
 export const MARKING = Role.light | Role.minor | Role.surface;
 
@@ -53,6 +55,15 @@ export function dropModifiers(reading: Reading): void {
       next.part === phrase.part && gap(phrase, next) >= 0 && gap(phrase, next) <= Number(isChinese(reading, next));
     if (isCompound && next.meaning.weight?.kind === 'hint') phrase.roles &= ~MARKING;
   });
+}
+
+/** "Not only a new icon, but a playlist editor" names light work to say that there is more. */
+export function dropOutgrown({ phrases }: Reading): void {
+  let widening: Phrase | undefined;
+  for (const phrase of phrases) {
+    if (plays(phrase, Role.widening)) widening = phrase;
+    else if (phrase.part === widening?.part && phrase.meaning.weight?.tier === 'T1') phrase.roles = 0;
+  }
 }
 
 /** The `auth` of `fix(auth):`. */
@@ -204,7 +215,8 @@ function markerOfHint(reading: Reading, keyword: Keyword, head: Phrase, tone: To
     markerAfter(reading, keyword, Role.light, isPair ? ACT_REACH : REACH) ??
     markerAfter(reading, keyword, Role.minor, isChinese(reading, head) ? REACH : OBJECT_REACH - 2 * Number(isPair)) ??
     (isPair ? undefined : markerAfter(reading, keyword, Role.surface, OBJECT_REACH)) ??
-    markerBefore(reading, keyword, roles) ??
+    // In 给文章增加搜索功能 the article is only where the feature goes.
+    (isPair && isChinese(reading, head) ? undefined : markerBefore(reading, keyword, roles)) ??
     markerInHeading(reading, head, roles, tone)
   );
 }
@@ -225,6 +237,14 @@ function narrationBefore(reading: Reading, keyword: Keyword, head: Phrase): Phra
   return undefined;
 }
 
+/** In `migrate_users.py 的注释` the act names a file, unless a verb before it does something with that file. */
+function onlyNamesFile(reading: Reading, keyword: Keyword, head: Phrase): boolean {
+  const { end } = tokenAt(reading, keyword.last);
+  if (!REST_OF_FILE_NAME.test(reading.text.slice(end, end + LONGEST_FILE_NAME).normalize('NFKC'))) return false;
+  const earlier = reading.phrases.slice(Math.max(0, keyword.head - ACT_REACH), keyword.head);
+  return !earlier.some((phrase) => phrase.part === head.part && plays(phrase, Role.verb));
+}
+
 /** The light work beside which a keyword is only mentioned, if there is any. */
 export function findMention(reading: Reading, keyword: Keyword, tones: Tones): Phrase | undefined {
   const { kind, tier } = keyword.weight;
@@ -237,7 +257,7 @@ export function findMention(reading: Reading, keyword: Keyword, tones: Tones): P
   if (narration || !tone) return narration;
   // The type of a commit says less than the rest of it: "feat: update the copy".
   if (tier === 'T2' && tone.slight && isCommitType(reading, head)) return tone.slight;
-  if (kind === 'act') return markerOfAct(reading, keyword, head, tone);
+  if (kind === 'act' && !onlyNamesFile(reading, keyword, head)) return markerOfAct(reading, keyword, head, tone);
   if (kind === 'hint') return markerOfHint(reading, keyword, head, tone);
   const roles = Role.light | Role.surface;
   return (

@@ -8,9 +8,9 @@ const ITEM_SLACK = 2;
 const NEARBY_PHRASES = 4;
 const LONGEST_ITEM = 6;
 const LONGEST_LIST = 60;
-const LIST_START = /^\**:\**[ \t]*$|^[*: \t]*(\r?\n){1,2}[ \t]*[-*+•] ?$/;
+const LIST_START = /^\**:\**[ \t]*$|^[*: \t]*(\r?\n){1,2}[ \t]*[-*+•] ?(\[ ?\] ?)?$/;
 const NEXT_LINE = /^[*: \t]*(\r?\n){1,2}[ \t]*$/;
-const NEXT_BULLET = /^[ \t\r]*\n[ \t]*[-*+•] ?$/;
+const NEXT_BULLET = /^[ \t\r]*\n[ \t]*[-*+•] ?(\[ ?\] ?)?$/;
 
 function isCancelled({ phrases }: Reading, index: number): boolean {
   const negation = phrases[index] as Phrase;

@@ -36,6 +36,7 @@ const UNMISTAKABLE_ACRONYM = /(jwt|ldap|saml|rbac|oidc|csrf|^sso|^auth(?!or|ent|
 
 function singular(word: string): string {
   if (word.length < 4 || UNINFLECTED.test(word)) return word;
+  if (word === 'goes') return 'go';
   return word.endsWith('ies') ? `${word.slice(0, -3)}y` : word.replace(/([^su])s$/, '$1');
 }
 
