@@ -4,6 +4,7 @@ import { type Client, drained, type Headers, headerOf, type Reply } from './clie
 import { EventGate } from './event-gate.js';
 import { type Exchange, ExchangeError } from './exchange.js';
 import type { Model } from './fleet.js';
+import { inStep } from './in-step.js';
 import { relayedDown } from './provider.js';
 import type { ModelRequest } from './request.js';
 import { EVENT_END, EventFramer, isOnlyPings, Transcript } from './sse.js';
@@ -81,6 +82,7 @@ export class Attempt {
     exchange.setDeadline(firstTokenMs, streamed ? 'first token' : 'answer');
     try {
       await exchange.opened();
+      await inStep();
       if (streamed && exchange.status === 200) await this.#relay();
       else this.#readWhole(await exchange.whole(this.settings.maxBytes));
       exchange.release();

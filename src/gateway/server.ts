@@ -7,6 +7,7 @@ import { Access } from './access.js';
 import { assembleEngine } from './assemble.js';
 import { jsonReply, Refused, refusalReply, send } from './client.js';
 import type { Engine } from './engine.js';
+import { inStep } from './in-step.js';
 import { isLoopback } from './loopback.js';
 import { type Page, pageReply } from './pages.js';
 import { STOPPING } from './refusals.js';
@@ -74,6 +75,7 @@ class Front {
     if (refusal) throw new Refused(refusal);
     const endpoint = method === 'POST' && endpointAt(path);
     const body = endpoint && (await readBody(request, engine.services.attempts.maxBytes));
+    await inStep();
     if (!this.server.listening) throw new Refused(STOPPING);
     if (endpoint && body) return engine.handle({ query: url.slice(path.length), headers, body, ...endpoint }, response);
     if (!isHealth) return send(response, await pageReply(engine, method, path, this.page));
