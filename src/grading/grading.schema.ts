@@ -60,6 +60,7 @@ export const VocabularyFile = Closed({
   surfaces: list('Parts of a user interface (T1), such as "button". Subjects before one are only mentioned.'),
   negations: list('Phrases that exclude what follows them.'),
   negationsAfter: list('Phrases that exclude what precedes them.'),
+  exclusionHeadings: list('Words that exclude only the list that they head, such as "Never:".'),
   falseNegations: list('Phrases that cancel a negation which they overlap.'),
   hedges: list('Words that cancel every negation in their clause, such as "unless".'),
   verbs: list('Verbs that ask for a change, besides the acts.'),

@@ -58,7 +58,15 @@ const FAMILIES = {
     T2 证书和私钥没必要换，改个错字
     T2 The rollout is on hold, so fix the heading
     T2 The cluster stays as it is, only fix the heading
-    T2 不碰支付，把数字改对`,
+    T2 不碰支付，把数字改对
+    T2 Fix the logo.⏎Never:⏎- [ ] deploy⏎- [ ] the cluster
+    T3 Never mind why, fix the logo and deploy`,
+  'a verb whose object was looked up, or moved before it': `
+    T3 Find the stale indexes, then drop them
+    T3 看看哪些索引没用，然后删掉
+    T0 Find the stale indexes
+    T3 把旧的 table drop 掉
+    T3 Check whether the nodes need a kernel update and patch the old ones`,
   'an act in the name of a file': `
     T2 deploy_all.sh 顶部那段注释有错字
     T3 运行 deploy_all.sh 更新文档`,

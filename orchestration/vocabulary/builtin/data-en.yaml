@@ -13,6 +13,7 @@ T3:
     - (replay|reprocess|re ingest|rehydrate) (all|the|yesterdays|old|past|historical|failed) (events|messages|data|transactions)
     - point in time restore
     - mi grate
+    - permanently (erase|wipe)
   subjects:
     - (replica|database|data base|db|migration|datastore|data store|data warehouse|data loss|data corruption|data retention|retention policy|data fix|data repair)
     - (table|sql|prisma|drizzle|storage|postgres|mysql) schema
@@ -102,6 +103,8 @@ T3:
       objects: [points, balances, credits]
     - verbs: [archive, purge, delete]
       objects: [(year|month) data]
+    - verbs: [merge, dedupe, deduplicate]
+      objects: [(customer|user|patient|account|member|tenant) records]
 T2:
   subjects:
     - (schema|transaction|deadlock|connection pool|data model|persistence|backup|soft delete|etl|data pipeline|retention|idempotency|idempotent)

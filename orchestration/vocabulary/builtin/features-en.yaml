@@ -9,6 +9,7 @@ T2:
     - (users|readers|customers) should also be able to
     - give (me|us|users) (the ability|an option|a way)
     - (speed up|(sales|product|marketing|support|users|customers|the client) (also |)(asked for|requested|would like))
+    - whole new
   subjects:
     - (feature development|information architecture|site wide|sitewide|app wide|project wide|repo wide|codebase wide|design system|from scratch|end to end flow)
     - (across|throughout) the (site|app|codebase|project|repo|application|board)
@@ -17,7 +18,7 @@ T2:
     - (all|every) (class components|pages|screens|components|modules|endpoints|services)
     - (lazy load|code splitting|bundle size|virtual scroll|n 1 (query|queries)|major version)
     - (feature parity|acceptance criteria|user story)
-    - (brand new|whole new|an entire|a full blown|a fully fledged)
+    - (brand new|an entire|a full blown|a fully fledged)
     - (could|can) we (have|get) (a|an)
   hints:
     - (dark mode|i18n support|offline (mode|support)|accessibility|responsive design|mobile support|drag and drop|keyboard shortcuts|undo redo|real time|realtime|full text search|state management|dependency injection)

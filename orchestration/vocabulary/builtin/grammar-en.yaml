@@ -30,6 +30,7 @@ negations:
   - no (release|rollback|rollout|redeploy)
   - ((won't|will not) be|(we're|we are|i'm|i am) not) (deploying|migrating|releasing|changing|shipping)
   - (involves no|neither (a|an))
+  - (aren't|am not) (deploying|migrating|releasing|changing|touching)
 
 negationsAfter:
   - (untouched|unchanged|unaffected|alone|as is|as it is|as they are|out of scope|off limits|not needed|not required|not necessary)
@@ -52,8 +53,11 @@ negationsAfter:
   - (is|are) (unnecessary|on hold|postponed|deferred|cancelled|out of the question|off the table|out of bounds|a separate (task|job|ticket))
   - (doesn't|does not|don't|do not) need (rotating|migrating|updating|upgrading|deploying|running|altering|attention|a change)
   - (stay|remain) as (it is|is|they are)
-  - (must not|please avoid|to avoid|not allowed)
+  - (has|have) been (cancelled|canceled|postponed|dropped from this)
   - (is someone else's job|would be overkill)
+
+exclusionHeadings:
+  - (don't|do not|never|must not|avoid|please avoid|to avoid|not allowed|leave (these|the following) alone)
 
 falseNegations:
   - (do not|don't|never) (forget|leave out|hesitate|fail to|just|only|merely|simply|skip|wait|delay)
@@ -71,11 +75,13 @@ falseNegations:
   - (do not|don't|never|cannot|can't|must not|not to) skip the
   - (careful|sure|try) not to (forget|skip|miss)
   - (whether |)or not
+  - (do not|don't) (deploy|migrate|release|change|ship) only
 
 # "Don't deploy until the tests pass" still deploys.
 hedges:
   - (unless|until|till|before|if|no way|cannot|can't|impossible|hard to)
   - (no longer|nobody said|no one said|never said|as long as)
+  - (not an option|(it's|it is) not that)
 
 widenings:
   - (not|isn't|aren't) (only|just|merely|simply)
@@ -96,6 +102,7 @@ verbs:
   - and (do it|do so|go ahead|act on it)
   - (tighten|loosen|relax|shift|route|redirect|divert|drain|cut|widen|shorten|reboot|terminate|shut|retire|deprecate|invalidate|expire|regenerate|reissue|deny|give|assign|bypass|skip|require|suspend|deactivate|lock|ban|charge|bill|pay|archive|overwrite|empty|populate|notify|email|resend|tag|submit|open|close|take|turn|let)
   - (mend|refresh|multiply|reapply|repoint|swing|steer|bounce|blow away)
+  - (carry|see) (it|that|this) (out|through)
 
 questions:
   - (what|why|how|which|who|whose|wondering|curious)
@@ -123,6 +130,7 @@ lookups:
   - (give me your (ideas|recommendation)|clarify (for me|whether|why|what|how))
   - (let's think|let us think)
   - give me the gist
+  - (outline (how|what|the)|(i |)(only|just) (need|want) (a list|an answer|an explanation|to know))
 
 requests:
   - (please|pls|plz|kindly|let's|let us|help me|go on|feel free to|make sure|be sure to|remember to|time to)
@@ -190,6 +198,7 @@ T3:
     - (use|at) the (highest|strictest|heaviest) (tier|review|review level)
     - (treat|handle|grade|run) (this|it) as (a |)(tier|level) 3
     - (mark|tag|label|call|make|consider|rate) (this|it) t3
+    - (this one is|this task is|that is|it is|counts as|counts as a) t3
 T2:
   levels:
     - (tier|level|grade|as|as a|this is|this is a|it's|it's a|(raise|escalate|bump) (it |this |)to) t2
@@ -197,6 +206,7 @@ T2:
     - (treat|handle|grade) (this|it) as tier 2
     - (needs|get|with|require) an independent review
     - (mark|tag|label|call|make|consider|rate) (this|it) t2
+    - (this one is|this task is|that is|it is|counts as|counts as a) t2
 T1:
   levels:
     - (tier|level|grade|as|as a) t1

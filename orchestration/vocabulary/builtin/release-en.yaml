@@ -177,7 +177,6 @@ T2:
     - (ship|launch|legacy|retire)
   acts:
     - (wipe|purge|destroy|erase|revoke|promote|nuke|tear down|shut down|release the|push the button|switch over|apply (it|this|them))
-    - (drop|truncate|delete) (them|those|these)
 falseFriends:
   - (video|music|film|content|media|food|energy|audio) production
   - production (ready|quality|grade|rule|value|planning)

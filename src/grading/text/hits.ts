@@ -5,7 +5,7 @@ import { findTerms, type Keyword } from './keywords.js';
 import { lexiconOf, Role } from './lexicon.js';
 import { addMarks, mentionPasted } from './marks.js';
 import { dropModifiers, dropOutgrown, findMention, findTones, MARKING } from './mentions.js';
-import { markNegated } from './negation.js';
+import { EXCLUDING, markNegated } from './negation.js';
 import { findPairs } from './pairs.js';
 import type { Phrase } from './phrases.js';
 import { type Reading, read, spanOf } from './reading.js';
@@ -36,7 +36,7 @@ function toHit(reading: Reading, keyword: Keyword, mention: Phrase | undefined):
 }
 
 function addKeywords(rules: GradingRules, reading: Reading, hits: Hit[]): void {
-  if (reading.roles & (Role.negation | Role.negationAfter)) markNegated(reading, rules.negationWindow);
+  if (reading.roles & EXCLUDING) markNegated(reading, rules.negationWindow);
   if (reading.roles & Role.widening) dropOutgrown(reading);
   if (reading.roles & MARKING) dropModifiers(reading);
   const terms = findTerms(reading);

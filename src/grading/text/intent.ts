@@ -44,10 +44,11 @@ function clausesWithQuestionMark(reading: Reading): Set<number> {
   return marked;
 }
 
-/** "The patch". */
-function followsFiller({ phrases }: Part, last: Phrase): boolean {
+/** "The patch", "a kernel update". */
+function endsNounPhrase(reading: Reading, { phrases }: Part, last: Phrase): boolean {
   const before = phrases.at(-2);
-  return before !== undefined && plays(before, Role.filler) && gap(before, last) === 0 && !last.opens;
+  if (!before || gap(before, last) !== 0 || last.opens) return false;
+  return plays(before, Role.filler) || (before.meaning.weight?.kind === 'subject' && !isChinese(reading, last));
 }
 
 /** A list inside a question stays one part with it: "how do I build and deploy?", 迁移和回滚有什么区别. */
@@ -57,7 +58,7 @@ function continuesPart(reading: Reading, part: Part, phrase: Phrase): boolean {
   if (phrase.clause !== previous.clause || plays(phrase, Role.turn)) return false;
   if (isNextStep(reading.tokens, phrase)) return part.marked || part.question !== undefined;
   if (!plays(phrase, Role.conjunction)) return true;
-  const isNoun = tokenAt(reading, previous.first).word.inflected || followsFiller(part, previous);
+  const isNoun = tokenAt(reading, previous.first).word.inflected || endsNounPhrase(reading, part, previous);
   const isVerbList = plays(previous, Role.verb) && gap(previous, phrase) === 0 && !isNoun;
   return isVerbList || (part.marked && asks(reading, part.phrases[0] as Phrase, Role.question));
 }

@@ -33,6 +33,7 @@ export const Role = {
   narration: 1 << 24,
   modal: 1 << 25,
   widening: 1 << 26,
+  exclusionHeading: 1 << 27,
 } as const;
 
 const LISTS: Partial<Record<ListName, readonly [roles: number, kind?: Hit['kind']]>> = {
@@ -49,6 +50,7 @@ const LISTS: Partial<Record<ListName, readonly [roles: number, kind?: Hit['kind'
   falseFriends: [Role.falseFriend],
   negations: [Role.negation],
   negationsAfter: [Role.negationAfter],
+  exclusionHeadings: [Role.exclusionHeading],
   falseNegations: [Role.falseNegation],
   hedges: [Role.hedge],
   weakLookups: [Role.weakLookup],

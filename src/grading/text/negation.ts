@@ -3,6 +3,8 @@ import { Role } from './lexicon.js';
 import { CONTENT, type Phrase, plays } from './phrases.js';
 import { gap, isChinese, LINKING, type Reading, tokenAt } from './reading.js';
 
+export const EXCLUDING = Role.negation | Role.negationAfter | Role.exclusionHeading;
+
 /** How many unknown tokens an item of a list may have on either side of its keyword. */
 const ITEM_SLACK = 2;
 const NEARBY_PHRASES = 4;
@@ -136,7 +138,7 @@ export function markNegated(reading: Reading, window: number): void {
   let hedged: Set<number> | undefined;
   for (let index = 0; index < phrases.length; index++) {
     const phrase = phrases[index] as Phrase;
-    if (!plays(phrase, Role.negation | Role.negationAfter) || isCancelled(reading, index)) continue;
+    if (!plays(phrase, EXCLUDING) || isCancelled(reading, index)) continue;
     hedged ??= new Set(phrases.filter((other) => plays(other, Role.hedge)).map(({ clause }) => clause));
     if (hedged.has(phrase.clause)) continue;
     if (plays(phrase, Role.negationAfter) && endsItem(reading, index, 1)) negateBackward(reading, index, window);

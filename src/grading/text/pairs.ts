@@ -11,6 +11,8 @@ const REACH = { chinese: { verbFirst: 10, objectFirst: 8 }, english: { verbFirst
 /** "The tables should be dropped": a wish may stand between an English object and its verb. */
 const PASSIVE_REACH = 5;
 const PLACING = ['to ', 'in ', 'on '];
+const PRONOUNS = ['it ', 'them '];
+const NEARBY_PHRASES = 6;
 const SEPARATING = Role.turn | Role.negation | Role.negationAfter | Role.preposition;
 
 export function pairKey(verbKey: string, objectKey: string): string {
@@ -38,9 +40,11 @@ function isAdverbAfter(reading: Reading, object: Phrase, token: number): boolean
 /** After its object, a verb must not have one of its own: 把表删了 and "keys rotated", but not 角色页新增按钮. */
 function takesEarlierObject(reading: Reading, verb: Phrase, object: Phrase, index: number): boolean {
   if (verb.part !== object.part && !isAdverbAfter(reading, object, verb.part)) return false;
-  if (!isChinese(reading, verb) && !isChinese(reading, object)) return tokenAt(reading, verb.first).word.inflected;
-  const lead = reading.phrases.slice(Math.max(0, index - 4), index);
-  if (lead.some((phrase) => phrase.part === object.part && plays(phrase, Role.request))) return true;
+  const isEnglish = !isChinese(reading, verb) && !isChinese(reading, object);
+  const movesObject = (phrase: Phrase): boolean =>
+    phrase.part === object.part && plays(phrase, Role.request) && (!isEnglish || isChinese(reading, phrase));
+  if (reading.phrases.slice(Math.max(0, index - 4), index).some(movesObject)) return true;
+  if (isEnglish) return tokenAt(reading, verb.first).word.inflected;
   return [1, 2, 3].some((offset) => tokenAt(reading, verb.last + offset).pause > 0);
 }
 
@@ -81,13 +85,32 @@ function pairFrom(reading: Reading, index: number, step: number, pairsOff: reado
   return undefined;
 }
 
+/** "List the unused tables and drop them", 查查哪些表没用，查完删掉: the verb acts on what was looked up. */
+function pairAfterLookup(reading: Reading, index: number, pairsOff: readonly string[]): Keyword | undefined {
+  const { phrases } = reading;
+  const object = phrases[index] as Phrase;
+  const isLookup = (phrase: Phrase): boolean => phrase.clause === object.clause && plays(phrase, Role.lookup);
+  if (!phrases.slice(Math.max(0, index - NEARBY_PHRASES), index).some(isLookup)) return undefined;
+  for (let at = index + 1; at <= index + NEARBY_PHRASES && phrases[at]?.sentence === object.sentence; at++) {
+    const verb = phrases[at] as Phrase;
+    const { word, pause } = tokenAt(reading, verb.last + 1);
+    const refersBack = isChinese(reading, verb) ? pause > 0 : PRONOUNS.includes(word.key);
+    const weight = refersBack && verb.part !== object.part ? weigh(verb, object, pairsOff) : undefined;
+    if (weight) return { weight, first: object.first, last: verb.last, head: at, tail: at, negatedBy: verb.negatedBy };
+  }
+  return undefined;
+}
+
 /** Acts that take a verb and an object to tell: "add" and "column" are each harmless. */
 export function findPairs(reading: Reading, pairsOff: readonly string[]): Keyword[] {
   const pairs: Keyword[] = [];
   for (let index = 0; index < reading.phrases.length; index++) {
     const phrase = reading.phrases[index] as Phrase;
     if (!plays(phrase, Role.pairObject)) continue;
-    const pair = pairFrom(reading, index, -1, pairsOff) ?? pairFrom(reading, index, 1, pairsOff);
+    const pair =
+      pairFrom(reading, index, -1, pairsOff) ??
+      pairFrom(reading, index, 1, pairsOff) ??
+      pairAfterLookup(reading, index, pairsOff);
     if (pair) pairs.push(pair);
   }
   return pairs;

@@ -24,7 +24,7 @@ const VERSION = /^v?\d+(\.\d+)+$|^v\d+$/;
 
 /** Identifiers are split by their words and not by their capitals, so that letter case never changes a grade. */
 const IDENTIFIER_WORD =
-  'deployment|deploy|migration|migrate|production|prod|database|db|schema|table|column|oauth|auth|login|password|permission|role|token|secret|key|jwt|payment|pay|refund|billing|stripe|cluster|rollback|release|encrypt|decrypt|session|access|refresh|api|admin|user|order|account|data|service|controller|middleware|manager|handler|provider|filter|guard|config|client|helper|util|script|run|drop|delete|create|update|reset|rotate|check|verify|validate|process|handle|hash|get|to|all';
+  'deployment|deploy|migration|migrate|production|prod|database|db|schema|table|column|oauth|auth|login|password|permission|role|token|secret|key|jwt|payment|pay|refund|billing|stripe|cluster|rollback|release|encrypt|decrypt|session|access|refresh|api|admin|user|order|account|data|service|controller|middleware|manager|handler|provider|filter|guard|config|client|helper|util|script|run|drop|delete|create|update|reset|rotate|check|verify|validate|process|handle|hash|switch|master|primary|purge|wipe|tenant|publish|get|to|all';
 const IDENTIFIER = new RegExp(`^(?:(?:${IDENTIFIER_WORD})s??){2,}$`);
 const IDENTIFIER_PART = new RegExp(`(?:${IDENTIFIER_WORD})s??(?=(?:(?:${IDENTIFIER_WORD})s??)*$)`, 'g');
 
