@@ -28,12 +28,19 @@ function isUnicodeEscape(json: Buffer, at: number): boolean {
   return json[at + 1] === 0x75;
 }
 
+/** Tests four bytes at once for a control character, a quote or a backslash, by the borrow that each would cause. */
+function arePlain(word: number): boolean {
+  const borrows = (word - 0x20202020) | ((word ^ 0x22222222) - 0x01010101) | ((word ^ 0x5c5c5c5c) - 0x01010101);
+  return (borrows & ~word & 0x80808080) === 0;
+}
+
 /** Strings are checked here, because the long ones may never be parsed. */
-function closingQuote(json: Buffer, opening: number): number {
+function closingQuote(json: Buffer, words: DataView, opening: number): number {
   const { length } = json;
   for (let at = opening + 1; at < length; at++) {
-    const byte = json[at] as number;
-    if (IS_PLAIN[byte] === 1) continue;
+    while (at + 4 < length && arePlain(words.getInt32(at, true))) at += 4;
+    while (at + 1 < length && IS_PLAIN[json[at] as number] === 1) at++;
+    const byte = json[at];
     if (byte === QUOTE) return at;
     if (byte !== BACKSLASH || !(IS_SHORT_ESCAPE[json[at + 1] ?? 0] || isUnicodeEscape(json, at))) break;
     at++;
@@ -49,6 +56,7 @@ export class JsonOutline {
   readonly members: Member[] = [];
 
   constructor(json: Buffer) {
+    const words = new DataView(json.buffer, json.byteOffset, json.length);
     let [depth, keyStart, start] = [0, 0, 0];
     let longStrings: Span[] = [];
     for (let at = 0; at < json.length; at++) {
@@ -57,7 +65,7 @@ export class JsonOutline {
       const bracket = byte | 0x20;
       if (byte === QUOTE) {
         const opening = at;
-        at = closingQuote(json, at);
+        at = closingQuote(json, words, at);
         if (start === 0) keyStart = opening;
         else if (at - opening > LONG_STRING_BYTES) longStrings.push({ start: opening, end: at + 1 });
       } else if (bracket === 0x7b) depth++;

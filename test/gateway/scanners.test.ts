@@ -52,6 +52,17 @@ test('a skimmed body is refused or restored exactly as parsing all of it would',
   );
 });
 
+test('a character at any place in a long string is taken or refused as the parser would', () => {
+  for (let code = 0; code < 0x100; code++) {
+    for (let shift = 0; shift < 8; shift++) {
+      const text = `{"input":"${'x'.repeat(9000 + shift)}${String.fromCharCode(code)}xxxxxxxx"}`;
+      const read = () => new JsonBody(Buffer.from(text));
+      if (jsonOf(text)) expect(read).not.toThrow();
+      else expect(read).toThrow(SyntaxError);
+    }
+  }
+});
+
 function gated(wire, bytes, sizes) {
   const [framer, gate] = [new EventFramer(), new EventGate(wire, {}, { holdAll: false, dropUsage: false })];
   let passed = '';
