@@ -8,7 +8,7 @@ const DEFERRED = '\0deferred:';
 
 /** Parts of Node that are slow to load, each with the one function that these importers use, and most runs never call. */
 const SLOW_BUILTINS: Record<string, { importers: RegExp; uses: string }> = {
-  'node:crypto': { importers: /policy[\\/]hash\.ts$|write-file-atomic/, uses: 'createHash' },
+  'node:crypto': { importers: /write-file-atomic/, uses: 'createHash' },
   'node:child_process': { importers: /commander/, uses: 'spawn' },
 };
 

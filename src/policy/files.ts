@@ -1,26 +1,16 @@
-import { existsSync, readdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { InputError, type Problem } from '../problems.js';
-import { fileError, MEBIBYTE, readText } from '../storage/text.js';
+import { listFolder } from '../storage/folder.js';
+import { MEBIBYTE, readText } from '../storage/text.js';
 import { intendedPlace, kindOfFile, POLICY_FOLDERS } from './layout.js';
 import type { PolicyFile } from './policy.js';
 
 const MAX_FILE_BYTES = MEBIBYTE;
 const MOST_FILES = 20_000;
 
-function listFolder(root: string, folder: string): string[] {
-  if (!existsSync(join(root, folder))) return [];
-  try {
-    const names = readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' });
-    return names.map((name) => `${folder}/${name.replaceAll('\\', '/')}`);
-  } catch (error) {
-    throw fileError(folder, error);
-  }
-}
-
 /** The policy's files in a fixed order. Every hook call runs this, so it loads no glob library. */
 export function readPolicyFiles(root: string): PolicyFile[] {
-  const found = POLICY_FOLDERS.flatMap((folder) => listFolder(root, folder));
+  const found = POLICY_FOLDERS.flatMap((folder) => listFolder(root, folder, { followLinks: true }));
   const misplaced = found.find(intendedPlace);
   if (misplaced) {
     const remedy = `Move it to ${intendedPlace(misplaced)}`;

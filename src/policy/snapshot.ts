@@ -15,7 +15,7 @@ export interface Snapshot {
 }
 
 interface StoredSnapshot extends Snapshot {
-  /** What it was made from. Comparing that takes less time than loading Node's hash functions. */
+  /** What it was made from. Comparing that takes less time than hashing it. */
   source: string;
   /** A time that git does not carry, so that a snapshot which came in a commit cannot stand in for the policy. */
   checkout: number;

@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { fileError } from './text.js';
@@ -11,4 +11,9 @@ export function writeText(path: string, text: string, options: { fsync?: boolean
   } catch (error) {
     throw fileError(path, error);
   }
+}
+
+/** Leaves a file alone that already holds the text. */
+export function updateText(path: string, text: string): void {
+  if (!existsSync(path) || readFileSync(path, 'utf8') !== text) writeText(path, text);
 }

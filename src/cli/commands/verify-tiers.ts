@@ -10,7 +10,7 @@ import { renderSarif } from '../../report/sarif.js';
 import { renderVerification } from '../../report/verification.js';
 import { verifyWorkspace } from '../../storage/verify-workspace.js';
 import { findWorkspace, type Workspace } from '../../storage/workspace.js';
-import { writeText } from '../../storage/write.js';
+import { updateText } from '../../storage/write.js';
 import { compareWithBase, type Verification } from '../../verify-tiers.js';
 import { EXIT, printResult, type ReportOptions, withExamples, withRootAndJson } from '../io.js';
 
@@ -28,7 +28,7 @@ async function verify(workspace: Workspace, base: string | undefined): Promise<V
     base === undefined ? undefined : (await import('../../policy/at-ref.js')).loadPolicyAt(base, workspace);
   const verification = verifyWorkspace(source, workspace);
   // The comparison depends on the ref, so it stays out of the committed report.
-  if (workspace.root !== undefined) writeText(join(workspace.root, REPORT_FILE), toJson(verification));
+  if (workspace.root !== undefined) updateText(join(workspace.root, REPORT_FILE), toJson(verification));
   if (!baseSource) return verification;
   return compareWithBase(verification, { ...source, evidence: readEvidence(workspace.root) }, baseSource);
 }
