@@ -9,7 +9,8 @@ test('colour codes in stderr change no feature', () => {
 
 test.each([
   ['[\n  {"label": "none"}\n]', 'one JSON array'],
-  ['// outcomes\n{"label": "none"}', 'one whole JSON object'],
+  ['# outcomes\n{"label": "none"}', 'one whole JSON object'],
+  ['// outcomes\n{"label": "none"}', 'no comments'],
 ])('a file that is not JSON Lines is told how to become so: %j', (text, remedy) => {
   const { status, stderr } = tiergate(scratch({ 'rows.jsonl': text }), ['recovery', 'train', 'rows.jsonl']);
   expect([status, stderr]).toEqual([2, expect.stringMatching(new RegExp(`^rows.jsonl:1.*\\n.*${remedy}`))]);
