@@ -1,5 +1,5 @@
 const PURE = [
-  '^src/(compose|verify-tiers|emit|tiers|problems|json)\\.ts$',
+  '^src/(compose|verify-tiers|emit|tiers|problems|json|format|statistics)\\.ts$',
   '^src/(grading|planning|invariants|routing)/',
   '^src/(audit|guard|recovery)/[^/]+$',
   '^src/policy/(policy|graph|references|layout|nearest|validate)\\.ts$',

@@ -7,8 +7,8 @@ import { readExamples } from '../src/recovery/files/sources.js';
 import { averageForecast } from '../src/recovery/learner.js';
 import { actionsOf } from '../src/recovery/rows.js';
 import { holdOut } from '../src/recovery/splits.js';
-import { largest } from '../src/recovery/statistics.js';
 import { trainModel } from '../src/recovery/training.js';
+import { largest } from '../src/statistics.js';
 import { heavyTailed, simulate } from '../test/recovery/simulation.js';
 import { ACTIONS, examplesOf } from '../test/recovery/synthetic.js';
 

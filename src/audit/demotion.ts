@@ -5,11 +5,11 @@ import { confirmation, heavyTiers, monotonic } from '../invariants/gates.js';
 import { floors, validRounds } from '../invariants/rounds.js';
 import type { PolicySource } from '../policy/policy.js';
 import type { LevelsFile } from '../policy/policy.schema.js';
+import { sum } from '../statistics.js';
 import { type Gate, type RoundField, TIERS, type Tier, tierRank } from '../tiers.js';
 import type { Evidence } from './evidence.schema.js';
 import { ROUNDS_FIELD } from './fit.js';
 import type { GateVerdict } from './gates.js';
-import { sum } from './run.js';
 
 type Edit = { tier: Tier; gates: Gate[] } | { tier: Tier; field: RoundField; rounds: number };
 

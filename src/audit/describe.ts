@@ -1,3 +1,4 @@
+import { plural } from '../format.js';
 import { SEVERITIES } from '../guard/ledger-entries.js';
 import { isLight } from './evidence.js';
 import type { Catch } from './evidence.schema.js';
@@ -9,10 +10,6 @@ const LONGEST_NAME = 60;
 export function printable(name: string): string {
   const characters = [...name.slice(0, 2 * LONGEST_NAME + 2).replace(/[\p{Cc}\p{Cf}]/gu, ' ')];
   return characters.length > LONGEST_NAME ? `${characters.slice(0, LONGEST_NAME).join('')}…` : characters.join('');
-}
-
-export function plural(count: number, one: string, many = `${one}s`): string {
-  return `${count} ${count === 1 ? one : many}`;
 }
 
 /** `1 high, 2 low`, the most severe first. */

@@ -1,8 +1,9 @@
 import { composeCell } from '../compose.js';
 import type { Policy } from '../policy/policy.js';
+import { sum } from '../statistics.js';
 import { GATES, type Gate, type RoundField, recordOf, type Tier } from '../tiers.js';
 import { estimateTasks } from './overhead.js';
-import { type Run, sum } from './run.js';
+import type { Run } from './run.js';
 
 export const FITS = ['too light', 'too heavy', 'right'] as const;
 export type Fit = (typeof FITS)[number];

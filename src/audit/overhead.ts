@@ -1,6 +1,7 @@
 import type { Policy } from '../policy/policy.js';
+import { sum } from '../statistics.js';
 import type { Tier } from '../tiers.js';
-import { type Run, sum } from './run.js';
+import type { Run } from './run.js';
 
 const MESSAGES_A_TASK = 2;
 

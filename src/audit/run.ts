@@ -1,5 +1,6 @@
 import type { Basis } from '../grading/task.js';
 import { type HostName, SEVERITIES, type Severity } from '../guard/ledger-entries.js';
+import { sum } from '../statistics.js';
 import { GATES, type Gate, recordOf, type Tier } from '../tiers.js';
 import type { Spend } from './spend.js';
 
@@ -101,10 +102,6 @@ export function emptyRun({
 /** How often each of `keys` comes among `values`. */
 export function tally<Key extends string>(keys: readonly Key[], values: readonly unknown[]): Record<Key, number> {
   return recordOf(keys, (key) => values.filter((value) => value === key).length);
-}
-
-export function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
 }
 
 export function totalFindings(holders: readonly { findings: Findings }[]): Findings {

@@ -1,4 +1,5 @@
 import type { Cell } from '../compose.js';
+import { plural } from '../format.js';
 import { isGate } from '../planning/steps.js';
 import { type Gate, lowerTier } from '../tiers.js';
 import { needsConfirmation } from './confirmation.js';
@@ -60,8 +61,7 @@ function whatIsOpen(task: TaskState, gate: Gate): string {
 }
 
 function whySpent({ task, cell }: Step, gate: Gate): string {
-  const allows = (limit: number, noun: string): string =>
-    `${task.tier} allows ${limit} ${noun}${limit === 1 ? '' : 's'}`;
+  const allows = (limit: number, noun: string): string => `${task.tier} allows ${plural(limit, noun)}`;
   const limit = roundLimit(cell, gate);
   if (task.gates[gate].verdict === 'reject') return `the ${gate} rejected the work`;
   return repairsUsedUp(cell, task, gate) && task.gates[gate].started < limit

@@ -1,7 +1,8 @@
-import { describeCatch, describeFindings, plural } from '../audit/describe.js';
+import { describeCatch, describeFindings } from '../audit/describe.js';
 import { addEvidence, catchKey } from '../audit/evidence.js';
 import type { Catch, Evidence } from '../audit/evidence.schema.js';
 import { totalFindings } from '../audit/run.js';
+import { plural } from '../format.js';
 import type { PolicySource } from '../policy/policy.js';
 import { GATES, type Gate } from '../tiers.js';
 import { type Check, examineEach } from './check.js';

@@ -1,8 +1,9 @@
+import { plural } from '../format.js';
 import type { Level } from '../policy/policy.schema.js';
 import type { Gate, ReviewPolicy, Tier } from '../tiers.js';
 
 function atMost(count: number, noun: string): string {
-  return `at most ${count} ${noun}${count === 1 ? '' : 's'}`;
+  return `at most ${plural(count, noun)}`;
 }
 
 const GATE_RULES: Record<Gate, (rounds: ReviewPolicy) => string> = {

@@ -1,6 +1,6 @@
+import { firstWhere } from '../statistics.js';
 import { type Example, replay } from './examples.js';
 import { type Mode, type Planner, stepsFor } from './plans.js';
-import { firstWhere } from './statistics.js';
 
 /** What holds on the calibration rows from this λ up to the next breakpoint's. Costs are USD a failure. */
 export interface Breakpoint {

@@ -1,4 +1,5 @@
 import { InputError } from '../problems.js';
+import { deviation, largest, mean } from '../statistics.js';
 import { breakpointFor, calibrate, cheapestBreakpoint } from './calibration.js';
 import { type Example, type Outcome, replay } from './examples.js';
 import { isFastSlow, type RoutingQuality, routingQuality } from './fast-slow.js';
@@ -6,7 +7,6 @@ import { averageForecast } from './learner.js';
 import { frontier, type Mode, type Planner, planAt, stepsFor } from './plans.js';
 import { budgetRefusal } from './policy.js';
 import { nthSplit, type Split } from './splits.js';
-import { deviation, largest, mean } from './statistics.js';
 import { fitCandidates, type TrainingOptions } from './training.js';
 
 export interface EvaluationOptions extends TrainingOptions {

@@ -1,10 +1,10 @@
+import { firstWhere, mean, sum } from '../statistics.js';
 import type { Example } from './examples.js';
 import { type Features, featuresOf } from './features.js';
 import { fitSuccess } from './learner.js';
 import { type Scaling, scalingOf, toMatrix } from './matrix.js';
 import { multiply, sigmoid } from './regression.js';
 import { nthSplit } from './splits.js';
-import { firstWhere, mean, sum } from './statistics.js';
 
 /** The recovery learner, fitted to what the fast and the slow model did on the same prompts. */
 export interface FastSlowModel {

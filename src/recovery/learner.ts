@@ -1,8 +1,8 @@
+import { mean, sum } from '../statistics.js';
 import type { Example, Situation } from './examples.js';
 import { SLOTS } from './features.js';
 import { type Scaling, scalingOf, toMatrix } from './matrix.js';
 import { fitLinear, fitLogistic, type Matrix, multiply, sigmoid } from './regression.js';
-import { mean, sum } from './statistics.js';
 
 /** For each action, in the model's order: its chance of success and its cost in USD. */
 export interface Forecast {

@@ -1,6 +1,6 @@
+import { deviation, mean, sum } from '../statistics.js';
 import { type Features, MEASURE_SLOTS, SLOTS } from './features.js';
 import type { Matrix } from './regression.js';
-import { deviation, mean, sum } from './statistics.js';
 
 /** For each measure slot, its mean and standard deviation in the training rows. */
 export type Scaling = [mean: number, deviation: number][];

@@ -1,6 +1,6 @@
+import { mean, sum } from '../statistics.js';
 import { type Example, isComplete, type Situation } from './examples.js';
 import { type Forecast, type Forecaster, forecast } from './learner.js';
-import { mean, sum } from './statistics.js';
 
 export type Mode = 'sequential' | 'single-step';
 

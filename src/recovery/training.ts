@@ -1,9 +1,9 @@
 import { InputError } from '../problems.js';
+import { largest, mean } from '../statistics.js';
 import { type Example, isComplete, type Outcome, replay } from './examples.js';
 import { averageForecast, fitWeights, type Weights } from './learner.js';
 import { fitDependence, type Planner, type Step, stepsFor } from './plans.js';
 import { placesOf } from './splits.js';
-import { largest, mean } from './statistics.js';
 
 export interface TrainingOptions {
   seed: number;

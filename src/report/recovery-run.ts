@@ -1,8 +1,9 @@
 import { stripVTControlCharacters } from 'node:util';
+import { usd } from '../format.js';
 import type { BatchReport, TaskReport } from '../run/batch.js';
 import type { Collected } from '../run/collect.js';
 import type { TaskResult } from '../run/task.js';
-import { lines, usd } from './recovery.js';
+import { lines } from './recovery.js';
 
 const MOST_PATHS = 10;
 

@@ -1,4 +1,4 @@
-import { plural } from '../audit/describe.js';
+import { percent, plural, usd } from '../format.js';
 import type { Breakpoint } from '../recovery/calibration.js';
 import type { Evaluation } from '../recovery/evaluation.js';
 import type { RoutingQuality } from '../recovery/fast-slow.js';
@@ -31,14 +31,6 @@ export const BASES: Record<Basis, string> = {
 };
 
 const GUARANTEE = 'The budget bounds the expected mean cost. It promises nothing of one task, nor of the solve rate.';
-
-export function usd(amount: number): string {
-  return `$${amount.toLocaleString('en-US', amount < 1 ? { maximumSignificantDigits: 3 } : { minimumFractionDigits: 2, maximumFractionDigits: 2 })}`;
-}
-
-function percent(share: number): string {
-  return `${(share * 100).toFixed(1)}%`;
-}
 
 export function lines(...parts: (string | false | undefined)[]): string {
   return parts.filter((part) => typeof part === 'string').join('\n');

@@ -1,12 +1,13 @@
-import { listFindings, plural, printable } from '../audit/describe.js';
+import { listFindings, printable } from '../audit/describe.js';
 import type { Deviation } from '../audit/fit.js';
 import type { History } from '../audit/io/history.js';
 import type { Overhead } from '../audit/overhead.js';
-import { groupBy, sum } from '../audit/run.js';
+import { groupBy } from '../audit/run.js';
 import type { JudgedRun, RunsReport, TierSummary } from '../audit/runs.js';
 import { type Spend, tokensOf } from '../audit/spend.js';
+import { plural, usd } from '../format.js';
+import { sum } from '../statistics.js';
 import { colour } from './colour.js';
-import { usd } from './recovery.js';
 import { renderTable } from './table.js';
 
 const RUNS_NAMED = 5;

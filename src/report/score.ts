@@ -1,3 +1,4 @@
+import { percent } from '../format.js';
 import { quote } from '../grading/explain.js';
 import type { MeasureName, Measures, Score, Share } from '../grading/score.js';
 import { TIERS } from '../tiers.js';
@@ -17,12 +18,12 @@ const MEASURE_LABELS: readonly (readonly [MeasureName, string])[] = [
   ['tooHigh', 'too high'],
 ];
 
-function percent({ rate }: Share): string {
-  return rate === null ? '-' : `${(rate * 100).toFixed(1)}%`;
+function formatRate({ rate }: Share): string {
+  return rate === null ? '-' : percent(rate);
 }
 
 export function formatShare(share: Share): string {
-  return share.rate === null ? '-' : `${percent(share)} (${share.count}/${share.total})`;
+  return share.rate === null ? '-' : `${percent(share.rate)} (${share.count}/${share.total})`;
 }
 
 function section(title: string, rows: readonly (readonly string[])[]): string[] {
@@ -33,7 +34,7 @@ function groupRows(groups: Record<string, Measures>): string[][] {
   const rows = Object.entries(groups).map(([name, measures]) => [
     quote(name).slice(1, -1),
     String(measures.exact.total),
-    ...MEASURE_LABELS.map(([measure]) => percent(measures[measure])),
+    ...MEASURE_LABELS.map(([measure]) => formatRate(measures[measure])),
   ]);
   return rows.length > 0 ? [['', 'tasks', ...MEASURE_LABELS.map(([, label]) => label)], ...rows] : [];
 }

@@ -1,3 +1,4 @@
+import { plural } from '../format.js';
 import type { Change } from '../invariants/changes.js';
 import { formatProblem } from '../problems.js';
 import type { CheckResult, Verification } from '../verify-tiers.js';
@@ -21,7 +22,7 @@ function renderChanges(changes: readonly Change[]): string {
 export function summarize({ ok, checks, findings }: Verification): string {
   if (ok) return `All ${checks.length} checks passed.`;
   const failed = checks.filter(({ status }) => status === 'failed').length;
-  return `${failed} of ${checks.length} checks failed, with ${findings.length} finding${findings.length === 1 ? '' : 's'}.`;
+  return `${failed} of ${checks.length} checks failed, with ${plural(findings.length, 'finding')}.`;
 }
 
 export function renderVerification(verification: Verification): string {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { sum } from '../recovery/statistics.js';
+import { sum } from '../statistics.js';
 import { checkpointFolder, claim, removeCheckpoints } from './checkpoints.js';
 import { GuardLink } from './guard-link.js';
 import { Interruption } from './interruption.js';

@@ -1,8 +1,8 @@
+import { usd } from '../format.js';
 import type { Actor } from '../guard/events.js';
 import { modelFor } from '../planning/members.js';
 import { InputError } from '../problems.js';
 import type { Action } from '../recovery/actions.js';
-import { usd } from '../report/recovery.js';
 import type { Gear } from '../tiers.js';
 import { callAgent, type Reply } from './agent.js';
 import { Interruption } from './interruption.js';

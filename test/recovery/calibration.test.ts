@@ -4,8 +4,8 @@ import { breakpointFor, calibrate } from '../../src/recovery/calibration.js';
 import { replay } from '../../src/recovery/examples.js';
 import { candidatePlans, frontier, planAt } from '../../src/recovery/plans.js';
 import { roundedUp } from '../../src/recovery/policy.js';
-import { mean } from '../../src/recovery/statistics.js';
 import { fitCandidates } from '../../src/recovery/training.js';
+import { mean } from '../../src/statistics.js';
 import { heavyTailed, outcomesAt, simulate } from './simulation.js';
 import { ACTIONS, examplesOf, syntheticRows } from './synthetic.js';
 

@@ -1,7 +1,7 @@
 import { breakpointFor, calibrate } from '../../src/recovery/calibration.js';
 import { replay } from '../../src/recovery/examples.js';
 import { planAt, stepsFor } from '../../src/recovery/plans.js';
-import { firstWhere, mean } from '../../src/recovery/statistics.js';
+import { firstWhere, mean } from '../../src/statistics.js';
 import { examplesOf, seededRandom, syntheticRows } from './synthetic.js';
 
 /** Costs from a Pareto law of shape 1.2, which has a mean and no variance. */

@@ -1,6 +1,6 @@
 import type { Audit } from '../../audit/audit.js';
 import type { GateVerdict } from '../../audit/gates.js';
-import { type Run, sum } from '../../audit/run.js';
+import type { Run } from '../../audit/run.js';
 import { type JudgedRun, judgeRuns, type TierSummary } from '../../audit/runs.js';
 import { kindOfFile } from '../../policy/layout.js';
 import type { Policy } from '../../policy/policy.js';
@@ -8,6 +8,7 @@ import type { Calibration } from '../../recovery/calibration.js';
 import type { Evaluation } from '../../recovery/evaluation.js';
 import type { BreakerState } from '../../routing/breaker.js';
 import type { ModelsFile } from '../../routing/models.schema.js';
+import { sum } from '../../statistics.js';
 import type { Verification } from '../../verify-tiers.js';
 import { type BudgetStop, budgetStops } from './budget-stops.js';
 import type { RouterHealth } from './router-health.js';

@@ -1,6 +1,7 @@
 import type { ComponentChild } from 'preact';
+import { percent } from '../../../format.js';
 import type { PageData } from '../data.js';
-import { count, percent, when } from './format.js';
+import { count, when } from './format.js';
 import { badge, el, empty, findingsText, note, type Props, tierTag } from './parts.js';
 import type { Words } from './words/en.js';
 

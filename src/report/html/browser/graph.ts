@@ -1,9 +1,9 @@
 import { type ComponentChild, h } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { type PolicyNode, policyGraph } from '../../../audit/dead.js';
-import { sum } from '../../../audit/run.js';
 import { reachable } from '../../../policy/graph.js';
 import type { Policy } from '../../../policy/policy.js';
+import { mean } from '../../../statistics.js';
 import { el, type Props, place, scroller } from './parts.js';
 
 const COLUMNS = ['strategy', 'domain', 'role', 'suite'] as const;
@@ -26,7 +26,7 @@ function layOut(policy: Policy): { spots: Map<PolicyNode, Spot>; height: number 
   for (const kind of COLUMNS) {
     const pull = ({ uses, usedBy }: PolicyNode): number => {
       const ys = [...usedBy, ...uses].flatMap((neighbour) => spots.get(neighbour)?.y ?? []);
-      return sum(ys) / Math.max(ys.length, 1);
+      return mean(ys);
     };
     const sorted = column(kind)
       .map((node) => ({ node, pull: pull(node) }))

@@ -1,7 +1,7 @@
 import { type ComponentChild, h } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { policyGraph } from '../../../audit/dead.js';
-import { sum } from '../../../audit/run.js';
+import { sum } from '../../../statistics.js';
 import { count } from './format.js';
 import { FIGURES, readingOf } from './health.js';
 import { el, note, type Props, type Tone } from './parts.js';

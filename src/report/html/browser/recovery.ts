@@ -1,10 +1,9 @@
 import { type ComponentChild, h } from 'preact';
 import { useState } from 'preact/hooks';
+import { percent, usd } from '../../../format.js';
 import type { Performance } from '../../../recovery/evaluation.js';
-import { usd } from '../../recovery.js';
 import type { PageData } from '../data.js';
 import { Chart, line, roundAxis, type Scales } from './chart.js';
-import { percent } from './format.js';
 import { el, empty, note, type Props, table } from './parts.js';
 import type { Words } from './words/en.js';
 

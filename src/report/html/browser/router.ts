@@ -1,7 +1,8 @@
 import { type ComponentChild, h } from 'preact';
+import { percent } from '../../../format.js';
 import type { Latency, ModelHealth } from '../router-health.js';
 import { Chart, line, roundAxis, type Scales } from './chart.js';
-import { count, duration, percent, when } from './format.js';
+import { count, duration, when } from './format.js';
 import { BANDS, FIGURES, type Figure, readingOf, shareOf } from './health.js';
 import { badge, bar, el, empty, note, type Props, table } from './parts.js';
 

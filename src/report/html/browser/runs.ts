@@ -1,10 +1,10 @@
 import { type ComponentChild, h } from 'preact';
 import { useState } from 'preact/hooks';
 import { type Deviation, FITS } from '../../../audit/fit.js';
-import { sum } from '../../../audit/run.js';
 import type { TierSummary } from '../../../audit/runs.js';
 import { type Spend, tokensOf } from '../../../audit/spend.js';
-import { usd } from '../../recovery.js';
+import { usd } from '../../../format.js';
+import { sum } from '../../../statistics.js';
 import type { PageRun } from '../data.js';
 import { compact, count, when } from './format.js';
 import { badge, bar, el, empty, findingsText, note, type Props, table, tierTag } from './parts.js';

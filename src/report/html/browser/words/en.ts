@@ -1,4 +1,4 @@
-import { plural } from '../../../../audit/describe.js';
+import { plural } from '../../../../format.js';
 import type { ReviewPolicy } from '../../../../tiers.js';
 import { count } from '../format.js';
 
