@@ -5,6 +5,15 @@ export function toJson(value: unknown): string {
   return `${JSON.stringify(value, null, 2)}\n`;
 }
 
+/** For text that may be torn, or no JSON at all. The value is not checked against its type. */
+export function tryParseJson<Value = unknown>(text: string): Value | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 function complaintOf(text: string): string {
   try {
     JSON.parse(text);

@@ -1,6 +1,7 @@
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import { InputError, type Problem } from '../problems.js';
 import { listFolder } from '../storage/folder.js';
+import { relativePath } from '../storage/paths.js';
 import { MEBIBYTE, readText } from '../storage/text.js';
 import { intendedPlace, kindOfFile, POLICY_FOLDERS } from './layout.js';
 import type { PolicyFile } from './policy.js';
@@ -26,7 +27,7 @@ export function readPolicyFiles(root: string): PolicyFile[] {
 /** Renames a problem's file from the policy root's point of view to that of `folder`. */
 export function seenFrom<Located extends Problem>(folder: string, root: string | undefined, problem: Located): Located {
   if (root === undefined || problem.file === undefined) return problem;
-  return { ...problem, file: relative(folder, join(root, problem.file)).replaceAll('\\', '/') || '.' };
+  return { ...problem, file: relativePath(folder, join(root, problem.file)) || '.' };
 }
 
 /** Runs `read`, so that its errors name files as the user would type them. */

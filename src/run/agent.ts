@@ -1,3 +1,4 @@
+import { tryParseJson } from '../json.js';
 import { InputError } from '../problems.js';
 import { classifyError } from '../routing/faults.js';
 import type { Price } from '../routing/models.schema.js';
@@ -56,14 +57,6 @@ function commandLine(
   return [...words, ...(preset ? PRESETS[preset].args(model, allowance) : [])];
 }
 
-function objectIn(line: string): Record<string, unknown> | undefined {
-  try {
-    return line.startsWith('{') ? JSON.parse(line) : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 function priceOf({ costUsd: reported, usage }: AgentEvent, { model, prices }: AgentCall): number | undefined {
   // Pi names a model as provider/id.
   const id = Object.hasOwn(prices, model) ? model : model.replace(/^[^/]+\//, '');
@@ -97,7 +90,7 @@ export async function callAgent(call: AgentCall): Promise<Reply> {
   let state: AgentEvent['state'] = 'working';
   let cost: number | undefined;
   const readEvent = (line: string): AgentEvent | undefined => {
-    const object = objectIn(line);
+    const object = line.startsWith('{') ? tryParseJson<Record<string, unknown>>(line) : undefined;
     if (preset) return object && preset.read(object as never);
     const reported = object?.costUsd;
     return typeof reported === 'number' && reported >= 0 ? { costUsd: reported } : { answer: `${answer}${line}\n` };

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } 
 import { join } from 'node:path';
 import { InputError } from '../problems.js';
 import { readVersioned, writeVersioned } from '../recovery/files/versioned.js';
+import { namesIn } from '../storage/folder.js';
 import { makeLocalDir } from '../storage/workspace.js';
 import { startOf } from './process-table.js';
 import type { TaskRow } from './run.schema.js';
@@ -41,7 +42,7 @@ export function saveSpec(localDir: string, spec: RunSpec): void {
 /** The run with this id, or else the latest that is unfinished. */
 export function findUnfinished(localDir: string, id?: string): RunSpec | undefined {
   const folder = join(localDir, FOLDER);
-  const [latest] = (existsSync(folder) ? readdirSync(folder) : [])
+  const [latest] = namesIn(folder)
     .filter((name) => id === undefined || name === id)
     .map((name) => join(folder, name, 'run.json'))
     .filter((file) => existsSync(file))

@@ -9,6 +9,7 @@ import { InputError } from '../problems.js';
 import { loadSettings, type Settings } from '../recovery/files/settings.js';
 import { fingerprint } from '../recovery/hash.js';
 import { readJsonl } from '../storage/lines.js';
+import { relativePath } from '../storage/paths.js';
 import type { Workspace } from '../storage/workspace.js';
 import type { Agent } from './agent.js';
 import type { Choices, RunSpec } from './checkpoints.js';
@@ -84,7 +85,7 @@ function keyed({ id: runId, tasks, choices }: RunSpec, { policy, settings }: Run
 
 function policyFilesOf({ root, project }: Workspace): string[] {
   if (root === undefined) return [];
-  return readPolicyFiles(root).map(({ path }) => relative(project, join(root, path)).replaceAll('\\', '/'));
+  return readPolicyFiles(root).map(({ path }) => relativePath(project, join(root, path)));
 }
 
 /** Settles every setting, and refuses a bad one, before anything is started. */

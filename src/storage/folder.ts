@@ -1,6 +1,11 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { fileError } from './text.js';
 
+/** The names in a folder, which need not exist. */
+export function namesIn(folder: string): string[] {
+  return existsSync(folder) ? readdirSync(folder) : [];
+}
+
 /**
  * The paths below `folder`, from `root` and with `/`, in no order. Node's own recursive listing takes three times as
  * long, which a hook would pay on every call, and whether it follows links depends on its version.

@@ -1,4 +1,5 @@
 import { appendFileSync, closeSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
+import { tryParseJson } from '../json.js';
 
 // A value that many processes update, with no lock for a killed one to leave behind. Each update is a line appended
 // to one file, and names the offset at which it expects to land. A line that landed elsewhere lost a race, and one
@@ -30,20 +31,12 @@ function readRange(file: string, start: number, end: number): Buffer {
   }
 }
 
-function parseLine<Value>(bytes: Buffer): Line<Value> | undefined {
-  try {
-    return JSON.parse(bytes.toString());
-  } catch {
-    return undefined;
-  }
-}
-
 function latest<Value>(file: string, version: number, size: number, window = FIRST_WINDOW_BYTES): Value | undefined {
   if (size === 0) return undefined;
   const start = Math.max(size - window, 0);
   let rest = readRange(file, start, size);
   for (let at = rest.lastIndexOf(NEWLINE); at >= 0; at = rest.lastIndexOf(NEWLINE)) {
-    const line = parseLine<Value>(rest.subarray(at));
+    const line = tryParseJson<Line<Value>>(rest.subarray(at).toString());
     if (line?.offset === start + at && line.v === version) return line.value;
     rest = rest.subarray(0, at);
   }

@@ -1,6 +1,7 @@
-import { appendFileSync, existsSync, readdirSync, statSync } from 'node:fs';
+import { appendFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError, type Problem } from '../problems.js';
+import { namesIn } from './folder.js';
 import { readLineBatches } from './lines.js';
 import { MEBIBYTE } from './text.js';
 import { makeLocalDir } from './workspace.js';
@@ -36,8 +37,9 @@ function dayOf(at: number): string {
  * A copy that someone left beside a file has another ending, and is not counted a second time.
  */
 export function ledgerFiles(folder: string, prefix: string, ending = /-\d\d(_\d+)?\.jsonl$/): string[] {
-  const names = existsSync(folder) ? readdirSync(folder) : [];
-  return names.filter((name) => name.startsWith(prefix) && ending.test(name)).sort();
+  return namesIn(folder)
+    .filter((name) => name.startsWith(prefix) && ending.test(name))
+    .sort();
 }
 
 /** Files are never renamed, so writers and readers need no lock. */

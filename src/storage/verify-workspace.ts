@@ -1,8 +1,8 @@
-import { relative } from 'node:path';
 import { readEvidence } from '../audit/io/evidence-file.js';
 import { withUserPaths } from '../policy/files.js';
 import type { PolicySource } from '../policy/policy.js';
 import { type Verification, verifyTiers } from '../verify-tiers.js';
+import { relativePath } from './paths.js';
 import { readEmitted } from './state.js';
 import type { Workspace } from './workspace.js';
 
@@ -10,6 +10,6 @@ import type { Workspace } from './workspace.js';
 export function verifyWorkspace(source: PolicySource, { root, project }: Workspace): Verification {
   const stored = root === undefined ? undefined : readEmitted(root);
   const evidence = readEvidence(root);
-  const folder = root && relative(project, root).replaceAll('\\', '/');
+  const folder = root && relativePath(project, root);
   return withUserPaths(root, () => verifyTiers(source, { stored, evidence, folder }));
 }

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, posix, resolve } from 'node:path';
 import glob from 'fast-glob';
 import { validateTeam } from '../../generated/team.js';
-import { parseJson } from '../../json.js';
+import { parseJson, tryParseJson } from '../../json.js';
 import type { Policy } from '../../policy/policy.js';
 import { validated } from '../../policy/validate.js';
 import { InputError } from '../../problems.js';
@@ -74,11 +74,7 @@ function asTeam(data: unknown, file: string): Team {
 }
 
 function isMessage(text: string): boolean {
-  try {
-    return JSON.parse(text).constructor === Object;
-  } catch {
-    return false;
-  }
+  return tryParseJson(text)?.constructor === Object;
 }
 
 /** Most inboxes are small, and a stream for each takes several times as long as reading it whole. */

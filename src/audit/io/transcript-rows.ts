@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs';
+import { tryParseJson } from '../../json.js';
 import { readLineBatches } from '../../storage/lines.js';
 
 /** The rows of a transcript that mention usage. Hosts delete old transcripts and leave half-written lines. */
@@ -6,17 +7,9 @@ export async function* readUsageRows<Row>(file: string): AsyncGenerator<Row> {
   if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return;
   for await (const batch of readLineBatches(file)) {
     for (const { bytes } of batch) {
-      const row = bytes.includes('"usage"') && parseRow<Row>(bytes.toString().trim());
+      const row = bytes.includes('"usage"') && tryParseJson<Row>(bytes.toString().trim());
       if (row) yield row;
     }
-  }
-}
-
-function parseRow<Row>(text: string): Row | undefined {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
   }
 }
 

@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { POLICY_FOLDERS } from '../../policy/layout.js';
+import { within } from '../../storage/paths.js';
 import type { Workspace } from '../../storage/workspace.js';
 import type { Place } from '../events.js';
 
@@ -31,11 +32,6 @@ function realPath(path: string, hops = 0): string {
   const inFolder = existsSync(folder) && statSync(folder).isDirectory();
   const isLink = hops < MOST_LINKS && inFolder && lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
   return isLink ? realPath(resolve(folder, readlinkSync(path)), hops + 1) : join(folder, basename(path));
-}
-
-function within(folder: string, path: string): string | undefined {
-  const inner = relative(folder, path).replaceAll('\\', '/');
-  return inner === '..' || inner.startsWith('../') || isAbsolute(inner) ? undefined : inner || '.';
 }
 
 /** Temporary files, devices, and the plans and notes that Claude Code keeps for itself. */

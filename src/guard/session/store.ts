@@ -1,5 +1,6 @@
-import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { namesIn } from '../../storage/folder.js';
 import { readJournal, updateJournal } from '../../storage/journal.js';
 import { makeLocalDir } from '../../storage/workspace.js';
 import type { GuardEntry } from '../ledger-entries.js';
@@ -35,7 +36,7 @@ export function updateSession<Result>(
 
 function sessionFiles(localDir: string): { file: string; changed: number }[] {
   const folder = join(localDir, FOLDER);
-  return (existsSync(folder) ? readdirSync(folder) : []).map((name) => {
+  return namesIn(folder).map((name) => {
     const file = join(folder, name);
     return { file, changed: statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0 };
   });

@@ -1,4 +1,3 @@
-import { existsSync, readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
@@ -6,6 +5,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import { compose } from '../../compose.js';
 import type { Policy } from '../../policy/policy.js';
 import { InputError } from '../../problems.js';
+import { namesIn } from '../../storage/folder.js';
 import { fieldsOf, textOf } from '../fields.js';
 import { editOf, readSettings } from '../install/files.js';
 import type { Installer, Site, Wanted } from '../install/installer.js';
@@ -26,9 +26,7 @@ function patchFile({ profile, user }: Site): string {
   const shared = join(home, PATCH_FILE);
   if (user || /\bid: *["']?agent-teams\b/.test(readSettings(shared) ?? '')) return shared;
   const profiles = join(home, 'profiles');
-  const present = existsSync(profiles)
-    ? readdirSync(profiles).filter((name) => !/^(?:\.|node_modules$)/.test(name))
-    : [];
+  const present = namesIn(profiles).filter((name) => !/^(?:\.|node_modules$)/.test(name));
   return join(profiles, profile ?? (present.length === 1 ? String(present[0]) : USUAL_PROFILE), PATCH_FILE);
 }
 

@@ -1,6 +1,6 @@
-import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseJson } from '../../json.js';
+import { namesIn } from '../../storage/folder.js';
 import { MEBIBYTE, readText } from '../../storage/text.js';
 import { type Fields, fieldsOf, listOf } from '../fields.js';
 
@@ -15,9 +15,7 @@ function readTeam(file: string): Fields {
 
 /** The tasks of the captain's live team. AgentTeams adds repairs and reviews to them that no tool call shows. */
 export function teamTasks(stateDir: string, captain: string): Fields[] {
-  const teams = (existsSync(stateDir) ? readdirSync(stateDir) : []).map((name) =>
-    readTeam(join(stateDir, name, 'team.json')),
-  );
+  const teams = namesIn(stateDir).map((name) => readTeam(join(stateDir, name, 'team.json')));
   return listOf(teams.find(({ captainSessionId }) => captainSessionId === captain)?.tasks);
 }
 

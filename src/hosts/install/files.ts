@@ -1,7 +1,8 @@
-import { existsSync, readdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
+import { readdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { diffLines } from 'diff';
 import { InputError } from '../../problems.js';
+import { namesIn } from '../../storage/folder.js';
 import { MEBIBYTE, readTextIfPresent } from '../../storage/text.js';
 import { writeText } from '../../storage/write.js';
 import { type EmittedFile, GENERATED_NOTE } from '../emitted.js';
@@ -42,7 +43,7 @@ export function editOf(file: string, change: (text: string | undefined) => strin
 /** Makes the `tiergate*` files of a folder exactly `wanted`. A file without `mark` is the user's, and is left alone. */
 export function ownFileEdits(folder: string, wanted: readonly EmittedFile[], mark = GENERATED_NOTE): FileEdit[] {
   const texts = new Map(wanted.map(({ path, text }) => [basename(path), text]));
-  const present = existsSync(folder) ? readdirSync(folder).filter((name) => /^tiergate.*\.\w+$/.test(name)) : [];
+  const present = namesIn(folder).filter((name) => /^tiergate.*\.\w+$/.test(name));
   return [...new Set([...present, ...texts.keys()])].sort().map((name) => {
     const file = join(folder, name);
     return editOf(file, (text) => {
