@@ -54,7 +54,7 @@ function readStored(localDir: string): StoredSnapshot | undefined {
 async function store(localDir: string, snapshot: StoredSnapshot): Promise<void> {
   const { writeText } = await import('../storage/write.js');
   try {
-    writeText(join(makeLocalDir(localDir), SNAPSHOT_FILE), JSON.stringify(snapshot), { fsync: false });
+    writeText(join(makeLocalDir(localDir), SNAPSHOT_FILE), JSON.stringify(snapshot), { fsync: false, own: true });
   } catch {
     // It is only a cache: a read-only policy folder is parsed each time.
   }

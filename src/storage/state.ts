@@ -18,6 +18,6 @@ export function readEmitted(root: string): EmittedFile[] {
 export function mendDrift(root: string, drift: readonly Drift[]): void {
   for (const { path, fresh } of drift) {
     if (fresh === undefined) rmSync(join(root, path));
-    else writeText(join(root, path), fresh);
+    else writeText(join(root, path), fresh, { own: true });
   }
 }

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { POLICY_FOLDER } from '../policy/layout.js';
 import { InputError } from '../problems.js';
+import { removeLink } from './links.js';
 
 export { POLICY_FOLDER };
 
@@ -49,6 +50,10 @@ export function findWorkspace({ root: named, cwd = process.cwd() }: WorkspaceOpt
 /** Creates a folder of local state, which keeps itself out of git, and returns its path. */
 export function makeLocalDir(localDir: string, ...parts: string[]): string {
   const folder = join(localDir, ...parts);
-  if (mkdirSync(folder, { recursive: true })) writeFileSync(join(localDir, '.gitignore'), '*\n');
+  if (mkdirSync(folder, { recursive: true })) {
+    const ignore = join(localDir, '.gitignore');
+    removeLink(ignore);
+    writeFileSync(ignore, '*\n');
+  }
   return folder;
 }

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { removeLink } from '../../storage/links.js';
 import { makeLocalDir } from '../../storage/workspace.js';
 import type { Calibration } from '../calibration.js';
 import type { Evaluation } from '../evaluation.js';
@@ -37,8 +38,11 @@ export function writeStored<Kind extends keyof Stored>(
   value: Stored[Kind],
   out?: string,
 ): string {
-  if (out === undefined) makeLocalDir(localDir, 'recovery');
   const file = out ?? storedPath(localDir, kind);
+  if (out === undefined) {
+    makeLocalDir(localDir, 'recovery');
+    removeLink(file);
+  }
   writeVersioned(file, kind, value);
   return file;
 }
