@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { scratch, writeFiles } from '../support/cli.js';
+import { scratch, tiergate, writeFiles } from '../support/cli.js';
 import { piEnv, runPi } from '../support/pi.js';
 import { gatewayWith } from './harness.js';
 
@@ -14,7 +14,12 @@ const APIS = {
 function envFor(url, wire) {
   const baseUrl = wire === 'anthropic' ? url : `${url}/v1`;
   const env = piEnv({ baseUrl });
-  const tiergate = { baseUrl, api: APIS[wire], apiKey: 'unused', models: [{ id: 'auto' }] };
+  const tiergate = {
+    baseUrl,
+    api: APIS[wire],
+    apiKey: 'unused',
+    models: ['auto', 'fast', 'slow'].map((id) => ({ id })),
+  };
   writeFiles(env.PI_CODING_AGENT_DIR, {
     'models.json': JSON.stringify({ providers: { tiergate } }),
     'settings.json': JSON.stringify({ retry: { baseDelayMs: 1 } }),
@@ -64,3 +69,20 @@ test.each(Object.keys(APIS))(
     expect(entries.flatMap((entry) => entry.faults ?? []).map(({ fault }) => fault)).toEqual(faults);
   },
 );
+
+test.each([
+  ['Fix the typo', 'T1', []],
+  ['Add an export feature', 'T2', ['big']],
+])("the guard's own messages do not raise the gateway's grade: %s", async (prompt, tier, reviewers) => {
+  const { mock, url, calls } = await gatewayWith();
+  mock.script('small', append('one'));
+  mock.script('big', { text: ['- [low] notes:1: deploy the database migration to production\nVERDICT: pass'] });
+  const cwd = scratch({ '.git/HEAD': '' });
+  expect(tiergate(cwd, ['install', 'pi']).status).toBe(0);
+  const run = await runPi(cwd, ['--model', 'tiergate/auto', '-p', prompt], envFor(url, 'openai-chat'));
+  expect(run.status).toBe(0);
+  const entries = await calls();
+  const isLead = ({ task }) => task === entries[0].task;
+  expect(new Set(entries.filter(isLead).map((call) => `${call.tier} ${call.gear}`))).toEqual(new Set([`${tier} fast`]));
+  expect(entries.filter((call) => !isLead(call)).map(({ model }) => model.split('/')[1])).toEqual(reviewers);
+});

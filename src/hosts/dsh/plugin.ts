@@ -10,6 +10,7 @@ import { gateOfTask } from '../../guard/wording.js';
 import type { Policy } from '../../policy/policy.js';
 import { findWorkspace } from '../../storage/workspace.js';
 import { TIERS } from '../../tiers.js';
+import { aside } from '../aside.js';
 import { contentText, type Fields, fieldsOf, textOf } from '../fields.js';
 import { eventOfCall, reportOfUpdate, SUBAGENT_TOOLS } from './calls.js';
 import { profileName, selectedDomains } from './profiles.js';
@@ -32,7 +33,12 @@ export interface Config {
 /** DSH shows the user `summary`, and gives the model the text. */
 function message(text: string, notice = text): Message {
   const source = { kind: 'tiergate', form: 'notice', summary: notice.slice(0, 120) };
-  return { id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source } as unknown as Message;
+  return {
+    id: randomUUID(),
+    role: 'user',
+    content: [{ type: 'text', text: aside(text) }],
+    source,
+  } as unknown as Message;
 }
 
 function lastMessageOf({ session }: Agent): string {

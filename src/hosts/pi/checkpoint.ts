@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { ContextEvent, ExtensionAPI, ExtensionContext } from '@mariozechner/pi-coding-agent';
 import type { Session } from '../../guard/session/session.js';
+import { aside } from '../aside.js';
 import { contentText } from '../fields.js';
 import { type Brief, dueGate, runGates } from './gates.js';
 
@@ -54,7 +55,7 @@ export class Checkpoints {
     if (reached && !this.results.has(reached)) {
       [this.queued, this.worked] = [false, false];
       const result = await runGates(session, this.brief, ctx);
-      this.results.set(reached, `Tiergate: ${result}`);
+      this.results.set(reached, aside(`Tiergate: ${result}`));
       ctx.ui.notify(`Tiergate: ${result}`);
     } else if (this.worked && !this.queued && (await dueGate(session))) {
       this.queued = true;

@@ -4,6 +4,7 @@ import { askPerson, submitAsking } from '../../guard/session/ask.js';
 import { joinedSession, MEMBER_VARIABLE, memberEnv } from '../../guard/session/membership.js';
 import { type Session, type Submitted, submit } from '../../guard/session/session.js';
 import { findWorkspace } from '../../storage/workspace.js';
+import { aside } from '../aside.js';
 import { contentText } from '../fields.js';
 import { Checkpoints } from './checkpoint.js';
 import { freezeRequirements } from './gates.js';
@@ -126,7 +127,9 @@ class PiGuard {
       this.denials = 0;
       const { briefing } = await submit(this.session(ctx), { kind: 'recap' });
       // A message of its own, as a system prompt that changed with each tier would empty the provider's cache.
-      return briefing ? { message: { customType: 'tiergate-rules', content: briefing, display: false } } : undefined;
+      return briefing
+        ? { message: { customType: 'tiergate-rules', content: aside(briefing), display: false } }
+        : undefined;
     });
     pi.on('tool_call', async ({ toolName, toolCallId, input }, ctx) => {
       const event = eventOfCall(toolName, toolCallId, { ...input });
