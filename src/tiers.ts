@@ -29,6 +29,10 @@ export function tierRank(tier: Tier): number {
   return TIERS.indexOf(tier);
 }
 
+export function isLight(tier: Tier): boolean {
+  return tier === 'T0' || tier === 'T1';
+}
+
 export function higherTier(a: Tier, b: Tier): Tier {
   return a >= b ? a : b;
 }

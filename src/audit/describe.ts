@@ -1,6 +1,6 @@
 import { plural } from '../format.js';
 import { SEVERITIES } from '../guard/ledger-entries.js';
-import { isLight } from './evidence.js';
+import { isLight } from '../tiers.js';
 import type { Catch } from './evidence.schema.js';
 import { countFindings, type Findings } from './run.js';
 

@@ -1,12 +1,7 @@
 import type { Policy } from '../policy/policy.js';
-import { GATES, type Gate, TIERS, type Tier } from '../tiers.js';
+import { GATES, type Gate, isLight, TIERS, type Tier } from '../tiers.js';
 import type { Catch, Evidence } from './evidence.schema.js';
 import { isCatch, type Run } from './run.js';
-
-/** A catch in a light tier suggests that the task was under-graded, not that the tier needs a gate. */
-export function isLight(tier: Tier): boolean {
-  return tier === 'T0' || tier === 'T1';
-}
 
 export function catchKey({ run, runStartedAt, task }: Catch): string {
   return `${run}\0${runStartedAt}\0${task}`;
@@ -37,6 +32,7 @@ export function addEvidence(saved: Evidence | undefined, policy: Policy, runs: r
     if (byKey.size === 0) continue;
     const hasGate = (tier: Tier): boolean => tiers.includes(tier) || policy.levels.tiers[tier].gates.includes(gate);
     gates[gate] = {
+      // A catch in a light tier suggests that the task was under-graded, not that the tier needs a gate.
       tiers: TIERS.filter((tier) => !isLight(tier) && hasGate(tier)),
       catches: [...byKey]
         .sort(([a, first], [b, second]) => first.at - second.at || (a < b ? -1 : 1))

@@ -1,5 +1,4 @@
-import { GATES, type Gate, TIERS, type Tier } from '../tiers.js';
-import { isLight } from './evidence.js';
+import { GATES, type Gate, isLight, TIERS, type Tier } from '../tiers.js';
 import type { Catch, Evidence } from './evidence.schema.js';
 import { type Findings, type Run, totalFindings } from './run.js';
 

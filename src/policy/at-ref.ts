@@ -4,8 +4,8 @@ import { EVIDENCE_FILE, type SourceWithEvidence } from '../invariants/evidence.j
 import { InputError } from '../problems.js';
 import { git, resolveCommit } from '../storage/git.js';
 import { decodeText } from '../storage/text.js';
-import { POLICY_FOLDER, type Workspace } from '../storage/workspace.js';
-import { kindOfFile } from './layout.js';
+import type { Workspace } from '../storage/workspace.js';
+import { kindOfFile, POLICY_FOLDER } from './layout.js';
 import { loadUncheckedPolicy, parseWithDefaults } from './load.js';
 import type { PolicyFile } from './policy.js';
 

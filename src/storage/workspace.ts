@@ -4,8 +4,6 @@ import { POLICY_FOLDER } from '../policy/layout.js';
 import { InputError } from '../problems.js';
 import { removeLink } from './links.js';
 
-export { POLICY_FOLDER };
-
 export interface Workspace {
   /** The folder that holds `orchestration/levels.yaml`; absent when the built-in policy applies. */
   root?: string;

@@ -1,9 +1,10 @@
 import { lstatSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
+import { POLICY_FOLDER } from '../../policy/layout.js';
 import { starterFiles } from '../../policy/starter.js';
 import { fileError } from '../../storage/text.js';
-import { findWorkspace, POLICY_FOLDER } from '../../storage/workspace.js';
+import { findWorkspace } from '../../storage/workspace.js';
 import { writeText } from '../../storage/write.js';
 import { printResult, type ReportOptions, withExamples } from '../io.js';
 

@@ -1,5 +1,5 @@
 import type { Policy } from '../../policy/policy.js';
-import type { Tier } from '../../tiers.js';
+import { isLight, type Tier } from '../../tiers.js';
 import { PolicyFault } from '../policy-fault.js';
 
 export const MOST_PROFILES = 16;
@@ -8,7 +8,7 @@ export const HEAVY_TIERS = ['T2', 'T3'] as const;
 
 /** T0 and T1 share one profile, which lets seven domains fit the host's limit. */
 export function profileName(domain: string, tier: Tier): string {
-  return tier === 'T0' || tier === 'T1' ? LIGHT_PROFILE : `${domain}-${tier.toLowerCase()}`;
+  return isLight(tier) ? LIGHT_PROFILE : `${domain}-${tier.toLowerCase()}`;
 }
 
 export function selectedDomains({ levels, domains }: Policy): string[] {

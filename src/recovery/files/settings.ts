@@ -1,9 +1,10 @@
 import { join, relative } from 'node:path';
 import { validateRecoveryFile } from '../../generated/recovery.js';
+import { POLICY_FOLDER } from '../../policy/layout.js';
 import { parseYaml } from '../../policy/yaml.js';
 import { InputError } from '../../problems.js';
 import { MEBIBYTE, readTextIfPresent } from '../../storage/text.js';
-import { POLICY_FOLDER, type Workspace } from '../../storage/workspace.js';
+import type { Workspace } from '../../storage/workspace.js';
 import { type Action, type Actions, BUILT_IN_ACTIONS, MOST_ACTIONS } from '../actions.js';
 import type { RecoveryFile } from '../recovery.schema.js';
 import { actionName } from '../rows.js';
