@@ -76,6 +76,10 @@ function describeSettings({ policy: { levels, grading, models, domains, roles } 
     ['targets.dsh.domains', levels.targets.dsh.domains],
     ...Object.entries(levels.targets.dsh.tools).map(([name, tools]) => [`targets.dsh.tools.${name}`, tools] as const),
     ...TIERS.map((tier) => [`work of ${tier}`, levels.tiers[tier].work] as const),
+    ...TIERS.map((tier) => {
+      const { floor } = levels.tiers[tier];
+      return [`floor of ${tier}`, floor && formatRounds(floor)] as const;
+    }),
     ...GEARS.map(
       (gear) => [`${gear} models`, models.gears[gear].map(({ provider, model }) => `${provider}/${model}`)] as const,
     ),

@@ -146,6 +146,13 @@ function explain(error: SchemaError, locate: Locate): Problem {
       const cause = params.pattern === '\\S' ? `${name} is blank` : `${name} cannot be ${quote(data)}`;
       return { ...locate(path), cause, remedy: typedWithWidePunctuation(data) ?? error.parentSchema?.description };
     }
+    case 'maxItems':
+      return {
+        ...locate(path),
+        cause: `${name} has ${(data as unknown[]).length} items; the limit is ${params.limit}`,
+      };
+    case 'maxLength':
+      return { ...locate(path), cause: `${name} is longer than the limit of ${params.limit} characters` };
     default:
       return { ...locate(path), cause: `${name} ${error.message}, found ${quote(data)}` };
   }

@@ -29,19 +29,23 @@ export async function* readLineBatches(path: string): AsyncGenerator<Line[]> {
   let pending: Buffer[] = [];
   let pendingBytes = 0;
   let line = 0;
+  const checkLength = (bytes: number): void => {
+    if (bytes > MAX_LINE_BYTES) throw tooLarge({ file: shownName(path), line: line + 1 }, MAX_LINE_BYTES);
+  };
   try {
     for await (const chunk of (path === '-' ? process.stdin : createReadStream(path)) as AsyncIterable<Buffer>) {
       const batch: Line[] = [];
       let start = 0;
       for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
         const tail = chunk.subarray(start, end);
+        checkLength(pendingBytes + tail.length);
         batch.push({ line: ++line, bytes: pendingBytes > 0 ? Buffer.concat([...pending, tail]) : tail });
         [pending, pendingBytes, start] = [[], 0, end + 1];
       }
       if (batch.length > 0) yield batch;
       pending.push(chunk.subarray(start));
       pendingBytes += chunk.length - start;
-      if (pendingBytes > MAX_LINE_BYTES) throw tooLarge({ file: shownName(path), line: line + 1 }, MAX_LINE_BYTES);
+      checkLength(pendingBytes);
     }
   } catch (error) {
     throw fileError(shownName(path), error);

@@ -57,7 +57,10 @@ test('--base refuses a lowered floor, even if the folder moves', () => {
   const { folder, run, path, edit } = committedProject();
   edit(LEVELS, set('tiers.T3.floor.codeMaxRounds', 1));
   expect(run('verify-tiers').status).toBe(0);
-  expect(run('verify-tiers', '--base', 'main', '--json').json.findings).toMatchObject([{ check: 'base-floors' }]);
+  expect(run('verify-tiers', '--base', 'main', '--json').json).toMatchObject({
+    findings: [{ check: 'base-floors' }],
+    changes: [{ name: 'floor of T3', before: '"1/2/2/1"', after: '"1/2/1/1"' }],
+  });
   renameSync(path(''), join(folder, '策略 v2'));
   expect(run('verify-tiers', '--base', 'main', '--root', '策略 v2').status).toBe(1);
 });
