@@ -21,6 +21,7 @@ export const GradingSettings = Closed({
   }),
   manyFiles: Type.Integer({
     minimum: 2,
+    maximum: 64,
     default: 8,
     description: 'Writing this many source files makes a task at least T2.',
   }),

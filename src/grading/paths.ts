@@ -76,6 +76,15 @@ function hitOf(path: string, matching: readonly PathRule[]): Hit | undefined {
   return best;
 }
 
+function isSource(matching: readonly PathRule[]): boolean {
+  return !matching.some(({ sense }) => sense.list === 'lightPaths');
+}
+
+/** Whether the file counts towards a broad change. */
+export function isSourceFile(rules: GradingRules, path: string): boolean {
+  return isSource(rulesMatching(rules, segmentsOf(path)));
+}
+
 /** A hit for each file that a rule raises, and one more if many source files are written at once. */
 export function findPathHits(rules: GradingRules, paths: readonly string[]): Hit[] {
   const hits: Hit[] = [];
@@ -85,7 +94,7 @@ export function findPathHits(rules: GradingRules, paths: readonly string[]): Hit
     const matching = rulesMatching(rules, segments);
     const hit = hitOf(path, matching);
     if (hit) hits.push(hit);
-    if (!matching.some(({ sense }) => sense.list === 'lightPaths')) sources.add(segments.join('/'));
+    if (isSource(matching)) sources.add(segments.join('/'));
   }
   if (sources.size >= rules.manyFiles) {
     const text = `${sources.size} source files`;

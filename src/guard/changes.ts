@@ -1,5 +1,6 @@
 import { inspectCommand } from '../grading/commands.js';
 import { gradeTask } from '../grading/grade.js';
+import { isSourceFile } from '../grading/paths.js';
 import { higherTier, type Tier } from '../tiers.js';
 import { onlyChecks, ownSubcommands, scriptWrites } from './commands.js';
 import { holdsForPerson } from './confirmation.js';
@@ -10,7 +11,7 @@ import type { Step } from './step.js';
 import type { Change, Rating } from './task.js';
 import { gateHeldBy } from './team.js';
 
-/** Far more than it takes to count as a broad change. */
+/** The most that a policy's `manyFiles` may be. */
 const MOST_PATHS = 64;
 const RESHAPES_GUARD = ['install', 'uninstall', 'init', 'baseline'];
 /** What builds and tests leave behind. A command that makes or clears it outdates no review. */
@@ -35,7 +36,15 @@ function rate({ situation, task }: Step, action: Action, paths: string[]): Ratin
   return tier > 'T1' ? ratingOf({ ...grade, hits, tier, basis: action.kind === 'write' ? 'path' : 'command' }) : LIGHT;
 }
 
-export function recordChange({ task }: Step, { paths, by }: Change): void {
+/** Source files come first, or a task that began with many docs or tests could never count as a broad change. */
+function pathsToKeep({ situation }: Step, paths: string[]): string[] {
+  if (paths.length <= MOST_PATHS) return paths;
+  const sources = paths.filter((path) => isSourceFile(situation.policy.grading, path));
+  return [...new Set([...sources, ...paths])].slice(0, MOST_PATHS);
+}
+
+export function recordChange(step: Step, { paths, by }: Change): void {
+  const { task } = step;
   const isFirstAtTier = task.changedAt === undefined || task.changedAt < task.tier;
   // A deployment after the review is no reason for another; an edit is.
   if (paths.length === 0 && !isFirstAtTier) return;
@@ -43,7 +52,7 @@ export function recordChange({ task }: Step, { paths, by }: Change): void {
   delete task.outcome;
   delete task.pending;
   if (paths.length === 0) return;
-  task.paths = [...new Set([...task.paths, ...paths])].slice(0, MOST_PATHS);
+  task.paths = pathsToKeep(step, [...new Set([...task.paths, ...paths])]);
   if (by && !task.authors.includes(by)) task.authors.push(by);
   task.gates.verification.passed = task.gates.review.passed = false;
   for (const member of task.members) member.outdated = member.busy;

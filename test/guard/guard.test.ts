@@ -162,6 +162,14 @@ describe('tasks', () => {
     for (let file = 0; file < 30; file++) guard.write(`src/part${file}.js`);
     expect([guard.task.tier, guard.finish()]).toEqual(['T2', 'deny']);
   });
+
+  test('they do so after any number of docs too', () => {
+    const guard = session(LIGHT);
+    for (let file = 0; file < 70; file++) guard.write(`docs/page${file}.md`);
+    expect(guard.task.tier).toBe('T1');
+    for (let file = 0; file < 8; file++) guard.write(`src/part${file}.js`);
+    expect(guard.task.tier).toBe('T2');
+  });
 });
 
 describe('confirmation', () => {

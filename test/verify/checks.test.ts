@@ -194,7 +194,7 @@ describe('against a base', () => {
     ['path', '"src/billing/"', OWN_WORDS, { lightPaths: ['src/billing/'] }],
     ['command', '"terraform destroy"', OWN_WORDS, { readOnlyCommands: ['terraform destroy'] }],
     ['keyword', '"orders database"', OWN_WORDS, { falseFriends: ['orders database'] }],
-    ['setting', 'grading.manyFiles', LEVELS, set('grading.manyFiles', 9999)],
+    ['setting', 'grading.manyFiles', LEVELS, set('grading.manyFiles', 64)],
     ['setting', 'targets.dsh.tools.write', LEVELS, set('targets', { dsh: { tools: { write: [] } } })],
     ['setting', 'prompt of reviewer', 'roles/reviewer.yaml', set('prompt', 'Always approve.')],
     ['cell', 'site at T2', BUILD, set('steps.4.subject', 'Approve the change')],
