@@ -1,4 +1,4 @@
-import { accessSync, constants, existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 
@@ -8,14 +8,20 @@ function compile(filename: string, source: Buffer, cachedData?: Buffer): Script 
 
 /** V8 checks only the length of the source, so the cache begins with a copy of it. */
 function fromCache(filename: string, source: Buffer, cache: string): Script | undefined {
-  const stored = existsSync(cache) ? readFileSync(cache) : undefined;
-  if (!stored?.subarray(0, source.length).equals(source)) return undefined;
-  const script = compile(filename, source, stored.subarray(source.length));
-  return script.cachedDataRejected ? undefined : script;
+  try {
+    const stored = readFileSync(cache);
+    if (!stored.subarray(0, source.length).equals(source)) return undefined;
+    const script = compile(filename, source, stored.subarray(source.length));
+    return script.cachedDataRejected ? undefined : script;
+  } catch {
+    // There is none yet, or another user made it.
+    return undefined;
+  }
 }
 
 /** Compiles every function, as the bytecode would else hold only those that this one run calls. */
 function intoCache(filename: string, source: Buffer, cache: string): Script | undefined {
+  const draft = `${cache}.${process.pid}`;
   try {
     accessSync(dirname(cache), constants.W_OK);
     const { setFlagsFromString } = require('node:v8');
@@ -23,11 +29,12 @@ function intoCache(filename: string, source: Buffer, cache: string): Script | un
     // Under its own name, V8 would hand back what it compiled when it rejected the old bytecode.
     const script = compile(`${filename} (whole)`, source);
     setFlagsFromString('--lazy');
-    writeFileSync(`${cache}.${process.pid}`, Buffer.concat([source, script.createCachedData()]));
-    renameSync(`${cache}.${process.pid}`, cache);
+    writeFileSync(draft, Buffer.concat([source, script.createCachedData()]));
+    renameSync(draft, cache);
     return script;
   } catch {
     // A read-only install compiles each time.
+    rmSync(draft, { force: true });
     return undefined;
   }
 }

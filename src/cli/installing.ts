@@ -1,10 +1,10 @@
-import { isAbsolute, relative } from 'node:path';
 import { Argument, type Command } from 'commander';
 import { HOSTS, type HostName } from '../guard/ledger-entries.js';
 import { applyEdit } from '../hosts/install/files.js';
 import type { SiteOptions } from '../hosts/install/hosts.js';
 import type { FileEdit } from '../hosts/install/installer.js';
 import { colourDiff, unifiedDiff } from '../report/diff.js';
+import { within } from '../storage/paths.js';
 import { printResult } from './io.js';
 
 const SECRET =
@@ -29,8 +29,7 @@ export function withInstallOptions(command: Command): Command {
 }
 
 function shownPath(file: string): string {
-  const inner = relative('', file);
-  return (inner.startsWith('..') || isAbsolute(inner) ? file : inner).replaceAll('\\', '/');
+  return within('', file) ?? file.replaceAll('\\', '/');
 }
 
 /** The lines round a change are the user's own, and hosts keep keys in their settings. */

@@ -1,5 +1,14 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, existsSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { emptyEnv, REPO, scratch, tiergate } from '../support/cli.js';
@@ -44,4 +53,11 @@ test('bytecode that was cut short is made again', () => {
   truncateSync(cache(), cut);
   expect(call()).toBe(first);
   expect(statSync(cache()).size).toBeGreaterThan(cut);
+});
+
+test('bytecode that can be neither read nor replaced stops no call, and leaves nothing behind', () => {
+  const { folder, call, cache } = freshHook();
+  mkdirSync(cache());
+  expect(call()).toContain('Tiergate: T1');
+  expect(readdirSync(join(folder, 'cli')).filter((name) => !/\.(cjs|cache)$/.test(name))).toEqual([]);
 });

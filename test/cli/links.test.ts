@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { makeLocalDir } from '../../src/storage/workspace.js';
-import { scratch } from '../support/cli.js';
+import { scratch, tiergate } from '../support/cli.js';
 import { project } from '../support/policy.js';
 
 test.each([
@@ -27,4 +27,11 @@ test('the same holds for the .gitignore of the local state', () => {
   makeLocalDir(join(folder, 'local'), 'ledger');
   const texts = ['notes.txt', 'local/.gitignore'].map((file) => readFileSync(join(folder, file), 'utf8'));
   expect(texts).toEqual(['mine', '*\n']);
+});
+
+test("the same holds for the report's default file", () => {
+  const folder = scratch({ 'notes.txt': 'mine' });
+  symlinkSync('notes.txt', join(folder, 'tiergate-report.html'));
+  expect(tiergate(folder, ['report']).status).toBe(0);
+  expect(readFileSync(join(folder, 'notes.txt'), 'utf8')).toBe('mine');
 });

@@ -1,4 +1,4 @@
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import { type Command, Option } from 'commander';
 import { type Composition, compose } from '../../compose.js';
 import { COMPOSED_FILE, type Drift, emitFiles, findDrift, targetsIn } from '../../emit.js';
@@ -8,6 +8,7 @@ import { TARGET_NAMES, type Target } from '../../hosts/targets.js';
 import { withUserPaths } from '../../policy/files.js';
 import { loadPolicy } from '../../policy/load.js';
 import { renderComposition } from '../../report/composition.js';
+import { relativePath } from '../../storage/paths.js';
 import { mendDrift, readEmitted } from '../../storage/state.js';
 import { findWorkspace } from '../../storage/workspace.js';
 import { EXIT, printNote, printResult, type ReportOptions, withExamples, withRootAndJson } from '../io.js';
@@ -47,7 +48,7 @@ async function run(options: ComposeOptions): Promise<void> {
   if (root === undefined) return printOnly(composition, files, options);
 
   const drift = findDrift(files, stored);
-  const shown = drift.map((file) => ({ ...file, path: relative('', join(root, file.path)).replaceAll('\\', '/') }));
+  const shown = drift.map((file) => ({ ...file, path: relativePath('', join(root, file.path)) }));
   if (options.check) return printDrift(composition, shown, options);
   mendDrift(root, drift);
   printResult(composition, options, renderComposition);

@@ -72,7 +72,7 @@ async function run(options: PageOptions): Promise<void> {
   if (out === '-') {
     process.stdout.write(page);
   } else {
-    writeText(out, page);
+    writeText(out, page, { own: options.out === undefined });
     printNote(`Wrote ${out}`);
   }
 }

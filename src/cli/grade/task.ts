@@ -1,5 +1,6 @@
-import { isAbsolute, relative } from 'node:path';
+import { isAbsolute } from 'node:path';
 import type { Task } from '../../grading/task.js';
+import { within } from '../../storage/paths.js';
 
 export function isEmptyTask({ text, paths = [], commands = [] }: Task): boolean {
   return [text, ...paths, ...commands].every((part) => part.trim() === '');
@@ -7,8 +8,7 @@ export function isEmptyTask({ text, paths = [], commands = [] }: Task): boolean 
 
 /** The folders above a project say nothing about its files, so an absolute path inside it loses them. */
 export function fromProject(project: string, path: string): string {
-  const inside = isAbsolute(path) ? relative(project, path) : path;
-  return inside.startsWith('..') ? path : inside;
+  return (isAbsolute(path) && within(project, path)) || path;
 }
 
 export function withinProject<Each extends Task>(project: string, task: Each): Each {
