@@ -1,3 +1,4 @@
+import { aside } from '../aside.js';
 import { type Cell, composeCell } from '../compose.js';
 import { isGate } from '../planning/steps.js';
 import { resolved } from '../policy/policy.js';
@@ -31,8 +32,7 @@ export function taskText({ task }: Job, { requirements }: Pick<Brief, 'requireme
 
 export function authorPrompt(job: Job, brief: Brief, ...more: (string | undefined)[]): string {
   const { policy } = job.run;
-  return paragraphs(
-    taskText(job, brief),
+  const instructions = paragraphs(
     brief.tier === 'T0'
       ? 'Change nothing.'
       : `Work in the current folder and leave your changes there. This command must then pass: ${job.task.check}`,
@@ -40,4 +40,5 @@ export function authorPrompt(job: Job, brief: Brief, ...more: (string | undefine
     resolved(policy.domains, job.task.domain).guidance,
     ...more,
   );
+  return paragraphs(taskText(job, brief), aside(instructions));
 }

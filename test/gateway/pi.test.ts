@@ -79,8 +79,10 @@ test.each([
   mock.script('big', { text: ['- [low] notes:1: deploy the database migration to production\nVERDICT: pass'] });
   const cwd = scratch({ '.git/HEAD': '' });
   expect(tiergate(cwd, ['install', 'pi']).status).toBe(0);
-  const run = await runPi(cwd, ['--model', 'tiergate/auto', '-p', prompt], envFor(url, 'openai-chat'));
-  expect(run.status).toBe(0);
+  const env = envFor(url, 'openai-chat');
+  const pi = (...args) => runPi(cwd, ['--model', 'tiergate/auto', ...args], env);
+  expect((await pi('-p', prompt)).status).toBe(0);
+  expect((await pi('--continue', '-p', 'Thanks')).status).toBe(0);
   const entries = await calls();
   const isLead = ({ task }) => task === entries[0].task;
   expect(new Set(entries.filter(isLead).map((call) => `${call.tier} ${call.gear}`))).toEqual(new Set([`${tier} fast`]));

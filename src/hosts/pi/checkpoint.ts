@@ -1,13 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import type { ContextEvent, ExtensionAPI, ExtensionContext } from '@mariozechner/pi-coding-agent';
+import { aside } from '../../aside.js';
 import type { Session } from '../../guard/session/session.js';
-import { aside } from '../aside.js';
 import { contentText } from '../fields.js';
 import { type Brief, dueGate, runGates } from './gates.js';
 
 type Messages = ContextEvent['messages'];
 
 const TYPE = 'tiergate-check';
+const PLACEHOLDER = 'Tiergate: the independent check of this change.';
 const LONGEST_REQUEST = 20_000;
 
 function checkpointId(message: Messages[number] | undefined): string | undefined {
@@ -55,19 +56,19 @@ export class Checkpoints {
     if (reached && !this.results.has(reached)) {
       [this.queued, this.worked] = [false, false];
       const result = await runGates(session, this.brief, ctx);
-      this.results.set(reached, aside(`Tiergate: ${result}`));
+      this.results.set(reached, `Tiergate: ${result}`);
       ctx.ui.notify(`Tiergate: ${result}`);
     } else if (this.worked && !this.queued && (await dueGate(session))) {
       this.queued = true;
-      const content = 'Tiergate: the independent check of this change.';
       this.pi.sendMessage(
-        { customType: TYPE, content, display: true, details: randomUUID() },
+        { customType: TYPE, content: PLACEHOLDER, display: true, details: randomUUID() },
         { deliverAs: 'followUp' },
       );
     }
     return messages.map((message) => {
-      const content = this.results.get(checkpointId(message) ?? '');
-      return content ? { ...message, content } : message;
+      const id = checkpointId(message);
+      // A resumed session has lost the results.
+      return id ? { ...message, content: aside(this.results.get(id) ?? PLACEHOLDER) } : message;
     }) as Messages;
   }
 }

@@ -1,10 +1,10 @@
 import type { ExtensionAPI, ExtensionContext } from '@mariozechner/pi-coding-agent';
+import { aside } from '../../aside.js';
 import type { Decision, GuardEvent } from '../../guard/events.js';
 import { askPerson, submitAsking } from '../../guard/session/ask.js';
 import { joinedSession, MEMBER_VARIABLE, memberEnv } from '../../guard/session/membership.js';
 import { type Session, type Submitted, submit } from '../../guard/session/session.js';
 import { findWorkspace } from '../../storage/workspace.js';
-import { aside } from '../aside.js';
 import { contentText } from '../fields.js';
 import { Checkpoints } from './checkpoint.js';
 import { freezeRequirements } from './gates.js';
