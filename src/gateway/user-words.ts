@@ -1,7 +1,8 @@
 /** Hosts put their own context into user messages, inside these tags. */
 const HOST_TAG =
-  /<(system-reminder|environment_context|environment_details|user_instructions|INSTRUCTIONS|local-command-(?:stdout|stderr|caveat)|bash-std(?:out|err)|task-notification|user_shell_command|turn_aborted|subagent_notification|tool_response|tool_result)>/g;
-const HOST_MESSAGE = /^\s*(# AGENTS\.md instructions|Attached image\(s\) from tool result)[^\n]*/;
+  /<(system-reminder|environment_context|environment_details|user_instructions|INSTRUCTIONS|local-command-(?:stdout|stderr|caveat)|bash-std(?:out|err)|task-notification|user_shell_command|turn_aborted|subagent_notification|tool_response|tool_result|hook_prompt)(?: hook_run_id=[^<>]{1,1000})?>/g;
+const HOST_MESSAGE =
+  /^\s*(?:(?:# AGENTS\.md instructions|Attached image\(s\) from tool result).*|Stop hook feedback:\s*(?:\[.*\]:)?)/;
 
 function withoutHostTags(text: string): string {
   const unclosed = new Set<string>();

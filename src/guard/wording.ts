@@ -86,7 +86,7 @@ export function dropsTask(text: string): boolean {
 
 /** Hosts that do not say who wrote a turn wrap their own in a tag. */
 export function isMachineTurn(text: string): boolean {
-  return /^\s*(?:<(?:[a-z]+[-_](?:notification|message|reminder)|hook_prompt)\b|Tiergate: |Stop hook feedback)/.test(
+  return /^\s*(?:<(?:[a-z]+[-_](?:notification|message|reminder)|hook_prompt)\b|(?:<INSTRUCTIONS>\s)?Tiergate: |Stop hook feedback)/.test(
     text,
   );
 }

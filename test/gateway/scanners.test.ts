@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { aside } from '../../src/aside.js';
 import { EventGate } from '../../src/gateway/event-gate.js';
 import { JsonBody } from '../../src/gateway/json-body.js';
 import { EventFramer } from '../../src/gateway/sse.js';
@@ -159,6 +160,8 @@ test.each([
   ['<system-reminder>deploy</system-reminder>\nFix it <system-reminder>x</system-reminder>', 'Fix it'],
   ['<environment_context><cwd>/prod</cwd></environment_context>', ''],
   ['<system-reminder> deploy it', '<system-reminder> deploy it'],
+  ['<hook_prompt hook_run_id="stop:1">Tiergate: a review is owed</hook_prompt>', ''],
+  [`Stop hook feedback:\n[node tiergate/dist/cli.cjs hook claude-code]: ${aside('Tiergate: owed')}\nDeploy`, 'Deploy'],
   ['Fix <div>the page</div>', 'Fix <div>the page</div>'],
 ])("the user's words in %j are %j", (text, words) => {
   expect(userWords(text)).toBe(words);

@@ -57,7 +57,12 @@ test.each([
   ],
   [
     isMachineTurn,
-    ['<task-notification>done</task-notification>', '<hook_prompt id="1">go on', 'Tiergate: review'],
+    [
+      '<task-notification>done</task-notification>',
+      '<hook_prompt id="1">go on',
+      'Tiergate: review',
+      '<INSTRUCTIONS>\nTiergate: review',
+    ],
     ['<div> is not closed', 'hello'],
   ],
   [

@@ -127,7 +127,7 @@ describe('claude-code', () => {
     hook.tool('Edit', { file_path: 'cart.js' });
     expect(hook.send('Stop', {})).toEqual({
       decision: 'block',
-      reason: expect.stringContaining('"tiergate-reviewer"'),
+      reason: expect.stringMatching(/^<INSTRUCTIONS>.*"tiergate-reviewer".*<\/INSTRUCTIONS>$/s),
     });
     const input = { subagent_type: 'general-purpose', description: 'Review the cart', prompt: 'p', model: 'haiku' };
     expect(hook.tool('Agent', input)).toEqual({

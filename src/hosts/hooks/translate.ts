@@ -1,3 +1,4 @@
+import { aside } from '../../aside.js';
 import type { Decision, GuardEvent, PromptEvent } from '../../guard/events.js';
 import { parseReport } from '../../guard/review.js';
 import { isMachineTurn } from '../../guard/wording.js';
@@ -50,7 +51,8 @@ function specificOutput(
   updatedInput?: Fields,
 ): HookOutput {
   if (hookEventName === 'Stop' || hookEventName === 'SubagentStop') {
-    return objection ? { decision: 'block', reason: objection.reason } : {};
+    // The host hands this to the model as a user turn.
+    return objection ? { decision: 'block', reason: aside(objection.reason) } : {};
   }
   if (hookEventName === 'PreToolUse' && objection) {
     return {
