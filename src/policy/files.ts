@@ -25,7 +25,11 @@ export function readPolicyFiles(root: string): PolicyFile[] {
 }
 
 /** Renames a problem's file from the policy root's point of view to that of `folder`. */
-export function seenFrom<Located extends Problem>(folder: string, root: string | undefined, problem: Located): Located {
+export function seenFrom<Located extends Pick<Problem, 'file'>>(
+  folder: string,
+  root: string | undefined,
+  problem: Located,
+): Located {
   if (root === undefined || problem.file === undefined) return problem;
   return { ...problem, file: relativePath(folder, join(root, problem.file)) || '.' };
 }

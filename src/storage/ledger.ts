@@ -1,5 +1,6 @@
 import { appendFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { tryParseJson } from '../json.js';
 import { InputError, type Problem } from '../problems.js';
 import { namesIn } from './folder.js';
 import { readLineBatches } from './lines.js';
@@ -65,12 +66,8 @@ export function appendLedger<Entry extends LedgerEntry>(
 }
 
 function parseEntry<Entry extends LedgerEntry>(text: string): Entry | undefined {
-  try {
-    const entry = JSON.parse(text);
-    return entry.v === LEDGER_VERSION && typeof entry.at === 'number' && entry.at <= LAST_DATE ? entry : undefined;
-  } catch {
-    return undefined;
-  }
+  const entry = tryParseJson<Entry & { v?: unknown }>(text);
+  return entry?.v === LEDGER_VERSION && typeof entry.at === 'number' && entry.at <= LAST_DATE ? entry : undefined;
 }
 
 /** Damaged lines are reported once for the file, as there may be any number of them. */

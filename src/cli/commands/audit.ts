@@ -24,7 +24,7 @@ interface AuditOptions extends ReportOptions, PeriodOptions {
 
 /** A file under the policy root, as the user would type it. */
 function shown(root: string | undefined, file: string): string {
-  return seenFrom(process.cwd(), root, { file, cause: '' }).file;
+  return seenFrom(process.cwd(), root, { file }).file;
 }
 
 function saveEvidence(root: string | undefined, { evidence }: Audit): void {

@@ -1,8 +1,8 @@
-import { join, relative } from 'node:path';
 import type { Command } from 'commander';
 import type { HostName } from '../../guard/ledger-entries.js';
 import { INSTALLERS, pendingEdits, siteOf } from '../../hosts/install/hosts.js';
 import { withPlaces } from '../../hosts/policy-fault.js';
+import { seenFrom } from '../../policy/files.js';
 import { loadPolicy } from '../../policy/load.js';
 import type { KeyPath } from '../../policy/validate.js';
 import { InputError, type Position } from '../../problems.js';
@@ -19,10 +19,7 @@ function install(host: HostName, options: InstallOptions & { watch?: boolean }):
   }
   const source = loadPolicy(site.workspace);
   const wanted = { policy: source.policy, watch: options.watch ?? false };
-  const locate = (path: KeyPath): Position => {
-    const place = source.locate(path);
-    return { ...place, file: relative('', join(site.workspace.root ?? '', place.file)) };
-  };
+  const locate = (path: KeyPath): Position => seenFrom(process.cwd(), site.workspace.root, source.locate(path));
   const edits = withPlaces({ locate }, () => pendingEdits(host, site, wanted));
   applyAndShow(host, edits, options, 'Already installed; nothing changed.');
   if (options.dryRun || edits.length === 0) return;

@@ -39,6 +39,7 @@ async function gather(options: PageOptions): Promise<PageData> {
   const { root, project, localDir } = workspace;
   const { runs: dir = recordsOf(project), since } = options;
   const source = loadComposable(workspace);
+  const evidence = readEvidence(root);
   const health = new HealthTally();
   const { runs, damaged } = await readHistoryAloud(source.policy, {
     dir,
@@ -52,8 +53,8 @@ async function gather(options: PageOptions): Promise<PageData> {
     madeAt: Date.now(),
     since,
     policy: source.policy,
-    verification: verifyWorkspace(source, workspace),
-    audit: auditPolicy(source, { runs, evidence: readEvidence(root), since }),
+    verification: verifyWorkspace({ ...source, evidence }, workspace),
+    audit: auditPolicy(source, { runs, evidence, since }),
     records: runs,
     skipped: damaged.length,
     router: health.result(),

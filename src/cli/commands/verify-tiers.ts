@@ -23,14 +23,13 @@ interface VerifyTiersOptions extends ReportOptions {
 }
 
 async function verify(workspace: Workspace, base: string | undefined): Promise<Verification> {
-  const source = loadUncheckedPolicy(workspace);
+  const source = { ...loadUncheckedPolicy(workspace), evidence: readEvidence(workspace.root) };
   const baseSource =
     base === undefined ? undefined : (await import('../../policy/at-ref.js')).loadPolicyAt(base, workspace);
   const verification = verifyWorkspace(source, workspace);
   // The comparison depends on the ref, so it stays out of the committed report.
   if (workspace.root !== undefined) updateText(join(workspace.root, REPORT_FILE), toJson(verification));
-  if (!baseSource) return verification;
-  return compareWithBase(verification, { ...source, evidence: readEvidence(workspace.root) }, baseSource);
+  return baseSource ? compareWithBase(verification, source, baseSource) : verification;
 }
 
 /** So that CI also annotates a file that does not load. */
