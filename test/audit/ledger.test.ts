@@ -92,6 +92,13 @@ describe("the guard's ledger", () => {
     ]);
   });
 
+  test('the ledgers of several machines, each copied to a folder of its own, are all counted', () => {
+    const dir = scratch();
+    for (const machine of ['web1', 'web2'])
+      appendLedger(join(dir, machine, 'state/local'), 'gateway', [gatewayCall({ task: 'a' })]);
+    expect(tiergate(scratch(), ['runs', dir, '--json']).json.runs).toMatchObject([{ spend: { calls: 2 } }]);
+  });
+
   test('a task that was cut off is marked, and totals cover the runs that are not listed', async () => {
     const local = scratch();
     guardTask(local, { task: 'cut-off', tier: 'T3', at: START + 5000 });
