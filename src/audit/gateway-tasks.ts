@@ -1,7 +1,7 @@
 import type { CallEntry } from '../gateway/ledger-entries.js';
+import { addSpend, type Spend, spendOf } from '../routing/spend.js';
 import { higherTier, type Tier } from '../tiers.js';
 import { emptyRun, type Run } from './run.js';
-import { addSpend, type Spend, spendOf } from './spend.js';
 
 const MOST_APART = 5000;
 

@@ -1,9 +1,9 @@
 import type { CallEntry } from '../gateway/ledger-entries.js';
+import { addSpend, type Spend, spendOf, type TranscriptCall, tokensOf } from '../routing/spend.js';
 import type { Usage } from '../routing/usage.js';
 import { GEARS } from '../tiers.js';
 import { GatewayTasks } from './gateway-tasks.js';
 import { groupBy, type Run } from './run.js';
-import { addSpend, spendOf, type TranscriptCall, tokensOf } from './spend.js';
 
 /** How far apart the gateway and a host may stamp the end of one call. */
 const SAME_CALL_MS = 30_000;
@@ -58,9 +58,9 @@ export class Meter {
   }
 
   /** Counts the calls that only a transcript holds, and returns the tasks that only the gateway saw. */
-  finish(priceOf: (call: TranscriptCall) => number | undefined): Run[] {
+  finish(price: (call: TranscriptCall) => Spend | undefined): Run[] {
     for (const calls of this.byPeriod.values()) {
-      for (const call of calls) call.run.spend = addSpend(call.run.spend, spendOf({ ...call, usd: priceOf(call) }));
+      for (const call of calls) call.run.spend = addSpend(call.run.spend, price(call));
     }
     return this.gatewayOnly.runs();
   }

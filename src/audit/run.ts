@@ -1,8 +1,8 @@
 import type { Basis } from '../grading/task.js';
 import { type HostName, SEVERITIES, type Severity } from '../guard/ledger-entries.js';
+import type { Spend } from '../routing/spend.js';
 import { sum } from '../statistics.js';
 import { GATES, type Gate, recordOf, type Tier } from '../tiers.js';
-import type { Spend } from './spend.js';
 
 export type Findings = Readonly<Record<Severity, number>>;
 

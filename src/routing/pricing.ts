@@ -1,6 +1,7 @@
 import { calcPrice, type ModelPrice } from '@pydantic/genai-prices';
 import type { Price } from './models.schema.js';
-import type { Usage } from './usage.js';
+import { type Spend, spendOf } from './spend.js';
+import { NO_USAGE, type Usage } from './usage.js';
 
 const MILLION = 1e6;
 const MINUTE_MS = 60_000;
@@ -53,6 +54,23 @@ export function costUsd(
   const written = (cacheWrite - cacheWriteHourly) * writing + cacheWriteHourly * (price.cacheWriteHourly ?? writing);
   const cached = cacheRead * (price.cacheRead ?? price.input) + written;
   return (input * price.input + output * price.output + cached) / MILLION;
+}
+
+/** What is known of one call, or of several that an agent reported as one. */
+export interface UnpricedCall {
+  model: string;
+  at: number;
+  usage?: Usage;
+  /** What the host itself reckoned. */
+  usd?: number;
+}
+
+/** The user's own price comes first, then the host's figure, then the list price. */
+export function priceCall({ model, at, usage, usd }: UnpricedCall, prices: Readonly<Record<string, Price>>): Spend {
+  // Some hosts name a model as provider/id.
+  const id = Object.hasOwn(prices, model) ? model : model.replace(/^[^/]+\//, '');
+  const trustsHost = !usage || (usd !== undefined && !Object.hasOwn(prices, id));
+  return spendOf({ usage: usage ?? NO_USAGE, usd: trustsHost ? usd : costUsd(usage, id, prices, at) });
 }
 
 /** The context window of a well-known model. */

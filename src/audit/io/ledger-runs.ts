@@ -4,11 +4,11 @@ import type { GuardEntry } from '../../guard/ledger-entries.js';
 import { readClaudeCodeCalls } from '../../hosts/claude-code/transcript.js';
 import { readPiCalls } from '../../hosts/pi/transcript.js';
 import type { Policy } from '../../policy/policy.js';
+import { type TranscriptCall, tokensOf } from '../../routing/spend.js';
 import { type LedgerQuery, readLedger } from '../../storage/ledger.js';
 import { type GuardedTask, GuardedTasks } from '../guard-runs.js';
 import type { Meter } from '../meter.js';
 import type { Run } from '../run.js';
-import { type TranscriptCall, tokensOf } from '../spend.js';
 import { type OnDamage, reportDamage } from './damage.js';
 
 const TRANSCRIPT_READERS: Partial<Record<Run['source'], (file: string) => Promise<TranscriptCall[]>>> = {
@@ -87,7 +87,5 @@ export async function meterTasks(
       }
     }
   }
-  return meter.finish(({ usage, model, at, usd }) =>
-    usd === undefined || Object.hasOwn(prices, model) ? pricing?.costUsd(usage, model, prices, at) : usd,
-  );
+  return meter.finish((call) => pricing?.priceCall(call, prices));
 }

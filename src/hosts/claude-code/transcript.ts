@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import glob from 'fast-glob';
 import { asCount, readUsageRows } from '../../audit/io/transcript-rows.js';
-import { type TranscriptCall, tokensOf } from '../../audit/spend.js';
+import { type TranscriptCall, tokensOf } from '../../routing/spend.js';
 
 interface TranscriptRow {
   type?: string;

@@ -1,5 +1,5 @@
 import { asCount, readUsageRows } from '../../audit/io/transcript-rows.js';
-import type { TranscriptCall } from '../../audit/spend.js';
+import type { TranscriptCall } from '../../routing/spend.js';
 import type { Usage } from '../../routing/usage.js';
 
 interface SessionEntry {

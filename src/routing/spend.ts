@@ -1,6 +1,6 @@
-import { addUsage, NO_USAGE, type Usage } from '../routing/usage.js';
+import { addUsage, NO_USAGE, type Usage } from './usage.js';
 
-/** Real tokens and their cost. */
+/** Real tokens and their cost. The gateway, `run`, the guard and every report count in this one measure. */
 export interface Spend {
   calls: number;
   usage: Usage;
@@ -11,7 +11,7 @@ export interface Spend {
   estimatedCalls: number;
 }
 
-/** One model call in a host's transcript. */
+/** One model call, as a host recorded it. */
 export interface TranscriptCall {
   id: string;
   /** When the answer ended, in epoch milliseconds. */
