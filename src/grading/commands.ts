@@ -1,10 +1,10 @@
+import { narrowTable, readTable } from '../patterns/table.js';
+import { matchesName } from '../patterns/wildcard.js';
+import { matchesArguments } from '../shell/match.js';
+import { type CommandLine, parseCommandLine } from '../shell/parse.js';
+import { programOf } from '../shell/wrappers.js';
 import { type GradingRules, oncePerRules, type Sense } from './rules.js';
-import { matchesArguments } from './shell/match.js';
-import { type CommandLine, parseCommandLine } from './shell/parse.js';
-import { programOf } from './shell/wrappers.js';
 import type { Hit } from './task.js';
-import { narrowTable, readTable } from './vocabulary/table.js';
-import { matchesName } from './wildcard.js';
 
 export interface CommandInspection {
   /** Each simple command, with wrappers such as sudo, env, npx and bash -c taken off. */

@@ -1,7 +1,7 @@
+import { readTable } from '../patterns/table.js';
+import { matchesName, matchesSequence } from '../patterns/wildcard.js';
 import { type GradingRules, oncePerRules, type Sense } from './rules.js';
 import { type Hit, lowered } from './task.js';
-import { readTable } from './vocabulary/table.js';
-import { matchesName, matchesSequence } from './wildcard.js';
 
 interface PathRule {
   key: string;

@@ -1,7 +1,7 @@
 import { type Cell, type Composition, cellsOf, compose } from '../compose.js';
 import { gradeTask } from '../grading/grade.js';
 import type { Sense, TableName } from '../grading/rules.js';
-import { readTable } from '../grading/vocabulary/table.js';
+import { readTable } from '../patterns/table.js';
 import type { PolicySource } from '../policy/policy.js';
 import { formatRounds, GEARS, TIERS } from '../tiers.js';
 import { caseKey, quoteCase } from './cases.js';

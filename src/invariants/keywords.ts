@@ -2,7 +2,7 @@ import { BUILTIN_VOCABULARY } from '../generated/vocabulary.js';
 import { gradeTask } from '../grading/grade.js';
 import { listTerms } from '../grading/listing.js';
 import type { GradingRules, ListedTerm } from '../grading/rules.js';
-import { differingRows } from '../grading/vocabulary/table.js';
+import { differingRows } from '../patterns/table.js';
 import type { PolicySource } from '../policy/policy.js';
 import { type Check, examineEach, type Outcome } from './check.js';
 import { placeOf } from './grader.js';

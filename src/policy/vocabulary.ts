@@ -4,7 +4,7 @@ import type { GradingRules, Sense, TableName } from '../grading/rules.js';
 import { PAIR_GAP, pairKey } from '../grading/text/pairs.js';
 import { extendVocabulary, TABLE_NAMES } from '../grading/vocabulary/compile.js';
 import { expandAt, keyIn } from '../grading/vocabulary/entries.js';
-import { type Row, readTable, rowsWithKey } from '../grading/vocabulary/table.js';
+import { type Row, readTable, rowsWithKey } from '../patterns/table.js';
 import { InputError, type Position } from '../problems.js';
 import { suggestName } from './nearest.js';
 import type { Located } from './yaml.js';

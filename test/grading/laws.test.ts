@@ -3,7 +3,7 @@ import { Converter } from 'opencc-js/cn2t';
 import { expect, test } from 'vitest';
 import { explainGrade, gradeTask, inspectCommand, listNegations, listTerms } from '../../src/grading/index.js';
 import { phraseKey } from '../../src/grading/text/tokens.js';
-import { editTable, narrowTable, readTable } from '../../src/grading/vocabulary/table.js';
+import { editTable, narrowTable, readTable } from '../../src/patterns/table.js';
 import { tierRank } from '../../src/tiers.js';
 import { grade, RULES } from './support.js';
 

@@ -1,7 +1,7 @@
+import { narrowTable, type Row, readTable } from '../../patterns/table.js';
 import type { Tier } from '../../tiers.js';
 import { type GradingRules, type ListName, oncePerRules, type Sense } from '../rules.js';
 import type { Hit } from '../task.js';
-import { narrowTable, type Row, readTable } from '../vocabulary/table.js';
 import type { Word } from './words.js';
 
 /** The parts that a phrase can play, as bits. */

@@ -1,7 +1,7 @@
+import { editTable, type Row, rowsWithKey } from '../../patterns/table.js';
 import { InputError, type Problem } from '../../problems.js';
 import type { ListName, Sense, TableName, Vocabulary } from '../rules.js';
 import { type Entry, entriesOf, type VocabularySource } from './entries.js';
-import { editTable, type Row, rowsWithKey } from './table.js';
 
 export const TABLE_NAMES: readonly TableName[] = ['phrases', 'paths', 'commands'];
 

@@ -1,9 +1,9 @@
+import { expandPattern, MOST_EXPANSIONS } from '../../patterns/expand.js';
 import { InputError, type Position } from '../../problems.js';
 import type { Tier } from '../../tiers.js';
 import type { VocabularyFile } from '../grading.schema.js';
 import type { ListName, Sense, TableName } from '../rules.js';
 import { phraseKey } from '../text/tokens.js';
-import { expandPattern, MOST_EXPANSIONS } from './expand.js';
 
 type KeyPath = readonly (string | number)[];
 

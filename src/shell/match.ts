@@ -1,4 +1,4 @@
-import { matchesName } from '../wildcard.js';
+import { matchesName } from '../patterns/wildcard.js';
 
 const ANY_WORDS = '...';
 const MAY_TAKE_VALUE = /^-[^=]+$/;
