@@ -1,8 +1,10 @@
 import { InputError } from '../problems.js';
 import type { Tier } from '../tiers.js';
+import { cellOf } from './cells.js';
 import type { Answer, AnswerEvent, Situation } from './events.js';
-import { cellOf, type Step } from './step.js';
+import { denial, type Objection, question } from './judgement.js';
 import type { Approval, Asked, TaskState } from './task.js';
+import type { TaskUpdate } from './update.js';
 
 export const APPROVAL_MS = 4 * 60 * 60 * 1000;
 const MOST_ASKED = 20;
@@ -15,44 +17,47 @@ export function covers(approval: Approval | undefined, task: TaskState, { policy
   return tier >= task.tier || (overruled !== undefined && task.rules.every((rule) => overruled.includes(rule)));
 }
 
-function grant({ task, situation }: Step, terms: Omit<Approval, 'expires'>, via: AnswerEvent['via']): void {
+function grant({ task, situation }: TaskUpdate, terms: Omit<Approval, 'expires'>, via: AnswerEvent['via']): void {
   task.approval = { ...terms, expires: situation.now + APPROVAL_MS, ...(via === 'terminal' && { unused: true }) };
   delete task.held;
 }
 
-function lower(step: Step, tier: Tier, reason?: string): void {
-  const { task } = step;
+function lower(update: TaskUpdate, tier: Tier, reason?: string): void {
+  const { task } = update;
   const from = task.tier;
   Object.assign(task, { tier, why: `${tier}: a person lowered it from ${from}`, overruled: task.rules, asked: [] });
   delete task.pending;
   delete task.haltedBy;
-  step.record({ kind: 'regrade', from, by: 'person', reason });
-  step.tell(task.why);
-  step.brief();
+  update.record({ kind: 'regrade', from, by: 'person', reason });
+  update.tell(task.why);
+  update.brief();
 }
 
-function inherit(step: Step, approval: Approval): void {
-  step.task.approval = { ...approval };
-  if (approval.tier < step.task.tier) lower(step, approval.tier);
-  else step.record({ kind: 'confirmation', answer: 'confirmed', via: 'terminal' });
+function inherit(update: TaskUpdate, approval: Approval): void {
+  update.task.approval = { ...approval };
+  if (approval.tier < update.task.tier) lower(update, approval.tier);
+  else update.record({ kind: 'confirmation', answer: 'confirmed', via: 'terminal' });
 }
 
 export function needsConfirmation(setting: Setting, task: TaskState): boolean {
   return cellOf(setting, task).needsConfirmation && !covers(task.approval, task, setting);
 }
 
-/** Stops an action of a task that no person has confirmed. Returns whether it did. */
-export function holdsForPerson(step: Step, action?: Pick<Asked, 'call' | 'change'>): boolean {
-  const { task, situation } = step;
-  if (situation.inherited) inherit(step, situation.inherited);
+/** Marks a task that no person has confirmed as waiting, and gives the question or denial for its call. */
+export function requireConfirmation(
+  update: TaskUpdate,
+  action?: Pick<Asked, 'call' | 'change'>,
+): Objection | undefined {
+  const { task, situation } = update;
+  if (situation.inherited) inherit(update, situation.inherited);
   if (!needsConfirmation(situation, task)) {
     delete task.approval?.unused;
     delete task.held;
-    return false;
+    return undefined;
   }
-  if (situation.watch && task.held) return false;
+  if (situation.watch && task.held) return undefined;
   if (task.held === 'refused') {
-    return step.deny(
+    return denial(
       'confirmation',
       `a person refused this ${task.tier} task. Do not retry or work round it; stop and ask the user what to do.`,
     );
@@ -60,27 +65,26 @@ export function holdsForPerson(step: Step, action?: Pick<Asked, 'call' | 'change
   task.held = 'waiting';
   const command = `"tiergate confirm ${task.id}"`;
   if (!situation.canAsk) {
-    step.tell(`${task.why}. To go on, run ${command} in a terminal.`);
+    update.tell(`${task.why}. To go on, run ${command} in a terminal.`);
     const advice = `Stop, and ask the user to run ${command} in a terminal of their own. Do not run it yourself or work round it.`;
-    return step.deny('confirmation', `a person must confirm this task first (${task.why}). ${advice}`);
+    return denial('confirmation', `a person must confirm this task first (${task.why}). ${advice}`);
   }
   if (action && !situation.watch)
     task.asked = [...task.asked, { ...action, tier: task.tier, policy: situation.policyHash }].slice(-MOST_ASKED);
-  return step.object(
-    'ask',
+  return question(
     'confirmation',
     `${task.why}. Allowing this confirms the whole task. To lower its tier instead, run ${command}.`,
   );
 }
 
 export function approve(
-  step: Step,
+  update: TaskUpdate,
   { tier, policy }: Pick<Approval, 'tier' | 'policy'>,
   via: AnswerEvent['via'],
 ): void {
-  grant(step, { tier, policy }, via);
-  step.record({ kind: 'confirmation', answer: 'confirmed', via });
-  step.brief();
+  grant(update, { tier, policy }, via);
+  update.record({ kind: 'confirmation', answer: 'confirmed', via });
+  update.brief();
 }
 
 /** Why this answer cannot be given to this task, if it cannot. */
@@ -97,8 +101,8 @@ export function faultIn(answer: Answer, task: TaskState, setting: Setting): stri
   return cell.gates.length > 0 ? undefined : `a ${task.tier} task has no review to waive`;
 }
 
-export function onAnswer(step: Step, { answer, via, shown }: AnswerEvent): void {
-  const { task, situation } = step;
+export function onAnswer(update: TaskUpdate, { answer, via, shown }: AnswerEvent): void {
+  const { task, situation } = update;
   const moved = shown.id !== task.id || shown.tier !== task.tier;
   const cause = moved
     ? 'the task changed while the question was open; look at it again'
@@ -106,18 +110,18 @@ export function onAnswer(step: Step, { answer, via, shown }: AnswerEvent): void 
   if (cause) throw new InputError({ cause });
   switch (answer.choice) {
     case 'confirm':
-      approve(step, { tier: task.tier, policy: situation.policyHash }, via);
+      approve(update, { tier: task.tier, policy: situation.policyHash }, via);
       break;
     case 'refuse':
       Object.assign(task, { held: 'refused', approval: undefined, asked: [] });
-      step.record({ kind: 'confirmation', answer: 'refused', via, reason: answer.reason });
+      update.record({ kind: 'confirmation', answer: 'refused', via, reason: answer.reason });
       break;
     case 'lower':
-      lower(step, answer.tier, answer.reason);
-      grant(step, { tier: task.tier, policy: situation.policyHash, overruled: task.rules }, via);
+      lower(update, answer.tier, answer.reason);
+      grant(update, { tier: task.tier, policy: situation.policyHash, overruled: task.rules }, via);
       break;
     case 'waive':
       Object.assign(task, { waived: true, haltedBy: undefined });
-      step.record({ kind: 'waiver', reason: answer.reason });
+      update.record({ kind: 'waiver', reason: answer.reason });
   }
 }

@@ -18,6 +18,8 @@ export interface PromptEvent {
   from: 'person' | 'schedule' | 'machine';
   /** The host is in a mode in which the agent only plans. */
   planning?: boolean;
+  /** What the agent said last, for a host that gives it here and not at the finish. */
+  lastMessage?: string;
 }
 
 interface ToolCall {
@@ -25,9 +27,23 @@ interface ToolCall {
   by?: Actor;
 }
 
+/** What a call writes to one file. A host gives the texts if it has them, else the counts, else only the path. */
+export interface FileEdit {
+  path: string;
+  /** The text that is replaced. It is absent when the call gives the whole file. */
+  oldText?: string;
+  newText?: string;
+  /** The lines of the new and of the old text. */
+  added?: number;
+  removed?: number;
+  deleted?: boolean;
+}
+
 export interface WriteEvent extends ToolCall {
   kind: 'write';
   paths: string[];
+  /** A file may have several edits, or none if the host does not say what is written. */
+  edits?: FileEdit[];
 }
 
 export interface CommandEvent extends ToolCall {
@@ -91,6 +107,7 @@ export interface ReportEvent {
 
 export interface FinishEvent {
   kind: 'finish';
+  /** What the agent said last. A reply such as "go ahead" is graded with it. */
   lastMessage?: string;
   /** Members are still at work, and the host will wake the lead when they end. */
   membersAtWork?: boolean;

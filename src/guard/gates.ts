@@ -2,12 +2,14 @@ import type { Cell } from '../compose.js';
 import { plural } from '../format.js';
 import { isGate } from '../planning/steps.js';
 import { type Gate, lowerTier } from '../tiers.js';
+import { cellOf, type StaffedGate, staffedGates } from './cells.js';
 import { needsConfirmation } from './confirmation.js';
 import type { Actor, FinishEvent, Situation } from './events.js';
+import { denial, type Judgement, type Objection } from './judgement.js';
 import type { Outcome } from './ledger-entries.js';
 import { formatFindings } from './review.js';
-import { cellOf, type StaffedGate, type Step, staffedGates } from './step.js';
 import type { TaskState } from './task.js';
+import type { TaskUpdate } from './update.js';
 import { endsWithQuestion } from './wording.js';
 
 const MOST_REMINDERS = 2;
@@ -60,7 +62,7 @@ function whatIsOpen(task: TaskState, gate: Gate): string {
   return `Open findings:\n${formatFindings(findings.slice(0, MOST_FINDINGS_SHOWN))}${more > 0 ? `\nand ${more} more` : ''}`;
 }
 
-function whySpent({ task, cell }: Step, gate: Gate): string {
+function whySpent({ task, cell }: TaskUpdate, gate: Gate): string {
   const allows = (limit: number, noun: string): string => `${task.tier} allows ${plural(limit, noun)}`;
   const limit = roundLimit(cell, gate);
   if (task.gates[gate].verdict === 'reject') return `the ${gate} rejected the work`;
@@ -69,57 +71,61 @@ function whySpent({ task, cell }: Step, gate: Gate): string {
     : `${allows(limit, `${gate} round`)}, and none is left`;
 }
 
-export function spentMessage(step: Step, gate: Gate): string {
-  return `${whySpent(step, gate)}. ${whatIsOpen(step.task, gate)}`;
+export function spentMessage(update: TaskUpdate, gate: Gate): string {
+  return `${whySpent(update, gate)}. ${whatIsOpen(update.task, gate)}`;
 }
 
-/** Stops a change while the requirements are being settled, and after a gate has failed for good. */
-export function holdsForGates(step: Step, by: Actor | undefined): boolean {
-  const { task, cell, situation } = step;
-  if (situation.gatesRunBy === 'run') return false;
+function owedRequirements({ task, cell }: TaskUpdate): StaffedGate | undefined {
+  const first = staffedGates(cell).find(({ gate }) => gate === 'requirements');
+  return first && !task.gates.requirements.passed && !isSpent(cell, task, first.gate) ? first : undefined;
+}
+
+/** Whether the adapter must run the requirements gate before the lead's change. */
+export function awaitsRequirements(update: TaskUpdate, by: Actor | undefined): boolean {
+  const { task, situation } = update;
+  if (situation.gatesRunBy !== 'adapter' || by || situation.watch || task.haltedBy) return false;
+  return owedRequirements(update) !== undefined && !needsConfirmation(situation, task);
+}
+
+/** No change is made while the requirements are being settled, or after a gate has failed for good. */
+export function gateObjection(update: TaskUpdate): Objection | undefined {
+  const { task, situation } = update;
+  if (situation.gatesRunBy === 'run') return undefined;
   if (task.haltedBy) {
     const advice = 'Change nothing more. Give the user what is open, and let them decide.';
-    return step.deny('rounds', `${spentMessage(step, task.haltedBy)}\n${advice}`);
+    return denial('rounds', `${spentMessage(update, task.haltedBy)}\n${advice}`);
   }
-  const first = staffedGates(cell).find(({ gate }) => gate === 'requirements');
-  const { passed, started } = task.gates.requirements;
-  if (!first || passed || isSpent(cell, task, first.gate)) return false;
-  if (situation.gatesRunBy === 'adapter' && !by && !situation.watch) {
-    if (needsConfirmation(situation, task)) return false;
-    step.decision.awaitsRequirements = true;
-    return true;
-  }
+  const owed = owedRequirements(update);
   // A change that a person has just confirmed goes ahead. The gate is still owed at the finish.
-  if (started === 0) return false;
-  const how = situation.howToRun(first.gate, first.member, situation.policy);
-  return step.deny('gate-owed', `nothing changes until the requirements pass. ${whatIsOpen(task, first.gate)}\n${how}`);
+  if (!owed || task.gates.requirements.started === 0) return undefined;
+  const how = situation.howToRun(owed.gate, owed.member, situation.policy);
+  return denial('gate-owed', `nothing changes until the requirements pass. ${whatIsOpen(task, owed.gate)}\n${how}`);
 }
 
-function conclude(step: Step, outcome: Outcome): void {
-  step.task.outcome = outcome;
-  step.record({ kind: 'finish', outcome });
+function conclude(update: TaskUpdate, outcome: Outcome, notice?: string): void {
+  if (notice) update.tell(notice);
+  update.task.outcome = outcome;
+  update.record({ kind: 'finish', outcome });
 }
 
-/** Keeps the lead at work, but only so often: an agent that will not comply ends, and the user is told. */
-function reminds(step: Step, event: FinishEvent, most: number, reason: string): boolean {
-  if (event.final || step.task.reminders >= most) return false;
-  step.task.reminders++;
-  return step.deny('gate-owed', reason);
+/** Keeps the lead at work at most `most` times. After that the agent may stop, and the user is told. */
+function remind(update: TaskUpdate, event: FinishEvent, most: number, reason: string): Objection | undefined {
+  if (event.final || update.task.reminders >= most) return undefined;
+  update.task.reminders++;
+  return denial('gate-owed', reason);
 }
 
-function escalate(step: Step, event: FinishEvent, gate: Gate): void {
-  const message = `this work has NOT passed: ${spentMessage(step, gate)}`;
-  if (
-    step.task.outcome !== 'escalated' &&
-    reminds(step, event, 1, `${message}\nTell the user so, with what is open, then stop.`)
-  )
-    return;
-  step.tell(message);
-  conclude(step, 'escalated');
+function escalate(update: TaskUpdate, event: FinishEvent, gate: Gate): Judgement {
+  const message = `this work has NOT passed: ${spentMessage(update, gate)}`;
+  const most = update.task.outcome === 'escalated' ? 0 : 1;
+  return {
+    objection: remind(update, event, most, `${message}\nTell the user so, with what is open, then stop.`),
+    effect: () => conclude(update, 'escalated', message),
+  };
 }
 
-function demand(step: Step, event: FinishEvent, open: OpenGate[]): void {
-  const { task, situation } = step;
+function demand(update: TaskUpdate, event: FinishEvent, open: OpenGate[]): Judgement {
+  const { task, situation } = update;
   const names = open.map(({ gate }) => (gate === 'requirements' ? 'requirements freeze' : `independent ${gate}`));
   const begun = open.find(({ gate }) => task.gates[gate].started > 0);
   const owed = `this ${task.tier} change has not passed its ${names.join(', nor its ')}.${begun ? ` ${whatIsOpen(task, begun.gate)}\n` : ' '}`;
@@ -127,14 +133,15 @@ function demand(step: Step, event: FinishEvent, open: OpenGate[]): void {
   // A round spent on half a change is wasted, so an agent that needs an answer may stop for it.
   const asks = endsWithQuestion(event.lastMessage ?? '');
   const orAsk = asks ? " If you cannot complete it without the user's answer, ask again and stop." : '';
-  if (reminds(step, event, asks ? 1 : MOST_REMINDERS, `${owed}${how}${orAsk}`)) return;
-  const waiver = step.cell.needsConfirmation ? '' : `, or waive it with "tiergate confirm ${task.id} --waive"`;
-  step.tell(`${owed}Tell the agent to go on${waiver}.`);
-  conclude(step, 'unreviewed');
+  const waiver = update.cell.needsConfirmation ? '' : `, or waive it with "tiergate confirm ${task.id} --waive"`;
+  return {
+    objection: remind(update, event, asks ? 1 : MOST_REMINDERS, `${owed}${how}${orAsk}`),
+    effect: () => conclude(update, 'unreviewed', `${owed}Tell the agent to go on${waiver}.`),
+  };
 }
 
 /** No host reports a member that was killed, or whose start was refused. Its round judged nothing, and is given back. */
-function forgetUnreported({ task }: Step): void {
+function forgetUnreported({ task }: TaskUpdate): void {
   for (const member of task.members.filter(({ busy }) => busy)) {
     member.busy = false;
     if (!isGate(member.work)) continue;
@@ -144,14 +151,14 @@ function forgetUnreported({ task }: Step): void {
   }
 }
 
-export function onFinish(step: Step, event: FinishEvent): void {
-  const { task, situation } = step;
+export function onFinish(update: TaskUpdate, event: FinishEvent): Judgement {
+  const { task, situation } = update;
   task.membersAtWork = event.membersAtWork;
-  if (event.membersAtWork) return;
-  if (event.membersGone) forgetUnreported(step);
+  if (event.membersAtWork) return {};
+  if (event.membersGone) forgetUnreported(update);
   const open = openGates(situation, task);
   const spent = task.haltedBy ?? open.find((gate) => gate.spent)?.gate;
-  if (spent) escalate(step, event, spent);
-  else if (open.length > 0) demand(step, event, open);
-  else conclude(step, task.waived ? 'waived' : 'done');
+  if (spent) return escalate(update, event, spent);
+  if (open.length > 0) return demand(update, event, open);
+  return { effect: () => conclude(update, task.waived ? 'waived' : 'done') };
 }

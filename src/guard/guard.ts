@@ -1,12 +1,13 @@
 import { onCommand, onWrite, recordChange } from './changes.js';
-import { approve, holdsForPerson, onAnswer } from './confirmation.js';
+import { approve, onAnswer, requireConfirmation } from './confirmation.js';
 import type { Decision, GuardEvent, RanEvent, Situation } from './events.js';
 import { onFinish } from './gates.js';
+import type { Judgement } from './judgement.js';
 import { onPrompt } from './prompts.js';
 import { onReport } from './reports.js';
-import { Step, type TaskFact, UNSEEN } from './step.js';
 import type { TaskState } from './task.js';
 import { onResume, onSpawn, onSwarm, onTeam, release } from './team.js';
+import { type TaskFact, TaskUpdate, UNSEEN } from './update.js';
 
 export interface Ruling extends Decision {
   /** The task after the event; absent while the session has none. */
@@ -14,50 +15,71 @@ export interface Ruling extends Decision {
   facts: TaskFact[];
 }
 
-/** Having asked is not an approval. The very call that was asked about, seen to have run, is. */
-function onRan(step: Step, { call, failed, started }: RanEvent): void {
-  const { task } = step;
+/** Some hosts do not return a person's answer. There a task counts as confirmed once the call that asked has run. */
+function onRan(update: TaskUpdate, { call, failed, started }: RanEvent): void {
+  const { task } = update;
   const asked = task.asked.find((each) => each.call === call);
   task.asked = task.asked.filter((each) => each !== asked);
-  if (asked?.change) recordChange(step, asked.change);
-  if (asked && !failed && task.held) approve(step, asked, 'host');
-  if (failed) release(step, call);
+  if (asked?.change) recordChange(update, asked.change);
+  if (asked && !failed && task.held) approve(update, asked, 'host');
+  if (failed) release(update, call);
   const member = task.members.find((each) => each.call === call);
   if (member && started) Object.assign(member, { identified: true, names: [...new Set([...member.names, started])] });
 }
 
-function onBegin(step: Step, { call }: { call?: string }): void {
-  if (call === undefined) step.task.unsent = holdsForPerson(step);
-  else holdsForPerson(step, { call, change: { paths: [] } });
+function onBegin(update: TaskUpdate, { call }: { call?: string }): Judgement {
+  if (call !== undefined) return { objection: requireConfirmation(update, { call, change: { paths: [] } }) };
+  const objection = requireConfirmation(update);
+  update.task.unsent = objection !== undefined && !update.situation.watch;
+  return { objection };
 }
 
-type Rules = { [Kind in GuardEvent['kind']]: (step: Step, event: Extract<GuardEvent, { kind: Kind }>) => unknown };
-
-const RULES: Rules = {
-  prompt: onPrompt,
-  begin: onBegin,
-  write: onWrite,
-  command: onCommand,
-  spawn: onSpawn,
-  resume: onResume,
-  team: onTeam,
-  swarm: onSwarm,
-  ran: onRan,
-  report: onReport,
-  finish: onFinish,
-  answer: onAnswer,
-  recap: (step) => step.brief(),
-};
+function judge(update: TaskUpdate, event: GuardEvent): Judgement {
+  switch (event.kind) {
+    case 'begin':
+      return onBegin(update, event);
+    case 'write':
+      return onWrite(update, event);
+    case 'command':
+      return onCommand(update, event);
+    case 'spawn':
+      return onSpawn(update, event);
+    case 'resume':
+      return onResume(update, event);
+    case 'team':
+      return onTeam(update, event);
+    case 'swarm':
+      return onSwarm(update);
+    case 'report':
+      return onReport(update, event);
+    case 'finish':
+      return onFinish(update, event);
+    // The guard never objects to the events below.
+    case 'prompt':
+      return { effect: () => onPrompt(update, event) };
+    case 'ran':
+      return { effect: () => onRan(update, event) };
+    case 'answer':
+      return { effect: () => onAnswer(update, event) };
+    case 'recap':
+      return { effect: () => update.brief() };
+  }
+}
 
 /** The guard: a task's state and an event give the new state, what to record, and the answer. */
 export function decide(situation: Situation, before: TaskState | undefined, event: GuardEvent): Ruling {
   if (!before && ['ran', 'report', 'finish', 'begin', 'recap'].includes(event.kind)) return { facts: [] };
   // `structuredClone` would load Node's worker messaging on every hook call.
-  const step = new Step(situation, before && JSON.parse(JSON.stringify(before)));
-  if (!before && event.kind !== 'prompt') step.start(UNSEEN, 'default');
-  (RULES[event.kind] as (step: Step, event: GuardEvent) => unknown)(step, event);
-  if (situation.broken && event.kind === 'prompt') {
-    step.tell(`the policy is broken, so no other file may change until it is mended.\n${situation.broken}`);
+  const update = new TaskUpdate(situation, before && JSON.parse(JSON.stringify(before)));
+  if (!before && event.kind !== 'prompt') update.start(UNSEEN, 'default');
+  const { objection, effect } = judge(update, event);
+  if (objection) {
+    update.record({ kind: 'objection', answer: objection.answer, rule: objection.rule });
+    update.decision.objection = { answer: objection.answer, reason: `Tiergate: ${objection.reason}` };
   }
-  return { ...(!situation.watch && step.decision), task: step.task, facts: step.facts };
+  if (!objection || situation.watch) effect?.();
+  if (situation.broken && event.kind === 'prompt') {
+    update.tell(`the policy is broken, so no other file may change until it is mended.\n${situation.broken}`);
+  }
+  return { ...(!situation.watch && update.decision), task: update.task, facts: update.facts };
 }

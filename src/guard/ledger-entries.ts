@@ -58,7 +58,7 @@ export type Rule =
   | 'broken-policy';
 
 /** The guard denied something, or asked a person. What it lets through is not recorded. */
-interface Objection {
+interface Objected {
   kind: 'objection';
   answer: 'deny' | 'ask';
   rule: Rule;
@@ -92,7 +92,7 @@ interface Finish {
   outcome: Outcome;
 }
 
-export type Fact = Start | Regrade | Spawn | Round | Objection | Confirmation | Waiver | Finish;
+export type Fact = Start | Regrade | Spawn | Round | Objected | Confirmation | Waiver | Finish;
 
 /** What the `guard` ledger stream holds. It has no prompt, command or finding text; a `reason` is a person's own. */
 export type GuardEntry = Fact & {

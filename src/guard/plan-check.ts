@@ -6,9 +6,9 @@ import { reachable } from '../policy/graph.js';
 import type { Policy } from '../policy/policy.js';
 import type { KeyPath } from '../policy/validate.js';
 import { GATES, higherTier, ROUND_FIELDS, type Tier } from '../tiers.js';
+import { closingGates } from './cells.js';
 import { roundLimit } from './gates.js';
 import type { PlanFile } from './plan.schema.js';
-import { closingGates } from './step.js';
 import { asksForReview, gateOfTask } from './wording.js';
 
 export interface PlanFinding {

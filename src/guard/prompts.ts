@@ -2,8 +2,8 @@ import { explainGrade } from '../grading/explain.js';
 import { type Grade, gradeTask } from '../grading/grade.js';
 import type { PromptEvent } from './events.js';
 import { hasUnreviewedChange } from './gates.js';
-import type { Step } from './step.js';
 import type { Rating } from './task.js';
+import type { TaskUpdate } from './update.js';
 import { asksForReview, dropsTask, isFollowUp, isGoAhead, isReply } from './wording.js';
 
 export function ratingOf(grade: Grade): Rating {
@@ -18,7 +18,11 @@ function namesItsOwnWork({ tier, basis, hits }: Grade): boolean {
   return tier !== 'T0' && (basis === 'explicit' || named);
 }
 
-function carriesOn({ task, cell, situation }: Step, { text, from, planning }: PromptEvent, grade: Grade): boolean {
+function carriesOn(
+  { task, cell, situation }: TaskUpdate,
+  { text, from, planning }: PromptEvent,
+  grade: Grade,
+): boolean {
   if (from !== 'person' || isFollowUp(text) || hasUnreviewedChange(situation, task)) return true;
   if (cell.gates.length === 0 || task.unsent || dropsTask(text)) return false;
   if (task.membersAtWork) return true;
@@ -27,39 +31,39 @@ function carriesOn({ task, cell, situation }: Step, { text, from, planning }: Pr
 }
 
 /** A turn that joins a task may raise it. One that adds a dangerous act is more than the person confirmed. */
-function join(step: Step, grade: Grade): void {
-  const { task } = step;
+function join(update: TaskUpdate, grade: Grade): void {
+  const { task } = update;
   const causes = grade.hits.filter(({ tier, rule }) => tier >= grade.tier && !task.overruled.includes(rule));
   const addsAct = causes.some(
     ({ kind, rule, negatedBy }) => kind === 'act' && !negatedBy && !task.rules.includes(rule),
   );
-  if (addsAct && grade.tier === task.tier && step.cell.needsConfirmation) {
+  if (addsAct && grade.tier === task.tier && update.cell.needsConfirmation) {
     Object.assign(task, { why: explainGrade(grade), approval: undefined, asked: [] });
   }
-  step.tell(`still ${task.why}`);
-  if (causes.length > 0 && grade.tier !== 'T0') step.raise(ratingOf(grade), 'prompt');
+  update.tell(`still ${task.why}`);
+  if (causes.length > 0 && grade.tier !== 'T0') update.raise(ratingOf(grade), 'prompt');
 }
 
-function rememberChangeGrade(step: Step, text: string): void {
-  const { task, situation } = step;
+function rememberChangeGrade(update: TaskUpdate, text: string): void {
+  const { task, situation } = update;
   if (task.tier !== 'T0') return;
   const rating = ratingOf(gradeTask(situation.policy.grading, { text }, { changing: true }));
   if (!task.ifChanged || rating.tier > task.ifChanged.tier) task.ifChanged = rating;
 }
 
-export function onPrompt(step: Step, event: PromptEvent): void {
+export function onPrompt(update: TaskUpdate, event: PromptEvent): void {
   const { text, from } = event;
-  if (from === 'machine' && !step.isFirst) return;
-  const grade = gradeTask(step.situation.policy.grading, { text });
-  const isNew = step.isFirst || !carriesOn(step, event, grade);
-  const before = step.task.tier;
+  if (from === 'machine' && !update.isFirst) return;
+  const grade = gradeTask(update.situation.policy.grading, { text });
+  const isNew = update.isFirst || !carriesOn(update, event, grade);
+  const before = update.task.tier;
   if (isNew) {
-    step.start(ratingOf(grade), grade.basis);
-    step.tell(step.task.why);
-  } else join(step, grade);
-  rememberChangeGrade(step, text);
-  const { task } = step;
-  if ((isNew || task.tier > before) && step.cell.gates.length > 0) task.pending = true;
+    update.start(ratingOf(grade), grade.basis);
+    update.tell(update.task.why);
+  } else join(update, grade);
+  rememberChangeGrade(update, text);
+  const { task } = update;
+  if ((isNew || task.tier > before) && update.cell.gates.length > 0) task.pending = true;
   if (from === 'person') {
     task.reviewAsked ||= asksForReview(text);
     task.reminders = 0;
@@ -67,5 +71,5 @@ export function onPrompt(step: Step, event: PromptEvent): void {
     if (task.tier === 'T0' && isGoAhead(text)) task.goAhead = true;
     if (task.held === 'refused') task.held = 'waiting';
   }
-  step.brief();
+  update.brief();
 }

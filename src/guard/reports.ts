@@ -2,14 +2,15 @@ import { isGate } from '../planning/steps.js';
 import { type Gate, recordOf } from '../tiers.js';
 import type { ReportEvent } from './events.js';
 import { failedForGood, isSpent } from './gates.js';
+import { denial, type Judgement } from './judgement.js';
 import { SEVERITIES } from './ledger-entries.js';
 import { type Finding, REPORT_FORMAT } from './review.js';
-import type { Step } from './step.js';
 import type { TeamMember } from './task.js';
 import { workOf } from './team.js';
+import type { TaskUpdate } from './update.js';
 
 /** A host may name a member only after it has ended. Until then it is known by its role, and by giving a verdict. */
-function reporter({ task }: Step, { by, report }: ReportEvent): TeamMember | undefined {
+function reporter({ task }: TaskUpdate, { by, report }: ReportEvent): TeamMember | undefined {
   const named = task.members.findLast(({ names }) => names.includes(by.id));
   if (named) return named;
   const alike = task.members.filter(({ busy, role, identified }) => busy && !identified && role === by.role);
@@ -22,8 +23,8 @@ function recur(earlier: readonly Finding[], now: readonly Finding[]): boolean {
   return now.length === 0 || now.some((finding) => earlier.some((each) => fileOf(each) === fileOf(finding)));
 }
 
-function endRound(step: Step, gate: Gate, { report, transcript }: ReportEvent, outdated: boolean): void {
-  const { task, cell } = step;
+function endRound(update: TaskUpdate, gate: Gate, { report, transcript }: ReportEvent, outdated: boolean): void {
+  const { task, cell } = update;
   const progress = task.gates[gate];
   const { verdict, findings } = report;
   const round = ++progress.ended;
@@ -37,18 +38,23 @@ function endRound(step: Step, gate: Gate, { report, transcript }: ReportEvent, o
   task.reminders = 0;
   delete task.outcome;
   const counts = recordOf(SEVERITIES, (level) => findings.filter(({ severity }) => severity === level).length);
-  step.record({ kind: 'round', gate, round, verdict, findings: counts, memberTranscript: transcript });
+  update.record({ kind: 'round', gate, round, verdict, findings: counts, memberTranscript: transcript });
 }
 
-export function onReport(step: Step, event: ReportEvent): void {
+export function onReport(update: TaskUpdate, event: ReportEvent): Judgement {
   const { by, report } = event;
-  const member = event.gate ? undefined : reporter(step, event);
-  if (member && !member.busy) return;
-  const work = event.gate ?? member?.work ?? workOf(step.situation.policy, by);
-  const judges = isGate(work) && !step.task.authors.includes(by.id);
-  if (judges && !report.verdict && event.returnable && step.cell.gates.includes(work)) {
-    if (step.deny('gate-owed', `your report holds no verdict. Give the whole report again.\n${REPORT_FORMAT}`)) return;
-  }
-  if (judges) endRound(step, work, event, member?.outdated ?? false);
-  if (member) Object.assign(member, { busy: false, identified: true, names: [...new Set([...member.names, by.id])] });
+  const member = event.gate ? undefined : reporter(update, event);
+  if (member && !member.busy) return {};
+  const work = event.gate ?? member?.work ?? workOf(update.situation.policy, by);
+  const judges = isGate(work) && !update.task.authors.includes(by.id);
+  const sendBack = judges && !report.verdict && event.returnable && update.cell.gates.includes(work);
+  const reason = `your report holds no verdict. Give the whole report again.\n${REPORT_FORMAT}`;
+  return {
+    objection: sendBack ? denial('gate-owed', reason) : undefined,
+    effect: () => {
+      if (judges) endRound(update, work, event, member?.outdated ?? false);
+      if (member)
+        Object.assign(member, { busy: false, identified: true, names: [...new Set([...member.names, by.id])] });
+    },
+  };
 }

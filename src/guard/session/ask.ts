@@ -1,6 +1,6 @@
 import { TIERS } from '../../tiers.js';
+import { cellOf } from '../cells.js';
 import type { Answer, GuardEvent, Situation } from '../events.js';
-import { cellOf } from '../step.js';
 import type { TaskState } from '../task.js';
 import { type Session, type Submitted, submit } from './session.js';
 

@@ -1,10 +1,9 @@
-import { type Cell, composeCell } from '../compose.js';
+import type { Cell } from '../compose.js';
 import type { Basis } from '../grading/task.js';
-import type { Member } from '../planning/members.js';
-import { lookUp } from '../policy/policy.js';
-import { GATES, type Gate, recordOf, type Tier } from '../tiers.js';
+import { GATES, recordOf, type Tier } from '../tiers.js';
+import { cellOf, staffedGates } from './cells.js';
 import type { Decision, Situation } from './events.js';
-import type { Fact, Rule } from './ledger-entries.js';
+import type { Fact } from './ledger-entries.js';
 import type { Rating, TaskState } from './task.js';
 
 export type TaskFact = Fact & { task: string; tier: Tier };
@@ -28,8 +27,8 @@ function newTask({ policy, fresh }: Situation, rating: Rating): TaskState {
   };
 }
 
-/** One event's work on a private copy of the task: what the rules change, record and answer. */
-export class Step {
+/** A private copy of the task while one event is handled, with the ledger entries and messages that result. */
+export class TaskUpdate {
   readonly facts: TaskFact[] = [];
   readonly decision: Decision = {};
   readonly isFirst: boolean;
@@ -54,17 +53,6 @@ export class Step {
 
   record(fact: Fact): void {
     this.facts.push({ ...fact, task: this.task.id, tier: this.task.tier });
-  }
-
-  /** Returns whether the action is stopped, which under `watch` it never is. */
-  object(answer: 'deny' | 'ask', rule: Rule, reason: string): boolean {
-    this.record({ kind: 'objection', answer, rule });
-    this.decision.objection ??= { answer, reason: `Tiergate: ${reason}` };
-    return !this.situation.watch;
-  }
-
-  deny(rule: Rule, reason: string): boolean {
-    return this.object('deny', rule, reason);
   }
 
   tell(notice: string): void {
@@ -96,31 +84,4 @@ export class Step {
     this.tell(`raised from ${from}. ${rating.why}`);
     this.brief();
   }
-}
-
-/** A domain that has left the policy since the task began gives way to the default. */
-export function cellOf(
-  { policy }: Pick<Situation, 'policy'>,
-  { domain, tier }: Pick<TaskState, 'domain' | 'tier'>,
-): Cell {
-  return composeCell(policy, lookUp(policy.domains, domain) ? domain : policy.levels.defaultDomain, tier);
-}
-
-export interface StaffedGate {
-  gate: Gate;
-  member: Member;
-}
-
-/** The cell's gates in order, each with the member that holds it. */
-export function staffedGates({ gates, tasks, members }: Cell): StaffedGate[] {
-  return gates.flatMap((gate) => {
-    const assignee = tasks.find(({ kind }) => kind === gate)?.assignee;
-    const member = members.find(({ name }) => name === assignee);
-    return member ? [{ gate, member }] : [];
-  });
-}
-
-/** The gates that judge a change once it is made. */
-export function closingGates(cell: Cell): StaffedGate[] {
-  return staffedGates(cell).filter(({ gate }) => gate !== 'requirements');
 }
