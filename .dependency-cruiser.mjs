@@ -1,8 +1,58 @@
+/** What lies under `src/`, lowest first. A part imports only from those before it. docs/architecture.md lists the same. */
+export const ORDER = [
+  'input',
+  'storage',
+  'grading',
+  'actions',
+  'routing',
+  'policy',
+  'planning',
+  'compose.ts',
+  'plan.ts',
+  'gates',
+  'catches',
+  'invariants',
+  'loading',
+  'scan',
+  'recovery',
+  'guard',
+  'hosts',
+  'emitting',
+  'verify-tiers.ts',
+  'gateway',
+  'audit',
+  'replay',
+  'run',
+  'report',
+  'cli',
+  'index.ts',
+];
+
 const PURE = [
-  '^src/(compose|verify-tiers|emit|tiers|problems|json|format|statistics)\\.ts$',
-  '^src/(grading|planning|invariants|routing)/',
+  '^src/(compose|plan|verify-tiers|tiers|problems|json|json-fields|format|statistics)\\.ts$',
+  '^src/(grading|actions|planning|gates|catches|invariants|routing)/',
   '^src/(audit|guard|recovery)/[^/]+$',
-  '^src/policy/(policy|graph|references|layout|nearest|validate)\\.ts$',
+  '^src/(policy/(policy|graph|references|layout)|input/(nearest|validate)|emitting/(emit|freshness))\\.ts$',
+];
+
+const partsIn = (names) => `^src/(${names.join('|')})(/|$)`;
+
+const ONE_WAY = [
+  {
+    name: 'shared-helpers-import-no-part',
+    from: { path: '^src/[^/]+$', pathNot: partsIn(ORDER) },
+    to: { path: partsIn(ORDER) },
+  },
+  {
+    name: 'every-folder-is-in-the-order',
+    from: { path: '^src/.+/', pathNot: partsIn([...ORDER, 'generated']) },
+    to: {},
+  },
+  ...ORDER.slice(0, -1).map((part, index) => ({
+    name: `${part}-imports-only-earlier-parts`,
+    from: { path: partsIn([part]) },
+    to: { path: partsIn(ORDER.slice(index + 1)) },
+  })),
 ];
 
 export default {
@@ -13,16 +63,12 @@ export default {
       from: { path: PURE, pathNot: '(\\.schema|/index)\\.ts$' },
       to: { path: '^src/(storage|cli|gateway|run)/|^(fs|path|os|child_process|http|net|crypto)(/|$)', reachable: true },
     },
-    {
-      name: 'nothing-imports-the-cli',
-      from: { pathNot: '^src/cli/' },
-      to: { path: '^src/cli/' },
-    },
+    ...ONE_WAY,
     {
       name: 'schemas-are-build-time-only',
       comment: 'typebox is slow to load. Import a schema for its types, and its validator from src/generated.',
       from: { pathNot: '\\.schema\\.ts$' },
-      to: { path: '\\.schema\\.ts$|^src/policy/fields\\.ts$' },
+      to: { path: '\\.schema\\.ts$|^src/input/schema-parts\\.ts$' },
     },
     {
       name: 'gateway-libraries-stay-in-the-gateway',

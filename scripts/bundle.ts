@@ -8,12 +8,12 @@ import { ALIASES, quickBuiltins } from './start-up.js';
  * modules and their imports, less what a group above it took.
  */
 const START_UP_GROUPS = {
-  grader: /src[\\/](grading[\\/](grade|explain)|policy[\\/]snapshot|json)\.ts$/,
+  grader: /src[\\/](grading[\\/](grade|explain)|loading[\\/]snapshot|json)\.ts$/,
   planner: /src[\\/]compose\.ts$/,
   hook: /src[\\/]hosts[\\/]hooks[\\/]run\.ts$/,
   program: /src[\\/]cli[\\/](program|commands[\\/]grade)\.ts$/,
   vocabulary: /src[\\/]generated[\\/]vocabulary\.js$/,
-  loader: /src[\\/]policy[\\/]load\.ts$/,
+  loader: /src[\\/]loading[\\/]load\.ts$/,
   composer: /src[\\/]cli[\\/]commands[\\/](compose|verify-tiers)\.ts$/,
 };
 

@@ -3,12 +3,12 @@ export { type Cell, type ComposedDomain, type Composition, compose, composeCell 
 export * from './gateway/index.js';
 export * from './grading/index.js';
 export type { Finding } from './invariants/check.js';
+export { loadPolicy } from './loading/load.js';
+export { openPolicy } from './loading/snapshot.js';
+export { type Plan, planTask } from './plan.js';
 export type { Member } from './planning/members.js';
-export { type Plan, planTask } from './planning/plan.js';
 export type { PlannedTask } from './planning/steps.js';
-export { loadPolicy } from './policy/load.js';
 export type { Policy, PolicySource } from './policy/policy.js';
-export { openPolicy } from './policy/snapshot.js';
 export { InputError, type Problem } from './problems.js';
 export * from './recovery/index.js';
 export { findWorkspace, type Workspace, type WorkspaceOptions } from './storage/workspace.js';

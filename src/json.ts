@@ -1,3 +1,4 @@
+import type { Json } from './json-fields.js';
 import { InputError, type Position } from './problems.js';
 
 /** The one layout of the JSON that is printed or committed, so that equal values give equal bytes. */
@@ -6,7 +7,7 @@ export function toJson(value: unknown): string {
 }
 
 /** For text that may be torn, or no JSON at all. The value is not checked against its type. */
-export function tryParseJson<Value = unknown>(text: string): Value | undefined {
+export function tryParseJson<Value = Json>(text: string): Value | undefined {
   try {
     return JSON.parse(text);
   } catch {

@@ -1,6 +1,9 @@
 export const TIERS = ['T0', 'T1', 'T2', 'T3'] as const;
 export type Tier = (typeof TIERS)[number];
 
+export const SEVERITIES = ['low', 'medium', 'high', 'blocker'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
 export const GEARS = ['fast', 'slow'] as const;
 export type Gear = (typeof GEARS)[number];
 

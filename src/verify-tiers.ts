@@ -1,5 +1,6 @@
-import type { Evidence } from './audit/evidence.schema.js';
+import type { Evidence } from './catches/evidence.schema.js';
 import { type Composition, compose } from './compose.js';
+import { freshness } from './emitting/freshness.js';
 import type { EmittedFile } from './hosts/emitted.js';
 import { checksAgainst } from './invariants/base.js';
 import { recorded } from './invariants/baseline.js';
@@ -7,15 +8,14 @@ import { type CaseInput, falseAlarms, missRegression, ordinaryCases } from './in
 import { type Change, listChanges } from './invariants/changes.js';
 import { type Check, distinctFaults, type Finding } from './invariants/check.js';
 import { gateEvidence, type SourceWithEvidence } from './invariants/evidence.js';
-import { freshness } from './invariants/freshness.js';
 import { confirmation, gatesStaffed, heavyTiers, independence, lightTiers, monotonic } from './invariants/gates.js';
 import { defaultTier, graderSettings, negationPhrases } from './invariants/grader.js';
 import { keywordsReach } from './invariants/keywords.js';
 import { policyEdits } from './invariants/policy-edits.js';
 import { coverage, floors, minRule, validRounds } from './invariants/rounds.js';
 import { PRECONDITIONS } from './invariants/soundness.js';
-import { POLICY_FOLDER } from './policy/layout.js';
 import type { PolicySource } from './policy/policy.js';
+import { POLICY_FOLDER } from './policy-folder.js';
 
 export interface VerifyOptions extends Pick<CaseInput, 'grader'> {
   /** The composition to hold to the policy. Default: what the composer gives now. */

@@ -53,7 +53,7 @@ async function compileValidators(file: string): Promise<void> {
   const source = relative('src/generated', file).replaceAll('\\', '/').replace(/\.ts$/, '.js');
   const declarations = [
     "import type { Static } from 'typebox';",
-    "import type { Validator } from '../policy/validate.js';",
+    "import type { Validator } from '../input/validate.js';",
     `import type * as schemas from '${source}';`,
     ...schemas.map(([name]) => `export declare const validate${name}: Validator<Static<typeof schemas.${name}>>;`),
   ];

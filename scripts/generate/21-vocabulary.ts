@@ -5,8 +5,8 @@ import { validateVocabularyFile } from '../../src/generated/grading.js';
 import type { Vocabulary } from '../../src/grading/rules.js';
 import { phraseKey } from '../../src/grading/text/tokens.js';
 import { extendVocabulary } from '../../src/grading/vocabulary/compile.js';
+import { parseYaml } from '../../src/input/yaml.js';
 import { editTable, readTable } from '../../src/patterns/table.js';
-import { parseYaml } from '../../src/policy/yaml.js';
 import { writeGeneratedValue } from '../generated.js';
 import { readDictionary } from './20-script-table.js';
 

@@ -1,5 +1,5 @@
 import { VocabularyFile } from '../../src/grading/grading.schema.js';
-import { readPolicyFiles } from '../../src/policy/files.js';
+import { readPolicyFiles } from '../../src/loading/files.js';
 import type { FileKind } from '../../src/policy/layout.js';
 import * as policy from '../../src/policy/policy.schema.js';
 import { ModelsFile } from '../../src/routing/models.schema.js';

@@ -2,8 +2,8 @@ import { VERSION } from '../../src/generated/version.js';
 import { BUILTIN_VOCABULARY } from '../../src/generated/vocabulary.js';
 import { listTerms } from '../../src/grading/listing.js';
 import { examineKeywords } from '../../src/invariants/keywords.js';
+import { loadPolicy } from '../../src/loading/load.js';
 import { hashOf } from '../../src/policy/hash.js';
-import { loadPolicy } from '../../src/policy/load.js';
 import { InputError } from '../../src/problems.js';
 import { writeGenerated, writeGeneratedValue } from '../generated.js';
 

@@ -1,7 +1,8 @@
+import { addEvidence } from '../catches/evidence.js';
+import type { Evidence } from '../catches/evidence.schema.js';
 import type { PolicySource } from '../policy/policy.js';
+import { catchesOf } from './catches.js';
 import { findUnreferenced, type Unreferenced } from './dead.js';
-import { addEvidence } from './evidence.js';
-import type { Evidence } from './evidence.schema.js';
 import { type GateVerdict, judgeGates } from './gates.js';
 import { findNotes, type Note } from './notes.js';
 import type { Run } from './run.js';
@@ -25,7 +26,7 @@ export interface Audit {
 
 /** Asks of each part of a policy: has it ever changed a decision? */
 export function auditPolicy(source: PolicySource, { runs = [], evidence: saved, since }: AuditRecords = {}): Audit {
-  const evidence = addEvidence(saved, source.policy, runs);
+  const evidence = addEvidence(saved, source.policy, (gate) => catchesOf(runs, gate));
   return {
     unreferenced: findUnreferenced(source),
     notes: findNotes(source),

@@ -1,4 +1,5 @@
 import { isMap, isNode, isScalar, parseDocument } from 'yaml';
+import type { Evidence } from '../catches/evidence.schema.js';
 import { compose } from '../compose.js';
 import { gateEvidence } from '../invariants/evidence.js';
 import { confirmation, heavyTiers, monotonic } from '../invariants/gates.js';
@@ -7,7 +8,6 @@ import type { PolicySource } from '../policy/policy.js';
 import type { LevelsFile } from '../policy/policy.schema.js';
 import { sum } from '../statistics.js';
 import { type Gate, type RoundField, TIERS, type Tier, tierRank } from '../tiers.js';
-import type { Evidence } from './evidence.schema.js';
 import { ROUNDS_FIELD } from './fit.js';
 import type { GateVerdict } from './gates.js';
 

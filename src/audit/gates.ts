@@ -1,6 +1,7 @@
+import type { Catch, Evidence } from '../catches/evidence.schema.js';
+import { type Findings, totalFindings } from '../catches/findings.js';
 import { GATES, type Gate, isLight, TIERS, type Tier } from '../tiers.js';
-import type { Catch, Evidence } from './evidence.schema.js';
-import { type Findings, type Run, totalFindings } from './run.js';
+import type { Run } from './run.js';
 
 export interface GateVerdict {
   gate: Gate;

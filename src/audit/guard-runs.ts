@@ -1,7 +1,8 @@
-import { type GuardEntry, SEVERITIES } from '../guard/ledger-entries.js';
+import { countFindings, totalFindings } from '../catches/findings.js';
+import type { GuardEntry } from '../guard/ledger-entries.js';
 import { isGate } from '../planning/steps.js';
-import { GATES, recordOf } from '../tiers.js';
-import { countFindings, emptyRun, NO_FINDINGS, type Run, resultOf, totalFindings } from './run.js';
+import { GATES, recordOf, SEVERITIES } from '../tiers.js';
+import { emptyRun, NO_FINDINGS, type Run, resultOf } from './run.js';
 
 type RoundEntry = Extract<GuardEntry, { kind: 'round' }>;
 

@@ -1,6 +1,5 @@
 import Type from 'typebox';
-import { SEVERITIES } from '../guard/ledger-entries.js';
-import { GATES, recordOf, TIERS } from '../tiers.js';
+import { GATES, recordOf, SEVERITIES, TIERS } from '../tiers.js';
 
 // What the audit computes with in a ledger entry. An entry that fails here would spoil the totals of all the others.
 

@@ -1,10 +1,8 @@
+import { countFindings, type Findings } from '../catches/findings.js';
 import type { Basis } from '../grading/task.js';
-import { type HostName, SEVERITIES, type Severity } from '../guard/ledger-entries.js';
+import type { HostName } from '../guard/ledger-entries.js';
 import type { Spend } from '../routing/spend.js';
-import { sum } from '../statistics.js';
-import { GATES, type Gate, recordOf, type Tier } from '../tiers.js';
-
-export type Findings = Readonly<Record<Severity, number>>;
+import { GATES, type Gate, recordOf, SEVERITIES, type Tier } from '../tiers.js';
 
 // A long ledger holds hundreds of thousands of runs, and most have nothing in these, so they share one of each.
 export const NO_FINDINGS: Findings = recordOf(SEVERITIES, () => 0);
@@ -102,14 +100,6 @@ export function emptyRun({
 /** How often each of `keys` comes among `values`. */
 export function tally<Key extends string>(keys: readonly Key[], values: readonly unknown[]): Record<Key, number> {
   return recordOf(keys, (key) => values.filter((value) => value === key).length);
-}
-
-export function totalFindings(holders: readonly { findings: Findings }[]): Findings {
-  return recordOf(SEVERITIES, (severity) => sum(holders.map(({ findings }) => findings[severity])));
-}
-
-export function countFindings(findings: Findings): number {
-  return sum(Object.values(findings));
 }
 
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {

@@ -1,9 +1,10 @@
+import { type Findings, totalFindings } from '../catches/findings.js';
 import type { Policy } from '../policy/policy.js';
 import { addSpend, NO_SPEND, type Spend } from '../routing/spend.js';
 import { recordOf, TIERS, type Tier } from '../tiers.js';
 import { type Allowance, allowanceOf, type Deviation, deviationsOf, FITS, type Fit, fitOf } from './fit.js';
 import { OVERHEAD_LIMITS, type Overhead, overheadOf } from './overhead.js';
-import { type Findings, groupBy, type Run, totalFindings } from './run.js';
+import { groupBy, type Run } from './run.js';
 import type { TeamRun } from './team-run.js';
 
 /** A team's run also has the counts of its record. */

@@ -1,4 +1,4 @@
-import { SEVERITIES } from '../guard/ledger-entries.js';
+import { SEVERITIES } from '../tiers.js';
 import { type GateCheck, groupBy, resultOf, tally } from './run.js';
 import type { Team, TeamFinding } from './team.schema.js';
 import type { GateTask } from './team-gates.js';

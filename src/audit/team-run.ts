@@ -1,9 +1,10 @@
+import type { Findings } from '../catches/findings.js';
 import { gradeTask } from '../grading/grade.js';
-import { SEVERITIES, VERDICTS } from '../guard/ledger-entries.js';
+import { VERDICTS } from '../guard/ledger-entries.js';
 import type { Policy } from '../policy/policy.js';
 import { sum } from '../statistics.js';
-import { GATES, recordOf } from '../tiers.js';
-import { type Findings, type Run, tally } from './run.js';
+import { GATES, recordOf, SEVERITIES } from '../tiers.js';
+import { type Run, tally } from './run.js';
 import type { Team, TeamTask } from './team.schema.js';
 import { checksOf, mostRounds } from './team-checks.js';
 import { findGateTasks } from './team-gates.js';

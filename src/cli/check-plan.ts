@@ -1,7 +1,7 @@
 import { validatePlanFile } from '../generated/plan.js';
 import { checkPlan } from '../guard/plan-check.js';
+import { parseYaml } from '../input/yaml.js';
 import type { Policy } from '../policy/policy.js';
-import { parseYaml } from '../policy/yaml.js';
 import { formatProblem, InputError } from '../problems.js';
 import { MEBIBYTE, readText } from '../storage/text.js';
 import { EXIT, printResult, type ReportOptions } from './io.js';

@@ -1,3 +1,5 @@
+import { tryParseJson } from '../json.js';
+import { isObject, type Json, stringOf } from '../json-fields.js';
 import { classifyError, type Fault, type ProviderError, readRetryAfter } from '../routing/faults.js';
 import type { RoutingSettings } from '../routing/models.schema.js';
 import { type Client, drained, type Headers, headerOf, type Reply } from './client.js';
@@ -8,8 +10,7 @@ import { inStep } from './in-step.js';
 import { relayedDown } from './provider.js';
 import type { ModelRequest } from './request.js';
 import { EVENT_END, EventFramer, isOnlyPings, Transcript } from './sse.js';
-import { isObject, jsonOf, stringOf } from './wires/reading.js';
-import type { Answer, Json } from './wires/wire.js';
+import type { Answer } from './wires/wire.js';
 
 const KEEP_ALIVE_MS = 10_000;
 const LONGEST_QUOTE = 500;
@@ -118,7 +119,7 @@ export class Attempt {
     const { status } = this.#exchange;
     const { wire, incoming } = this.plan.request;
     const text = bytes.toString();
-    const parsed = jsonOf(text);
+    const parsed = tryParseJson(text);
     const json: Json = isObject(parsed) ? parsed : {};
     if (status >= 300 || json.error) {
       this.fault = this.#faultOf(status, json.error || json);

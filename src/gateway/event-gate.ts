@@ -1,7 +1,8 @@
+import { tryParseJson } from '../json.js';
+import { isObject, type Json } from '../json-fields.js';
 import type { ProviderError } from '../routing/faults.js';
 import { dataOf, EVENT_END } from './sse.js';
-import { isObject, jsonOf } from './wires/reading.js';
-import type { Answer, EventRole, Json, Wire } from './wires/wire.js';
+import type { Answer, EventRole, Wire } from './wires/wire.js';
 
 /** The end of an event that cannot hold a whole JSON object. */
 const ODD_END = /\n\n(?<![}\n]\n\n)/;
@@ -93,7 +94,7 @@ export class EventGate {
   #read(data: string): EventRole | undefined {
     if (!data) return 'lead';
     if (data === '[DONE]') return 'end';
-    const event = jsonOf(data);
+    const event = tryParseJson(data);
     const error = isObject(event) ? this.wire.errorOf(event) : undefined;
     if (isObject(event) && !error) return this.#roleOf(event);
     this.stop = error ? { error } : 'garbled';

@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import { isObject, type Json } from '../json-fields.js';
 import { JsonOutline, type Member, type Span } from './json-outline.js';
-import { isObject } from './wires/reading.js';
-import type { Json } from './wires/wire.js';
 
 /** Below this, parsing everything is quicker than leaving some out. */
 const SKIM_BYTES = 8192;

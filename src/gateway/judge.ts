@@ -1,12 +1,13 @@
 import { Validator } from '@cfworker/json-schema';
+import { tryParseJson } from '../json.js';
+import { isObject, type Json } from '../json-fields.js';
 import { confidenceOf, type History, pastSuccess, readSelfReport, recordAnswer } from '../routing/confidence.js';
 import type { TaskType } from '../routing/demand.js';
 import type { Fault } from '../routing/faults.js';
 import type { RoutingSettings } from '../routing/models.schema.js';
 import type { Attempt } from './attempt.js';
 import type { ModelRequest } from './request.js';
-import { isObject, jsonOf } from './wires/reading.js';
-import type { Answer, Conversation, Json, ToolCall } from './wires/wire.js';
+import type { Answer, Conversation, ToolCall } from './wires/wire.js';
 
 export interface Verdict extends Fault {
   /** The answer is well-formed and only doubted, so it is better than none. */
@@ -29,7 +30,7 @@ function toolCallFlaw(call: ToolCall, { strictTools }: Conversation): string | u
   if (!call.name) return 'has no name';
   if (call.unfinished) return 'was cut short';
   if (call.arguments === undefined) return undefined;
-  const input = call.arguments === '' ? {} : jsonOf(call.arguments);
+  const input = call.arguments === '' ? {} : tryParseJson(call.arguments);
   return isObject(input) ? schemaBreach(input, strictTools.get(call.name)) : 'has arguments that are not a JSON object';
 }
 
@@ -41,7 +42,7 @@ function formatFlaw(attempt: Attempt, { toolCalls, ending }: Answer, conversatio
   }
   // An answer that says it ended early is not passed off as whole, and asking again would end the same way.
   if (!conversation.output || toolCalls.length > 0 || ending !== 'whole') return undefined;
-  const value = jsonOf(attempt.text);
+  const value = tryParseJson(attempt.text);
   const flaw = value === undefined ? 'is not valid JSON' : schemaBreach(value, conversation.output.schema);
   return flaw && `the answer ${flaw}`;
 }

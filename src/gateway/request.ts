@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { hash } from 'node:crypto';
+import { type Json, listOf } from '../json-fields.js';
 import { TASK_TYPES } from '../routing/demand.js';
 import type { CallFacts } from '../routing/task.js';
 import { mostTokensIn } from '../routing/tokens.js';
@@ -9,8 +10,7 @@ import type { Model } from './fleet.js';
 import { JsonBody } from './json-body.js';
 import { userWords } from './user-words.js';
 import type { Endpoint } from './wires/index.js';
-import { listOf } from './wires/reading.js';
-import type { Answer, Conversation, Json, Wire } from './wires/wire.js';
+import type { Answer, Conversation, Wire } from './wires/wire.js';
 
 const LONGEST_TASK_ID = 200;
 const BYTE_ORDER_MARK = 0xefbbbf;

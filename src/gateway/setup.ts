@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from 'node:path';
 import type { GradingRules } from '../grading/index.js';
-import { loadSnapshot } from '../policy/snapshot.js';
+import { loadSnapshot } from '../loading/snapshot.js';
 import { InputError } from '../problems.js';
 import type { Scorer } from '../routing/demand.js';
 import type { ModelsFile } from '../routing/models.schema.js';
@@ -35,7 +35,7 @@ export interface Setup {
 
 async function loadModels(given: string | object, cwd: string): Promise<ModelsFile> {
   const [{ parseYaml }, { validateModelsFile }, { checkModels }] = await Promise.all([
-    import('../policy/yaml.js'),
+    import('../input/yaml.js'),
     import('../generated/models.js'),
     import('../routing/check-models.js'),
   ]);

@@ -1,6 +1,6 @@
 import { StringDecoder } from 'node:string_decoder';
-import { isObject, jsonOf } from './wires/reading.js';
-import type { Json } from './wires/wire.js';
+import { tryParseJson } from '../json.js';
+import { isObject, type Json } from '../json-fields.js';
 
 export const EVENT_END = '\n\n';
 const DATA_LINE = /(?:^|\n)data: ?([^\n]*)/g;
@@ -72,7 +72,13 @@ export class Transcript {
   }
 
   read(): string {
-    const events = this.#unread.join('').split(EVENT_END).map(dataOf).filter(Boolean).map(jsonOf).filter(isObject);
+    const events = this.#unread
+      .join('')
+      .split(EVENT_END)
+      .map(dataOf)
+      .filter(Boolean)
+      .map(tryParseJson)
+      .filter(isObject);
     this.#text += events
       .map(this.textOf)
       .filter((piece) => typeof piece === 'string')

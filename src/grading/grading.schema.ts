@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { Closed, FormatVersion, Text, TierName } from '../policy/fields.js';
+import { Closed, FormatVersion, Text, TierName } from '../input/schema-parts.js';
 
 export const GradingSettings = Closed({
   include: Type.Array(Text(), {

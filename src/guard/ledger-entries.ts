@@ -1,12 +1,10 @@
 import type { Basis } from '../grading/task.js';
 import type { WorkKind } from '../policy/policy.schema.js';
-import type { Gate, Tier } from '../tiers.js';
+import type { Gate, Severity, Tier } from '../tiers.js';
 
 export const HOSTS = ['claude-code', 'codex', 'dsh', 'pi'] as const;
 export type HostName = (typeof HOSTS)[number];
 
-export const SEVERITIES = ['low', 'medium', 'high', 'blocker'] as const;
-export type Severity = (typeof SEVERITIES)[number];
 export const VERDICTS = ['pass', 'needs_revision', 'reject'] as const;
 export type Verdict = (typeof VERDICTS)[number];
 

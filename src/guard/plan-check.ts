@@ -1,10 +1,10 @@
 import { type Cell, composeCell } from '../compose.js';
 import { explainGrade } from '../grading/explain.js';
 import { gradeTask } from '../grading/grade.js';
-import { findDomain } from '../planning/plan.js';
+import type { KeyPath } from '../input/validate.js';
+import { findDomain } from '../plan.js';
 import { reachable } from '../policy/graph.js';
 import type { Policy } from '../policy/policy.js';
-import type { KeyPath } from '../policy/validate.js';
 import { GATES, higherTier, ROUND_FIELDS, type Tier } from '../tiers.js';
 import { closingGates } from './cells.js';
 import { roundLimit } from './gates.js';

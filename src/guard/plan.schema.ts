@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { GearName, Text, TierName } from '../policy/fields.js';
+import { GearName, Text, TierName } from '../input/schema-parts.js';
 import { GATES, ROUND_FIELDS, recordOf } from '../tiers.js';
 
 const texts = Type.Optional(Type.Array(Type.String(), { maxItems: 10_000 }));

@@ -1,9 +1,8 @@
 import { isGate } from '../planning/steps.js';
-import { type Gate, recordOf } from '../tiers.js';
+import { type Gate, recordOf, SEVERITIES } from '../tiers.js';
 import type { ReportEvent } from './events.js';
 import { failedForGood, isSpent } from './gates.js';
 import { denial, type Judgement } from './judgement.js';
-import { SEVERITIES } from './ledger-entries.js';
 import { type Finding, REPORT_FORMAT } from './review.js';
 import type { TeamMember } from './task.js';
 import { workOf } from './team.js';

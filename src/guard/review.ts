@@ -1,4 +1,5 @@
-import { SEVERITIES, type Severity, type Verdict } from './ledger-entries.js';
+import { SEVERITIES, type Severity } from '../tiers.js';
+import type { Verdict } from './ledger-entries.js';
 
 const MOST_FINDINGS = 50;
 const LONGEST_FINDING = 300;

@@ -1,5 +1,5 @@
 import type { GuardEvent } from '../guard/events.js';
-import { type Fields, textOf } from './fields.js';
+import { type Fields, textOf } from '../json-fields.js';
 
 const READS = /\b(?:get|list|read|search|find|fetch|view|describe|show|status|snapshot|docs|resolve library)\b/;
 const EDITS = /\b(?:write|edit|create|update|delete|remove|move|rename|replace|insert|append|patch)\b/;

@@ -1,5 +1,5 @@
+import type { KeyPath } from '../input/validate.js';
 import type { PolicySource } from '../policy/policy.js';
-import type { KeyPath } from '../policy/validate.js';
 import { InputError } from '../problems.js';
 
 /** A sound policy that one host cannot take. */

@@ -1,7 +1,7 @@
-import { describeCatch, describeFindings } from '../audit/describe.js';
-import { addEvidence, catchKey } from '../audit/evidence.js';
-import type { Catch, Evidence } from '../audit/evidence.schema.js';
-import { totalFindings } from '../audit/run.js';
+import { describeCatch, describeFindings } from '../catches/describe.js';
+import { addEvidence, catchKey } from '../catches/evidence.js';
+import type { Catch, Evidence } from '../catches/evidence.schema.js';
+import { totalFindings } from '../catches/findings.js';
 import { plural } from '../format.js';
 import type { PolicySource } from '../policy/policy.js';
 import { GATES, type Gate } from '../tiers.js';
@@ -65,7 +65,7 @@ export function evidenceKept(base: SourceWithEvidence): Check<SourceWithEvidence
         }
       });
       // A tier may have been given the gate after the last audit, so the base's policy counts too.
-      const removed = gateEvidence.run({ ...source, evidence: addEvidence(base.evidence, base.policy, []) });
+      const removed = gateEvidence.run({ ...source, evidence: addEvidence(base.evidence, base.policy, () => []) });
       return { examined: removed.examined, faults: [...removed.faults, ...thinned.faults] };
     },
   };

@@ -1,6 +1,6 @@
+import { suggestName } from '../input/nearest.js';
 import { predecessorsOf, roleFor, runsAt } from '../planning/steps.js';
 import { findCycle } from '../policy/graph.js';
-import { suggestName } from '../policy/nearest.js';
 import { type Collection, lookUp, type Policy, type PolicySource } from '../policy/policy.js';
 import { referencesOf, SINGULAR } from '../policy/references.js';
 import { TIERS } from '../tiers.js';

@@ -1,5 +1,5 @@
+import type { KeyPath } from '../input/validate.js';
 import { lookUp, resolved } from '../policy/policy.js';
-import type { KeyPath } from '../policy/validate.js';
 import { HOST_DEFAULT_ROUNDS, ROUND_FIELDS, type RoundField } from '../tiers.js';
 import { raiseCommand } from './baseline.js';
 import { cellCheck, type NamedCell } from './cells.js';

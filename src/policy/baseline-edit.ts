@@ -1,10 +1,10 @@
 import { type Document, isMap, isScalar, isSeq, parseDocument, visit, type YAMLMap } from 'yaml';
+import { foldTyping } from '../input/validate.js';
+import { withLineFeeds } from '../input/yaml.js';
 import { InputError } from '../problems.js';
 import { HOST_DEFAULT_ROUNDS, type ReviewPolicy, ROUND_FIELDS, recordOf } from '../tiers.js';
 import { lookUp, type Policy, resolved } from './policy.js';
 import type { BaselineRecord } from './policy.schema.js';
-import { foldTyping } from './validate.js';
-import { withLineFeeds } from './yaml.js';
 
 /** A new domain starts at what it would run on with no tiers: its declaration, else the host's defaults. */
 export function adoption(policy: Policy, domain: string, reason?: string): BaselineRecord {

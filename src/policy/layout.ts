@@ -1,4 +1,3 @@
-export const POLICY_FOLDER = '.tiergate';
 export const POLICY_FOLDERS = ['orchestration', 'domains', 'roles', 'suites'] as const;
 
 const LAYOUT = {

@@ -10,14 +10,14 @@ import {
   validateStrategyFile,
   validateSuiteFile,
 } from '../generated/policy.js';
+import type { KeyPath, Validator } from '../input/validate.js';
+import { type Located, parseYaml } from '../input/yaml.js';
 import { InputError, type Position, type Problem } from '../problems.js';
 import { checkModels } from '../routing/check-models.js';
 import { type FileKind, kindOfFile } from './layout.js';
 import type { LocatedCase, PolicyFile, PolicySource } from './policy.js';
 import type { CasesFile } from './policy.schema.js';
-import type { KeyPath, Validator } from './validate.js';
 import { buildGradingRules } from './vocabulary.js';
-import { type Located, parseYaml } from './yaml.js';
 
 type Documents<Value> = Map<string, Located<Value>>;
 

@@ -1,7 +1,7 @@
 import Type, { type Static } from 'typebox';
 import { GradingSettings } from '../grading/grading.schema.js';
+import { Closed, FormatVersion, GearName, Text, TierName } from '../input/schema-parts.js';
 import { GATES } from '../tiers.js';
-import { Closed, FormatVersion, GearName, Text, TierName } from './fields.js';
 
 export const Id = Type.String({
   pattern: '^[\\p{L}\\p{N}]+([-_][\\p{L}\\p{N}]+)*$',

@@ -1,4 +1,5 @@
 import type { GradingRules } from '../grading/rules.js';
+import type { KeyPath } from '../input/validate.js';
 import type { Position } from '../problems.js';
 import type { ModelsFile } from '../routing/models.schema.js';
 import type {
@@ -11,7 +12,6 @@ import type {
   StrategyFile,
   SuiteFile,
 } from './policy.schema.js';
-import type { KeyPath } from './validate.js';
 
 /** Everything that decisions are made from, as plain JSON. */
 export interface Policy {

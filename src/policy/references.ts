@@ -1,5 +1,5 @@
+import type { KeyPath } from '../input/validate.js';
 import type { Collection, Policy } from './policy.js';
-import type { KeyPath } from './validate.js';
 
 export const SINGULAR = { domains: 'domain', roles: 'role', suites: 'suite', strategies: 'strategy' } as const;
 

@@ -4,10 +4,10 @@ import type { GradingRules, Sense, TableName } from '../grading/rules.js';
 import { PAIR_GAP, pairKey } from '../grading/text/pairs.js';
 import { extendVocabulary, TABLE_NAMES } from '../grading/vocabulary/compile.js';
 import { expandAt, keyIn } from '../grading/vocabulary/entries.js';
+import { suggestName } from '../input/nearest.js';
+import type { Located } from '../input/yaml.js';
 import { type Row, readTable, rowsWithKey } from '../patterns/table.js';
 import { InputError, type Position } from '../problems.js';
-import { suggestName } from './nearest.js';
-import type { Located } from './yaml.js';
 
 const ALL_PACKS = 'builtin';
 /** Negation and questions are read with these packs, whichever fields a team selects. */

@@ -6,6 +6,13 @@ import { type Mode, type Planner, planAt, stepsFor } from './plans.js';
 
 export type Basis = 'fixed-order' | 'fixed-mix' | 'learned' | 'outside-scores';
 
+export const BASES: Record<Basis, string> = {
+  'fixed-order': 'the fixed order (nothing is trained)',
+  'fixed-mix': 'the fixed mix of plans',
+  learned: 'the learned model',
+  'outside-scores': 'the outside scores',
+};
+
 interface TrainedPolicy {
   basis: Exclude<Basis, 'fixed-order'>;
   planner: Planner;

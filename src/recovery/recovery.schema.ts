@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { Closed, FormatVersion, GearName, Text } from '../policy/fields.js';
+import { Closed, FormatVersion, GearName, Text } from '../input/schema-parts.js';
 
 const usd = (description?: string): Type.TNumber => Type.Number({ minimum: 0, description });
 const name = Type.Union([Type.String(), Type.Number()]);

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { suggestName } from '../policy/nearest.js';
+import { suggestName } from '../input/nearest.js';
 import { InputError, type Position } from '../problems.js';
 import { type Actions, BUILT_IN_ACTIONS, fixedOrder, MOST_ACTIONS } from './actions.js';
 import type { Example, Situation } from './examples.js';

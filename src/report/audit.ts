@@ -1,8 +1,8 @@
 import type { Audit } from '../audit/audit.js';
 import type { Unreferenced } from '../audit/dead.js';
-import { describeCatch, describeFindings } from '../audit/describe.js';
 import type { GateVerdict } from '../audit/gates.js';
 import type { Pruned, Restored } from '../audit/io/prune.js';
+import { describeCatch, describeFindings } from '../catches/describe.js';
 import { plural } from '../format.js';
 import { formatProblem } from '../problems.js';
 import { colour } from './colour.js';

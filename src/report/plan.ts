@@ -1,5 +1,5 @@
 import { explainGrade } from '../grading/explain.js';
-import type { Plan } from '../planning/plan.js';
+import type { Plan } from '../plan.js';
 import { formatRounds } from '../tiers.js';
 import { colour } from './colour.js';
 import { renderTable } from './table.js';

@@ -3,7 +3,7 @@ import type { Breakpoint } from '../recovery/calibration.js';
 import type { Evaluation } from '../recovery/evaluation.js';
 import type { RoutingQuality } from '../recovery/fast-slow.js';
 import type { StoredCalibration } from '../recovery/files/store.js';
-import { type Basis, type Decision, roundedUp } from '../recovery/policy.js';
+import { BASES, type Basis, type Decision, roundedUp } from '../recovery/policy.js';
 import type { Validation } from '../recovery/training.js';
 import { renderTable } from './table.js';
 
@@ -22,13 +22,6 @@ interface CalibrationReport extends StoredCalibration {
   smallestBudget: number;
   file: string;
 }
-
-export const BASES: Record<Basis, string> = {
-  'fixed-order': 'the fixed order (nothing is trained)',
-  'fixed-mix': 'the fixed mix of plans',
-  learned: 'the learned model',
-  'outside-scores': 'the outside scores',
-};
 
 const GUARANTEE = 'The budget bounds the expected mean cost. It promises nothing of one task, nor of the solve rate.';
 

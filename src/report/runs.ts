@@ -1,9 +1,9 @@
-import { listFindings, printable } from '../audit/describe.js';
 import type { Deviation } from '../audit/fit.js';
 import type { History } from '../audit/io/history.js';
 import type { Overhead } from '../audit/overhead.js';
 import { groupBy } from '../audit/run.js';
 import type { JudgedRun, RunsReport, TierSummary } from '../audit/runs.js';
+import { listFindings, printable } from '../catches/describe.js';
 import { plural, usd } from '../format.js';
 import { type Spend, tokensOf } from '../routing/spend.js';
 import { sum } from '../statistics.js';

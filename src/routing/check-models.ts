@@ -1,5 +1,5 @@
-import { suggestName } from '../policy/nearest.js';
-import type { Located } from '../policy/yaml.js';
+import { suggestName } from '../input/nearest.js';
+import type { Located } from '../input/yaml.js';
 import type { Problem } from '../problems.js';
 import { GEARS } from '../tiers.js';
 import type { ModelsFile } from './models.schema.js';

@@ -1,5 +1,5 @@
 import Type, { type Static, type TObject, type TProperties } from 'typebox';
-import { Closed, FormatVersion, Text } from '../policy/fields.js';
+import { Closed, FormatVersion, Text } from '../input/schema-parts.js';
 
 const DAY_MS = 86_400_000;
 

@@ -1,13 +1,12 @@
 import { usd } from '../format.js';
-import { suggestName } from '../policy/nearest.js';
+import { suggestName } from '../input/nearest.js';
 import { lookUp } from '../policy/policy.js';
 import { InputError } from '../problems.js';
 import type { Action, Actions } from '../recovery/actions.js';
 import type { Example } from '../recovery/examples.js';
-import { type Basis, decide, type RecoveryPolicy } from '../recovery/policy.js';
+import { BASES, type Basis, decide, type RecoveryPolicy } from '../recovery/policy.js';
 import type { FailureRow } from '../recovery/recovery.schema.js';
 import { groupOf, situationOf } from '../recovery/rows.js';
-import { BASES } from '../report/recovery.js';
 import { type Attempt, attempt, type Order } from './attempt.js';
 import { authorPrompt, type Brief } from './brief.js';
 import { Interruption } from './interruption.js';

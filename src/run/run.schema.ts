@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { Text } from '../policy/fields.js';
+import { Text } from '../input/schema-parts.js';
 
 const name = Type.Union([Type.String(), Type.Number()]);
 

@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
+import { type Validator, validated } from '../input/validate.js';
 import { parseJson } from '../json.js';
-import { type Validator, validated } from '../policy/validate.js';
 import { InputError, type Position } from '../problems.js';
 import { decodeText, fileError, MEBIBYTE, tooLarge } from './text.js';
 

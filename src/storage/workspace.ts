@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { POLICY_FOLDER } from '../policy/layout.js';
+import { POLICY_FOLDER } from '../policy-folder.js';
 import { InputError } from '../problems.js';
 import { removeLink } from './links.js';
 

@@ -7,8 +7,8 @@ import { findUnreferenced, removalOrder } from '../../src/audit/dead.js';
 import { proveUnchanged } from '../../src/audit/io/proof.js';
 import { findNotes } from '../../src/audit/notes.js';
 import { compose } from '../../src/compose.js';
-import { readPolicyFiles } from '../../src/policy/files.js';
-import { loadPolicy, soundPolicy } from '../../src/policy/load.js';
+import { readPolicyFiles } from '../../src/loading/files.js';
+import { loadPolicy, soundPolicy } from '../../src/loading/load.js';
 import { CLI, emptyEnv, scratch, tiergate, writeFiles } from '../support/cli.js';
 import { lineAt, policyFiles, set } from '../support/policy.js';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { auditPolicy, judgeRuns, readHistory } from '../../src/audit/index.js';
-import { soundPolicy } from '../../src/policy/load.js';
+import { soundPolicy } from '../../src/loading/load.js';
 import { appendLedger } from '../../src/storage/ledger.js';
 import { gatewayWith } from '../gateway/harness.js';
 import { REPO, scratch, tiergate } from '../support/cli.js';

@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { cellsOf, compose } from '../../src/compose.js';
-import { planTask } from '../../src/planning/plan.js';
-import { soundPolicy } from '../../src/policy/load.js';
+import { soundPolicy } from '../../src/loading/load.js';
+import { planTask } from '../../src/plan.js';
 import { formatRounds, ROUND_FIELDS, TIERS } from '../../src/tiers.js';
 import { BASELINE, policyFiles, rounds, set } from '../support/policy.js';
 

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { compose } from '../../src/compose.js';
 import { exportDsh } from '../../src/hosts/dsh/export.js';
-import { soundPolicy } from '../../src/policy/load.js';
+import { soundPolicy } from '../../src/loading/load.js';
 import { REPO } from '../support/cli.js';
 import { BASELINE, LEVELS, NEW_DOMAIN, policyFiles, rounds, set } from '../support/policy.js';
 

@@ -6,7 +6,7 @@ import { JsonBody } from '../../src/gateway/json-body.js';
 import { EventFramer } from '../../src/gateway/sse.js';
 import { userWords } from '../../src/gateway/user-words.js';
 import { WIRES } from '../../src/gateway/wires/index.js';
-import { jsonOf } from '../../src/gateway/wires/reading.js';
+import { tryParseJson } from '../../src/json.js';
 import { USAGE } from './mock-provider.js';
 import { MOCK_WIRES } from './mock-wires.js';
 
@@ -40,7 +40,7 @@ test('a skimmed body is refused or restored exactly as parsing all of it would',
     fc.property(conversation, long, slip, fc.nat(), (messages, tool, inserted, where) => {
       const characters = [...JSON.stringify({ tools: [tool], messages })];
       const bytes = Buffer.from(characters.toSpliced(where % characters.length, 0, inserted).join(''));
-      const whole = jsonOf(bytes.toString());
+      const whole = tryParseJson(bytes.toString());
       if (whole === undefined) return void expect(() => new JsonBody(bytes)).toThrow(SyntaxError);
       const body = new JsonBody(bytes);
       const restored = JSON.stringify(body.skimmed, (_, value) =>
@@ -58,7 +58,7 @@ test('a character at any place in a long string is taken or refused as the parse
     for (let shift = 0; shift < 8; shift++) {
       const text = `{"input":"${'x'.repeat(9000 + shift)}${String.fromCharCode(code)}xxxxxxxx"}`;
       const read = () => new JsonBody(Buffer.from(text));
-      if (jsonOf(text)) expect(read).not.toThrow();
+      if (tryParseJson(text)) expect(read).not.toThrow();
       else expect(read).toThrow(SyntaxError);
     }
   }

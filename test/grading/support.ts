@@ -1,7 +1,7 @@
 import { validateGradingSettings, validateVocabularyFile } from '../../src/generated/grading.js';
 import { gradeTask } from '../../src/grading/index.js';
+import { parseYaml } from '../../src/input/yaml.js';
 import { buildGradingRules } from '../../src/policy/vocabulary.js';
-import { parseYaml } from '../../src/policy/yaml.js';
 
 /** The rules that these settings and this team file give. */
 export function rulesWith({ settings = '', team = '' } = {}) {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { BUILTIN_POLICY } from '../../src/generated/builtin-policy.js';
 import { checkPlan } from '../../src/guard/plan-check.js';
-import { planTask } from '../../src/planning/plan.js';
+import { planTask } from '../../src/plan.js';
 import { scratch, tiergate, writeFiles } from '../support/cli.js';
 import { hasTerminal, inTerminal } from '../support/terminal.js';
 import { ledger } from './ledger.js';

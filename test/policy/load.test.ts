@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { compose } from '../../src/compose.js';
+import { soundPolicy } from '../../src/loading/load.js';
 import { findCycle } from '../../src/policy/graph.js';
-import { soundPolicy } from '../../src/policy/load.js';
 import { InputError } from '../../src/problems.js';
 import { BASELINE, LEVELS, lineAt, NEW_DOMAIN, policyFiles, set } from '../support/policy.js';
 

@@ -1,5 +1,5 @@
 import { validateModelsFile } from '../../src/generated/models.js';
-import { validated } from '../../src/policy/validate.js';
+import { validated } from '../../src/input/validate.js';
 
 const gear = [{ provider: 'main', model: 'm' }];
 

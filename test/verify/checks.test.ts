@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { compose } from '../../src/compose.js';
-import { emitFiles } from '../../src/emit.js';
+import { emitFiles } from '../../src/emitting/emit.js';
 import { gradeNaively } from '../../src/grading/naive.js';
-import { parseWithDefaults } from '../../src/policy/load.js';
+import { parseWithDefaults } from '../../src/loading/load.js';
 import { compareWithBase, verifyTiers } from '../../src/verify-tiers.js';
 import { BASELINE, GATE_CASES, LEVELS, lineAt, NEW_DOMAIN, policyFiles, rounds, set } from '../support/policy.js';
 

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { listTerms } from '../../src/grading/listing.js';
 import { examineKeywords, keywordsReach } from '../../src/invariants/keywords.js';
-import { parseWithDefaults } from '../../src/policy/load.js';
+import { parseWithDefaults } from '../../src/loading/load.js';
 import { policyFiles } from '../support/policy.js';
 
 const withWords = (words) => parseWithDefaults(policyFiles({ 'orchestration/vocabulary/own.yaml': words }));

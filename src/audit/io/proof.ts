@@ -1,9 +1,9 @@
 import { cellsOf, compose } from '../../compose.js';
-import { emitFiles } from '../../emit.js';
+import { emitFiles } from '../../emitting/emit.js';
 import type { EmittedFile } from '../../hosts/emitted.js';
 import { TARGET_NAMES } from '../../hosts/targets.js';
+import { soundPolicy } from '../../loading/load.js';
 import { hashOf } from '../../policy/hash.js';
-import { soundPolicy } from '../../policy/load.js';
 import type { Policy, PolicyFile } from '../../policy/policy.js';
 import { InputError } from '../../problems.js';
 

@@ -14,9 +14,9 @@ import glob from 'fast-glob';
 import { kindOfFile } from '../../policy/layout.js';
 import type { PolicyFile, PolicySource } from '../../policy/policy.js';
 import { InputError } from '../../problems.js';
+import { requireInside } from '../../storage/inside.js';
 import { makeLocalDir } from '../../storage/workspace.js';
 import { removalOrder, type Unreferenced } from '../dead.js';
-import { requireInside } from './inside.js';
 import { type Proof, proveUnchanged } from './proof.js';
 
 const BACKUPS = 'pruned';

@@ -1,4 +1,4 @@
-import { printable } from '../../audit/describe.js';
+import { printable } from '../../catches/describe.js';
 import { formatProblem, type Problem } from '../../problems.js';
 
 const REDRAW_MS = 100;

@@ -1,12 +1,12 @@
 import { type Command, Option } from 'commander';
 import { type Audit, auditPolicy } from '../../audit/audit.js';
 import { demoteIn } from '../../audit/demotion.js';
-import { readEvidence, writeEvidence } from '../../audit/io/evidence-file.js';
 import { prune, restore } from '../../audit/io/prune.js';
 import { recordsOf } from '../../audit/io/team-records.js';
 import { EVIDENCE_FILE } from '../../invariants/evidence.js';
-import { seenFrom, withUserPaths } from '../../policy/files.js';
-import { policyFilesOf, soundPolicy } from '../../policy/load.js';
+import { readEvidence, writeEvidence } from '../../loading/evidence-file.js';
+import { seenFrom, withUserPaths } from '../../loading/files.js';
+import { policyFilesOf, soundPolicy } from '../../loading/load.js';
 import type { PolicyFile, PolicySource } from '../../policy/policy.js';
 import { InputError } from '../../problems.js';
 import { loadSettings } from '../../recovery/files/settings.js';

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import { findDomain } from '../../planning/plan.js';
+import { suggestName } from '../../input/nearest.js';
+import { withUserPaths } from '../../loading/files.js';
+import { parseWithDefaults, policyFilesOf } from '../../loading/load.js';
+import { findDomain } from '../../plan.js';
 import { adoption, raise, withRecord } from '../../policy/baseline-edit.js';
-import { withUserPaths } from '../../policy/files.js';
 import { kindOfFile } from '../../policy/layout.js';
-import { parseWithDefaults, policyFilesOf } from '../../policy/load.js';
-import { suggestName } from '../../policy/nearest.js';
 import type { Policy } from '../../policy/policy.js';
 import type { BaselineRecord } from '../../policy/policy.schema.js';
 import { InputError } from '../../problems.js';

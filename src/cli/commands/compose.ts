@@ -1,15 +1,15 @@
 import { join } from 'node:path';
 import { type Command, Option } from 'commander';
 import { type Composition, compose } from '../../compose.js';
-import { COMPOSED_FILE, type Drift, emitFiles, findDrift, targetsIn } from '../../emit.js';
+import { COMPOSED_FILE, type Drift, emitFiles, findDrift, targetsIn } from '../../emitting/emit.js';
+import { mendDrift, readEmitted } from '../../emitting/state-files.js';
 import type { EmittedFile } from '../../hosts/emitted.js';
 import { withPlaces } from '../../hosts/policy-fault.js';
 import { TARGET_NAMES, type Target } from '../../hosts/targets.js';
-import { withUserPaths } from '../../policy/files.js';
-import { loadPolicy } from '../../policy/load.js';
+import { withUserPaths } from '../../loading/files.js';
+import { loadPolicy } from '../../loading/load.js';
 import { renderComposition } from '../../report/composition.js';
 import { relativePath } from '../../storage/paths.js';
-import { mendDrift, readEmitted } from '../../storage/state.js';
 import { findWorkspace } from '../../storage/workspace.js';
 import { EXIT, printNote, printResult, type ReportOptions, withExamples, withRootAndJson } from '../io.js';
 

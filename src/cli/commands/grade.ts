@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { explainGrade } from '../../grading/explain.js';
 import { gradeTask } from '../../grading/grade.js';
 import type { GradingRules } from '../../grading/rules.js';
-import { loadSnapshot } from '../../policy/snapshot.js';
+import { loadSnapshot } from '../../loading/snapshot.js';
 import { InputError } from '../../problems.js';
 import { findWorkspace } from '../../storage/workspace.js';
 import { parseTier, type Tier } from '../../tiers.js';

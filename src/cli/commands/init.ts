@@ -1,8 +1,8 @@
 import { lstatSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
-import { POLICY_FOLDER } from '../../policy/layout.js';
-import { starterFiles } from '../../policy/starter.js';
+import { starterFiles } from '../../loading/starter.js';
+import { POLICY_FOLDER } from '../../policy-folder.js';
 import { fileError } from '../../storage/text.js';
 import { findWorkspace } from '../../storage/workspace.js';
 import { writeText } from '../../storage/write.js';

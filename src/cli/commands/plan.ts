@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { planTask } from '../../planning/plan.js';
-import { loadSnapshot } from '../../policy/snapshot.js';
+import { loadSnapshot } from '../../loading/snapshot.js';
+import { planTask } from '../../plan.js';
 import { InputError } from '../../problems.js';
 import { renderPlan } from '../../report/plan.js';
 import { findWorkspace, type Workspace } from '../../storage/workspace.js';

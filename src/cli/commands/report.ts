@@ -1,21 +1,21 @@
 import { basename } from 'node:path';
 import type { Command } from 'commander';
 import { auditPolicy } from '../../audit/audit.js';
-import { readEvidence } from '../../audit/io/evidence-file.js';
 import { recordsOf } from '../../audit/io/team-records.js';
 import { PRECONDITIONS } from '../../invariants/soundness.js';
-import { withUserPaths } from '../../policy/files.js';
-import { loadUncheckedPolicy } from '../../policy/load.js';
+import { readEvidence } from '../../loading/evidence-file.js';
+import { withUserPaths } from '../../loading/files.js';
+import { loadUncheckedPolicy } from '../../loading/load.js';
 import type { PolicySource } from '../../policy/policy.js';
 import { InputError } from '../../problems.js';
 import { readStored } from '../../recovery/files/store.js';
 import { type PageData, pageData } from '../../report/html/data.js';
 import { HealthTally } from '../../report/html/router-health.js';
-import { verifyWorkspace } from '../../storage/verify-workspace.js';
 import { findWorkspace, type Workspace } from '../../storage/workspace.js';
 import { writeText } from '../../storage/write.js';
 import { type PeriodOptions, readHistoryAloud, withSince } from '../audit/history.js';
 import { printNote, printResult, type ReportOptions, withExamples, withRootAndJson } from '../io.js';
+import { verifyWorkspace } from '../verify-workspace.js';
 
 const DEFAULT_FILE = 'tiergate-report.html';
 

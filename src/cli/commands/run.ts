@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { validateTaskRow } from '../../generated/run.js';
-import { validated } from '../../policy/validate.js';
+import { validated } from '../../input/validate.js';
 import { InputError } from '../../problems.js';
 import { loadRecoveryPolicy } from '../../recovery/files/sources.js';
 import { renderRun } from '../../report/recovery-run.js';

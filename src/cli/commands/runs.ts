@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { recordsOf } from '../../audit/io/team-records.js';
 import { judgeRuns } from '../../audit/runs.js';
-import { findDomain } from '../../planning/plan.js';
-import { loadPolicy } from '../../policy/load.js';
+import { loadPolicy } from '../../loading/load.js';
+import { findDomain } from '../../plan.js';
 import { renderRuns } from '../../report/runs.js';
 import { findWorkspace } from '../../storage/workspace.js';
 import { type PeriodOptions, readHistoryAloud, withSince } from '../audit/history.js';

@@ -1,18 +1,18 @@
 import { join, resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import { readEvidence } from '../../audit/io/evidence-file.js';
 import { toJson } from '../../json.js';
-import { seenFrom } from '../../policy/files.js';
-import { loadUncheckedPolicy } from '../../policy/load.js';
+import { readEvidence } from '../../loading/evidence-file.js';
+import { seenFrom } from '../../loading/files.js';
+import { loadUncheckedPolicy } from '../../loading/load.js';
 import { InputError } from '../../problems.js';
 import { renderGithub } from '../../report/github.js';
 import { renderSarif } from '../../report/sarif.js';
 import { renderVerification } from '../../report/verification.js';
-import { verifyWorkspace } from '../../storage/verify-workspace.js';
 import { findWorkspace, type Workspace } from '../../storage/workspace.js';
 import { updateText } from '../../storage/write.js';
 import { compareWithBase, type Verification } from '../../verify-tiers.js';
 import { EXIT, printResult, type ReportOptions, withExamples, withRootAndJson } from '../io.js';
+import { verifyWorkspace } from '../verify-workspace.js';
 
 const REPORT_FILE = 'state/verify-tiers-report.json';
 const RENDERERS = { text: renderVerification, json: toJson, github: renderGithub, sarif: renderSarif };
@@ -25,7 +25,7 @@ interface VerifyTiersOptions extends ReportOptions {
 async function verify(workspace: Workspace, base: string | undefined): Promise<Verification> {
   const source = { ...loadUncheckedPolicy(workspace), evidence: readEvidence(workspace.root) };
   const baseSource =
-    base === undefined ? undefined : (await import('../../policy/at-ref.js')).loadPolicyAt(base, workspace);
+    base === undefined ? undefined : (await import('../../loading/at-ref.js')).loadPolicyAt(base, workspace);
   const verification = verifyWorkspace(source, workspace);
   // The comparison depends on the ref, so it stays out of the committed report.
   if (workspace.root !== undefined) updateText(join(workspace.root, REPORT_FILE), toJson(verification));

@@ -3,7 +3,7 @@ import { validateTaskRow } from '../../generated/grading.js';
 import { gradeTask } from '../../grading/grade.js';
 import type { GradingRules } from '../../grading/rules.js';
 import type { Task } from '../../grading/task.js';
-import type { Validator } from '../../policy/validate.js';
+import type { Validator } from '../../input/validate.js';
 import { InputError } from '../../problems.js';
 import { type Row, readJsonl } from '../../storage/lines.js';
 import { decodeText, MEBIBYTE, tooLarge } from '../../storage/text.js';

@@ -1,7 +1,8 @@
+import { contentText, countOf, type Json, listOf, stringOf } from '../../json-fields.js';
 import { addUsage, NO_USAGE, type Usage } from '../../routing/usage.js';
 import { errorFields } from './openai.js';
-import { countOf, listOf, strictSchemas, stringOf, textOfContent, textsByRole, withUserMessage } from './reading.js';
-import type { Answer, EventRole, Json, Refusal, ToolCall, Wire } from './wire.js';
+import { strictSchemas, textsByRole, withUserMessage } from './reading.js';
+import type { Answer, EventRole, Refusal, ToolCall, Wire } from './wire.js';
 
 const ERROR_TYPES: Record<number, string> = {
   401: 'authentication_error',
@@ -94,7 +95,7 @@ function readAnswer({ content, stop_reason: reason, usage }: Json): Answer {
   });
   const toolCalls = blocks.filter((block) => block?.type === 'tool_use').map(readToolCall);
   return {
-    text: textOfContent(blocks, ''),
+    text: contentText(blocks, ''),
     toolCalls,
     ending,
     usage: usage ? withCompactions(countsOf(usage), usage) : undefined,
@@ -116,7 +117,7 @@ export const anthropic: Wire = {
   readRequest({ system, messages, tools, output_config: config, output_format: betaFormat }) {
     const format = config?.format ?? betaFormat;
     return {
-      system: textOfContent(system),
+      system: contentText(system),
       userTexts: textsByRole(messages, 'user'),
       output: format?.type === 'json_schema' ? { schema: format.schema } : undefined,
       strictTools: strictSchemas(listOf(tools), 'input_schema'),

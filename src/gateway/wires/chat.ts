@@ -1,7 +1,8 @@
+import { contentText, countOf, type Json, listOf, stringOf } from '../../json-fields.js';
 import type { Usage } from '../../routing/usage.js';
 import { bearer, errorBody, meanProbability, outputOf, usageOf } from './openai.js';
-import { countOf, listOf, strictSchemas, stringOf, textOfContent, textsByRole, withUserMessage } from './reading.js';
-import type { Answer, EventRole, Json, ToolCall, Wire } from './wire.js';
+import { strictSchemas, textsByRole, withUserMessage } from './reading.js';
+import type { Answer, EventRole, ToolCall, Wire } from './wire.js';
 
 const NO_REASONING = [undefined, null, 'none', 'minimal'];
 /** Compatible servers report some faults as a finish reason, in a reply that looks whole. */
@@ -81,7 +82,7 @@ export const chat: Wire = {
   ping: { messages: [{ role: 'user', content: 'ping' }], max_completion_tokens: 16 },
 
   readRequest: ({ messages, tools, response_format: format, reasoning_effort: effort }) => ({
-    system: /^(system|developer)$/.test(stringOf(messages?.[0]?.role)) ? textOfContent(messages[0].content) : '',
+    system: /^(system|developer)$/.test(stringOf(messages?.[0]?.role)) ? contentText(messages[0].content) : '',
     userTexts: textsByRole(messages, 'user'),
     output: outputOf(format?.type, format?.json_schema?.schema),
     strictTools: strictSchemas(
@@ -97,7 +98,7 @@ export const chat: Wire = {
     const choices = listOf(body.choices);
     const [first] = choices;
     return {
-      text: textOfContent(first?.message?.content, ''),
+      text: contentText(first?.message?.content, ''),
       toolCalls: choices.flatMap((choice) => toolCallsIn(choice?.message).map(readToolCall)),
       ending: first?.message ? endingOf(first.finish_reason, Boolean(first.message.refusal)) : undefined,
       usage: readUsage(body.usage),

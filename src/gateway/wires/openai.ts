@@ -1,6 +1,6 @@
+import { countOf, type Json } from '../../json-fields.js';
 import type { Usage } from '../../routing/usage.js';
-import { countOf } from './reading.js';
-import type { Conversation, Json, Refusal } from './wire.js';
+import type { Conversation, Refusal } from './wire.js';
 
 // What Chat Completions and Responses have in common.
 

@@ -1,40 +1,8 @@
-import type { Json } from './wire.js';
-
-export function listOf(value: Json): Json[] {
-  return Array.isArray(value) ? value : [];
-}
-
-export function stringOf(value: Json): string {
-  return typeof value === 'string' ? value : '';
-}
-
-export function countOf(value: Json): number {
-  return Number.isFinite(value) && value > 0 ? value : 0;
-}
-
-export function jsonOf(text: string): Json {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
-export function isObject(value: Json): boolean {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-/** The text of a message's content, which is a string or a list of parts. Tool results have no `text` of their own. */
-export function textOfContent(content: Json, separator = '\n'): string {
-  if (typeof content === 'string') return content;
-  return listOf(content)
-    .flatMap((part) => (typeof part?.text === 'string' ? part.text : []))
-    .join(separator);
-}
+import { contentText, type Json, listOf } from '../../json-fields.js';
 
 export function textsByRole(messages: Json, role: string): string[] {
   const texts: string[] = [];
-  for (const message of listOf(messages)) if (message?.role === role) texts.push(textOfContent(message.content));
+  for (const message of listOf(messages)) if (message?.role === role) texts.push(contentText(message.content));
   return texts;
 }
 

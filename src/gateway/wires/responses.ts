@@ -1,6 +1,7 @@
+import { contentText, type Json, listOf, stringOf } from '../../json-fields.js';
 import { bearer, errorBody, errorFields, meanProbability, outputOf, usageOf } from './openai.js';
-import { listOf, strictSchemas, stringOf, textOfContent, textsByRole, withUserMessage } from './reading.js';
-import type { Answer, EventRole, Json, ToolCall, Wire } from './wire.js';
+import { strictSchemas, textsByRole, withUserMessage } from './reading.js';
+import type { Answer, EventRole, ToolCall, Wire } from './wire.js';
 
 /** The calls that the client carries out. The provider runs the others, such as a web search, itself. */
 const CLIENT_CALL = /^(function|custom_tool|local_shell|shell|apply_patch|computer)_call$/;
@@ -31,7 +32,7 @@ function readAnswer(body: Json, status: Json = body.status): Answer {
   const { usage } = body;
   return {
     id: stringOf(body.id),
-    text: textOfContent(parts, ''),
+    text: contentText(parts, ''),
     toolCalls: output.filter(isClientCall).map((item) => readToolCall(item)),
     ending: early ? 'early' : ENDINGS.get(status ?? (output.length > 0 && 'completed')),
     usage: usage ? usageOf(usage.input_tokens, usage.input_tokens_details, usage.output_tokens) : undefined,

@@ -1,10 +1,7 @@
+import type { Json } from '../../json-fields.js';
 import type { ProviderError } from '../../routing/faults.js';
 import type { WireName } from '../../routing/models.schema.js';
 import type { Usage } from '../../routing/usage.js';
-
-/** Parsed JSON from a client or a provider, of which nothing may be assumed. */
-// biome-ignore lint/suspicious/noExplicitAny: each wire reads a few fields defensively, and relays the rest unread
-export type Json = any;
 
 /** What routing needs to know of a request. */
 export interface Conversation {

@@ -1,5 +1,5 @@
+import { loadSnapshot } from '../../loading/snapshot.js';
 import { hashOf } from '../../policy/hash.js';
-import { loadSnapshot } from '../../policy/snapshot.js';
 import { InputError } from '../../problems.js';
 import { appendLedger } from '../../storage/ledger.js';
 import type { Workspace } from '../../storage/workspace.js';

@@ -1,6 +1,6 @@
 import type { GuardEvent } from '../../guard/events.js';
+import { type Fields, fieldsOf, textOf } from '../../json-fields.js';
 import { modelFor } from '../../planning/members.js';
-import { type Fields, fieldsOf, textOf } from '../fields.js';
 import { eventsOfMcpTool } from '../foreign-tools.js';
 import type { HookHost } from '../hooks/protocol.js';
 

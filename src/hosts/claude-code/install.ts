@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { parseJson } from '../../json.js';
+import { fieldsOf } from '../../json-fields.js';
 import { InputError } from '../../problems.js';
-import { fieldsOf } from '../fields.js';
 import { AS_DEPENDENCY, isDependency } from '../install/dependency.js';
 import { editOf, ownFileEdits, readSettings } from '../install/files.js';
 import { absoluteProgram, HOOK_PROGRAM, HOOK_TIMEOUT_SECONDS, hookDenial } from '../install/hook-command.js';

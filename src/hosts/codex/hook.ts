@@ -1,5 +1,6 @@
 import type { GuardEvent } from '../../guard/events.js';
-import { type Fields, fieldsOf, patchedPaths, textOf } from '../fields.js';
+import { type Fields, fieldsOf, textOf } from '../../json-fields.js';
+import { patchedPaths } from '../apply-patch.js';
 import { eventsOfMcpTool } from '../foreign-tools.js';
 import type { HookHost } from '../hooks/protocol.js';
 

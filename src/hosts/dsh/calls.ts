@@ -1,8 +1,10 @@
 import type { GuardEvent, TeamEvent } from '../../guard/events.js';
-import { SEVERITIES, VERDICTS } from '../../guard/ledger-entries.js';
+import { VERDICTS } from '../../guard/ledger-entries.js';
 import { type Report, toReport } from '../../guard/review.js';
 import { gateOfTask } from '../../guard/wording.js';
-import { type Fields, listOf, patchedPaths, textOf } from '../fields.js';
+import { type Fields, objectsOf, textOf } from '../../json-fields.js';
+import { SEVERITIES } from '../../tiers.js';
+import { patchedPaths } from '../apply-patch.js';
 import { eventsOfMcpTool } from '../foreign-tools.js';
 
 function gateRounds(call: string, tasks: Fields[]): GuardEvent | undefined {
@@ -52,7 +54,7 @@ export function eventOfCall(
     case 'agent_teams_edit_plan':
       return gateRounds(
         call,
-        listOf(args.operations).filter(({ action }) => action === 'add_task'),
+        objectsOf(args.operations).filter(({ action }) => action === 'add_task'),
       );
     default:
       return eventsOfMcpTool(tool, args, call)[0];
@@ -61,7 +63,7 @@ export function eventOfCall(
 
 /** The verdict and open findings in the arguments of `agent_teams_update_task`. */
 export function reportOfUpdate({ verdict, status, findings }: Fields): Report {
-  const open = listOf(findings).flatMap(({ severity, resolved, file, problem }) => {
+  const open = objectsOf(findings).flatMap(({ severity, resolved, file, problem }) => {
     const level = SEVERITIES.find((each) => each === severity);
     return level && !resolved ? [{ severity: level, text: [file, problem].filter(textOf).join(': ') }] : [];
   });

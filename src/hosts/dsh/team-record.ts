@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { parseJson } from '../../json.js';
+import { type Fields, fieldsOf, objectsOf } from '../../json-fields.js';
 import { namesIn } from '../../storage/folder.js';
 import { MEBIBYTE, readText } from '../../storage/text.js';
-import { type Fields, fieldsOf, listOf } from '../fields.js';
 
 function readTeam(file: string): Fields {
   try {
@@ -16,7 +16,7 @@ function readTeam(file: string): Fields {
 /** The tasks of the captain's live team. AgentTeams adds repairs and reviews to them that no tool call shows. */
 export function teamTasks(stateDir: string, captain: string): Fields[] {
   const teams = namesIn(stateDir).map((name) => readTeam(join(stateDir, name, 'team.json')));
-  return listOf(teams.find(({ captainSessionId }) => captainSessionId === captain)?.tasks);
+  return objectsOf(teams.find(({ captainSessionId }) => captainSessionId === captain)?.tasks);
 }
 
 /** Whether a member has a task in hand or ready to claim, so that the captain will be woken again. */

@@ -1,7 +1,7 @@
 import type { GuardEvent } from '../../guard/events.js';
+import type { Fields } from '../../json-fields.js';
 import type { Policy } from '../../policy/policy.js';
 import type { Gear } from '../../tiers.js';
-import type { Fields } from '../fields.js';
 
 // The part of the command-hook protocol that the guard uses. Claude Code defined it and Codex follows it.
 // test/hosts/claude-code-types/check.sh holds these types against Claude Code's published ones.

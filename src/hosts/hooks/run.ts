@@ -3,13 +3,13 @@ import type { Decision } from '../../guard/events.js';
 import { joinedSession } from '../../guard/session/membership.js';
 import { awaitsCall, type Session, submit } from '../../guard/session/session.js';
 import { parseJson } from '../../json.js';
+import { fieldsOf, textOf } from '../../json-fields.js';
 import { InputError } from '../../problems.js';
 import { decodeText } from '../../storage/text.js';
 import { findWorkspace } from '../../storage/workspace.js';
 import { agentName } from '../agents.js';
 import { CLAUDE_CODE } from '../claude-code/hook.js';
 import { CODEX } from '../codex/hook.js';
-import { fieldsOf, textOf } from '../fields.js';
 import type { HookInput, HookOutput } from './protocol.js';
 import { eventsOf, outputOf } from './translate.js';
 

@@ -2,7 +2,7 @@ import { aside } from '../../aside.js';
 import type { Decision, GuardEvent, PromptEvent } from '../../guard/events.js';
 import { parseReport } from '../../guard/review.js';
 import { isMachineTurn } from '../../guard/wording.js';
-import { type Fields, fieldsOf } from '../fields.js';
+import { type Fields, fieldsOf } from '../../json-fields.js';
 import type { HookHost, HookInput, HookOutput } from './protocol.js';
 
 function authorOf(text: string, source: string | undefined): PromptEvent['from'] {

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
+import { fieldsOf, textOf } from '../../json-fields.js';
 import { InputError } from '../../problems.js';
-import { fieldsOf, textOf } from '../fields.js';
 import type { HookInput } from '../hooks/protocol.js';
 import { readSettings } from './files.js';
 import { ownHandlers } from './hook-settings.js';

@@ -1,6 +1,6 @@
 import { parseJson } from '../../json.js';
+import { type Fields, fieldsOf, isObject, objectsOf, textOf } from '../../json-fields.js';
 import { InputError } from '../../problems.js';
-import { type Fields, fieldsOf, listOf, textOf } from '../fields.js';
 import type { HookHost } from '../hooks/protocol.js';
 import { appendJson, removeJson } from './json-splice.js';
 
@@ -24,10 +24,6 @@ interface OwnHandler {
   handler: Fields;
 }
 
-function isObject(value: unknown): boolean {
-  return fieldsOf(value) === value && !Array.isArray(value);
-}
-
 function hooksIn(file: string, text: string): Fields | undefined {
   const settings = parseJson(text, { file });
   const { hooks } = fieldsOf(settings);
@@ -39,8 +35,8 @@ function hooksIn(file: string, text: string): Fields | undefined {
 
 export function ownHandlers(file: string, text: string | undefined): OwnHandler[] {
   return Object.entries((text?.trim() && hooksIn(file, text)) || {}).flatMap(([event, groups]) =>
-    listOf(groups).flatMap(({ hooks, matcher }, group) =>
-      listOf(hooks).flatMap((handler, index) =>
+    objectsOf(groups).flatMap(({ hooks, matcher }, group) =>
+      objectsOf(hooks).flatMap((handler, index) =>
         OWN_COMMAND.test(textOf(handler.command) ?? '') ? { event, group, index, matcher, handler } : [],
       ),
     ),
@@ -50,8 +46,8 @@ export function ownHandlers(file: string, text: string | undefined): OwnHandler[
 /** Removes a handler, with whatever held nothing else. */
 function withoutHandler(file: string, text: string, { event, group, index }: OwnHandler): string {
   const hooks = hooksIn(file, text) ?? {};
-  const groups = listOf(hooks[event]);
-  if (listOf(groups[group]?.hooks).length > 1) return removeJson(text, ['hooks', event, group, 'hooks'], index);
+  const groups = objectsOf(hooks[event]);
+  if (objectsOf(groups[group]?.hooks).length > 1) return removeJson(text, ['hooks', event, group, 'hooks'], index);
   if (groups.length > 1) return removeJson(text, ['hooks', event], group);
   return Object.keys(hooks).length > 1 ? removeJson(text, ['hooks'], event) : removeJson(text, [], 'hooks');
 }

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { ContextEvent, ExtensionAPI, ExtensionContext } from '@mariozechner/pi-coding-agent';
 import { aside } from '../../aside.js';
 import type { Session } from '../../guard/session/session.js';
-import { contentText } from '../fields.js';
+import { contentText } from '../../json-fields.js';
 import { type Brief, dueGate, runGates } from './gates.js';
 
 type Messages = ContextEvent['messages'];

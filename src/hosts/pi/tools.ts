@@ -1,7 +1,7 @@
 import type { GuardEvent } from '../../guard/events.js';
 import { parseReport } from '../../guard/review.js';
+import { contentText, type Fields, fieldsOf, objectsOf, textOf } from '../../json-fields.js';
 import type { Capability } from '../../policy/policy.schema.js';
-import { contentText, type Fields, fieldsOf, listOf, textOf } from '../fields.js';
 import { eventOfForeignTool } from '../foreign-tools.js';
 
 export const PI_TOOLS: Record<Capability, string[]> = {
@@ -19,14 +19,16 @@ export function eventOfCall(tool: string, call: string, input: Fields): GuardEve
   if (PI_TOOLS.read.includes(tool)) return undefined;
   if (tool !== 'subagent') return eventOfForeignTool(tool, input, call);
   // The tool of Pi's sample extension starts one agent, several at once, or a chain.
-  const members = [input, ...listOf(input.tasks), ...listOf(input.chain)].flatMap(({ agent }) => textOf(agent) ?? []);
+  const members = [input, ...objectsOf(input.tasks), ...objectsOf(input.chain)].flatMap(
+    ({ agent }) => textOf(agent) ?? [],
+  );
   return { kind: 'spawn', call, members: members.map((role) => ({ role })) };
 }
 
 /** What each agent of a finished `subagent` call said last. */
 export function reportsOfSubagents(call: string, details: unknown): GuardEvent[] {
-  return listOf(fieldsOf(details).results).map(({ agent, messages }, index) => {
-    const last = listOf(messages).findLast(({ role }) => role === 'assistant');
+  return objectsOf(fieldsOf(details).results).map(({ agent, messages }, index) => {
+    const last = objectsOf(messages).findLast(({ role }) => role === 'assistant');
     return {
       kind: 'report',
       by: { id: `${call}:${index}`, role: textOf(agent) },

@@ -1,7 +1,7 @@
 import { join, relative } from 'node:path';
 import { validateRecoveryFile } from '../../generated/recovery.js';
-import { POLICY_FOLDER } from '../../policy/layout.js';
-import { parseYaml } from '../../policy/yaml.js';
+import { parseYaml } from '../../input/yaml.js';
+import { POLICY_FOLDER } from '../../policy-folder.js';
 import { InputError } from '../../problems.js';
 import { MEBIBYTE, readTextIfPresent } from '../../storage/text.js';
 import type { Workspace } from '../../storage/workspace.js';

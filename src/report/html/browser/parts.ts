@@ -1,7 +1,7 @@
 import { type ComponentChild, type ComponentChildren, h, type VNode } from 'preact';
-import type { Findings } from '../../../audit/run.js';
-import { SEVERITIES } from '../../../guard/ledger-entries.js';
+import type { Findings } from '../../../catches/findings.js';
 import type { Tier } from '../../../tiers.js';
+import { SEVERITIES } from '../../../tiers.js';
 import type { PageData } from '../data.js';
 import type { Words } from './words/en.js';
 

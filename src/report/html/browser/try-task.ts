@@ -1,7 +1,7 @@
 import { type ComponentChild, h } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Hit, Span } from '../../../grading/task.js';
-import { type Plan, planTask } from '../../../planning/plan.js';
+import { type Plan, planTask } from '../../../plan.js';
 import { isGate } from '../../../planning/steps.js';
 import { el, note, type Props, tierTag } from './parts.js';
 import type { Words } from './words/en.js';

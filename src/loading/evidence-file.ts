@@ -1,13 +1,13 @@
 import { join } from 'node:path';
-import { validateEvidence } from '../../generated/evidence.js';
-import { EVIDENCE_FILE } from '../../invariants/evidence.js';
-import { parseJson, toJson } from '../../json.js';
-import { withUserPaths } from '../../policy/files.js';
-import { validated } from '../../policy/validate.js';
-import { MEBIBYTE, readTextIfPresent, tooLarge } from '../../storage/text.js';
-import { writeText } from '../../storage/write.js';
-import type { Evidence } from '../evidence.schema.js';
-import { requireInside } from './inside.js';
+import type { Evidence } from '../catches/evidence.schema.js';
+import { validateEvidence } from '../generated/evidence.js';
+import { validated } from '../input/validate.js';
+import { EVIDENCE_FILE } from '../invariants/evidence.js';
+import { parseJson, toJson } from '../json.js';
+import { requireInside } from '../storage/inside.js';
+import { MEBIBYTE, readTextIfPresent, tooLarge } from '../storage/text.js';
+import { writeText } from '../storage/write.js';
+import { withUserPaths } from './files.js';
 
 const MAX_BYTES = 64 * MEBIBYTE;
 

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
+import { intendedPlace, kindOfFile, POLICY_FOLDERS } from '../policy/layout.js';
+import type { PolicyFile } from '../policy/policy.js';
 import { InputError, type Problem } from '../problems.js';
 import { listFolder } from '../storage/folder.js';
 import { relativePath } from '../storage/paths.js';
 import { MEBIBYTE, readText } from '../storage/text.js';
-import { intendedPlace, kindOfFile, POLICY_FOLDERS } from './layout.js';
-import type { PolicyFile } from './policy.js';
 
 const MAX_FILE_BYTES = MEBIBYTE;
 const MOST_FILES = 20_000;

@@ -1,11 +1,11 @@
-import { type Cell, composeCell } from '../compose.js';
-import { type Grade, gradeTask, type Task } from '../grading/grade.js';
-import { suggestName } from '../policy/nearest.js';
-import { type Policy, resolved } from '../policy/policy.js';
-import { foldTyping } from '../policy/validate.js';
-import { InputError } from '../problems.js';
-import type { Tier } from '../tiers.js';
-import type { Member } from './members.js';
+import { type Cell, composeCell } from './compose.js';
+import { type Grade, gradeTask, type Task } from './grading/grade.js';
+import { suggestName } from './input/nearest.js';
+import { foldTyping } from './input/validate.js';
+import type { Member } from './planning/members.js';
+import { type Policy, resolved } from './policy/policy.js';
+import { InputError } from './problems.js';
+import type { Tier } from './tiers.js';
 
 export interface Plan extends Cell {
   tier: Tier;

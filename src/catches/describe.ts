@@ -1,8 +1,7 @@
 import { plural } from '../format.js';
-import { SEVERITIES } from '../guard/ledger-entries.js';
-import { isLight } from '../tiers.js';
+import { isLight, SEVERITIES } from '../tiers.js';
 import type { Catch } from './evidence.schema.js';
-import { countFindings, type Findings } from './run.js';
+import { countFindings, type Findings } from './findings.js';
 
 const LONGEST_NAME = 60;
 

@@ -1,7 +1,7 @@
-import { type Drift, emitFiles, findDrift, targetsIn } from '../emit.js';
 import type { EmittedFile } from '../hosts/emitted.js';
 import { withPlaces } from '../hosts/policy-fault.js';
-import type { Check, Fault, Subject } from './check.js';
+import type { Check, Fault, Subject } from '../invariants/check.js';
+import { type Drift, emitFiles, findDrift, targetsIn } from './emit.js';
 
 function faultOf({ path, stored, fresh }: Drift): Fault {
   const freshLines = fresh?.split('\n') ?? [];

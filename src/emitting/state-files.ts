@@ -1,10 +1,10 @@
 import { readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { COMPOSED_FILE, type Drift, targetFolder } from '../emit.js';
 import type { EmittedFile } from '../hosts/emitted.js';
 import { TARGET_NAMES } from '../hosts/targets.js';
-import { listFolder } from './folder.js';
-import { writeText } from './write.js';
+import { listFolder } from '../storage/folder.js';
+import { writeText } from '../storage/write.js';
+import { COMPOSED_FILE, type Drift, targetFolder } from './emit.js';
 
 /** The files where `compose` writes, whoever wrote them. A damaged one reads as drift, which `compose` mends. */
 export function readEmitted(root: string): EmittedFile[] {

@@ -1,10 +1,10 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { BUILTIN_HASH } from '../generated/builtin-hash.js';
+import { hashOf } from '../policy/hash.js';
+import type { Policy } from '../policy/policy.js';
 import { findWorkspace, makeLocalDir, type Workspace, type WorkspaceOptions } from '../storage/workspace.js';
 import { readPolicyFiles, withUserPaths } from './files.js';
-import { hashOf } from './hash.js';
-import type { Policy } from './policy.js';
 
 const SNAPSHOT_FILE = 'snapshot.json';
 

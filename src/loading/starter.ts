@@ -2,8 +2,8 @@ import { posix } from 'node:path';
 import { DEFAULT_POLICY_FILES } from '../generated/default-policy.js';
 import { EDITOR_SCHEMAS } from '../generated/editor-schemas.js';
 import { toJson } from '../json.js';
-import { kindOfFile } from './layout.js';
-import type { PolicyFile } from './policy.js';
+import { kindOfFile } from '../policy/layout.js';
+import type { PolicyFile } from '../policy/policy.js';
 
 function schemaPath(kind: string | undefined): string {
   return `schemas/${kind}.json`;

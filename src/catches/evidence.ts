@@ -1,34 +1,17 @@
 import type { Policy } from '../policy/policy.js';
 import { GATES, type Gate, isLight, TIERS, type Tier } from '../tiers.js';
 import type { Catch, Evidence } from './evidence.schema.js';
-import { isCatch, type Run } from './run.js';
 
 export function catchKey({ run, runStartedAt, task }: Catch): string {
   return `${run}\0${runStartedAt}\0${task}`;
 }
 
-function catchesOf(runs: readonly Run[], gate: Gate): Catch[] {
-  return runs.flatMap(({ id: run, startedAt: runStartedAt, tier, checks }) =>
-    checks
-      .filter((check) => check.gate === gate && isCatch(check))
-      .map(({ task, at, result, findings }) => ({
-        run,
-        runStartedAt,
-        task,
-        at,
-        tier,
-        sentBack: result === 'sent-back',
-        findings,
-      })),
-  );
-}
-
 /** Evidence only grows: hosts overwrite archives and people delete them, and a catch stays true. */
-export function addEvidence(saved: Evidence | undefined, policy: Policy, runs: readonly Run[]): Evidence {
+export function addEvidence(saved: Evidence | undefined, policy: Policy, catchesOf: (gate: Gate) => Catch[]): Evidence {
   const gates: Evidence['gates'] = {};
   for (const gate of GATES) {
     const { tiers = [], catches = [] } = saved?.gates[gate] ?? {};
-    const byKey = new Map([...catches, ...catchesOf(runs, gate)].map((each) => [catchKey(each), each]));
+    const byKey = new Map([...catches, ...catchesOf(gate)].map((each) => [catchKey(each), each]));
     if (byKey.size === 0) continue;
     const hasGate = (tier: Tier): boolean => tiers.includes(tier) || policy.levels.tiers[tier].gates.includes(gate);
     gates[gate] = {

@@ -1,9 +1,9 @@
+import { readEmitted } from '../emitting/state-files.js';
 import type { SourceWithEvidence } from '../invariants/evidence.js';
-import { withUserPaths } from '../policy/files.js';
+import { withUserPaths } from '../loading/files.js';
+import { relativePath } from '../storage/paths.js';
+import type { Workspace } from '../storage/workspace.js';
 import { type Verification, verifyTiers } from '../verify-tiers.js';
-import { relativePath } from './paths.js';
-import { readEmitted } from './state.js';
-import type { Workspace } from './workspace.js';
 
 /** Verifies a policy and its evidence together with the emitted files under its `state/`. */
 export function verifyWorkspace(

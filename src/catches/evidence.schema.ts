@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { Closed, FormatVersion, TierName } from '../policy/fields.js';
+import { Closed, FormatVersion, TierName } from '../input/schema-parts.js';
 
 const count = Type.Integer({ minimum: 0 });
 

@@ -1,8 +1,8 @@
-import type { Composition } from './compose.js';
-import { type EmittedFile, GENERATED_NOTE } from './hosts/emitted.js';
-import { TARGET_NAMES, TARGETS, type Target } from './hosts/targets.js';
-import { toJson } from './json.js';
-import type { Policy } from './policy/policy.js';
+import type { Composition } from '../compose.js';
+import { type EmittedFile, GENERATED_NOTE } from '../hosts/emitted.js';
+import { TARGET_NAMES, TARGETS, type Target } from '../hosts/targets.js';
+import { toJson } from '../json.js';
+import type { Policy } from '../policy/policy.js';
 
 export const COMPOSED_FILE = 'state/composed.json';
 

@@ -1,11 +1,11 @@
 import { DEFAULT_POLICY_FILES } from '../generated/default-policy.js';
 import { findUnsound } from '../invariants/soundness.js';
+import { kindOfFile } from '../policy/layout.js';
+import { parsePolicy } from '../policy/parse.js';
+import type { PolicyFile, PolicySource } from '../policy/policy.js';
 import { InputError } from '../problems.js';
 import type { Workspace } from '../storage/workspace.js';
 import { readPolicyFiles, withUserPaths } from './files.js';
-import { kindOfFile } from './layout.js';
-import { parsePolicy } from './parse.js';
-import type { PolicyFile, PolicySource } from './policy.js';
 
 type Home = Pick<Workspace, 'root'>;
 

@@ -1,13 +1,14 @@
 import { posix } from 'node:path';
-import { parseEvidence } from '../audit/io/evidence-file.js';
 import { EVIDENCE_FILE, type SourceWithEvidence } from '../invariants/evidence.js';
+import { kindOfFile } from '../policy/layout.js';
+import type { PolicyFile } from '../policy/policy.js';
+import { POLICY_FOLDER } from '../policy-folder.js';
 import { InputError } from '../problems.js';
 import { git, resolveCommit } from '../storage/git.js';
 import { decodeText } from '../storage/text.js';
 import type { Workspace } from '../storage/workspace.js';
-import { kindOfFile, POLICY_FOLDER } from './layout.js';
+import { parseEvidence } from './evidence-file.js';
 import { loadUncheckedPolicy, parseWithDefaults } from './load.js';
-import type { PolicyFile } from './policy.js';
 
 /** The folders, relative to the repository and each empty or ending in `/`, where a search from `prefix` looks. */
 function searchPath(prefix: string): string[] {
