@@ -2,8 +2,10 @@
 export const ORDER = [
   'input',
   'storage',
-  'grading',
+  'patterns',
+  'shell',
   'actions',
+  'grading',
   'routing',
   'policy',
   'planning',
@@ -30,7 +32,7 @@ export const ORDER = [
 
 const PURE = [
   '^src/(compose|plan|verify-tiers|tiers|problems|json|json-fields|format|statistics)\\.ts$',
-  '^src/(grading|actions|planning|gates|catches|invariants|routing)/',
+  '^src/(patterns|shell|actions|grading|planning|gates|catches|invariants|routing)/',
   '^src/(audit|guard|recovery)/[^/]+$',
   '^src/(policy/(policy|graph|references|layout)|input/(nearest|validate)|emitting/(emit|freshness))\\.ts$',
 ];
