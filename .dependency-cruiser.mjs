@@ -18,6 +18,7 @@ export const ORDER = [
   'scan',
   'recovery',
   'guard',
+  'transcripts',
   'hosts',
   'emitting',
   'verify-tiers.ts',
@@ -33,7 +34,7 @@ export const ORDER = [
 const PURE = [
   '^src/(compose|plan|verify-tiers|tiers|problems|json|json-fields|format|statistics)\\.ts$',
   '^src/(patterns|shell|actions|grading|planning|gates|catches|invariants|routing)/',
-  '^src/(audit|guard|recovery)/[^/]+$',
+  '^src/(audit|guard|recovery|replay)/[^/]+$',
   '^src/(policy/(policy|graph|references|layout)|input/(nearest|validate)|emitting/(emit|freshness))\\.ts$',
 ];
 

@@ -65,12 +65,16 @@ export interface Score {
   suggestions: Suggestion[];
 }
 
+export function shareOf(count: number, total: number): Share {
+  return { count, total, rate: total > 0 ? count / total : null };
+}
+
 function measure(graded: readonly Graded[]): Measures {
   return recordOf(Object.keys(MEASURES) as MeasureName[], (name) => {
     const [isAbout, isCounted]: [Test, Test] = MEASURES[name];
     const about = graded.filter(({ task, grade }) => isAbout(task, grade.tier));
     const count = about.filter(({ task, grade }) => isCounted(task, grade.tier)).length;
-    return { count, total: about.length, rate: about.length > 0 ? count / about.length : null };
+    return shareOf(count, about.length);
   });
 }
 

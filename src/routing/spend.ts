@@ -18,6 +18,8 @@ export interface TranscriptCall {
   at: number;
   model: string;
   usage: Usage;
+  /** Where `usage` is the sum of several calls: the size of one prompt, as a long one may cost more a token. */
+  promptTokens?: number;
   /** What the host itself reckoned. */
   usd?: number;
 }
