@@ -53,7 +53,8 @@ const ONE_WAY = [
   },
   ...ORDER.slice(0, -1).map((part, index) => ({
     name: `${part}-imports-only-earlier-parts`,
-    from: { path: partsIn([part]) },
+    // A schema is loaded by the build alone, and some list the hosts.
+    from: { path: partsIn([part]), pathNot: '\\.schema\\.ts$' },
     to: { path: partsIn(ORDER.slice(index + 1)) },
   })),
 ];
@@ -78,7 +79,8 @@ export default {
       from: { pathNot: '^src/(gateway/|storage/(redis-|memory-state))' },
       to: { path: 'node_modules/(undici|pino|prom-client|ioredis|rate-limiter-flexible)/' },
     },
-    { name: 'no-cycles', from: {}, to: { circular: true } },
+    // A host loads its parts on demand, and a part may use the list of hosts.
+    { name: 'no-cycles', from: {}, to: { circular: true, viaOnly: { dependencyTypesNot: ['dynamic-import'] } } },
     { name: 'no-unresolved', from: {}, to: { couldNotResolve: true } },
   ].map((rule) => ({ severity: 'error', ...rule })),
   options: {

@@ -10,7 +10,7 @@ import { ALIASES, quickBuiltins } from './start-up.js';
 const START_UP_GROUPS = {
   grader: /src[\\/](grading[\\/](grade|explain)|loading[\\/]snapshot|json)\.ts$/,
   planner: /src[\\/]compose\.ts$/,
-  hook: /src[\\/]hosts[\\/]hooks[\\/]run\.ts$/,
+  hook: /src[\\/]hosts[\\/](hooks[\\/]run|[^\\/]+[\\/]hook)\.ts$/,
   program: /src[\\/]cli[\\/](program|commands[\\/]grade)\.ts$/,
   vocabulary: /src[\\/]generated[\\/]vocabulary\.js$/,
   loader: /src[\\/]loading[\\/]load\.ts$/,
@@ -28,14 +28,14 @@ const COMMON: BuildOptions = {
   resolve: { alias: ALIASES },
   transform: { target: 'node20' },
   preserveEntrySignatures: 'allow-extension',
+  // The library's entry and the start-up groups hold some modules that others load on demand.
+  checks: { ineffectiveDynamicImport: false },
 };
 
 const LIBRARY: BuildOptions = {
   ...COMMON,
   input: { index: 'src/index.ts', pi: 'src/hosts/pi/extension.ts', dsh: 'src/hosts/dsh/plugin.ts' },
   transform: { ...COMMON.transform, define: { __filename: 'import.meta.filename' } },
-  // The library's entry exports what the commands load on demand.
-  checks: { ineffectiveDynamicImport: false },
   output: { ...COMPACT, dir: 'dist', chunkFileNames: 'chunks/[name].js' },
 };
 

@@ -1,7 +1,7 @@
 import type { Evidence } from './catches/evidence.schema.js';
 import { type Composition, compose } from './compose.js';
 import { freshness } from './emitting/freshness.js';
-import type { EmittedFile } from './hosts/emitted.js';
+import type { EmittedFile, Exporters } from './hosts/emitted.js';
 import { checksAgainst } from './invariants/base.js';
 import { recorded } from './invariants/baseline.js';
 import { type CaseInput, falseAlarms, missRegression, ordinaryCases } from './invariants/cases.js';
@@ -22,6 +22,8 @@ export interface VerifyOptions extends Pick<CaseInput, 'grader'> {
   composition?: Composition;
   /** The files under `state/`. Without them, freshness is not checked. */
   stored?: readonly EmittedFile[];
+  /** The hosts whose files are among them. */
+  exporters?: Exporters;
   /** What each gate has caught, as `audit --runs` saved it. Without it, no gate is held in place by its record. */
   evidence?: Evidence;
   /** Where the policy root lies in its project, with `/` between folders. Default: `.tiergate`. */
@@ -92,7 +94,7 @@ function conclude(runs: readonly CheckRun[]): Verification {
 
 /** Checks every cell, keyword and case. Files in the findings are relative to the policy root. */
 export function verifyTiers(source: PolicySource, options: VerifyOptions = {}): Verification {
-  const { composition, stored, grader, evidence, folder = POLICY_FOLDER } = options;
+  const { composition, stored, exporters = {}, grader, evidence, folder = POLICY_FOLDER } = options;
   const preconditions = runChecks(PRECONDITIONS, source);
   const subject = allPassed(preconditions)
     ? { ...source, composition: composition ?? compose(source.policy) }
@@ -102,7 +104,10 @@ export function verifyTiers(source: PolicySource, options: VerifyOptions = {}): 
     ...preconditions,
     ...runChecks([recorded], source),
     ...covered,
-    ...runChecks([...CELL_CHECKS, ...(stored ? [freshness(stored)] : [])], allPassed(covered) ? subject : undefined),
+    ...runChecks(
+      [...CELL_CHECKS, ...(stored ? [freshness(stored, exporters)] : [])],
+      allPassed(covered) ? subject : undefined,
+    ),
     ...runChecks<CaseInput>(GRADER_CHECKS, { ...source, grader }),
     ...runChecks([policyEdits], { ...source, folder }),
     ...runChecks(evidence ? [gateEvidence] : [], evidence && { ...source, evidence }),

@@ -45,6 +45,7 @@ function shareParts(ajv: Ajv): (schema: Schema) => object {
 async function compileValidators(file: string): Promise<void> {
   const exports: Record<string, Schema> = await import(pathToFileURL(resolve(file)).href);
   const schemas = Object.entries(exports).filter(([name]) => /^[A-Z][a-z]/.test(name));
+  if (schemas.length === 0) return;
   const code = { source: true, esm: true };
   const ajv = new Ajv({ allErrors: true, verbose: true, useDefaults: true, inlineRefs: false, code });
   const withSharedParts = shareParts(ajv);

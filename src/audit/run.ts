@@ -1,6 +1,5 @@
 import { countFindings, type Findings } from '../catches/findings.js';
 import type { Basis } from '../grading/task.js';
-import type { HostName } from '../guard/ledger-entries.js';
 import type { Spend } from '../routing/spend.js';
 import { GATES, type Gate, recordOf, SEVERITIES, type Tier } from '../tiers.js';
 
@@ -42,7 +41,8 @@ export interface GateCheck {
 /** What one team or one guarded task did, from whichever record. It holds none of the record's free text. */
 export interface Run {
   id: string;
-  source: 'agent-teams' | 'gateway' | HostName | 'cli';
+  /** The id of a host, `cli`, `gateway` or `agent-teams`. */
+  source: string;
   session?: string;
   startedAt: number;
   lastActiveAt: number;

@@ -1,8 +1,8 @@
 import { Argument, type Command } from 'commander';
-import { HOSTS, type HostName } from '../guard/ledger-entries.js';
 import { applyEdit } from '../hosts/install/files.js';
-import type { SiteOptions } from '../hosts/install/hosts.js';
 import type { FileEdit } from '../hosts/install/installer.js';
+import type { SiteOptions } from '../hosts/install/site.js';
+import { hostIds } from '../hosts/registry.js';
 import { colourDiff, unifiedDiff } from '../report/diff.js';
 import { within } from '../storage/paths.js';
 import { printResult } from './io.js';
@@ -17,13 +17,16 @@ export interface InstallOptions extends SiteOptions {
 
 export function withProfileAndJson(command: Command): Command {
   return command
-    .option('--profile <name>', 'the DSH profile (default: the only one, else "web")')
+    .option(
+      '--profile <name>',
+      "the profile, in a host that has several (default: the only one, else the host's usual one)",
+    )
     .option('--json', 'print JSON');
 }
 
 export function withInstallOptions(command: Command): Command {
   return withProfileAndJson(command)
-    .addArgument(new Argument('<host>').choices(HOSTS))
+    .addArgument(new Argument('<host>').choices(hostIds()))
     .option('--user', "the user's own settings, for every project")
     .option('--dry-run', 'show the diff and write nothing');
 }
@@ -37,7 +40,7 @@ function withoutSecrets(diff: string): string {
   return diff.replace(SECRET, '$1"…"');
 }
 
-export function applyAndShow(host: HostName, edits: FileEdit[], options: InstallOptions, ifNone: string): void {
+export function applyAndShow(host: string, edits: FileEdit[], options: InstallOptions, ifNone: string): void {
   if (!options.dryRun) for (const edit of edits) applyEdit(edit);
   const changes = edits.map(({ file, before, after }) => ({
     file,

@@ -10,12 +10,12 @@ import type * as Program from './program.js';
 const QUICK_COMMANDS = ['hook', 'grade', 'plan', 'compose', 'verify-tiers'];
 
 const args = process.argv.slice(2);
-const [command = '', host, ...flags] = args;
+const [command = '', host = '-', ...flags] = args;
 const folder = join(__dirname, 'cli');
 const load = QUICK_COMMANDS.includes(command) ? bytecodeLoader(folder) : (name: string) => require(join(folder, name));
 
 // A host runs its hook before every tool call, so the form that `install` writes skips the argument parser.
-if (command === 'hook' && (host === 'claude-code' || host === 'codex') && flags.every((flag) => flag === '--watch')) {
+if (command === 'hook' && !host.startsWith('-') && flags.every((flag) => flag === '--watch')) {
   void (load('./hook.cjs') as typeof Hook).runHook(host, { watch: flags.length > 0 });
 } else {
   void (load('./program.cjs') as typeof Program).runProgram(args);

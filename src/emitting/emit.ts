@@ -1,12 +1,11 @@
 import type { Composition } from '../compose.js';
-import { type EmittedFile, GENERATED_NOTE } from '../hosts/emitted.js';
-import { TARGET_NAMES, TARGETS, type Target } from '../hosts/targets.js';
+import { type EmittedFile, type Exporters, GENERATED_NOTE } from '../hosts/emitted.js';
 import { toJson } from '../json.js';
 import type { Policy } from '../policy/policy.js';
 
 export const COMPOSED_FILE = 'state/composed.json';
 
-export function targetFolder(target: Target): string {
+export function targetFolder(target: string): string {
   return `state/${target}`;
 }
 
@@ -17,15 +16,10 @@ export interface Drift {
   fresh?: string;
 }
 
-/** A host that was emitted once is emitted from then on, so that its files cannot go stale unnoticed. */
-export function targetsIn(stored: readonly EmittedFile[]): Target[] {
-  return TARGET_NAMES.filter((target) => stored.some(({ path }) => path.startsWith(`${targetFolder(target)}/`)));
-}
-
 /** The files that `compose` writes, with paths relative to the policy root. */
-export function emitFiles(policy: Policy, composition: Composition, targets: readonly Target[]): EmittedFile[] {
-  const hostFiles = TARGET_NAMES.filter((target) => targets.includes(target)).flatMap((target) =>
-    TARGETS[target](policy, composition).map(({ path, text }) => ({ path: `${targetFolder(target)}/${path}`, text })),
+export function emitFiles(policy: Policy, composition: Composition, exporters: Exporters): EmittedFile[] {
+  const hostFiles = Object.entries(exporters).flatMap(([target, exporter]) =>
+    exporter(policy, composition).map(({ path, text }) => ({ path: `${targetFolder(target)}/${path}`, text })),
   );
   return [{ path: COMPOSED_FILE, text: toJson(composition) }, ...hostFiles];
 }

@@ -1,7 +1,7 @@
-import type { EmittedFile } from '../hosts/emitted.js';
+import type { EmittedFile, Exporters } from '../hosts/emitted.js';
 import { withPlaces } from '../hosts/policy-fault.js';
 import type { Check, Fault, Subject } from '../invariants/check.js';
-import { type Drift, emitFiles, findDrift, targetsIn } from './emit.js';
+import { type Drift, emitFiles, findDrift } from './emit.js';
 
 function faultOf({ path, stored, fresh }: Drift): Fault {
   const freshLines = fresh?.split('\n') ?? [];
@@ -15,12 +15,12 @@ function faultOf({ path, stored, fresh }: Drift): Fault {
   };
 }
 
-export function freshness(stored: readonly EmittedFile[]): Check<Subject> {
+export function freshness(stored: readonly EmittedFile[], exporters: Exporters): Check<Subject> {
   return {
     id: 'fresh',
     claim: 'the emitted files are what the policy gives now',
     run({ policy, composition, locate }) {
-      const fresh = withPlaces({ locate }, () => emitFiles(policy, composition, targetsIn(stored)));
+      const fresh = withPlaces({ locate }, () => emitFiles(policy, composition, exporters));
       return { examined: fresh.length, faults: findDrift(fresh, stored).map(faultOf) };
     },
   };

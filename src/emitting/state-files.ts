@@ -1,7 +1,7 @@
 import { readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { EmittedFile } from '../hosts/emitted.js';
-import { TARGET_NAMES } from '../hosts/targets.js';
+import type { EmittedFile, Exporters } from '../hosts/emitted.js';
+import { hostIds, loadExporters } from '../hosts/registry.js';
 import { listFolder } from '../storage/folder.js';
 import { writeText } from '../storage/write.js';
 import { COMPOSED_FILE, type Drift, targetFolder } from './emit.js';
@@ -9,10 +9,18 @@ import { COMPOSED_FILE, type Drift, targetFolder } from './emit.js';
 /** The files where `compose` writes, whoever wrote them. A damaged one reads as drift, which `compose` mends. */
 export function readEmitted(root: string): EmittedFile[] {
   // What lies behind a link must never be removed as a leftover.
-  const hostFiles = TARGET_NAMES.flatMap((target) => listFolder(root, targetFolder(target), { followLinks: false }));
+  const hostFiles = hostIds('exporter').flatMap((target) =>
+    listFolder(root, targetFolder(target), { followLinks: false }),
+  );
   return [COMPOSED_FILE, ...hostFiles.sort()]
     .filter((path) => statSync(join(root, path), { throwIfNoEntry: false })?.isFile())
     .map((path) => ({ path, text: new TextDecoder().decode(readFileSync(join(root, path))) }));
+}
+
+/** A host that was emitted once is emitted from then on, so that its files cannot go stale unnoticed. */
+export function exportersOf(stored: readonly EmittedFile[], asked?: string): Promise<Exporters> {
+  const wasEmitted = (id: string): boolean => stored.some(({ path }) => path.startsWith(`${targetFolder(id)}/`));
+  return loadExporters(hostIds().filter((id) => id === asked || wasEmitted(id)));
 }
 
 export function mendDrift(root: string, drift: readonly Drift[]): void {

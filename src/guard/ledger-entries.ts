@@ -2,9 +2,6 @@ import type { Basis } from '../grading/task.js';
 import type { WorkKind } from '../policy/policy.schema.js';
 import type { Gate, Severity, Tier } from '../tiers.js';
 
-export const HOSTS = ['claude-code', 'codex', 'dsh', 'pi'] as const;
-export type HostName = (typeof HOSTS)[number];
-
 export const VERDICTS = ['pass', 'needs_revision', 'reject'] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
@@ -95,7 +92,8 @@ export type Fact = Start | Regrade | Spawn | Round | Objected | Confirmation | W
 /** What the `guard` ledger stream holds. It has no prompt, command or finding text; a `reason` is a person's own. */
 export type GuardEntry = Fact & {
   at: number;
-  host: HostName | 'cli';
+  /** The id of a host, or `cli` for a task of `run` or `plan`. */
+  host: string;
   /** The host's session id. Text from the host: escape it. */
   session: string;
   /** Unique among all tasks. */

@@ -1,6 +1,6 @@
 import { composeCell } from '../compose.js';
 import { REPORT_FORMAT } from '../guard/review.js';
-import { type Host, type Member, modelFor } from '../planning/members.js';
+import { type Member, modelFor } from '../planning/members.js';
 import { isGate } from '../planning/steps.js';
 import { type Policy, resolved } from '../policy/policy.js';
 import { TIERS } from '../tiers.js';
@@ -26,7 +26,7 @@ export function agentName(policy: Policy, { name, gear }: Member): string {
 }
 
 /** The members of the default domain, which is the one that a host's tasks are planned in. */
-export function hostAgents(policy: Policy, host: Host): HostAgent[] {
+export function hostAgents(policy: Policy, host: string): HostAgent[] {
   const staff = new Map(
     staffOf(policy)
       .toReversed()

@@ -1,11 +1,10 @@
-import type { Host } from '../planning/members.js';
 import type { Policy } from '../policy/policy.js';
 import type { Capability } from '../policy/policy.schema.js';
 import { hostAgents } from './agents.js';
 import { type EmittedFile, GENERATED_NOTE } from './emitted.js';
 
 /** Agent files as Markdown with front matter. A JSON string is a YAML scalar, so the policy's text stays text. */
-export function markdownAgents(policy: Policy, host: Host, tools: Record<Capability, string[]>): EmittedFile[] {
+export function markdownAgents(policy: Policy, host: string, tools: Record<Capability, string[]>): EmittedFile[] {
   return hostAgents(policy, host).map(({ name, description, prompt, model, toolPolicy }) => {
     const fields = {
       name,

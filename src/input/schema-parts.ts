@@ -18,3 +18,13 @@ export function Text(description?: string): Type.TString {
 export const TierName = Type.Enum(TIERS);
 export const GearName = Type.Enum(GEARS);
 export const FormatVersion = Type.Enum([1], { default: 1, description: 'The version of this file format.' });
+
+export const Id = Type.String({
+  pattern: '^[\\p{L}\\p{N}]+([-_][\\p{L}\\p{N}]+)*$',
+  maxLength: 40,
+  description: 'An id is letters and digits, joined by - or _.',
+});
+
+export function Ids(description: string): Type.TArray<Type.TString> {
+  return Type.Array(Id, { uniqueItems: true, maxItems: 200, description });
+}

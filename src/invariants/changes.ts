@@ -73,8 +73,10 @@ function describeSettings({ policy: { levels, grading, models, domains, roles } 
     ['defaultDomain', levels.defaultDomain],
     ['grading.manyFiles', grading.manyFiles],
     ['pairs switched off', grading.pairsOff],
-    ['targets.dsh.domains', levels.targets.dsh.domains],
-    ...Object.entries(levels.targets.dsh.tools).map(([name, tools]) => [`targets.dsh.tools.${name}`, tools] as const),
+    ...Object.entries(levels.targets).flatMap(([host, target]) => [
+      [`targets.${host}.domains`, target.domains] as const,
+      ...Object.entries(target.tools).map(([name, tools]) => [`targets.${host}.tools.${name}`, tools] as const),
+    ]),
     ...TIERS.map((tier) => [`work of ${tier}`, levels.tiers[tier].work] as const),
     ...TIERS.map((tier) => {
       const { floor } = levels.tiers[tier];

@@ -5,8 +5,6 @@ import type { ModelsFile } from '../routing/models.schema.js';
 import { type Gear, recordOf, type Tier } from '../tiers.js';
 import { isGate, type PlannedTask } from './steps.js';
 
-export type Host = keyof ModelsFile['hosts'];
-
 export interface Member {
   /** The id of the member's role. */
   name: string;
@@ -18,7 +16,7 @@ export interface Member {
 }
 
 /** The model of a gear: the host's own name for it if the models file gives one, else the gear's first. */
-export function modelFor({ hosts, gears }: ModelsFile, gear: Gear, host?: Host): string {
+export function modelFor({ hosts, gears }: ModelsFile, gear: Gear, host?: string): string {
   return (host && hosts[host]?.[gear]) ?? gears[gear][0]?.model ?? gear;
 }
 

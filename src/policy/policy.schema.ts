@@ -1,15 +1,11 @@
 import Type, { type Static } from 'typebox';
 import { GradingSettings } from '../grading/grading.schema.js';
-import { Closed, FormatVersion, GearName, Text, TierName } from '../input/schema-parts.js';
+import { hostTargets } from '../hosts/settings.schema.js';
+import { Closed, FormatVersion, GearName, Id, Ids, Text, TierName } from '../input/schema-parts.js';
 import { GATES } from '../tiers.js';
 
-export const Id = Type.String({
-  pattern: '^[\\p{L}\\p{N}]+([-_][\\p{L}\\p{N}]+)*$',
-  maxLength: 40,
-  description: 'An id is letters and digits, joined by - or _.',
-});
-const ids = (description: string): Type.TArray<Type.TString> =>
-  Type.Array(Id, { uniqueItems: true, maxItems: 200, description });
+export { Id };
+
 const identity = {
   id: Type.Optional(Id),
   description: Text('One line that says what this is for.'),
@@ -37,30 +33,12 @@ const level = Closed({
   deliverables: Type.Array(Text(), { minItems: 1 }),
 });
 
-const toolNames = (...names: string[]): Type.TArray<Type.TString> => Type.Array(Text(), { default: names });
-
-const dshTarget = Closed(
-  {
-    domains: Type.Optional(ids('The domains that get team profiles. Default: all.')),
-    tools: Closed(
-      {
-        read: toolNames('read', 'glob', 'grep'),
-        write: toolNames('write', 'edit'),
-        shell: toolNames('bash'),
-        web: toolNames('web_search'),
-      },
-      { default: {}, description: 'The tools denied to a member that lacks each capability. The host must have them.' },
-    ),
-  },
-  { default: {} },
-);
-
 export const LevelsFile = Closed({
   version: FormatVersion,
   defaultDomain: Type.String({ ...Id, default: 'general' }),
   tiers: Closed({ T0: level, T1: level, T2: level, T3: level }),
   grading: GradingSettings,
-  targets: Closed({ dsh: dshTarget }, { default: {} }),
+  targets: hostTargets,
 });
 export type LevelsFile = Static<typeof LevelsFile>;
 export type Level = Static<typeof level>;
@@ -84,7 +62,7 @@ export const DomainFile = Closed({
   ...identity,
   tier: TierName,
   strategy: Id,
-  roles: ids('The roles that the domain may staff. Each step takes the first role of its kind.'),
+  roles: Ids('The roles that the domain may staff. Each step takes the first role of its kind.'),
   guidance: Type.Optional(Text('Rules of this domain that the lead agent is given at every tier.')),
   reviewPolicy: Type.Optional(Type.Partial(reviewPolicy, { additionalProperties: false })),
 });
@@ -93,7 +71,7 @@ export type DomainFile = Static<typeof DomainFile>;
 export const RoleFile = Closed({
   ...identity,
   kind: workKind,
-  suites: ids('What the role may do.'),
+  suites: Ids('What the role may do.'),
   gear: Type.Optional(GearName),
   prompt: Text("The member's standing instructions."),
 });
@@ -102,7 +80,7 @@ export type WorkKind = RoleFile['kind'];
 
 export const SuiteFile = Closed({
   ...identity,
-  includes: Type.Optional(ids('Suites whose capabilities this one has too.')),
+  includes: Type.Optional(Ids('Suites whose capabilities this one has too.')),
   capabilities: Type.Array(Type.Enum(['read', 'write', 'shell', 'web']), { uniqueItems: true, default: [] }),
 });
 export type SuiteFile = Static<typeof SuiteFile>;
@@ -113,7 +91,7 @@ const step = Closed({
   kind: workKind,
   subject: Text('What the step asks of its member.'),
   role: Type.Optional(Id),
-  after: Type.Optional(ids('The steps that this one waits for. Default: the step above it.')),
+  after: Type.Optional(Ids('The steps that this one waits for. Default: the step above it.')),
   tiers: Type.Optional(Type.Array(TierName, { minItems: 1, uniqueItems: true })),
 });
 

@@ -18,7 +18,9 @@ function listed(path: KeyPath, collection: Collection, ids: readonly string[] = 
 export function referencesOf({ levels, domains, roles, suites, strategies }: Policy): Reference[] {
   return [
     { path: ['levels', 'defaultDomain'], collection: 'domains', id: levels.defaultDomain },
-    ...listed(['levels', 'targets', 'dsh', 'domains'], 'domains', levels.targets.dsh.domains),
+    ...Object.entries(levels.targets).flatMap(([host, target]) =>
+      listed(['levels', 'targets', host, 'domains'], 'domains', target.domains),
+    ),
     ...Object.entries(domains).flatMap(([id, domain]): Reference[] => [
       { path: ['domains', id, 'strategy'], collection: 'strategies', id: domain.strategy },
       ...listed(['domains', id, 'roles'], 'roles', domain.roles),

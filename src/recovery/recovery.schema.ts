@@ -1,4 +1,5 @@
 import Type, { type Static } from 'typebox';
+import { presetName } from '../hosts/settings.schema.js';
 import { Closed, FormatVersion, GearName, Text } from '../input/schema-parts.js';
 
 const usd = (description?: string): Type.TNumber => Type.Number({ minimum: 0, description });
@@ -46,7 +47,7 @@ const action = Closed({
 
 export const RecoveryFile = Closed({
   version: FormatVersion,
-  agent: Type.Optional(Type.Enum(['pi', 'claude-code', 'codex'])),
+  agent: Type.Optional(presetName),
   command: Type.Optional(command),
   check: Type.Optional(Text('The shell command that says whether a task is done.')),
   setup: Type.Optional(Text('The shell command that makes a fresh worktree ready.')),

@@ -1,4 +1,5 @@
 import Type, { type Static, type TObject, type TProperties } from 'typebox';
+import { hostModels } from '../hosts/settings.schema.js';
 import { Closed, FormatVersion, Text } from '../input/schema-parts.js';
 
 const DAY_MS = 86_400_000;
@@ -137,16 +138,11 @@ const redis = Closed({
 });
 export type RedisSettings = Static<typeof redis>;
 
-const hostModels = Type.Optional(Closed({ fast: Text(), slow: Text() }));
-
 export const ModelsFile = Closed({
   version: FormatVersion,
   providers: Type.Record(Type.String(), provider),
   gears: Closed({ fast: gear, slow: gear }),
-  hosts: Closed(
-    { dsh: hostModels, 'claude-code': hostModels, codex: hostModels, pi: hostModels },
-    { default: {}, description: "Each host's own name for the model of each gear, for use with no gateway." },
-  ),
+  hosts: hostModels,
   prices: Type.Record(Type.String(), price, { default: {}, description: 'By model id; replaces the built-in list.' }),
   routing,
   gateway,

@@ -1,10 +1,11 @@
+import type { AgentEvent, Preset } from '../hosts/preset.js';
+import { hostNamed } from '../hosts/registry.js';
 import { tryParseJson } from '../json.js';
 import { InputError } from '../problems.js';
 import { classifyError } from '../routing/faults.js';
 import type { Price } from '../routing/models.schema.js';
 import { costUsd } from '../routing/pricing.js';
 import type { Gear } from '../tiers.js';
-import { type AgentEvent, PRESETS, type PresetName } from './presets.js';
 import { type Ending, runProcess } from './process.js';
 
 const PROMPT = '{prompt}';
@@ -16,7 +17,8 @@ const LONGEST_ANSWER = 32 * 1024;
 
 /** A preset, a command, or a preset that is started by that command. */
 export interface Agent {
-  preset?: PresetName;
+  /** The id of a host. */
+  preset?: string;
   command?: readonly string[];
 }
 
@@ -44,21 +46,22 @@ export interface Reply {
 }
 
 function commandLine(
-  { preset, command }: Agent,
+  { command }: Agent,
+  preset: Preset | undefined,
   { prompt, model, gear, allowance }: Pick<AgentCall, 'prompt' | 'model' | 'gear' | 'allowance'>,
 ): string[] {
-  const words = (command ?? [preset ? PRESETS[preset].program : '']).map((word) => {
+  const words = (command ?? [preset?.program ?? '']).map((word) => {
     if (word === PROMPT) return prompt;
     if (!word.includes(PROMPT))
       return word.replace(/\{(model|gear)\}/g, (_, name) => (name === 'model' ? model : gear));
     const remedy = 'Inside a longer argument, such as a script for "sh -c", the text of a task could run as code.';
     throw new InputError({ cause: `${PROMPT} must be an argument of its own in the agent's command`, remedy });
   });
-  return [...words, ...(preset ? PRESETS[preset].args(model, allowance) : [])];
+  return [...words, ...(preset?.args(model, allowance) ?? [])];
 }
 
 function priceOf({ costUsd: reported, usage }: AgentEvent, { model, prices }: AgentCall): number | undefined {
-  // Pi names a model as provider/id.
+  // Some hosts name a model as provider/id.
   const id = Object.hasOwn(prices, model) ? model : model.replace(/^[^/]+\//, '');
   if (!usage || (reported !== undefined && !Object.hasOwn(prices, id))) return reported;
   return costUsd(usage, id, prices, Date.now());
@@ -85,7 +88,7 @@ function howItEnded(
 
 export async function callAgent(call: AgentCall): Promise<Reply> {
   const { agent, cwd, timeoutSeconds, model, gear } = call;
-  const preset = agent.preset && PRESETS[agent.preset];
+  const preset = agent.preset ? await hostNamed(agent.preset).preset?.() : undefined;
   let answer = '';
   let state: AgentEvent['state'] = 'working';
   let cost: number | undefined;
@@ -106,7 +109,7 @@ export async function callAgent(call: AgentCall): Promise<Reply> {
     return cost > call.allowance && state === 'working' ? 'stop' : undefined;
   };
   const ending = await runProcess({
-    command: commandLine(agent, call),
+    command: commandLine(agent, preset, call),
     input: agent.command?.includes(PROMPT) ? '' : call.prompt,
     env: { ...call.env, TIERGATE_MODEL: model, TIERGATE_GEAR: gear },
     cwd,

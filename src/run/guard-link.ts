@@ -4,6 +4,7 @@ import { type ConfirmOptions, confirmTask } from '../guard/session/confirm-task.
 import { type Lead, memberEnv } from '../guard/session/membership.js';
 import { type Submitted, submit } from '../guard/session/session.js';
 import { readSession } from '../guard/session/store.js';
+import { hostFiles } from '../hosts/registry.js';
 import type { Workspace } from '../storage/workspace.js';
 import type { Gate, Tier } from '../tiers.js';
 import { Interruption } from './interruption.js';
@@ -56,6 +57,6 @@ export class GuardLink {
   }
 
   private async submit(event: GuardEvent): Promise<Submitted | undefined> {
-    return this.key && submit(this.key, event);
+    return this.key && submit({ ...this.key, hostFiles: hostFiles() }, event);
   }
 }

@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve } from 'node:path';
 import { parseArgsStringToArgv } from 'string-argv';
 import { validateTaskRow } from '../generated/run.js';
+import { hostIds } from '../hosts/registry.js';
 import { readPolicyFiles } from '../loading/files.js';
 import { loadSnapshot } from '../loading/snapshot.js';
 import { findDomain } from '../plan.js';
@@ -14,7 +15,6 @@ import type { Workspace } from '../storage/workspace.js';
 import type { Agent } from './agent.js';
 import type { Choices, RunSpec } from './checkpoints.js';
 import type { Run, RunTask } from './job.js';
-import { isPreset, PRESETS } from './presets.js';
 import type { TaskRow } from './run.schema.js';
 import { forgetOuterGit } from './trees.js';
 
@@ -56,13 +56,13 @@ function located([program = '', ...args]: readonly string[], base: string): stri
 
 function agentOf({ agent, command }: Choices, settings: Settings, project: string, cwd: string): Agent {
   const name = agent?.trim().toLowerCase() ?? '';
-  const preset = isPreset(name) ? name : undefined;
+  const preset = hostIds('preset').includes(name) ? name : undefined;
   const line = command ?? (preset ? undefined : agent);
   if (line?.trim()) return { preset, command: located(parseArgsStringToArgv(line), cwd) };
   if (preset && preset !== settings.agent) return { preset };
   if (settings.agent || settings.command)
     return { preset: settings.agent, command: settings.command && located(settings.command, project) };
-  const remedy = `Give --agent ${Object.keys(PRESETS).join('|')} or --agent "COMMAND", or set it in orchestration/recovery.yaml.`;
+  const remedy = `Give --agent ${hostIds('preset').join('|')} or --agent "COMMAND", or set it in orchestration/recovery.yaml.`;
   throw new InputError({ cause: 'no agent is named', remedy });
 }
 

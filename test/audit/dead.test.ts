@@ -94,7 +94,7 @@ describe('audit --prune', () => {
   test('the proof refuses a removal that changes a member', () => {
     const { policy } = soundPolicy(policyFiles());
     const changed = policyFiles({ 'suites/browse.yaml': set('capabilities', []) });
-    expect(() => proveUnchanged(policy, changed)).toThrow('would change what is composed');
+    expect(() => proveUnchanged(policy, changed, {})).toThrow('would change what is composed');
   });
 
   test.each(['domains/site.yaml', 'orchestration/recovery.yaml'])('refuses while %s fails to load', (file) => {

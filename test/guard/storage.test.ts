@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { locatePath } from '../../src/guard/session/places.js';
+import { hostFiles } from '../../src/hosts/registry.js';
 import { readJournal, updateJournal } from '../../src/storage/journal.js';
 import { findWorkspace } from '../../src/storage/workspace.js';
 import { commitAll, git, scratch } from '../support/cli.js';
@@ -45,7 +46,7 @@ test('a path is located through dots and links, and scratch files are nowhere', 
   const project = scratch({ '.git/HEAD': '', 'db/migrations/1.sql': '', 'orchestration/levels.yaml': '' });
   symlinkSync('db/migrations', join(project, 'short'));
   symlinkSync('db/migrations/new.sql', join(project, 'dangling'));
-  const locate = (path) => locatePath(findWorkspace({ cwd: project }), join(project, 'db'), path);
+  const locate = (path) => locatePath(findWorkspace({ cwd: project }), join(project, 'db'), path, hostFiles());
   expect(locate('../src/./a.js')).toEqual([{ path: 'src/a.js', own: false }]);
   expect(locate('../short/2.sql').map(({ path }) => path)).toEqual(['short/2.sql', 'db/migrations/2.sql']);
   expect(locate('migrations/1.sql/a/b')).toHaveLength(1);
@@ -69,7 +70,7 @@ test('a file in a worktree is located as in the project, even in the temporary f
   commitAll(project);
   for (const tree of [join(scratch(), 'tree'), join(project, '.claude/worktrees/tree')]) {
     git(project, 'worktree', 'add', '--detach', tree);
-    const locate = (path) => locatePath(findWorkspace({ cwd: project }), tree, path);
+    const locate = (path) => locatePath(findWorkspace({ cwd: project }), tree, path, hostFiles());
     expect([...locate('src/a.js'), ...locate('roles/x.yaml')]).toEqual([
       { path: 'src/a.js', own: false },
       { path: 'roles/x.yaml', own: true },

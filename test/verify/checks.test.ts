@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { compose } from '../../src/compose.js';
 import { emitFiles } from '../../src/emitting/emit.js';
 import { gradeNaively } from '../../src/grading/naive.js';
+import { loadExporters } from '../../src/hosts/registry.js';
 import { parseWithDefaults } from '../../src/loading/load.js';
 import { compareWithBase, verifyTiers } from '../../src/verify-tiers.js';
 import { BASELINE, GATE_CASES, LEVELS, lineAt, NEW_DOMAIN, policyFiles, rounds, set } from '../support/policy.js';
@@ -11,7 +12,8 @@ const SITE = 'domains/site.yaml';
 const OWN_CASES = 'orchestration/cases/own.yaml';
 const OWN_WORDS = 'orchestration/vocabulary/own.yaml';
 const clean = parseWithDefaults(policyFiles());
-const stored = emitFiles(clean.policy, compose(clean.policy), ['dsh']);
+const exporters = await loadExporters(['dsh']);
+const stored = emitFiles(clean.policy, compose(clean.policy), exporters);
 
 // The check, the file to break, how, what the finding says, and what is on the line that it points at.
 const BROKEN_POLICIES = [
@@ -80,7 +82,7 @@ const BROKEN_COMPOSITIONS = [
 const causesOf = ({ findings }, id) => findings.filter(({ check }) => check === id).map(({ cause }) => cause);
 
 test('the default policy passes, with every cell and case examined', () => {
-  const { ok, checks, findings } = verifyTiers(clean, { stored });
+  const { ok, checks, findings } = verifyTiers(clean, { stored, exporters });
   expect([ok, findings]).toEqual([true, []]);
   const examined = Object.fromEntries(checks.map(({ id, examined }) => [id, examined]));
   expect(examined).toMatchObject({ 'min-rule': 28, 'miss-regression': 18, 'false-alarms': 15, fresh: 2 });
@@ -113,16 +115,18 @@ describe('each check can fail', () => {
 
   test('fresh: a changed, a missing and a left-over file', () => {
     const changed = parseWithDefaults(policyFiles({ 'roles/writer.yaml': set('prompt', 'Write.') }));
-    expect(causesOf(verifyTiers(changed, { stored }), 'fresh')).toEqual(
+    expect(causesOf(verifyTiers(changed, { stored, exporters }), 'fresh')).toEqual(
       Array(2).fill('this emitted file is out of date'),
     );
     const odd = [stored[1], { path: 'state/dsh/old.yml', text: stored[1].text }];
-    expect(causesOf(verifyTiers(clean, { stored: odd }), 'fresh').join()).toMatch(/not been written.*left over/);
+    expect(causesOf(verifyTiers(clean, { stored: odd, exporters }), 'fresh').join()).toMatch(
+      /not been written.*left over/,
+    );
   });
 
   test('no check is left without such a test', () => {
     const proven = new Set([...BROKEN_POLICIES, ...BROKEN_COMPOSITIONS].map(([id]) => id)).add('fresh');
-    expect(verifyTiers(clean, { stored }).checks.filter(({ id }) => !proven.has(id))).toEqual([]);
+    expect(verifyTiers(clean, { stored, exporters }).checks.filter(({ id }) => !proven.has(id))).toEqual([]);
   });
 });
 

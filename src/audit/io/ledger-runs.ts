@@ -1,20 +1,14 @@
 import type { GatewayEntry } from '../../gateway/ledger-entries.js';
 import { validateGatewayCall, validateGuardFact, validateGuardRound } from '../../generated/ledger.js';
 import type { GuardEntry } from '../../guard/ledger-entries.js';
-import { readClaudeCodeCalls } from '../../hosts/claude-code/transcript.js';
-import { readPiCalls } from '../../hosts/pi/transcript.js';
+import { findHost } from '../../hosts/registry.js';
 import type { Policy } from '../../policy/policy.js';
-import { type TranscriptCall, tokensOf } from '../../routing/spend.js';
+import { tokensOf } from '../../routing/spend.js';
 import { type LedgerQuery, readLedger } from '../../storage/ledger.js';
 import { type GuardedTask, GuardedTasks } from '../guard-runs.js';
 import type { Meter } from '../meter.js';
 import type { Run } from '../run.js';
 import { type OnDamage, reportDamage } from './damage.js';
-
-const TRANSCRIPT_READERS: Partial<Record<Run['source'], (file: string) => Promise<TranscriptCall[]>>> = {
-  pi: readPiCalls,
-  'claude-code': readClaudeCodeCalls,
-};
 
 function isGuardEntry(entry: GuardEntry): boolean {
   return validateGuardFact(entry) && (entry.kind !== 'round' || validateGuardRound(entry));
@@ -44,7 +38,7 @@ async function meterTranscripts(
   const read = new Set<string>();
   let anyCall = false;
   for (const { run, transcript, memberTranscripts = [] } of tasks) {
-    const reader = TRANSCRIPT_READERS[run.source];
+    const reader = await findHost(run.source)?.transcripts?.();
     for (const file of [transcript, ...memberTranscripts]) {
       if (!reader || !file || read.has(file)) continue;
       read.add(file);

@@ -1,7 +1,6 @@
 import { cellsOf, compose } from '../../compose.js';
 import { emitFiles } from '../../emitting/emit.js';
-import type { EmittedFile } from '../../hosts/emitted.js';
-import { TARGET_NAMES } from '../../hosts/targets.js';
+import type { EmittedFile, Exporters } from '../../hosts/emitted.js';
 import { soundPolicy } from '../../loading/load.js';
 import { hashOf } from '../../policy/hash.js';
 import type { Policy, PolicyFile } from '../../policy/policy.js';
@@ -20,24 +19,24 @@ export interface Proof {
   after: string;
 }
 
-function emitAll(policy: Policy): EmittedFile[] {
+function emitAll(policy: Policy, exporters: Exporters): EmittedFile[] {
   const composition = compose(policy);
-  const hostFiles = TARGET_NAMES.flatMap((target) => {
+  const hostFiles = Object.entries(exporters).flatMap(([host, exporter]) => {
     try {
-      return emitFiles(policy, composition, [target]).slice(1);
+      return emitFiles(policy, composition, { [host]: exporter }).slice(1);
     } catch (error) {
       // A host that cannot hold this policy, such as one with too many domains, is given nothing.
       if (error instanceof InputError) return [];
       throw error;
     }
   });
-  return [...emitFiles(policy, composition, []), ...hostFiles];
+  return [...emitFiles(policy, composition, {}), ...hostFiles];
 }
 
 /** Composes the policy, and again from the files that would remain. Throws unless every byte is the same. */
-export function proveUnchanged(policy: Policy, remaining: readonly PolicyFile[]): Proof {
-  const emitted = emitAll(policy);
-  const [before, after] = [hashOf(emitted), hashOf(emitAll(soundPolicy(remaining).policy))];
+export function proveUnchanged(policy: Policy, remaining: readonly PolicyFile[], exporters: Exporters): Proof {
+  const emitted = emitAll(policy, exporters);
+  const [before, after] = [hashOf(emitted), hashOf(emitAll(soundPolicy(remaining).policy, exporters))];
   if (before !== after)
     throw new InputError({ cause: 'removing the dead files would change what is composed; nothing was changed' });
   const cells = cellsOf(compose(policy));

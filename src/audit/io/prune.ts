@@ -11,6 +11,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import glob from 'fast-glob';
+import type { Exporters } from '../../hosts/emitted.js';
 import { kindOfFile } from '../../policy/layout.js';
 import type { PolicyFile, PolicySource } from '../../policy/policy.js';
 import { InputError } from '../../problems.js';
@@ -81,12 +82,17 @@ function remove(root: string, free: readonly Unreferenced[], tangled: readonly U
  * Deletes the dead files once the proof holds and a copy of each is kept. A signal waits, an error rolls back, and
  * after a kill at any step the policy still loads and composes the same.
  */
-export function prune({ root, localDir }: Home, files: readonly PolicyFile[], source: PolicySource): Pruned {
+export function prune(
+  { root, localDir }: Home,
+  files: readonly PolicyFile[],
+  source: PolicySource,
+  exporters: Exporters,
+): Pruned {
   const { free, tangled } = removalOrder(source);
   const removed = [...free, ...tangled].map(({ file }) => file).sort();
   const gone = new Set(removed);
   const kept = files.filter(({ path }) => !gone.has(path));
-  const proof = proveUnchanged(source.policy, kept);
+  const proof = proveUnchanged(source.policy, kept, exporters);
   for (const folder of new Set([...removed.map(dirname), relative(root, join(localDir, BACKUPS))]))
     requireInside(root, folder);
   refuseLinksInto(root, removed, kept);

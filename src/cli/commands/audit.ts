@@ -3,6 +3,7 @@ import { type Audit, auditPolicy } from '../../audit/audit.js';
 import { demoteIn } from '../../audit/demotion.js';
 import { prune, restore } from '../../audit/io/prune.js';
 import { recordsOf } from '../../audit/io/team-records.js';
+import { loadExporters } from '../../hosts/registry.js';
 import { EVIDENCE_FILE } from '../../invariants/evidence.js';
 import { readEvidence, writeEvidence } from '../../loading/evidence-file.js';
 import { seenFrom, withUserPaths } from '../../loading/files.js';
@@ -73,7 +74,8 @@ async function run(options: AuditOptions): Promise<void> {
   const { runs, damaged } = await readHistoryAloud(source.policy, { dir, localDir, since });
   const audit = auditPolicy(source, { runs, evidence: saved, since });
   const prunes = options.prune && root !== undefined && audit.unreferenced.length > 0;
-  const pruned = prunes ? withUserPaths(root, () => prune({ root, localDir }, files, source)) : undefined;
+  const exporters = prunes ? await loadExporters() : {};
+  const pruned = prunes ? withUserPaths(root, () => prune({ root, localDir }, files, source, exporters)) : undefined;
   if (options.runs !== undefined) saveEvidence(root, audit);
   const report = {
     version: 1,

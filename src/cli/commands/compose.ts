@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { type Command, Option } from 'commander';
 import { type Composition, compose } from '../../compose.js';
-import { COMPOSED_FILE, type Drift, emitFiles, findDrift, targetsIn } from '../../emitting/emit.js';
-import { mendDrift, readEmitted } from '../../emitting/state-files.js';
+import { COMPOSED_FILE, type Drift, emitFiles, findDrift } from '../../emitting/emit.js';
+import { exportersOf, mendDrift, readEmitted } from '../../emitting/state-files.js';
 import type { EmittedFile } from '../../hosts/emitted.js';
 import { withPlaces } from '../../hosts/policy-fault.js';
-import { TARGET_NAMES, type Target } from '../../hosts/targets.js';
+import { hostIds } from '../../hosts/registry.js';
 import { withUserPaths } from '../../loading/files.js';
 import { loadPolicy } from '../../loading/load.js';
 import { renderComposition } from '../../report/composition.js';
@@ -15,7 +15,7 @@ import { EXIT, printNote, printResult, type ReportOptions, withExamples, withRoo
 
 interface ComposeOptions extends ReportOptions {
   check?: boolean;
-  target?: Target;
+  target?: string;
 }
 
 function printOnly(composition: Composition, files: readonly EmittedFile[], options: ComposeOptions): void {
@@ -43,8 +43,8 @@ async function run(options: ComposeOptions): Promise<void> {
   const { policy } = source;
   const composition = compose(policy);
   const stored = root === undefined ? [] : readEmitted(root);
-  const targets = [...targetsIn(stored), ...(options.target ? [options.target] : [])];
-  const files = withUserPaths(root, () => withPlaces(source, () => emitFiles(policy, composition, targets)));
+  const exporters = await exportersOf(stored, options.target);
+  const files = withUserPaths(root, () => withPlaces(source, () => emitFiles(policy, composition, exporters)));
   if (root === undefined) return printOnly(composition, files, options);
 
   const drift = findDrift(files, stored);
@@ -58,7 +58,9 @@ async function run(options: ComposeOptions): Promise<void> {
 export function define(command: Command): void {
   withRootAndJson(command)
     .option('--check', 'write nothing; show what is out of date as a diff, and exit 1 if anything is')
-    .addOption(new Option('--target <host>', "also emit a host's files, and keep them fresh").choices(TARGET_NAMES))
+    .addOption(
+      new Option('--target <host>', "also emit a host's files, and keep them fresh").choices(hostIds('exporter')),
+    )
     .action(run);
   withExamples(command, 'compose --target dsh', 'compose --check');
 }

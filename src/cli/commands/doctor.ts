@@ -1,8 +1,8 @@
 import { Argument, type Command } from 'commander';
-import { HOSTS, type HostName } from '../../guard/ledger-entries.js';
 import { loadSetting } from '../../guard/session/session.js';
 import { type Checkup, checkHost } from '../../hosts/install/doctor.js';
-import { siteOf } from '../../hosts/install/hosts.js';
+import { siteOf } from '../../hosts/install/site.js';
+import { HOSTS, hostIds, hostNamed } from '../../hosts/registry.js';
 import { colour } from '../../report/colour.js';
 import { renderTable } from '../../report/table.js';
 import { type InstallOptions, withProfileAndJson } from '../installing.js';
@@ -25,11 +25,11 @@ function render({ policy, hosts }: Diagnosis, wanted = 'HOST'): string {
   return renderTable([[mark(policy.ok), 'policy', policy.detail], ...(rows.length > 0 ? rows : [none])]);
 }
 
-async function doctor(only: HostName | undefined, options: InstallOptions): Promise<void> {
+async function doctor(only: string | undefined, options: InstallOptions): Promise<void> {
   const site = siteOf(options);
   const { policy, broken } = await loadSetting(site.workspace);
   const hosts: Checkup[] = [];
-  for (const host of only ? [only] : HOSTS) hosts.push(...(await checkHost(host, site, policy)));
+  for (const host of only ? [hostNamed(only)] : HOSTS) hosts.push(...(await checkHost(host, site, policy)));
   const ok = !broken && hosts.length > 0 && hosts.every((each) => each.ok);
   const detail = broken ?? site.workspace.root ?? 'built in';
   printResult({ ok, policy: { ok: !broken, detail }, hosts }, options, (diagnosis) => render(diagnosis, only));
@@ -38,7 +38,7 @@ async function doctor(only: HostName | undefined, options: InstallOptions): Prom
 
 export function define(command: Command): void {
   withProfileAndJson(command)
-    .addArgument(new Argument('[host]', 'default: every host that has the guard').choices(HOSTS))
+    .addArgument(new Argument('[host]', 'default: every host that has the guard').choices(hostIds()))
     .action(doctor);
   withExamples(command, 'doctor');
 }

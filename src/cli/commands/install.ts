@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import type { HostName } from '../../guard/ledger-entries.js';
-import { INSTALLERS, pendingEdits, siteOf } from '../../hosts/install/hosts.js';
+import { pendingEdits, siteOf } from '../../hosts/install/site.js';
 import { withPlaces } from '../../hosts/policy-fault.js';
+import { hostNamed } from '../../hosts/registry.js';
 import type { KeyPath } from '../../input/validate.js';
 import { seenFrom } from '../../loading/files.js';
 import { loadPolicy } from '../../loading/load.js';
@@ -9,7 +9,8 @@ import { InputError, type Position } from '../../problems.js';
 import { applyAndShow, type InstallOptions, withInstallOptions } from '../installing.js';
 import { printNote, withExamples } from '../io.js';
 
-function install(host: HostName, options: InstallOptions & { watch?: boolean }): void {
+async function install(host: string, options: InstallOptions & { watch?: boolean }): Promise<void> {
+  const installer = await hostNamed(host).installer();
   const site = siteOf(options);
   if (/[\\/]_npx[\\/]/.test(site.dist)) {
     throw new InputError({
@@ -20,13 +21,13 @@ function install(host: HostName, options: InstallOptions & { watch?: boolean }):
   const source = loadPolicy(site.workspace);
   const wanted = { policy: source.policy, watch: options.watch ?? false };
   const locate = (path: KeyPath): Position => seenFrom(process.cwd(), site.workspace.root, source.locate(path));
-  const edits = withPlaces({ locate }, () => pendingEdits(host, site, wanted));
+  const edits = withPlaces({ locate }, () => pendingEdits(installer, site, wanted));
   applyAndShow(host, edits, options, 'Already installed; nothing changed.');
   if (options.dryRun || edits.length === 0) return;
   const check = options.watch
     ? 'It only records; "tiergate runs" shows what it saw.'
     : `Check it with "tiergate doctor".`;
-  printNote(`Installed. ${INSTALLERS[host].next} ${check}`);
+  printNote(`Installed. ${installer.next} ${check}`);
 }
 
 export function define(command: Command): void {

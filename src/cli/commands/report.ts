@@ -53,7 +53,7 @@ async function gather(options: PageOptions): Promise<PageData> {
     madeAt: Date.now(),
     since,
     policy: source.policy,
-    verification: verifyWorkspace({ ...source, evidence }, workspace),
+    verification: await verifyWorkspace({ ...source, evidence }, workspace),
     audit: auditPolicy(source, { runs, evidence, since }),
     records: runs,
     skipped: damaged.length,

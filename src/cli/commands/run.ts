@@ -28,7 +28,7 @@ async function specFor(workspace: Workspace, text: string | undefined, options: 
   if ([text, file, resume].filter((given) => given !== undefined).length !== 1) {
     throw new InputError({
       cause: 'give one of a task, --tasks FILE and --resume',
-      remedy: 'tiergate run "fix the date parser" --check "npm test" --agent pi',
+      remedy: 'tiergate run "fix the date parser" --check "npm test" --agent NAME',
     });
   }
   if (file !== undefined) {

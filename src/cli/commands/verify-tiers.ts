@@ -26,7 +26,7 @@ async function verify(workspace: Workspace, base: string | undefined): Promise<V
   const source = { ...loadUncheckedPolicy(workspace), evidence: readEvidence(workspace.root) };
   const baseSource =
     base === undefined ? undefined : (await import('../../loading/at-ref.js')).loadPolicyAt(base, workspace);
-  const verification = verifyWorkspace(source, workspace);
+  const verification = await verifyWorkspace(source, workspace);
   // The comparison depends on the ref, so it stays out of the committed report.
   if (workspace.root !== undefined) updateText(join(workspace.root, REPORT_FILE), toJson(verification));
   return baseSource ? compareWithBase(verification, source, baseSource) : verification;

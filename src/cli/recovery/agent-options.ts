@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { hostIds } from '../../hosts/registry.js';
 import type { BatchReport } from '../../run/batch.js';
 import { EXIT } from '../io.js';
 import { numberBetween } from './options.js';
@@ -10,7 +11,10 @@ export const LIMIT_HELP = 'pause when this much is spent in all, in USD';
 export function withAgent(command: Command): Command {
   return command
     .option('--check <command>', 'the shell command that says whether a task is done')
-    .option('--agent <name>', 'pi, claude-code or codex; or any command, which gets the prompt on stdin or as {prompt}')
+    .option(
+      '--agent <name>',
+      `${hostIds('preset').join(', ')}; or any command, which gets the prompt on stdin or as {prompt}`,
+    )
     .option('--command <command>', 'what starts a named agent, in place of its usual program')
     .option('--setup <command>', 'the shell command that makes a fresh worktree ready')
     .option(

@@ -5,19 +5,15 @@ import { within } from '../../storage/paths.js';
 import type { Workspace } from '../../storage/workspace.js';
 import type { Place } from '../events.js';
 
-/** The files through which the hosts run the guard, in a project or in the home folder. */
-const GUARD_FILES = new RegExp(
-  `(?:^|/)(?:${[
-    '\\.tiergate(?:/.*)?',
-    '\\.claude(?:/settings(?:\\.local)?\\.json)?',
-    '\\.codex(?:/hooks\\.json|/config\\.toml)?',
-    'node_modules/tiergate/.*',
-    '\\.pi(?:/extensions)?',
-    '\\.(?:claude|codex|pi)(?:/agent)?/(?:agents|extensions)/tiergate[^/]*',
-    '\\.dsh/(?:.*/)?cordis\\.patch\\.yml',
-  ].join('|')})$`,
-  'i',
-);
+/** What the hosts keep on disk. The hosts supply this, as the guard knows none of them. */
+export interface HostFiles {
+  /** The files through which they run the guard. Each pattern matches the end of a path, from the start of a name. */
+  own: readonly RegExp[];
+  /** Folders under the home folder in which they keep an agent's notes. */
+  noteFolders: readonly string[];
+}
+
+const TIERGATE_FILES = [/\.tiergate(?:\/.*)?/, /node_modules\/tiergate\/.*/];
 const MOST_LINKS = 8;
 
 // Few paths need these, and each hook call would pay for loading their module.
@@ -34,9 +30,14 @@ function realPath(path: string, hops = 0): string {
   return isLink ? realPath(resolve(folder, readlinkSync(path)), hops + 1) : join(folder, basename(path));
 }
 
-/** Temporary files, devices, and the plans and notes that Claude Code keeps for itself. */
-function isScratch(path: string): boolean {
-  const folders = [tmpdir(), '/tmp', '/dev', join(homedir(), '.claude/plans'), join(homedir(), '.claude/projects')];
+function isGuardFile(path: string, own: readonly RegExp[] = []): boolean {
+  const patterns = [...TIERGATE_FILES, ...own].map(({ source }) => source);
+  return new RegExp(`(?:^|/)(?:${patterns.join('|')})$`, 'i').test(path);
+}
+
+/** Temporary files, devices, and the notes that a host keeps for its agent. */
+function isScratch(path: string, noteFolders: readonly string[] = []): boolean {
+  const folders = [tmpdir(), '/tmp', '/dev', ...noteFolders.map((folder) => join(homedir(), folder))];
   return folders.some((folder) => within(realPath(folder), path));
 }
 
@@ -48,7 +49,12 @@ export function worktreeOf(path: string): string | undefined {
 }
 
 /** Where a path leads: relative to the project or to a worktree if it lies inside, and through links. */
-export function locatePath({ project, root, localDir }: Workspace, cwd: string, typed: string): Place[] {
+export function locatePath(
+  { project, root, localDir }: Workspace,
+  cwd: string,
+  typed: string,
+  hosts?: HostFiles,
+): Place[] {
   const named = resolve(
     cwd,
     typed.replace(/^(?:~|\$HOME|\$\{HOME\})(?=[\\/]|$)/, homedir).replace(/^\$\{?TMPDIR\}?/, tmpdir),
@@ -63,7 +69,7 @@ export function locatePath({ project, root, localDir }: Workspace, cwd: string, 
   const ownFolders = root ? [...POLICY_FOLDERS, 'state'].map((folder) => join(root, folder)) : [localDir];
   const targets = worktree ? [real, join(realPath(project), relative(worktree, real))] : [real];
   const own =
-    paths.some((path) => GUARD_FILES.test(path)) ||
+    paths.some((path) => isGuardFile(path, hosts?.own)) ||
     ownFolders.map((folder) => realPath(folder)).some((folder) => targets.some((path) => within(folder, path)));
-  return inner.length === 0 && !own && isScratch(real) ? [] : paths.map((path) => ({ path, own }));
+  return inner.length === 0 && !own && isScratch(real, hosts?.noteFolders) ? [] : paths.map((path) => ({ path, own }));
 }

@@ -8,7 +8,7 @@ import type { Actor, GuardEvent, Situation } from '../events.js';
 import { decide, type Ruling } from '../guard.js';
 import type { GuardEntry } from '../ledger-entries.js';
 import type { Approval, TaskState } from '../task.js';
-import { locatePath } from './places.js';
+import { type HostFiles, locatePath } from './places.js';
 import { forgetOldSessions, listSessions, readSession, type SessionKey, updateSession } from './store.js';
 
 const ID_DIGITS = 10;
@@ -24,6 +24,8 @@ export interface Session extends SessionKey, Partial<Pick<Situation, 'canAsk' | 
   /** The folder that relative paths start from. Default: the project. */
   cwd?: string;
   transcript?: string;
+  /** Needed by every session that writes or runs commands. */
+  hostFiles?: HostFiles;
   /** Present when this agent is a member of the session's task, and not its lead. */
   member?: Actor;
 }
@@ -50,7 +52,7 @@ function situationOf(session: Session, setting: Setting, event: GuardEvent): Sit
     watch,
     gatesRunBy: session.host === 'cli' ? 'run' : (session.gatesRunBy ?? 'lead'),
     fresh: { id, request: event.kind === 'prompt' ? hashOf(event.text.trim()) : id },
-    locate: (path) => locatePath(workspace, cwd, path),
+    locate: (path) => locatePath(workspace, cwd, path, session.hostFiles),
     howToRun: session.howToRun ?? ((gate) => `Have an agent that is not the author do the ${gate}.`),
   };
 }

@@ -48,6 +48,7 @@ export const CLAUDE_CODE: HookHost = {
     'SubagentStop',
     'Stop',
   ],
+  projectVariable: 'CLAUDE_PROJECT_DIR',
   canAsk: (input) => !UNATTENDED_MODES.includes(input.permission_mode ?? ''),
   eventsOfTool,
   startedBy: (response) => textOf(fieldsOf(response).agentId),

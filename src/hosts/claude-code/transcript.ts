@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import glob from 'fast-glob';
-import { asCount, readUsageRows } from '../../audit/io/transcript-rows.js';
 import { type TranscriptCall, tokensOf } from '../../routing/spend.js';
+import { asCount, readUsageRows } from '../transcripts.js';
 
 interface TranscriptRow {
   type?: string;

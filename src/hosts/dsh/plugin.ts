@@ -12,6 +12,7 @@ import { contentText, type Fields, fieldsOf, textOf } from '../../json-fields.js
 import type { Policy } from '../../policy/policy.js';
 import { findWorkspace } from '../../storage/workspace.js';
 import { TIERS } from '../../tiers.js';
+import { hostFiles } from '../registry.js';
 import { eventOfCall, reportOfUpdate, SUBAGENT_TOOLS } from './calls.js';
 import { profileName, selectedDomains } from './profiles.js';
 import { isAtWork, teamTasks } from './team-record.js';
@@ -70,6 +71,7 @@ class DshGuard {
     return {
       workspace: findWorkspace({ cwd }),
       host: 'dsh',
+      hostFiles: hostFiles(),
       session: lead ?? id,
       member: lead ? { id } : undefined,
       cwd,

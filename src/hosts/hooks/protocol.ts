@@ -64,6 +64,8 @@ export interface HookHost {
   /** The tools to be called for, as the host's matcher. */
   matcher: string;
   events: HookEventName[];
+  /** The environment variable in which the host names the project's folder. */
+  projectVariable?: string;
   canAsk(input: HookInput): boolean;
   eventsOfTool(tool: string, input: Fields, call: string): GuardEvent[];
   /** The id of the member that a tool's response says it started. */

@@ -8,13 +8,9 @@ import { InputError } from '../../problems.js';
 import { decodeText } from '../../storage/text.js';
 import { findWorkspace } from '../../storage/workspace.js';
 import { agentName } from '../agents.js';
-import { CLAUDE_CODE } from '../claude-code/hook.js';
-import { CODEX } from '../codex/hook.js';
+import { hostFiles, hostIds, hostNamed } from '../registry.js';
 import type { HookInput, HookOutput } from './protocol.js';
 import { eventsOf, outputOf } from './translate.js';
-
-export const HOOK_HOSTS = { 'claude-code': CLAUDE_CODE, codex: CODEX };
-export type HookHostName = keyof typeof HOOK_HOSTS;
 
 /** Both hosts stop the action on this code, and show stderr. */
 const BLOCKING_EXIT = 2;
@@ -34,16 +30,18 @@ function readInput(): HookInput {
   throw new InputError({ ...STDIN, cause: 'not a hook event: it has no hook_event_name' });
 }
 
-async function answer(name: HookHostName, input: HookInput, { watch, root }: HookOptions): Promise<HookOutput> {
-  const host = HOOK_HOSTS[name];
+async function answer(name: string, input: HookInput, { watch, root }: HookOptions): Promise<HookOutput> {
+  const host = await hostNamed(name).hooks?.();
+  if (!host) throw new InputError({ cause: `only ${hostIds('hooks').join(', ')} call a hook command` });
   const needed = ['session_id', ...(NEEDED_FIELDS[input.hook_event_name] ?? [])];
   const missing = needed.find((field) => typeof fieldsOf(input)[field] !== 'string');
   if (missing) throw new InputError({ ...STDIN, cause: `the event has no ${missing}` });
   // `cwd` follows the agent's `cd`; the task must not get lost when that leaves the project.
-  const home = (name === 'claude-code' && process.env.CLAUDE_PROJECT_DIR) || input.cwd;
+  const home = (host.projectVariable && process.env[host.projectVariable]) || input.cwd;
   const session: Session = {
     workspace: findWorkspace({ root, cwd: home }),
     host: name,
+    hostFiles: hostFiles(),
     session: input.session_id,
     cwd: input.cwd,
     transcript: input.transcript_path ?? undefined,
@@ -70,7 +68,7 @@ async function answer(name: HookHostName, input: HookInput, { watch, root }: Hoo
 }
 
 /** Answers the event on stdin. If the guard cannot run, a tool call is stopped; a prompt or a finish is not. */
-export async function runHook(name: HookHostName, options: HookOptions): Promise<void> {
+export async function runHook(name: string, options: HookOptions): Promise<void> {
   let input: HookInput | undefined;
   let output: HookOutput = {};
   try {

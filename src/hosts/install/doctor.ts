@@ -1,14 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { homedir } from 'node:os';
-import type { HostName } from '../../guard/ledger-entries.js';
 import { PROBE_SESSION } from '../../guard/session/session.js';
 import { forgetSession } from '../../guard/session/store.js';
 import type { Policy } from '../../policy/policy.js';
-import { INSTALLERS, pendingEdits } from './hosts.js';
+import type { Host } from '../host.js';
 import type { Site } from './installer.js';
+import { pendingEdits } from './site.js';
 
 export interface Checkup {
-  host: HostName;
+  host: string;
   scope: 'project' | 'user';
   ok: boolean;
   /** The denial that fired, or what is wrong. */
@@ -16,18 +16,19 @@ export interface Checkup {
 }
 
 /** Every policy denies an agent that confirms its own task. The command is only judged, never run. */
-async function probe(host: HostName, site: Site): Promise<string | undefined> {
+async function probe(host: Host, site: Site): Promise<string | undefined> {
   const session = `${PROBE_SESSION}${randomUUID()}`;
   try {
-    return await INSTALLERS[host].denial(site, { session, command: 'tiergate confirm' });
+    return await (await host.installer()).denial(site, { session, command: 'tiergate confirm' });
   } finally {
-    forgetSession(site.workspace.localDir, { host, session });
+    forgetSession(site.workspace.localDir, { host: host.id, session });
   }
 }
 
-async function faultOrDenial(host: HostName, site: Site, policy: Policy): Promise<Pick<Checkup, 'ok' | 'detail'>> {
-  const install = `"tiergate install ${host}${site.user ? ' --user' : ''}"`;
-  const isAs = (watch: boolean): boolean => pendingEdits(host, site, { policy, watch }).length === 0;
+async function faultOrDenial(host: Host, site: Site, policy: Policy): Promise<Pick<Checkup, 'ok' | 'detail'>> {
+  const install = `"tiergate install ${host.id}${site.user ? ' --user' : ''}"`;
+  const installer = await host.installer();
+  const isAs = (watch: boolean): boolean => pendingEdits(installer, site, { policy, watch }).length === 0;
   if (isAs(true)) return { ok: false, detail: `it only watches, and denies nothing; run ${install} to enforce` };
   const denial = await probe(host, site);
   if (!denial) return { ok: false, detail: `the installed guard let a forbidden command through; run ${install}` };
@@ -37,18 +38,18 @@ async function faultOrDenial(host: HostName, site: Site, policy: Policy): Promis
 }
 
 /** Nothing if the guard is not installed at this site. */
-async function checkSite(host: HostName, site: Site, policy: Policy): Promise<Checkup | undefined> {
+async function checkSite(host: Host, site: Site, policy: Policy): Promise<Checkup | undefined> {
   const scope = site.user ? 'user' : 'project';
   try {
-    if (pendingEdits(host, site).length === 0) return undefined;
-    return { host, scope, ...(await faultOrDenial(host, site, policy)) };
+    if (pendingEdits(await host.installer(), site).length === 0) return undefined;
+    return { host: host.id, scope, ...(await faultOrDenial(host, site, policy)) };
   } catch (error) {
-    return { host, scope, ok: false, detail: (error as Error).message };
+    return { host: host.id, scope, ok: false, detail: (error as Error).message };
   }
 }
 
 /** The project's install and the user's, whichever exist. */
-export async function checkHost(host: HostName, site: Site, policy: Policy): Promise<Checkup[]> {
+export async function checkHost(host: Host, site: Site, policy: Policy): Promise<Checkup[]> {
   const checkups: Checkup[] = [];
   for (const user of [false, true]) {
     const checkup = await checkSite(host, { ...site, user }, policy);

@@ -4,7 +4,7 @@ import { InputError } from '../../problems.js';
 import type { HookHost } from '../hooks/protocol.js';
 import { appendJson, removeJson } from './json-splice.js';
 
-const OWN_COMMAND = /(?:cli\.cjs"|tiergate) hook (?:claude-code|codex)(?: --watch| \|\| exit 2)?$/;
+const OWN_COMMAND = /(?:cli\.cjs"|tiergate) hook [a-z-]+(?: --watch| \|\| exit 2)?$/;
 /** The blank line marks a file that Tiergate made. Any other is the user's, and stays even when it is empty. */
 const NEW_FILE = '{}\n\n';
 

@@ -6,6 +6,7 @@ import { joinedSession, MEMBER_VARIABLE, memberEnv } from '../../guard/session/m
 import { type Session, type Submitted, submit } from '../../guard/session/session.js';
 import { contentText } from '../../json-fields.js';
 import { findWorkspace } from '../../storage/workspace.js';
+import { hostFiles } from '../registry.js';
 import { Checkpoints } from './checkpoint.js';
 import { freezeRequirements } from './gates.js';
 import { eventOfCall, reportsOfSubagents } from './tools.js';
@@ -43,6 +44,7 @@ class PiGuard {
     const own: Session = {
       workspace: findWorkspace({ cwd: ctx.cwd }),
       host: 'pi',
+      hostFiles: hostFiles(),
       session: ctx.sessionManager.getSessionId(),
       transcript: ctx.sessionManager.getSessionFile(),
       cwd: ctx.cwd,

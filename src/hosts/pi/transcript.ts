@@ -1,6 +1,6 @@
-import { asCount, readUsageRows } from '../../audit/io/transcript-rows.js';
 import type { TranscriptCall } from '../../routing/spend.js';
 import type { Usage } from '../../routing/usage.js';
+import { asCount, readUsageRows } from '../transcripts.js';
 
 interface SessionEntry {
   id?: string;

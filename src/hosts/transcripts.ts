@@ -1,6 +1,9 @@
 import { statSync } from 'node:fs';
-import { tryParseJson } from '../../json.js';
-import { readLineBatches } from '../../storage/lines.js';
+import { tryParseJson } from '../json.js';
+import type { TranscriptCall } from '../routing/spend.js';
+import { readLineBatches } from '../storage/lines.js';
+
+export type TranscriptReader = (file: string) => Promise<TranscriptCall[]>;
 
 /** The rows of a transcript that mention usage. Hosts delete old transcripts and leave half-written lines. */
 export async function* readUsageRows<Row>(file: string): AsyncGenerator<Row> {

@@ -1,0 +1,14 @@
+import type { Host } from '../host.js';
+
+export const claudeCode: Host = {
+  id: 'claude-code',
+  name: 'Claude Code',
+  can: { ask: true, holdFinish: true, setLeadModel: false },
+  ownFiles: [/\.claude(?:\/settings(?:\.local)?\.json|\/agents\/tiergate[^/]*)?/],
+  noteFolders: ['.claude/plans', '.claude/projects'],
+  installer: async () => (await import('./install.js')).installClaudeCode,
+  hooks: async () => (await import('./hook.js')).CLAUDE_CODE,
+  exporter: async () => (await import('./export.js')).exportClaudeCode,
+  transcripts: async () => (await import('./transcript.js')).readClaudeCodeCalls,
+  preset: async () => (await import('./preset.js')).preset,
+};

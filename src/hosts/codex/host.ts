@@ -1,0 +1,12 @@
+import type { Host } from '../host.js';
+
+export const codex: Host = {
+  id: 'codex',
+  name: 'Codex',
+  can: { ask: false, holdFinish: true, setLeadModel: false },
+  ownFiles: [/\.codex(?:\/hooks\.json|\/config\.toml|\/agents\/tiergate[^/]*)?/],
+  installer: async () => (await import('./install.js')).installCodex,
+  hooks: async () => (await import('./hook.js')).CODEX,
+  exporter: async () => (await import('./export.js')).exportCodex,
+  preset: async () => (await import('./preset.js')).preset,
+};

@@ -1,0 +1,10 @@
+import type { Host } from '../host.js';
+
+export const dsh: Host = {
+  id: 'dsh',
+  name: 'DeepSeek Harness',
+  can: { ask: true, holdFinish: true, setLeadModel: false },
+  ownFiles: [/\.dsh\/(?:.*\/)?cordis\.patch\.yml/],
+  installer: async () => (await import('./install.js')).installDsh,
+  exporter: async () => (await import('./export.js')).exportDsh,
+};

@@ -1,0 +1,40 @@
+import type { HostFiles } from '../guard/session/places.js';
+import { InputError } from '../problems.js';
+import { claudeCode } from './claude-code/host.js';
+import { codex } from './codex/host.js';
+import { dsh } from './dsh/host.js';
+import type { Exporters } from './emitted.js';
+import type { Host } from './host.js';
+import { pi } from './pi/host.js';
+
+/** Every host. This is the only place outside its own folder that names one. */
+export const HOSTS: Host[] = [claudeCode, codex, dsh, pi];
+
+export function findHost(id: string): Host | undefined {
+  return HOSTS.find((host) => host.id === id);
+}
+
+export function hostNamed(id: string): Host {
+  const host = findHost(id);
+  if (host) return host;
+  throw new InputError({ cause: `"${id}" is not a host`, remedy: `The hosts are ${hostIds().join(', ')}.` });
+}
+
+/** The ids of all hosts, or of those that have this part. */
+export function hostIds(part?: keyof Host): string[] {
+  return HOSTS.filter((host) => !part || host[part]).map(({ id }) => id);
+}
+
+/** The files of all hosts, as an agent in one host must not switch the guard off in another. */
+export function hostFiles(): HostFiles {
+  return {
+    own: HOSTS.flatMap(({ ownFiles }) => ownFiles),
+    noteFolders: HOSTS.flatMap(({ noteFolders = [] }) => noteFolders),
+  };
+}
+
+export async function loadExporters(ids: readonly string[] = hostIds()): Promise<Exporters> {
+  const exporters: Exporters = {};
+  for (const { id, exporter } of HOSTS) if (exporter && ids.includes(id)) exporters[id] = await exporter();
+  return exporters;
+}
