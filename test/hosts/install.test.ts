@@ -94,6 +94,8 @@ test.each([
   ['claude-code', LOCAL, '{\r  "model": "opus"\r}\r'],
   ['dsh', PATCH, '- id: a\r\n  config: {}\n- id: b'],
   ['dsh', PATCH, '- id: a\n\n\n'],
+  ['dsh', PATCH, '# The header of a new profile.\n# Its second line.\n[]\n'],
+  ['dsh', PATCH, '# A header.\n\n# About a.\n- id: a\n# The end.\n'],
 ])('%s gives %s back with its own line ends (%#)', (host, file, text) => {
   const project = scratch({ '.git/HEAD': '', [file]: text });
   expect(['install', 'uninstall'].map((command) => tiergate(project, [command, host]).status)).toEqual([0, 0]);

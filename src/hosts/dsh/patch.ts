@@ -52,6 +52,10 @@ export class Patch {
     if (this.document.toJS() === null) this.document.contents = new Document([]).contents;
     if (!isSeq(this.document.contents)) this.refuse('a patch file is a list', 0);
     this.items = this.document.contents;
+    // The parser gives the file's header to the first item, which may be one that Tiergate removes.
+    const [first] = this.items.items;
+    if (isNode(first) && first.commentBefore)
+      [this.items.commentBefore, first.commentBefore] = [first.commentBefore, undefined];
     this.printedBefore = print(this.document);
   }
 
