@@ -62,3 +62,8 @@ grading:
   negationWindow: 6
   # A task that may change anything ends at most this many tiers below its highest hit.
   demotionCap: 1
+  # The sizes of a finished change, in lines added or removed. Small code may settle a tier lower, and large code is
+  # at least T2. Docs, comments, tests and styles alone are T1 up to inertLines.
+  smallLines: 20
+  largeLines: 150
+  inertLines: 1000

@@ -1,4 +1,4 @@
-import { countedTier, type Grade, type Hit } from './task.js';
+import { countedTier, type Grade, type Hit, heaviest, isKeyword, type SettlingBasis, sourceOf } from './task.js';
 
 const LONGEST_QUOTE = 60;
 
@@ -9,14 +9,7 @@ export function quote(text: string): string {
 }
 
 function highest(hits: readonly Hit[], isWanted: (hit: Hit) => unknown): Hit | undefined {
-  return hits.reduce<Hit | undefined>(
-    (best, hit) => (isWanted(hit) && hit.tier > (best?.tier ?? '') ? hit : best),
-    undefined,
-  );
-}
-
-function isWord({ kind }: Hit): boolean {
-  return kind === 'act' || kind === 'subject' || kind === 'hint' || kind === 'light';
+  return heaviest(hits.filter(isWanted));
 }
 
 function lowering({ text, tier, negatedBy, mentionedIn }: Hit): string {
@@ -28,23 +21,47 @@ function lowering({ text, tier, negatedBy, mentionedIn }: Hit): string {
 
 function raising({ kind, text, rule }: Hit): string {
   if (kind === 'level') return `the task asks for it with ${quote(text)}`;
-  if (kind === 'breadth') return `it writes ${text}`;
+  if (kind === 'breadth' || kind === 'size') return `it writes ${text}`;
   if (kind === 'command') return `it runs ${quote(text)}, which matches ${quote(rule)}`;
   // Of a long path, the end says most.
   const path = text.length > LONGEST_QUOTE ? `…${text.slice(1 - LONGEST_QUOTE)}` : text;
+  if (kind === 'content') return `${quote(path)} holds ${rule}`;
   return `it writes ${quote(path)}, which matches ${quote(rule)}`;
 }
 
+/** The heaviest sign of each kind that weighs T3, in words. */
+function heavySigns(hits: readonly Hit[]): string[] {
+  const heavy = hits.filter(({ tier }) => tier === 'T3');
+  return (['words', 'path', 'diff'] as const).flatMap((source) => {
+    const hit = highest(heavy, (each) => sourceOf(each) === source && !each.negatedBy);
+    if (!hit) return [];
+    return source === 'words' ? `the request names ${quote(hit.text)}` : raising(hit);
+  });
+}
+
+const SETTLING: Record<SettlingBasis, (hits: readonly Hit[]) => string> = {
+  unchanged: () => 'nothing changed',
+  inert: () => 'it changes only docs, comments, tests, styles, images or translations',
+  raised: () => 'the agent or a reviewer raised it',
+  confirmed: () => 'a person confirmed it at this tier',
+  small: () => 'the change is small, so it settles one tier lower',
+  'one-sign': (hits) => `${heavySigns(hits)[0] ?? 'the request is T3'}, but the work gives no second sign`,
+  'two-signs': (hits) => heavySigns(hits).join(', and '),
+};
+
 function reason({ tier, basis, hits }: Grade): string {
-  const top = highest(hits, isWord);
+  if (basis in SETTLING) return SETTLING[basis as SettlingBasis](hits);
+  const top = highest(hits, isKeyword);
   if (basis === 'read-only') return 'it only asks, and no clause requests a change';
   if (basis === 'explicit') return raising(highest(hits, ({ kind }) => kind === 'level') as Hit);
-  if (basis === 'path' || basis === 'command') return raising(highest(hits, (hit) => !isWord(hit)) as Hit);
+  const raiser = highest(hits, (hit) => sourceOf(hit) === basis);
+  if (raiser) return raising(raiser);
+  if (basis === 'keyword' && tier > (top?.tier ?? 'T0')) return 'the request was graded so';
   if (!top) return 'no keyword matched, so the default applies';
   if (basis === 'all-negated') return `${lowering(top)}, but every hit is negated, so the highest stands`;
   if (basis === 'cap') return `${lowering(top)}, and the demotion cap stops the fall here`;
   if (basis === 'mention') return lowering(highest(hits, (hit) => hit.mentionedIn) as Hit);
-  const winner = highest(hits, (hit) => isWord(hit) && !hit.negatedBy && countedTier(hit) === tier) as Hit;
+  const winner = highest(hits, (hit) => isKeyword(hit) && !hit.negatedBy && countedTier(hit) === tier) ?? top;
   const won = `the highest live hit is ${quote(winner.text)}`;
   return top.tier > tier ? `${won}; ${lowering(top)}` : won;
 }

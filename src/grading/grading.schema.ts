@@ -1,6 +1,9 @@
 import Type, { type Static } from 'typebox';
 import { Closed, FormatVersion, Text, TierName } from '../input/schema-parts.js';
 
+const lines = (builtIn: number, description: string): Type.TInteger =>
+  Type.Integer({ minimum: 0, maximum: 100_000, default: builtIn, description });
+
 export const GradingSettings = Closed({
   include: Type.Array(Text(), {
     default: ['builtin'],
@@ -25,6 +28,9 @@ export const GradingSettings = Closed({
     default: 8,
     description: 'Writing this many source files makes a task at least T2.',
   }),
+  smallLines: lines(20, 'A finished change of at most this many lines of code is small, and may settle a tier lower.'),
+  largeLines: lines(150, 'A finished change of this many lines of code is at least T2.'),
+  inertLines: lines(1000, 'A finished change of at most this many lines of docs, comments, tests or styles is T1.'),
 });
 export type GradingSettings = Static<typeof GradingSettings>;
 
@@ -45,6 +51,7 @@ const tierRules = Type.Optional(
     pairs: Type.Optional(Type.Array(pair, { description: 'A verb near an object is an act: "drop ... column".' })),
     levels: list('Words that ask for this tier outright, such as "treat as T3".'),
     paths: list('Files of this tier: a glob such as "db/**/*.sql", or a word of the name such as "billing".'),
+    pinnedPaths: list('Files for which even a small or inert change has this tier, such as the policy.'),
     commands: list('Commands of this tier, such as "kubectl apply".'),
   }),
 );
@@ -80,7 +87,11 @@ export const VocabularyFile = Closed({
   conjunctions: list('Words that join either items or whole requests.'),
   prepositions: list('Words that part a verb from what is not its object.'),
   turns: list('Words that start another part of the task. No negation reaches past one.'),
-  lightPaths: list('Files that no built-in path rule applies to, such as docs and tests.'),
+  lightPaths: list('Files that no built-in path rule applies to, such as examples.'),
+  inertPaths: list('Light files that hold no code: docs, styles, images and translations.'),
+  testPaths: list('Light files that hold tests. They are inert unless a test is deleted, disabled or weakened.'),
+  activePaths: list('Files that are never inert, such as instructions to agents, CI, manifests and scripts.'),
+  generatedPaths: list('Generated and vendored files. Their size and what they hold raise no tier.'),
   surfacePaths: list('Files of a user interface, where a word of the name counts one tier less.'),
   routinePaths: list('Files of routine upkeep, where every built-in path rule counts one tier less.'),
   readOnlyCommands: list('Commands that change nothing.'),
@@ -91,6 +102,7 @@ const taskFields = {
   text: Type.String(),
   paths: Type.Optional(Type.Array(Type.String())),
   commands: Type.Optional(Type.Array(Type.String())),
+  diff: Type.Optional(Type.String()),
 };
 
 export const TaskRow = Type.Object(taskFields);

@@ -1,7 +1,8 @@
 import { readTable } from '../patterns/table.js';
 import { matchesName, matchesSequence } from '../patterns/wildcard.js';
-import { type GradingRules, oncePerRules, type Sense } from './rules.js';
-import { type Hit, lowered } from './task.js';
+import type { Tier } from '../tiers.js';
+import { type GradingRules, type ListName, oncePerRules, type Sense } from './rules.js';
+import { type Hit, heaviest, lowered, wholeSpan } from './task.js';
 
 interface PathRule {
   key: string;
@@ -61,28 +62,55 @@ function rulesMatching(rules: GradingRules, segments: readonly string[]): PathRu
   );
 }
 
-function hitOf(path: string, matching: readonly PathRule[]): Hit | undefined {
-  const lists = new Set(matching.map(({ sense }) => sense.list));
-  let best: Hit | undefined;
-  for (const { term, sense, isWord, key } of matching) {
-    // The user's own rules, and those for a hidden folder such as the policy's, hold for light files too.
-    const isFirm = sense.position !== undefined || /^\.(?!github)\w+\//.test(key);
-    if (!sense.tier || (lists.has('lightPaths') && !isFirm)) continue;
-    const isLowered = !isFirm && (lists.has('routinePaths') || (isWord && lists.has('surfacePaths')));
-    const tier = isLowered ? lowered(sense.tier, 1) : sense.tier;
-    if (tier > (best?.tier ?? 'T1'))
-      best = { text: path, start: 0, end: path.length, tier, kind: 'path', rule: term, pack: sense.pack };
-  }
-  return best;
+/** What the path rules say of one file. */
+export interface PathFacts {
+  /** The lists of the vocabulary that name the file. */
+  lists: ReadonlySet<ListName>;
+  /** It is no doc, test, example or the like. */
+  isSource: boolean;
+  /** The heaviest rule that raises it. */
+  hit?: Hit;
 }
 
-function isSource(matching: readonly PathRule[]): boolean {
-  return !matching.some(({ sense }) => sense.list === 'lightPaths');
+const LIGHT_LISTS: readonly ListName[] = ['lightPaths', 'inertPaths', 'testPaths'];
+
+function isOwn({ sense }: PathRule): boolean {
+  return sense.position !== undefined;
+}
+
+/** A team that gives a folder a tier replaces the built-in rules there, except those for the policy's own files. */
+function rulesInForce(matching: readonly PathRule[]): PathRule[] {
+  const tiered = matching.filter(({ sense }) => sense.tier);
+  const isReplaced = tiered.some((rule) => isOwn(rule) && rule.key.includes('/'));
+  return isReplaced ? tiered.filter((rule) => isOwn(rule) || rule.sense.list === 'pinnedPaths') : tiered;
+}
+
+function holdOf(rule: PathRule): Hit['hold'] {
+  if (rule.sense.list === 'pinnedPaths') return 'pinned';
+  if (isOwn(rule)) return 'own';
+  return rule.isWord ? 'weak' : undefined;
+}
+
+export function examinePath(rules: GradingRules, path: string): PathFacts {
+  const matching = rulesMatching(rules, segmentsOf(path));
+  const lists = new Set(matching.map(({ sense }) => sense.list));
+  const isSource = !LIGHT_LISTS.some((list) => lists.has(list));
+  const hits = rulesInForce(matching).flatMap((rule): Hit[] => {
+    const { term, sense, isWord, key } = rule;
+    // The user's own rules, and those for a hidden folder such as the policy's, hold for light files too.
+    const isFirm = isOwn(rule) || /^\.(?!github)\w+\//.test(key);
+    const isLowered = !isFirm && (lists.has('routinePaths') || (isWord && lists.has('surfacePaths')));
+    const tier = lowered(sense.tier as Tier, isLowered ? 1 : 0);
+    if (tier === 'T1' || !(isSource || isFirm)) return [];
+    const hold = holdOf(rule);
+    return [{ ...wholeSpan(path), tier, kind: 'path', rule: term, pack: sense.pack, ...(hold && { hold }) }];
+  });
+  return { lists, isSource, hit: heaviest(hits) };
 }
 
 /** Whether the file counts towards a broad change. */
 export function isSourceFile(rules: GradingRules, path: string): boolean {
-  return isSource(rulesMatching(rules, segmentsOf(path)));
+  return examinePath(rules, path).isSource;
 }
 
 /** A hit for each file that a rule raises, and one more if many source files are written at once. */
@@ -90,15 +118,13 @@ export function findPathHits(rules: GradingRules, paths: readonly string[]): Hit
   const hits: Hit[] = [];
   const sources = new Set<string>();
   for (const path of new Set(paths)) {
-    const segments = segmentsOf(path);
-    const matching = rulesMatching(rules, segments);
-    const hit = hitOf(path, matching);
+    const { hit, isSource } = examinePath(rules, path);
     if (hit) hits.push(hit);
-    if (isSource(matching)) sources.add(segments.join('/'));
+    if (isSource) sources.add(segmentsOf(path).join('/'));
   }
   if (sources.size >= rules.manyFiles) {
-    const text = `${sources.size} source files`;
-    hits.push({ text, start: 0, end: text.length, tier: 'T2', kind: 'breadth', rule: 'manyFiles', pack: 'levels' });
+    const span = wholeSpan(`${sources.size} source files`);
+    hits.push({ ...span, tier: 'T2', kind: 'breadth', rule: 'manyFiles', pack: 'levels' });
   }
   return hits;
 }

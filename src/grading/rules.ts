@@ -27,6 +27,9 @@ export interface GradingRules {
   negationWindow: number;
   demotionCap: number;
   manyFiles: number;
+  smallLines: number;
+  largeLines: number;
+  inertLines: number;
   senses: Sense[];
   phrases: string;
   paths: string;

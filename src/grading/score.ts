@@ -1,12 +1,13 @@
 import { recordOf, TIERS, type Tier, tierRank } from '../tiers.js';
 import { explainGrade } from './explain.js';
+import { gradeChange, type TaskWithDiff } from './finished.js';
 import { gradeTask } from './grade.js';
 import type { GradingRules } from './rules.js';
 import { type Suggestion, suggestTerms } from './suggest.js';
-import type { Grade, Task } from './task.js';
+import type { Grade } from './task.js';
 
 /** A task with the range of tiers that are right for it. With one right tier, `min` and `max` are the same. */
-export interface LabelledTask extends Task {
+export interface LabelledTask extends TaskWithDiff {
   min: Tier;
   max: Tier;
   line: number;
@@ -118,7 +119,7 @@ function missesOf(graded: readonly Graded[]): Miss[] {
 }
 
 export function scoreTasks(rules: GradingRules, tasks: readonly LabelledTask[]): Score {
-  const graded = tasks.map((task) => ({ task, grade: gradeTask(rules, task) }));
+  const graded = tasks.map((task) => ({ task, grade: gradeChange(rules, task) }));
   const byText = tasks.map((task) => ({ task, grade: gradeTask(rules, { text: task.text }) }));
   const confusion = recordOf(TIERS, () => recordOf(TIERS, () => 0));
   for (const row of graded) confusion[expectedTier(row)][row.grade.tier]++;

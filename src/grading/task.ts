@@ -1,4 +1,5 @@
 import { TIERS, type Tier, tierRank } from '../tiers.js';
+import type { ChangedFile } from './change.js';
 
 export interface Task {
   text: string;
@@ -7,6 +8,28 @@ export interface Task {
   /** Shell commands that the work runs. */
   commands?: readonly string[];
 }
+
+/** All that a tier can be read from. */
+export interface Evidence extends Task {
+  /** What the finished work changed. */
+  files?: readonly ChangedFile[];
+}
+
+/** The source of evidence that each kind of hit comes from. `sources.ts` says how each source is read. */
+const SOURCE_OF_KIND = {
+  act: 'words',
+  subject: 'words',
+  hint: 'words',
+  light: 'words',
+  level: 'words',
+  command: 'command',
+  path: 'path',
+  breadth: 'path',
+  content: 'diff',
+  size: 'diff',
+} as const;
+
+export type SourceName = (typeof SOURCE_OF_KIND)[keyof typeof SOURCE_OF_KIND];
 
 /** A stretch of the original text, in UTF-16 code units. */
 export interface Span {
@@ -18,7 +41,7 @@ export interface Span {
 /** `text` is the words, path or command that matched. For a path or command, the positions are within that. */
 export interface Hit extends Span {
   tier: Tier;
-  kind: 'act' | 'subject' | 'hint' | 'light' | 'level' | 'path' | 'command' | 'breadth';
+  kind: keyof typeof SOURCE_OF_KIND;
   /** The entry that matched, as `off` takes it. */
   rule: string;
   pack: string;
@@ -26,11 +49,17 @@ export interface Hit extends Span {
   negatedBy?: Span;
   /** The light work beside which this hit is only mentioned. */
   mentionedIn?: Span;
+  /**
+   * How it holds when finished work is settled. A `weak` sign needs a second one to make T3. Small work does not lower
+   * a team's `own` rule, and nothing lowers a `pinned` one.
+   */
+  hold?: 'weak' | 'own' | 'pinned';
 }
 
 /** What decided the tier. */
-export type Basis =
-  'default' | 'read-only' | 'keyword' | 'mention' | 'cap' | 'all-negated' | 'explicit' | 'path' | 'command';
+export type Basis = WordsBasis | Exclude<SourceName, 'words'> | SettlingBasis;
+type WordsBasis = 'default' | 'read-only' | 'keyword' | 'mention' | 'cap' | 'all-negated' | 'explicit';
+export type SettlingBasis = 'unchanged' | 'inert' | 'raised' | 'confirmed' | 'small' | 'one-sign' | 'two-signs';
 
 export interface Grade {
   tier: Tier;
@@ -48,6 +77,23 @@ export function countedTier(hit: Hit): Tier {
   return hit.mentionedIn ? lowered(hit.tier, 1) : hit.tier;
 }
 
-export function isInText({ kind }: Hit): boolean {
-  return kind !== 'path' && kind !== 'command' && kind !== 'breadth';
+export function sourceOf({ kind }: Hit): SourceName {
+  return SOURCE_OF_KIND[kind];
+}
+
+/** Keywords are weighed against each other. Every other hit can only raise a tier. */
+export function isKeyword(hit: Hit): boolean {
+  return sourceOf(hit) === 'words' && hit.kind !== 'level';
+}
+
+export function wholeSpan(text: string): Span {
+  return { text, start: 0, end: text.length };
+}
+
+const HOLDS: readonly Hit['hold'][] = ['weak', undefined, 'own', 'pinned'];
+
+/** The first hit of the highest tier that holds most firmly. */
+export function heaviest(hits: readonly Hit[]): Hit | undefined {
+  const weight = ({ tier, hold }: Hit): number => tierRank(tier) * HOLDS.length + HOLDS.indexOf(hold);
+  return hits.reduce<Hit | undefined>((best, hit) => (best && weight(best) >= weight(hit) ? best : hit), undefined);
 }

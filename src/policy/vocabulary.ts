@@ -84,7 +84,7 @@ export function buildGradingRules(
   settings: Located<GradingSettings>,
   userFiles: readonly Located<VocabularyFile>[],
 ): GradingRules {
-  const { negationWindow, demotionCap, manyFiles } = settings.value;
+  const { include: _include, ...limits } = settings.value;
   const excluded = excludedPacks(settings);
   const off = switchedOff(userFiles);
   const sources = userFiles
@@ -98,5 +98,5 @@ export function buildGradingRules(
           own: true,
           removed: (table) => unwantedRows(table, excluded, off),
         });
-  return { negationWindow, demotionCap, manyFiles, ...vocabulary, pairsOff: off.pairs };
+  return { ...limits, ...vocabulary, pairsOff: off.pairs };
 }

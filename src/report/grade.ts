@@ -1,6 +1,6 @@
 import stringWidth from 'fast-string-width';
 import { explainGrade } from '../grading/explain.js';
-import { type Grade, isInText, type Span } from '../grading/task.js';
+import { type Grade, type Span, sourceOf } from '../grading/task.js';
 import { colour } from './colour.js';
 
 const MOST_ROWS = 20;
@@ -22,7 +22,7 @@ function markText(text: string, { hits }: Grade): Uint8Array {
     for (let at = start; at < end; at++) marks[at] = Math.max(marks[at] ?? 0, strength);
   };
   for (const { negatedBy } of hits) if (negatedBy) mark(negatedBy, NEGATION);
-  for (const hit of hits.filter(isInText)) mark(hit, Number(hit.tier[1]));
+  for (const hit of hits) if (sourceOf(hit) === 'words') mark(hit, Number(hit.tier[1]));
   return marks;
 }
 

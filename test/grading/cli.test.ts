@@ -128,7 +128,7 @@ describe('--diff', () => {
     writeFiles(folder, { 'main.tf': '' });
     commitAll(folder);
     git(folder, 'checkout', '-q', 'work');
-    expect([gradeDiff(folder).json.tier, gradeDiff(folder, 'work..main').json.tier]).toEqual(['T1', 'T3']);
+    expect([gradeDiff(folder).json.tier, gradeDiff(folder, 'work..main').json.tier]).toEqual(['T0', 'T3']);
   });
 
   test('an unknown ref could not run', () => {

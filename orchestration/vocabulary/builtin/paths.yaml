@@ -31,7 +31,8 @@ T3:
     - (config/deploy*|environments/production.rb|settings/prod*.py|scripts/deploy*)
     - .github/workflows/*(deploy|release|publish|prod)*
     - (.github/workflows/cd.*|procfile|fly.toml|cdk.json|fastfile|nginx*.conf|haproxy.cfg|caddyfile|/etc/|/boot/|/dev/(sd|nvme|disk|vd)*)
-    # This policy, and the settings that enforce it
+  # This policy, and the settings that enforce it
+  pinnedPaths:
     - (.tiergate/|orchestration/**/*.(yaml|yml)|state/composed.json|state/verify-tiers-report.json)
     - (domains|roles|suites)/*.(yaml|yml)
     - (.claude/settings*.json|.codex/config.toml|.codex/hooks.json|.pi/settings.json|.pi/extensions/|.git/hooks/|.git/config)
@@ -42,14 +43,43 @@ T2:
     - (openapi|swagger|asyncapi)*.(yaml|yml|json)
     - (*.graphql|*.sqlite|*.sqlite3|*.db|vercel.json|netlify.toml|wrangler.toml|.env)
 
+inertPaths:
+  - "*.(md|mdx|markdown|rst|adoc|css|scss|sass|less|styl|wxss|po|pot|mo|xlf|xliff|resx|strings|arb)"
+  - "*.(png|jpg|jpeg|gif|svg|webp|avif|ico|icns|pdf|woff|woff2|ttf|otf|eot|mp4|drawio)"
+  - (docs|doc|documentation)/**/*.(txt|html|tex|puml|mmd)
+  - (locales|locale|i18n|lang|langs|translations|_locales)/**/*.(json|yaml|yml|properties|xml|toml|ftl)
+  - (locales|locale|i18n|lang|langs)/**/(en|zh|zh-*|zh_*|en-*|en_*).(js|ts)
+  - "**/(readme|license|licence|notice|authors|changelog|changes|release_note|release_notes)(|.txt)"
+  - (messages_*.properties|values*/strings.xml|changelog.d/)
+
+testPaths:
+  - (test|tests|__tests__|__mocks__|e2e|cypress|fixtures|testdata|androidtest|*.tests|*.test)/
+  - (test_*|conftest.py|tests.py|tests.rs|*_test.*|*_spec.*|*.test.*|*.spec.*|*.stories.*|*tests.cs|*tests.swift|*.snap)
+
 lightPaths:
-  - "*.(md|mdx|markdown|rst|adoc|txt|css|scss|sass|less|styl|po|pot|mo|xlf|resx|strings|arb|snap|lock|log|map|example|sample)"
-  - "*.(png|jpg|jpeg|gif|svg|webp|ico|pdf|woff|woff2|ttf|mp4)"
-  - (docs|doc|documentation|examples|locales|locale|i18n|lang|translations|.changeset|changelog.d)/
-  - (test|tests|__tests__|__mocks__|spec|e2e|cypress|fixtures|testdata|androidtest|*.tests|*.test)/
-  - (test_*|conftest.py|*_test.*|*_spec.*|*.test.*|*.spec.*|*.stories.*|*tests.cs|*tests.swift)
-  - (package-lock.json|pnpm-lock.yaml|packages.lock.json|go.sum|.gitignore|.editorconfig|.secrets.baseline|.prettierrc*|.eslintrc*|license)
+  - "*.(txt|lock|log|map|example|sample)"
+  - (docs|doc|documentation|examples|locales|locale|i18n|lang|translations|.changeset|spec)/
+  - (package-lock.json|pnpm-lock.yaml|packages.lock.json|go.sum|.gitignore|.editorconfig|.secrets.baseline|.prettierrc*|.eslintrc*)
   - (node_modules/|__pycache__/|/dev/null)
+
+activePaths:
+  # Instructions to agents
+  - (agents|agents.*|claude|claude.*|gemini|qwen|skill|copilot-instructions|*.instructions|*.prompt|*.agent|*.chatmode).md
+  - (.claude|.codex|.cursor|.gemini|.qwen|.pi|.opencode|.agents|.windsurf|.clinerules|.kiro/steering|prompts|skills)/
+  - (agents|commands)/*.md
+  # CI
+  - (.github/workflows/|.github/actions/|.circleci/|.buildkite/|.ci/|.husky/|.gitlab-ci.yml|.travis.yml|azure-pipelines*|action.yml)
+  # Manifests and lock files
+  - (package.json|requirements*.txt|pyproject.toml|setup.py|setup.cfg|go.mod|cargo.toml|pom.xml|*.gradle|*.gradle.kts|gemfile|*.gemspec)
+  - (composer.json|*.csproj|pubspec.yaml|cmakelists.txt|dockerfile*|docker-compose*|*.lock|*-lock.json|*-lock.yaml|go.sum)
+  # Scripts, and the settings that say which tests run
+  - (*.sh|*.bash|*.zsh|*.ps1|*.bat|*.cmd|makefile|justfile)
+  - (pytest.ini|tox.ini|jest.config.*|vitest.config.*|playwright.config.*|phpunit.xml*)
+
+generatedPaths:
+  - (node_modules|vendor|third_party|third-party|bower_components|dist|generated|__generated__|.yarn|site-packages)/
+  - (*.min.js|*.min.css|*.map|*.pb.go|*_pb2.py|*.g.dart|*.generated.*|*_generated.*|*.snap)
+  - (*.lock|*-lock.json|*-lock.yaml|*.lock.json|go.sum)
 
 surfacePaths:
   - "*.(tsx|jsx|vue|svelte|astro|html|htm|erb|mjml|ftl|hbs|jinja|j2|twig|cshtml|razor|xaml|storyboard|wxml)"

@@ -1,12 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { explainGrade } from '../../grading/explain.js';
-import { gradeTask } from '../../grading/grade.js';
+import { gradeChange } from '../../grading/finished.js';
 import type { GradingRules } from '../../grading/rules.js';
 import { loadSnapshot } from '../../loading/snapshot.js';
 import { InputError } from '../../problems.js';
 import { findWorkspace } from '../../storage/workspace.js';
 import { parseTier, type Tier } from '../../tiers.js';
-import { fromProject, isEmptyTask } from '../grade/task.js';
+import { isEmptyTask, withinProject } from '../grade/task.js';
 import { EXIT, printNote, printResult, type ReportOptions, withExamples, withRootAndJson } from '../io.js';
 
 interface GradeOptions extends ReportOptions {
@@ -21,14 +21,15 @@ interface GradeOptions extends ReportOptions {
 /** Prints the grade of the task on the command line, and returns its tier. */
 async function gradeOne(rules: GradingRules, project: string, typed: string, options: GradeOptions): Promise<Tier> {
   const text = typed === '-' ? await (await import('../grade/files.js')).readStdin() : typed;
-  const changed =
-    options.diff === undefined ? [] : (await import('../grade/diff.js')).changedSince(project, options.diff);
-  const paths = [...(options.path ?? []).map((path) => fromProject(project, path)), ...changed];
-  const task = { text, paths, commands: options.command };
-  if (isEmptyTask(task) && options.diff === undefined) {
+  const diff =
+    options.diff === undefined
+      ? undefined
+      : (await import('../../storage/changes.js')).diffSince(project, options.diff);
+  const task = withinProject(project, { text, paths: options.path, commands: options.command, diff });
+  if (isEmptyTask(task)) {
     throw new InputError({ cause: 'the task is empty', remedy: 'Give its text, or --path, --command or --diff.' });
   }
-  const grade = gradeTask(rules, task);
+  const grade = gradeChange(rules, task);
   if (process.stdout.isTTY && !options.json) {
     const { renderGrade } = await import('../../report/grade.js');
     printResult(grade, options, () => renderGrade(text, grade, process.stdout.columns));
@@ -70,10 +71,10 @@ export function define(command: Command): void {
     .argument('[text...]', 'the task; - reads it from stdin')
     .option('--path <file>', 'a file that the task writes (repeatable)', collect)
     .option('--command <line>', 'a shell command that the task runs (repeatable)', collect)
-    .option('--diff <ref>', 'take the paths from what changed since a git ref, or in a range A..B')
+    .option('--diff <ref>', 'settle the tier by what changed since a git ref, or in a range A..B')
     .option('--max-tier <tier>', 'exit 1 if a grade is above this tier', tierArgument)
     .addOption(
-      new Option('--jsonl <file>', 'grade each row {text, paths?, commands?}; - is stdin').conflicts(ofOneTask),
+      new Option('--jsonl <file>', 'grade each row {text, paths?, commands?, diff?}; - is stdin').conflicts(ofOneTask),
     )
     .addOption(
       new Option('--score <file>', 'measure the policy on rows that also have a "tier"').conflicts([

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { validateTaskRow } from '../../generated/grading.js';
-import { gradeTask } from '../../grading/grade.js';
+import { gradeChange } from '../../grading/finished.js';
 import type { GradingRules } from '../../grading/rules.js';
 import type { Task } from '../../grading/task.js';
 import type { Validator } from '../../input/validate.js';
@@ -44,8 +44,8 @@ export async function gradeRows(rules: GradingRules, project: string, file: stri
     pending = '';
   };
   try {
-    for await (const { value } of readTasks(file, validateTaskRow)) {
-      const grade = gradeTask(rules, withinProject(project, value));
+    for await (const { value, line } of readTasks(file, validateTaskRow)) {
+      const grade = gradeChange(rules, withinProject(project, value), { file: file === '-' ? 'stdin' : file, line });
       highest = higherTier(highest, grade.tier);
       // One write for all the rows that have arrived: quick on a file, and prompt when a program waits on the pipe.
       if (!pending) setImmediate(flush);

@@ -1,13 +1,14 @@
 import { isAbsolute } from 'node:path';
+import type { TaskWithDiff } from '../../grading/finished.js';
 import type { Task } from '../../grading/task.js';
 import { within } from '../../storage/paths.js';
 
-export function isEmptyTask({ text, paths = [], commands = [] }: Task): boolean {
-  return [text, ...paths, ...commands].every((part) => part.trim() === '');
+export function isEmptyTask({ text, paths = [], commands = [], diff }: TaskWithDiff): boolean {
+  return diff === undefined && [text, ...paths, ...commands].every((part) => part.trim() === '');
 }
 
 /** The folders above a project say nothing about its files, so an absolute path inside it loses them. */
-export function fromProject(project: string, path: string): string {
+function fromProject(project: string, path: string): string {
   return (isAbsolute(path) && within(project, path)) || path;
 }
 

@@ -24,7 +24,12 @@ export interface Entry {
 
 const TABLES: Partial<Record<ListName, TableName>> = {
   paths: 'paths',
+  pinnedPaths: 'paths',
   lightPaths: 'paths',
+  inertPaths: 'paths',
+  testPaths: 'paths',
+  activePaths: 'paths',
+  generatedPaths: 'paths',
   surfacePaths: 'paths',
   routinePaths: 'paths',
   commands: 'commands',

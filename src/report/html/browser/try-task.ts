@@ -50,12 +50,14 @@ function planView(plan: Plan, work: string, words: Words): ComponentChild {
       el('p', '', subject),
     );
   });
+  // The page grades only requests, so it has no words for how finished work settles.
+  const reasons: Record<string, string> = tryTask.basis;
   return [
     el(
       'div',
       'verdict',
       h('strong', { id: 'tier', class: `tier large ${plan.tier}` }, plan.tier),
-      el('div', '', el('p', '', tryTask.basis[plan.grade.basis]), note(`${plan.tier}: ${work}`)),
+      el('div', '', el('p', '', reasons[plan.grade.basis] ?? ''), note(`${plan.tier}: ${work}`)),
     ),
     el('ol', 'steps', steps),
     note(

@@ -1,0 +1,39 @@
+import { findCommandHits } from './commands.js';
+import { findDiffHits } from './diff-signs.js';
+import { findPathHits } from './paths.js';
+import type { GradingRules } from './rules.js';
+import type { Evidence, Hit, SourceName } from './task.js';
+import { examineText } from './text/hits.js';
+
+interface SourceFindings {
+  hits: Hit[];
+  /** As far as this source shows, the task changes nothing. */
+  readOnly: boolean;
+  /** Files that it shows to be written, which the later sources read as paths. */
+  writes?: string[];
+}
+
+type Source = (rules: GradingRules, evidence: Evidence) => SourceFindings;
+
+/** Every source of evidence, in the order that they are read. */
+const SOURCES: Record<SourceName, Source> = {
+  words: (rules, { text }) => examineText(rules, text),
+  command: (rules, { commands = [] }) => {
+    const found = commands.map((command) => findCommandHits(rules, command));
+    const hits = found.flatMap((each) => each.hits);
+    return { hits, readOnly: hits.length === 0, writes: found.flatMap(({ writes }) => writes) };
+  },
+  path: (rules, { paths = [] }) => ({ hits: findPathHits(rules, paths), readOnly: paths.length === 0 }),
+  diff: (rules, { files = [] }) => ({ hits: findDiffHits(rules, files), readOnly: files.length === 0 }),
+};
+
+export function examine(rules: GradingRules, evidence: Evidence): Omit<SourceFindings, 'writes'> {
+  let [known, hits, readOnly] = [evidence, [] as Hit[], true];
+  for (const source of Object.values(SOURCES)) {
+    const found = source(rules, known);
+    if (found.writes?.length) known = { ...known, paths: [...(known.paths ?? []), ...found.writes] };
+    if (found.hits.length > 0) hits = hits.concat(found.hits);
+    readOnly &&= found.readOnly;
+  }
+  return { hits, readOnly };
+}
