@@ -1,5 +1,6 @@
 import { InputError, type Position } from '../problems.js';
 import { parseDiff } from './diff.js';
+import { examineFile } from './file-facts.js';
 import { gradeTask } from './grade.js';
 import { requestOf } from './request.js';
 import type { GradingRules } from './rules.js';
@@ -23,5 +24,9 @@ export function gradeChange(rules: GradingRules, task: TaskWithDiff, position?: 
   const seen = new Set(files.flatMap(({ path, from }) => [path, from]));
   const unseen = paths.filter((path) => !seen.has(path)).map((path) => ({ path }));
   const request = requestOf(gradeTask(rules, { text, commands }, { changing: true }), text);
-  return settle(rules, request, [...files, ...unseen]);
+  return settle(
+    rules,
+    request,
+    [...files, ...unseen].map((file) => examineFile(rules, file)),
+  );
 }

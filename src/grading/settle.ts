@@ -1,14 +1,11 @@
 import { higherTier } from '../tiers.js';
-import { type ChangedFile, changedLines } from './change.js';
-import { codeSizeOf } from './diff-signs.js';
-import { isInert } from './inert.js';
 import { isOnlyNamed, type Request } from './request.js';
 import type { GradingRules } from './rules.js';
-import { examine } from './sources.js';
-import { countedTier, type Grade, type Hit, isKeyword, lowered, sourceOf } from './task.js';
+import { examine, linesIn } from './sources.js';
+import { countedTier, type FileFacts, type Grade, type Hit, isKeyword, lowered, sourceOf } from './task.js';
 import { gradeOf, type TierAndBasis, tierOf } from './tier.js';
 
-function pathsOf(files: readonly ChangedFile[]): string[] {
+function pathsOf(files: readonly FileFacts[]): string[] {
   return files.flatMap(({ path, from }) => (from === undefined ? [path] : [path, from]));
 }
 
@@ -16,7 +13,7 @@ function standing({ overruled = [] }: Request, hits: readonly Hit[]): Hit[] {
   return hits.filter(({ rule }) => !overruled.includes(rule));
 }
 
-function signsOf(rules: GradingRules, request: Request, code: readonly ChangedFile[]): Hit[] {
+function signsOf(rules: GradingRules, request: Request, code: readonly FileFacts[]): Hit[] {
   return standing(request, examine(rules, { text: '', paths: pathsOf(code), files: code }).hits);
 }
 
@@ -61,25 +58,24 @@ function weighCode(rules: GradingRules, request: Request, hits: readonly Hit[], 
 }
 
 /** The tier that finished work owes: the request's grade, held against what really changed. */
-export function settle(rules: GradingRules, request: Request, files: readonly ChangedFile[]): Grade {
+export function settle(rules: GradingRules, request: Request, files: readonly FileFacts[]): Grade {
   const asked = standing(request, request.hits);
   if (files.length === 0) return gradeOf({ tier: 'T0', basis: 'unchanged' }, asked);
-  let code = files.filter((file) => !isInert(rules, file));
+  let code = files.filter(({ inert }) => !inert);
   if (code.length === 0) {
-    const { added, removed } = changedLines(files.flatMap(({ edits = [] }) => edits));
-    if (added.length + removed.length <= rules.inertLines)
+    if (linesIn(files) <= rules.inertLines)
       return gradeOf(highestOf({ tier: 'T1', basis: 'inert' }, pinnedTier(request, asked)), asked);
     code = [...files];
   }
   const hits = [...asked, ...signsOf(rules, request, code)];
-  const size = code.reduce((sum, file) => sum + codeSizeOf(rules, file), 0);
+  const size = code.some(({ lines }) => lines === undefined) ? Number.POSITIVE_INFINITY : linesIn(code);
   const weighed = weighCode(rules, request, hits, size);
   return gradeOf(highestOf(weighed, pinnedTier(request, hits), heldTier(rules, request, hits)), hits);
 }
 
 /** Whether a person must confirm the task before these files are written. */
-export function mustConfirmFirst(rules: GradingRules, request: Request, files: readonly ChangedFile[]): boolean {
-  const code = files.filter((file) => !isInert(rules, file));
+export function mustConfirmFirst(rules: GradingRules, request: Request, files: readonly FileFacts[]): boolean {
+  const code = files.filter(({ inert }) => !inert);
   if (code.length === 0) return false;
   return (request.tier === 'T3' && !isOnlyNamed(request)) || settle(rules, request, code).tier === 'T3';
 }

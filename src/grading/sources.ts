@@ -1,8 +1,7 @@
 import { findCommandHits } from './commands.js';
-import { findDiffHits } from './diff-signs.js';
 import { findPathHits } from './paths.js';
 import type { GradingRules } from './rules.js';
-import type { Evidence, Hit, SourceName } from './task.js';
+import { type Evidence, type FileFacts, type Hit, type SourceName, wholeSpan } from './task.js';
 import { examineText } from './text/hits.js';
 
 interface SourceFindings {
@@ -14,6 +13,18 @@ interface SourceFindings {
 }
 
 type Source = (rules: GradingRules, evidence: Evidence) => SourceFindings;
+
+/** The lines that are known to have changed. */
+export function linesIn(files: readonly FileFacts[]): number {
+  return files.reduce((sum, { lines = 0 }) => sum + lines, 0);
+}
+
+function findDiffHits({ largeLines }: GradingRules, files: readonly FileFacts[]): Hit[] {
+  const hits = files.flatMap((file) => file.hits);
+  const lines = linesIn(files);
+  if (lines === 0 || lines < largeLines) return hits;
+  return [...hits, { ...wholeSpan(`${lines} lines`), tier: 'T2', kind: 'size', rule: 'largeLines', pack: 'levels' }];
+}
 
 /** Every source of evidence, in the order that they are read. */
 const SOURCES: Record<SourceName, Source> = {

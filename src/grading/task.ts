@@ -1,5 +1,4 @@
 import { TIERS, type Tier, tierRank } from '../tiers.js';
-import type { ChangedFile } from './change.js';
 
 export interface Task {
   text: string;
@@ -9,10 +8,23 @@ export interface Task {
   commands?: readonly string[];
 }
 
+/** What one change to a file amounts to. It is plain JSON. A file that is edited twice may have two. */
+export interface FileFacts {
+  path: string;
+  /** The name that a renamed file had. */
+  from?: string;
+  /** It changes only docs, comments, tests, styles, images or translations. */
+  inert: boolean;
+  /** The lines added and removed, if known. Where code changed, only the lines of code count. */
+  lines?: number;
+  /** The signs in what it holds. */
+  hits: Hit[];
+}
+
 /** All that a tier can be read from. */
 export interface Evidence extends Task {
   /** What the finished work changed. */
-  files?: readonly ChangedFile[];
+  files?: readonly FileFacts[];
 }
 
 /** The source of evidence that each kind of hit comes from. `sources.ts` says how each source is read. */
