@@ -10,3 +10,7 @@ export function usd(amount: number): string {
   const digits = amount < 1 ? { maximumSignificantDigits: 3 } : { minimumFractionDigits: 2, maximumFractionDigits: 2 };
   return `$${amount.toLocaleString('en-US', digits)}`;
 }
+
+export function paragraphs(...parts: (string | false | undefined)[]): string {
+  return parts.flatMap((part) => (part ? [part.trim()] : [])).join('\n\n');
+}

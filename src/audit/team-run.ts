@@ -1,6 +1,6 @@
 import type { Findings } from '../catches/findings.js';
+import { VERDICTS } from '../gates/report.js';
 import { gradeTask } from '../grading/grade.js';
-import { VERDICTS } from '../guard/ledger-entries.js';
 import type { Policy } from '../policy/policy.js';
 import { sum } from '../statistics.js';
 import { GATES, recordOf, SEVERITIES } from '../tiers.js';

@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { VERDICTS } from '../guard/ledger-entries.js';
+import { VERDICTS } from '../gates/report.js';
 import { SEVERITIES } from '../tiers.js';
 
 // What the audit reads of an AgentTeams `team.json`. Records carry no version, so unknown keys are welcome.

@@ -1,3 +1,4 @@
+import { afterChange } from '../gates/engine.js';
 import { inspectCommand } from '../grading/commands.js';
 import { gradeTask } from '../grading/grade.js';
 import { isSourceFile } from '../grading/paths.js';
@@ -55,7 +56,7 @@ export function recordChange(update: TaskUpdate, { paths, by }: Change): void {
   if (paths.length === 0) return;
   task.paths = pathsToKeep(update, [...new Set([...task.paths, ...paths])]);
   if (by && !task.authors.includes(by)) task.authors.push(by);
-  task.gates.verification.passed = task.gates.review.passed = false;
+  task.gates = afterChange(task.gates);
   for (const member of task.members) member.outdated = member.busy;
 }
 
@@ -90,7 +91,7 @@ function onAction(update: TaskUpdate, action: Action, places: Place[], isCheck: 
     return {};
   }
   // The gates are checked first, because a call that a person allows runs at once.
-  const byGates = surelyChanges ? gateObjection(update) : undefined;
+  const byGates = surelyChanges ? gateObjection(update, action.by) : undefined;
   return {
     objection: byGates ?? requireConfirmation(update, { call: action.call, change }),
     effect: change && (() => recordChange(update, change)),

@@ -1,8 +1,8 @@
+import type { Report } from '../gates/report.js';
 import type { Member } from '../planning/members.js';
 import type { Policy } from '../policy/policy.js';
 import type { WorkKind } from '../policy/policy.schema.js';
 import type { Gate, Gear, Tier } from '../tiers.js';
-import type { Report } from './review.js';
 import type { Approval } from './task.js';
 
 /** A member, as the host identifies it. */

@@ -1,5 +1,6 @@
 import type { Cell } from '../compose.js';
-import { plural } from '../format.js';
+import { gatesLeft, type NextStep, nextStep, whyNoRound } from '../gates/engine.js';
+import { formatFindings } from '../gates/report.js';
 import { isGate } from '../planning/steps.js';
 import { type Gate, lowerTier } from '../tiers.js';
 import { cellOf, type StaffedGate, staffedGates } from './cells.js';
@@ -7,7 +8,6 @@ import { needsConfirmation } from './confirmation.js';
 import type { Actor, FinishEvent, Situation } from './events.js';
 import { denial, type Judgement, type Objection } from './judgement.js';
 import type { Outcome } from './ledger-entries.js';
-import { formatFindings } from './review.js';
 import type { TaskState } from './task.js';
 import type { TaskUpdate } from './update.js';
 import { endsWithQuestion } from './wording.js';
@@ -15,36 +15,20 @@ import { endsWithQuestion } from './wording.js';
 const MOST_REMINDERS = 2;
 const MOST_FINDINGS_SHOWN = 15;
 
-export function roundLimit({ reviewPolicy }: Cell, gate: Gate): number {
-  return gate === 'requirements' ? reviewPolicy.requirementsMaxRounds : reviewPolicy.codeMaxRounds;
-}
-
-function repairsUsedUp({ reviewPolicy }: Cell, task: TaskState, gate: Gate): boolean {
-  return gate !== 'requirements' && task.gates[gate].failures > reviewPolicy.maxRepairAttempts;
-}
-
-/** Whether the gate has failed so that only a person can say how to go on. */
-export function failedForGood(cell: Cell, task: TaskState, gate: Gate): boolean {
-  return task.gates[gate].verdict === 'reject' || repairsUsedUp(cell, task, gate);
-}
-
-/** Whether the gate has no room for `more` rounds. */
-export function isSpent(cell: Cell, task: TaskState, gate: Gate, more = 1): boolean {
-  return failedForGood(cell, task, gate) || task.gates[gate].started + more > roundLimit(cell, gate);
-}
-
-export interface OpenGate extends StaffedGate {
-  /** No further round may start. */
-  spent: boolean;
+/** The cell whose gates the task's changes owe. */
+function owedCell(setting: Pick<Situation, 'policy'>, task: TaskState): Cell {
+  const tier = task.changedAt === undefined || task.waived ? 'T0' : lowerTier(task.changedAt, task.tier);
+  return { ...cellOf(setting, { ...task, tier }), reviewPolicy: cellOf(setting, task).reviewPolicy };
 }
 
 /** The gates that the task's changes have not passed, in order. */
-export function openGates(setting: Pick<Situation, 'policy'>, task: TaskState): OpenGate[] {
-  if (task.changedAt === undefined || task.waived) return [];
-  const tier = lowerTier(task.changedAt, task.tier);
-  return staffedGates(cellOf(setting, { ...task, tier })).flatMap(({ gate, member }) =>
-    task.gates[gate].passed ? [] : [{ gate, member, spent: isSpent(cellOf(setting, task), task, gate) }],
-  );
+export function openGates(setting: Pick<Situation, 'policy'>, task: TaskState): StaffedGate[] {
+  const cell = owedCell(setting, task);
+  return staffedGates(cell).filter(({ gate }) => gatesLeft(cell, task.gates).includes(gate));
+}
+
+export function nextGateStep(setting: Pick<Situation, 'policy'>, task: TaskState): NextStep {
+  return nextStep(owedCell(setting, task), task.gates);
 }
 
 /** Once the user has been given what is open, the matter is theirs, and a new request may start a new task. */
@@ -56,28 +40,25 @@ function whatIsOpen(task: TaskState, gate: Gate): string {
   const { started, ended, verdict, passed, findings } = task.gates[gate];
   if (passed) return 'The last one passed.';
   if (ended < started) return 'The last one has not reported; wait for it if it is still running.';
+  if (verdict === 'pass' && gate === 'requirements') return 'The last one passed, and the tier asks for another.';
   if (verdict === 'pass') return 'Files changed after the last pass, and nobody has checked that.';
   if (findings.length === 0) return verdict ? 'It listed no findings.' : 'The last report held no verdict.';
   const more = findings.length - MOST_FINDINGS_SHOWN;
   return `Open findings:\n${formatFindings(findings.slice(0, MOST_FINDINGS_SHOWN))}${more > 0 ? `\nand ${more} more` : ''}`;
 }
 
-function whySpent({ task, cell }: TaskUpdate, gate: Gate): string {
-  const allows = (limit: number, noun: string): string => `${task.tier} allows ${plural(limit, noun)}`;
-  const limit = roundLimit(cell, gate);
-  if (task.gates[gate].verdict === 'reject') return `the ${gate} rejected the work`;
-  return repairsUsedUp(cell, task, gate) && task.gates[gate].started < limit
-    ? `${allows(cell.reviewPolicy.maxRepairAttempts, 'repair')} of the same findings, and the ${gate} still fails`
-    : `${allows(limit, `${gate} round`)}, and none is left`;
-}
-
-export function spentMessage(update: TaskUpdate, gate: Gate): string {
-  return `${whySpent(update, gate)}. ${whatIsOpen(update.task, gate)}`;
+/** Why no round of this gate may start, with what it has left open. */
+export function spentMessage(
+  { task, cell }: TaskUpdate,
+  gate: Gate,
+  cause = whyNoRound(cell, task.gates, gate),
+): string {
+  return `${cause}. ${whatIsOpen(task, gate)}`;
 }
 
 function owedRequirements({ task, cell }: TaskUpdate): StaffedGate | undefined {
   const first = staffedGates(cell).find(({ gate }) => gate === 'requirements');
-  return first && !task.gates.requirements.passed && !isSpent(cell, task, first.gate) ? first : undefined;
+  return first && !task.gates.requirements.passed && !whyNoRound(cell, task.gates, first.gate) ? first : undefined;
 }
 
 /** Whether the adapter must run the requirements gate before the lead's change. */
@@ -88,7 +69,7 @@ export function awaitsRequirements(update: TaskUpdate, by: Actor | undefined): b
 }
 
 /** No change is made while the requirements are being settled, or after a gate has failed for good. */
-export function gateObjection(update: TaskUpdate): Objection | undefined {
+export function gateObjection(update: TaskUpdate, by: Actor | undefined): Objection | undefined {
   const { task, situation } = update;
   if (situation.gatesRunBy === 'run') return undefined;
   if (task.haltedBy) {
@@ -98,6 +79,8 @@ export function gateObjection(update: TaskUpdate): Objection | undefined {
   const owed = owedRequirements(update);
   // A change that a person has just confirmed goes ahead. The gate is still owed at the finish.
   if (!owed || task.gates.requirements.started === 0) return undefined;
+  // A host that runs its own team starts the author after the first pass, and only the lead can add a round.
+  if (by && task.gates.requirements.verdict === 'pass') return undefined;
   const how = situation.howToRun(owed.gate, owed.member, situation.policy);
   return denial('gate-owed', `nothing changes until the requirements pass. ${whatIsOpen(task, owed.gate)}\n${how}`);
 }
@@ -115,8 +98,8 @@ function remind(update: TaskUpdate, event: FinishEvent, most: number, reason: st
   return denial('gate-owed', reason);
 }
 
-function escalate(update: TaskUpdate, event: FinishEvent, gate: Gate): Judgement {
-  const message = `this work has NOT passed: ${spentMessage(update, gate)}`;
+function escalate(update: TaskUpdate, event: FinishEvent, gate: Gate, cause?: string): Judgement {
+  const message = `this work has NOT passed: ${spentMessage(update, gate, cause)}`;
   const most = update.task.outcome === 'escalated' ? 0 : 1;
   return {
     objection: remind(update, event, most, `${message}\nTell the user so, with what is open, then stop.`),
@@ -124,7 +107,7 @@ function escalate(update: TaskUpdate, event: FinishEvent, gate: Gate): Judgement
   };
 }
 
-function demand(update: TaskUpdate, event: FinishEvent, open: OpenGate[]): Judgement {
+function demand(update: TaskUpdate, event: FinishEvent, open: StaffedGate[], repairs: boolean): Judgement {
   const { task, situation } = update;
   const names = open.map(({ gate }) => (gate === 'requirements' ? 'requirements freeze' : `independent ${gate}`));
   const begun = open.find(({ gate }) => task.gates[gate].started > 0);
@@ -135,7 +118,12 @@ function demand(update: TaskUpdate, event: FinishEvent, open: OpenGate[]): Judge
   const orAsk = asks ? " If you cannot complete it without the user's answer, ask again and stop." : '';
   const waiver = update.cell.needsConfirmation ? '' : `, or waive it with "tiergate confirm ${task.id} --waive"`;
   return {
-    objection: remind(update, event, asks ? 1 : MOST_REMINDERS, `${owed}${how}${orAsk}`),
+    objection: remind(
+      update,
+      event,
+      asks ? 1 : MOST_REMINDERS,
+      `${owed}${repairs ? 'Repair these findings first. ' : ''}${how}${orAsk}`,
+    ),
     effect: () => conclude(update, 'unreviewed', `${owed}Tell the agent to go on${waiver}.`),
   };
 }
@@ -156,9 +144,9 @@ export function onFinish(update: TaskUpdate, event: FinishEvent): Judgement {
   task.membersAtWork = event.membersAtWork;
   if (event.membersAtWork) return {};
   if (event.membersGone) forgetUnreported(update);
-  const open = openGates(situation, task);
-  const spent = task.haltedBy ?? open.find((gate) => gate.spent)?.gate;
-  if (spent) return escalate(update, event, spent);
-  if (open.length > 0) return demand(update, event, open);
+  if (task.haltedBy) return escalate(update, event, task.haltedBy);
+  const next = nextGateStep(situation, task);
+  if (next.kind === 'escalate') return escalate(update, event, next.gate, next.cause);
+  if (next.kind !== 'done') return demand(update, event, openGates(situation, task), next.kind === 'repair');
   return { effect: () => conclude(update, task.waived ? 'waived' : 'done') };
 }

@@ -1,9 +1,7 @@
+import type { Verdict } from '../gates/report.js';
 import type { Basis } from '../grading/task.js';
 import type { WorkKind } from '../policy/policy.schema.js';
 import type { Gate, Severity, Tier } from '../tiers.js';
-
-export const VERDICTS = ['pass', 'needs_revision', 'reject'] as const;
-export type Verdict = (typeof VERDICTS)[number];
 
 /** A task begins. It lasts until the next `start` of the same host and session. */
 interface Start {

@@ -1,4 +1,5 @@
 import { type Cell, composeCell } from '../compose.js';
+import { roundLimit } from '../gates/engine.js';
 import { explainGrade } from '../grading/explain.js';
 import { gradeTask } from '../grading/grade.js';
 import type { KeyPath } from '../input/validate.js';
@@ -7,7 +8,6 @@ import { reachable } from '../policy/graph.js';
 import type { Policy } from '../policy/policy.js';
 import { GATES, higherTier, ROUND_FIELDS, type Tier } from '../tiers.js';
 import { closingGates } from './cells.js';
-import { roundLimit } from './gates.js';
 import type { PlanFile } from './plan.schema.js';
 import { asksForReview, gateOfTask } from './wording.js';
 

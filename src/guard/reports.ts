@@ -1,9 +1,9 @@
+import { afterChange, afterRound, finalFailure, whyNoRound } from '../gates/engine.js';
+import { REPORT_FORMAT } from '../gates/report.js';
 import { isGate } from '../planning/steps.js';
 import { type Gate, recordOf, SEVERITIES } from '../tiers.js';
 import type { ReportEvent } from './events.js';
-import { failedForGood, isSpent } from './gates.js';
 import { denial, type Judgement } from './judgement.js';
-import { type Finding, REPORT_FORMAT } from './review.js';
 import type { TeamMember } from './task.js';
 import { workOf } from './team.js';
 import type { TaskUpdate } from './update.js';
@@ -16,23 +16,14 @@ function reporter({ task }: TaskUpdate, { by, report }: ReportEvent): TeamMember
   return alike.find(({ work }) => isGate(work) === (report.verdict !== undefined)) ?? alike[0];
 }
 
-/** Two reviewers never word a finding alike, so findings are the same while they lie in the same file. */
-function recur(earlier: readonly Finding[], now: readonly Finding[]): boolean {
-  const fileOf = ({ text }: Finding): string | undefined => /^[^\s:]+(?=:)/.exec(text)?.[0];
-  return now.length === 0 || now.some((finding) => earlier.some((each) => fileOf(each) === fileOf(finding)));
-}
-
 function endRound(update: TaskUpdate, gate: Gate, { report, transcript }: ReportEvent, outdated: boolean): void {
   const { task, cell } = update;
-  const progress = task.gates[gate];
   const { verdict, findings } = report;
-  const round = ++progress.ended;
-  if (verdict === 'pass') progress.failures = 0;
-  else if (verdict) progress.failures = recur(progress.findings, findings) ? progress.failures + 1 : 1;
-  Object.assign(progress, { started: Math.max(progress.started, round), verdict, findings });
-  progress.passed = verdict === 'pass' && (!outdated || gate === 'requirements');
-  const deadlocked = gate === 'requirements' && verdict === 'needs_revision' && isSpent(cell, task, gate);
-  if (cell.gates.includes(gate) && (deadlocked || failedForGood(cell, task, gate))) task.haltedBy = gate;
+  task.gates = afterRound(cell, task.gates, gate, report);
+  if (outdated) task.gates = afterChange(task.gates, [gate]);
+  const round = task.gates[gate].ended;
+  const deadlocked = gate === 'requirements' && verdict === 'needs_revision' && whyNoRound(cell, task.gates, gate);
+  if (cell.gates.includes(gate) && (deadlocked || finalFailure(cell, task.gates, gate))) task.haltedBy = gate;
   else if (task.haltedBy === gate) delete task.haltedBy;
   task.reminders = 0;
   delete task.outcome;

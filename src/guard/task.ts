@@ -1,7 +1,7 @@
+import type { Progress } from '../gates/engine.js';
 import type { WorkKind } from '../policy/policy.schema.js';
 import type { Gate, Tier } from '../tiers.js';
-import type { Outcome, Verdict } from './ledger-entries.js';
-import type { Finding } from './review.js';
+import type { Outcome } from './ledger-entries.js';
 
 /** A tier, the line that explains it, and the grading rules that led to it. */
 export interface Rating {
@@ -50,17 +50,6 @@ export interface TeamMember {
   outdated?: boolean;
 }
 
-export interface GateProgress {
-  started: number;
-  ended: number;
-  verdict?: Verdict;
-  /** The last round passed and, unless it froze the requirements, no file has changed since it began. */
-  passed: boolean;
-  /** The rounds in a row that failed on the same files. A repair lies between each two. */
-  failures: number;
-  findings: Finding[];
-}
-
 /** All that the guard knows of a task. Of a prompt or a command it holds only the words that `why` quotes. */
 export interface TaskState extends Rating {
   id: string;
@@ -83,7 +72,7 @@ export interface TaskState extends Rating {
   changedAt?: Tier;
   authors: string[];
   members: TeamMember[];
-  gates: Record<Gate, GateProgress>;
+  gates: Progress;
   approval?: Approval;
   asked: Asked[];
   /** The task was stopped for want of a confirmation. */

@@ -1,4 +1,5 @@
 import type { Cell } from '../compose.js';
+import { whyNoRound } from '../gates/engine.js';
 import { isGate } from '../planning/steps.js';
 import { lookUp, type Policy } from '../policy/policy.js';
 import type { WorkKind } from '../policy/policy.schema.js';
@@ -6,7 +7,7 @@ import type { Gate, Gear } from '../tiers.js';
 import { cellOf, closingGates } from './cells.js';
 import { requireConfirmation } from './confirmation.js';
 import type { Actor, Assignment, ResumeEvent, SpawnEvent, TeamEvent } from './events.js';
-import { isSpent, spentMessage } from './gates.js';
+import { spentMessage } from './gates.js';
 import { denial, type Judgement, type Objection } from './judgement.js';
 import type { TeamMember } from './task.js';
 import type { TaskUpdate } from './update.js';
@@ -49,7 +50,7 @@ function limitObjection(update: TaskUpdate, joining: TeamMember[], rounds: Gate[
       `a ${task.tier} task has no ${unwanted} step unless the user asks for one. Check the work yourself and go on.`,
     );
   }
-  const over = rounds.find((gate) => isSpent(cell, task, gate, rounds.filter((each) => each === gate).length));
+  const over = rounds.find((gate) => whyNoRound(cell, task.gates, gate));
   if (over) {
     update.tell(spentMessage(update, over));
     return denial(

@@ -1,6 +1,7 @@
 import type { Cell } from '../compose.js';
+import { noProgress } from '../gates/engine.js';
 import type { Basis } from '../grading/task.js';
-import { GATES, recordOf, type Tier } from '../tiers.js';
+import type { Tier } from '../tiers.js';
 import { cellOf, staffedGates } from './cells.js';
 import type { Decision, Situation } from './events.js';
 import type { Fact } from './ledger-entries.js';
@@ -21,7 +22,7 @@ function newTask({ policy, fresh }: Situation, rating: Rating): TaskState {
     paths: [],
     authors: [],
     members: [],
-    gates: recordOf(GATES, () => ({ started: 0, ended: 0, passed: false, failures: 0, findings: [] })),
+    gates: noProgress(),
     asked: [],
     reminders: 0,
   };

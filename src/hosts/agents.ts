@@ -1,5 +1,5 @@
 import { composeCell } from '../compose.js';
-import { REPORT_FORMAT } from '../guard/review.js';
+import { REPORT_FORMAT } from '../gates/report.js';
 import { type Member, modelFor } from '../planning/members.js';
 import { isGate } from '../planning/steps.js';
 import { type Policy, resolved } from '../policy/policy.js';

@@ -1,6 +1,6 @@
 import { isSourceFile } from '../grading/paths.js';
 import type { GuardEvent, Situation } from '../guard/events.js';
-import { openGates } from '../guard/gates.js';
+import { nextGateStep, openGates } from '../guard/gates.js';
 import { decide, type Ruling } from '../guard/guard.js';
 import type { TaskState } from '../guard/task.js';
 import type { Policy } from '../policy/policy.js';
@@ -141,7 +141,8 @@ class TurnPlayer {
 
   /** Returns whether any gate was owed and could still be run. */
   private runGates(): boolean {
-    const owed = this.task ? openGates(this.options, this.task).filter(({ spent }) => !spent) : [];
+    const owed =
+      this.task && nextGateStep(this.options, this.task).kind !== 'escalate' ? openGates(this.options, this.task) : [];
     for (const { gate, member } of owed) {
       const call = `${this.id}.${gate}.${this.events}`;
       this.result.gates.push(gate);

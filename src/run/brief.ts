@@ -1,5 +1,6 @@
 import { aside } from '../aside.js';
 import { type Cell, composeCell } from '../compose.js';
+import { paragraphs } from '../format.js';
 import { isGate } from '../planning/steps.js';
 import { resolved } from '../policy/policy.js';
 import type { Gear, Tier } from '../tiers.js';
@@ -21,12 +22,8 @@ export function briefFor({ run, task }: Job, tier: Tier): Brief {
   return { tier, cell, gear: author?.gear ?? cell.gear, role: author?.name };
 }
 
-export function paragraphs(...parts: (string | false | undefined)[]): string {
-  return parts.flatMap((part) => (part ? [part.trim()] : [])).join('\n\n');
-}
-
 /** It never starts with the user's text, which an agent could take for an option or a slash command. */
-export function taskText({ task }: Job, { requirements }: Pick<Brief, 'requirements'>): string {
+function taskText({ task }: Job, { requirements }: Pick<Brief, 'requirements'>): string {
   return paragraphs(`Task:\n${task.text}`, requirements && `Frozen requirements:\n${requirements}`);
 }
 

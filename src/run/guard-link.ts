@@ -1,5 +1,5 @@
+import type { Report } from '../gates/report.js';
 import type { Actor, GuardEvent } from '../guard/events.js';
-import type { Report } from '../guard/review.js';
 import { type ConfirmOptions, confirmTask } from '../guard/session/confirm-task.js';
 import { type Lead, memberEnv } from '../guard/session/membership.js';
 import { type Submitted, submit } from '../guard/session/session.js';

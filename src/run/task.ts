@@ -7,9 +7,7 @@ import { makeLocalDir } from '../storage/workspace.js';
 import type { Tier } from '../tiers.js';
 import { applyResult } from './apply.js';
 import { type Attempt, seedJob } from './attempt.js';
-import { type Brief, briefFor } from './brief.js';
-import { passGates, withRequirements } from './gates.js';
-import type { GateRecord } from './hearing.js';
+import { type GateRecord, GateRunner } from './gates.js';
 import type { Job, SeededJob } from './job.js';
 import { type Work, workUntilPassing } from './recover.js';
 import { changedPaths, patchBetween } from './trees.js';
@@ -37,16 +35,17 @@ function keepPatch({ run, journal, seed }: SeededJob, tree: string): Pick<Ending
   return { paths: changedPaths(run.project, seed, tree), patch };
 }
 
-async function deliver(job: SeededJob, brief: Brief, work: Work, gates: GateRecord[]): Promise<Ending> {
-  const { tier } = brief;
+async function deliver(job: SeededJob, gates: GateRunner, work: Work): Promise<Ending> {
+  const { tier } = gates.brief;
   const [, last] = work.attempts.at(-1) as [string, Attempt];
   if (last.fault)
     return { status: 'failed', tier, reason: work.stopped ?? 'no attempt passed the check', detail: last.fault.output };
   if (changedPaths(job.run.project, job.seed, last.tree).length === 0)
     return { status: 'unchanged', tier, detail: last.text };
-  const { tree, stop, ...reached } = await passGates(job, brief, last.tree, gates);
+  const stop = await gates.pass(last.tree);
+  const { tree } = gates;
   // The patch comes first: it is the way back from an applied result, and all that is left of any other.
-  const kept = { ...reached, ...keepPatch(job, tree) };
+  const kept = { tier: gates.brief.tier, ...keepPatch(job, tree) };
   if (stop) return { ...kept, ...stop };
   const clash = await job.journal.step('apply', () => applyResult(job.run.project, job.seed, tree));
   return clash ? { ...kept, status: 'conflict', reason: clash } : { ...kept, status: 'applied', detail: last.text };
@@ -55,22 +54,21 @@ async function deliver(job: SeededJob, brief: Brief, work: Work, gates: GateReco
 async function carryOut(
   unseeded: Job,
   policy: RecoveryPolicy,
-  gates: GateRecord[],
-): Promise<{ ending: Ending; work?: Work }> {
+): Promise<{ ending: Ending; work?: Work; gates?: GateRecord[] }> {
   const { tier, refusal } = await unseeded.guard.confirm();
   if (refusal) return { ending: { status: 'refused', tier, reason: refusal } };
   const job = await seedJob(unseeded);
   job.note(`${tier}, in the ${job.task.domain} domain`);
-  const brief = await withRequirements(job, briefFor(job, tier), gates);
-  if ('status' in brief) return { ending: { tier, ...brief } };
-  const work = await workUntilPassing(job, brief, policy);
-  return { ending: await deliver(job, brief, work, gates), work };
+  const runner = new GateRunner(job, tier);
+  const stop = await runner.freezeRequirements();
+  if (stop) return { ending: { tier, ...stop }, gates: runner.log };
+  const work = await workUntilPassing(job, runner.brief, policy);
+  return { ending: await deliver(job, runner, work), work, gates: runner.log };
 }
 
 /** One task of `run`, from its grade to the ledger. */
 export async function runTask(job: Job, policy: RecoveryPolicy): Promise<TaskResult> {
-  const gates: GateRecord[] = [];
-  const { ending, work } = await carryOut(job, policy, gates);
+  const { ending, work, gates = [] } = await carryOut(job, policy);
   const { status, tier } = ending;
   const { id: task, cost } = job.journal;
   await job.journal.step('ledger', () => {

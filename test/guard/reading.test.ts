@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parseReport, REPORT_FORMAT } from '../../src/guard/review.js';
+import { parseReport, REPORT_FORMAT } from '../../src/gates/report.js';
 import { asksForReview, isFollowUp, isMachineTurn, workNamedBy } from '../../src/guard/wording.js';
 
 test.each([
@@ -17,6 +17,23 @@ test.each([
   ['VERDICT: needs_revision\nThe test output:\nPASS', 'needs_revision'],
   ['结论：不通过', 'needs_revision'],
   ['Verdict: not approved', 'needs_revision'],
+  ['结论：通过不了', 'needs_revision'],
+  ['结论：通过，但需先修复第 3 行', 'needs_revision'],
+  ['结论：通过，无需修改', 'pass'],
+  ['结论：通过率 50%', undefined],
+  ['VERDICT: approve after fixes', 'needs_revision'],
+  ['Verdict: PASS (once the migration is reverted)', 'needs_revision'],
+  ['Verdict: approved with required changes', 'needs_revision'],
+  ['Verdict: approved with minor nits', 'pass'],
+  ['Verdict: pass, no changes required', 'pass'],
+  ['| # | Severity | Problem |\n|---|---|---|\n| 1 | 🔴 **High** | a.js:1 leaks |\nVERDICT: pass', 'needs_revision'],
+  ['| 高 | 丢数据 |\n结论：通过', 'needs_revision'],
+  ['| Severity | Count |\n|-|-|\n| High | 0 |\n| Low | 2 |\nVERDICT: pass', 'pass'],
+  ['| Severity | Problem | Confidence |\n|-|-|-|\n| low | a name | high |\nVERDICT: pass', 'pass'],
+  ['| High | a.js:1 leaks | ✅ Fixed |\nVERDICT: pass', 'pass'],
+  ['### High:\n- a.js:1 leaks\nVERDICT: pass', 'needs_revision'],
+  ['a.js leaks\nSeverity: High\n\nVERDICT: pass', 'needs_revision'],
+  ['[P1] a.js:1 leaks\nVERDICT: pass', 'needs_revision'],
   ['VERDICT: reject', 'reject'],
   ['The tests pass.', undefined],
   ['go test printed:\nPASS\nI could not finish the review.', undefined],

@@ -1,6 +1,6 @@
+import { parseReport } from '../../src/gates/report.js';
 import { BUILTIN_POLICY } from '../../src/generated/builtin-policy.js';
 import { decide } from '../../src/guard/guard.js';
-import { parseReport } from '../../src/guard/review.js';
 
 export const LIGHT = 'fix the typo in the README';
 export const FEATURE = 'refactor the cart module';

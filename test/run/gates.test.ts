@@ -27,6 +27,24 @@ describe('at T2', () => {
     expect(read('answer.txt')).toBe('right, as asked');
   });
 
+  test('a reviewer gets the request, the diff and the check, and later only its findings and what changed', async () => {
+    const bulk = Array.from({ length: 300 }, (_, line) => `const line${line} = ${line};`).join('\n');
+    const { run, calls } = project({
+      attempt: { write: { ...RIGHT.write, 'bulk.js': bulk } },
+      review: [OBJECT, PASS],
+      repair: { append: { 'answer.txt': ', as asked' } },
+    });
+    await run(FEATURE);
+    const [first, later] = calls().flatMap(({ step, stdin }) => (step === 'review' ? stdin : []));
+    const holds = (prompt) =>
+      [FEATURE, 'line299', 'check passed', 'a reason', 'as asked'].map((part) => prompt.includes(part));
+    expect([holds(first), holds(later)]).toEqual([
+      [true, true, true, false, false],
+      [false, false, true, true, true],
+    ]);
+    expect([first.length - bulk.length < 2500, later.length < 1800]).toEqual([true, true]);
+  });
+
   test.each([
     [
       'its rounds run out',
@@ -50,6 +68,14 @@ describe('at T2', () => {
 });
 
 describe('at T3', () => {
+  test('repairs that fail the check count towards the limit for their finding', async () => {
+    const repair = [WRONG, { write: { 'answer.txt': 'right!' } }];
+    const { run, folder, steps } = project({ ...GATES_PASS, attempt: RIGHT, review: OBJECT, repair });
+    await answer(folder, RISKY, 'confirm');
+    expect((await run(RISKY)).task).toMatchObject({ status: 'rejected', reason: expect.stringContaining('2 repairs') });
+    expect(steps().filter((step) => step.startsWith('repair'))).toHaveLength(2);
+  });
+
   test('an unattended task waits while others go on; once confirmed it meets every gate, all on the slow gear', async () => {
     const { run, cli, steps, calls, folder, setScript } = project(
       { attempt: RIGHT },
@@ -64,7 +90,7 @@ describe('at T3', () => {
     expect((await cli('run', '--resume')).status).toBe(0);
     const [first, ...rest] = steps();
     expect(first).toBe('attempt:fast');
-    expect(rest.join(' ').replaceAll(':slow', '')).toMatch(/^(requirements )+attempt reflect verification review$/);
+    expect(rest.join(' ').replaceAll(':slow', '')).toMatch(/^requirements attempt reflect verification review$/);
     expect(calls().at(-3).stdin).toContain('It must be right.');
   });
 
@@ -88,7 +114,7 @@ describe('at T3', () => {
     expect([(await run(SMALL)).status, read(SETTINGS)]).toEqual([3, undefined]);
     await answer(folder, SMALL, 'confirm');
     expect(await run(SMALL)).toMatchObject({ status: 0, task: { status: 'applied', tier: 'T3' } });
-    expect(steps().join(' ').replaceAll(':slow', '')).toMatch(/^attempt:fast (requirements )+verification review$/);
+    expect(steps().join(' ').replaceAll(':slow', '')).toMatch(/^attempt:fast requirements verification review$/);
     expect(read(SETTINGS)).toBe('# x');
   });
 

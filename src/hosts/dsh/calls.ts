@@ -1,6 +1,5 @@
+import { type Report, toReport, VERDICTS } from '../../gates/report.js';
 import type { GuardEvent, TeamEvent } from '../../guard/events.js';
-import { VERDICTS } from '../../guard/ledger-entries.js';
-import { type Report, toReport } from '../../guard/review.js';
 import { gateOfTask } from '../../guard/wording.js';
 import { type Fields, objectsOf, textOf } from '../../json-fields.js';
 import { SEVERITIES } from '../../tiers.js';

@@ -1,6 +1,6 @@
 import { aside } from '../../aside.js';
+import { parseReport } from '../../gates/report.js';
 import type { Decision, GuardEvent, PromptEvent } from '../../guard/events.js';
-import { parseReport } from '../../guard/review.js';
 import { isMachineTurn } from '../../guard/wording.js';
 import { type Fields, fieldsOf } from '../../json-fields.js';
 import type { HookHost, HookInput, HookOutput } from './protocol.js';

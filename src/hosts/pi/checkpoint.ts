@@ -3,7 +3,7 @@ import type { ContextEvent, ExtensionAPI, ExtensionContext } from '@mariozechner
 import { aside } from '../../aside.js';
 import type { Session } from '../../guard/session/session.js';
 import { contentText } from '../../json-fields.js';
-import { type Brief, dueGate, runGates } from './gates.js';
+import { dueGate, type GateContext, runGates } from './gates.js';
 
 type Messages = ContextEvent['messages'];
 
@@ -34,7 +34,7 @@ function requestIn(messages: Messages): string {
  */
 export class Checkpoints {
   private readonly results = new Map<string, string>();
-  readonly brief: Brief = { request: '', requirements: new Map() };
+  readonly brief: GateContext = { request: '', requirements: new Map() };
   private queued = false;
   private worked = false;
 

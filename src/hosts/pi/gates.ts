@@ -3,9 +3,10 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ExtensionContext } from '@mariozechner/pi-coding-agent';
+import { gatePrompt } from '../../gates/prompt.js';
+import { formatFindings, parseReport, type Report } from '../../gates/report.js';
 import { cellOf, type StaffedGate, staffedGates } from '../../guard/cells.js';
-import { openGates } from '../../guard/gates.js';
-import { formatFindings, parseReport, REPORT_FORMAT, type Report, reviewPrompt } from '../../guard/review.js';
+import { nextGateStep, openGates } from '../../guard/gates.js';
 import { memberEnv } from '../../guard/session/membership.js';
 import { loadSetting, type Session, submit } from '../../guard/session/session.js';
 import { readSession } from '../../guard/session/store.js';
@@ -23,10 +24,12 @@ interface Due {
   policy: Policy;
   task: TaskState;
   open: StaffedGate;
+  /** The gate's findings have not been repaired yet. */
+  repairs?: boolean;
 }
 
 /** What the gates' members are told of the task. */
-export interface Brief {
+export interface GateContext {
   request: string;
   /** By task id, as the requirements gate froze them. */
   requirements: Map<string, string>;
@@ -37,8 +40,9 @@ export async function dueGate(session: Session): Promise<Due | undefined> {
   const task = readSession(session.workspace.localDir, session)?.task;
   if (!task?.changedAt) return undefined;
   const setting = await loadSetting(session.workspace);
-  const gates = openGates(setting, task);
-  return gates[0] && !gates.some(({ spent }) => spent) ? { policy: setting.policy, task, open: gates[0] } : undefined;
+  const { kind } = nextGateStep(setting, task);
+  const [open] = openGates(setting, task);
+  return open && kind !== 'escalate' ? { policy: setting.policy, task, open, repairs: kind === 'repair' } : undefined;
 }
 
 /** Unless the policy names a model for Pi, the code goes to no provider but the one that the user chose. */
@@ -71,17 +75,15 @@ function runPi(
   });
 }
 
-function promptFor({ policy, task, open: { gate, member } }: Due, { request, requirements }: Brief): string {
-  const rolePrompt = resolved(policy.roles, member.name).prompt;
-  const known = requirements.get(task.id);
-  const text = known ? `${request}\n\nThe requirements:\n${known}` : request;
-  if (gate !== 'requirements')
-    return reviewPrompt({ rolePrompt, task: text, paths: task.paths, earlier: task.gates[gate].findings });
-  const asked = 'Answer with the requirements in full. Put any question for the user in a finding.';
-  return [rolePrompt.trim(), `The request:\n<request>\n${text}\n</request>`, asked, REPORT_FORMAT].join('\n\n');
+function promptFor({ policy, task, open: { gate, member } }: Due, { request, requirements }: GateContext): string {
+  const { prompt: rolePrompt } = resolved(policy.roles, member.name);
+  const { verdict, findings } = task.gates[gate];
+  const change = { paths: task.paths };
+  const earlier = verdict && { findings, change };
+  return gatePrompt({ gate, rolePrompt, request, requirements: requirements.get(task.id), change, earlier });
 }
 
-async function runRound(session: Session, due: Due, brief: Brief, ctx: ExtensionContext): Promise<Report> {
+async function runRound(session: Session, due: Due, brief: GateContext, ctx: ExtensionContext): Promise<Report> {
   const { policy, task, open } = due;
   const { gate, member } = open;
   const id = randomUUID();
@@ -111,15 +113,18 @@ async function runRound(session: Session, due: Due, brief: Brief, ctx: Extension
   }
 }
 
-/** One round of the requirements gate, before the task's first change. Returns what the lead is told. */
+/** Runs the requirements gate, before the task's first change. Returns what the lead is told. */
 export async function freezeRequirements(
   session: Session,
   { policy, task }: Omit<Due, 'open'>,
-  brief: Brief,
+  brief: GateContext,
   ctx: ExtensionContext,
 ): Promise<string> {
   const [open] = staffedGates(cellOf({ policy }, task)) as [StaffedGate];
-  const { verdict } = await runRound(session, { policy, task, open }, brief, ctx);
+  let verdict: Report['verdict'];
+  // The tier may ask for more than one round, even when the first passes.
+  do ({ verdict } = await runRound(session, { policy, task, open }, brief, ctx));
+  while (verdict === 'pass' && !readSession(session.workspace.localDir, session)?.task.gates.requirements.passed);
   const state =
     verdict === 'pass'
       ? 'the requirements are frozen. Work to them, and mend what you have done if it does not meet them.'
@@ -128,7 +133,7 @@ export async function freezeRequirements(
 }
 
 /** Runs the gates that are due, each in a Pi of its own, until one does not pass. Returns what the lead is told. */
-export async function runGates(session: Session, brief: Brief, ctx: ExtensionContext): Promise<string> {
+export async function runGates(session: Session, brief: GateContext, ctx: ExtensionContext): Promise<string> {
   const results: string[] = [];
   for (let due = await dueGate(session); due; due = await dueGate(session)) {
     const { gate } = due.open;
@@ -139,8 +144,8 @@ export async function runGates(session: Session, brief: Brief, ctx: ExtensionCon
       return `The independent ${gate} could not run: ${(error as Error).message}\nTell the user that the change is unchecked.`;
     }
     results.push(`The independent ${gate}: ${report.verdict ?? 'no verdict'}.`, formatFindings(report.findings));
-    if (report.verdict === 'pass') continue;
     const again = await dueGate(session);
+    if (again ? !again.repairs : report.verdict === 'pass') continue;
     const next = again
       ? 'Repair these findings and nothing else; the check then runs again.'
       : 'No round is left. Give the user the open findings, and say that the work has not passed.';

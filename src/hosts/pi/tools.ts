@@ -1,5 +1,5 @@
+import { parseReport } from '../../gates/report.js';
 import type { GuardEvent } from '../../guard/events.js';
-import { parseReport } from '../../guard/review.js';
 import { contentText, type Fields, fieldsOf, objectsOf, textOf } from '../../json-fields.js';
 import type { Capability } from '../../policy/policy.schema.js';
 import { eventOfForeignTool } from '../foreign-tools.js';
