@@ -1,8 +1,8 @@
+import type { TranscriptFormat } from '../transcripts/format.js';
 import type { Exporter } from './emitted.js';
 import type { HookHost } from './hooks/protocol.js';
 import type { Installer } from './install/installer.js';
 import type { Preset } from './preset.js';
-import type { TranscriptReader } from './transcripts.js';
 
 /** What a host lets the guard do. The table in docs/hosts.md is checked against this. */
 export interface Abilities {
@@ -33,7 +33,8 @@ export interface Host {
   hooks?(): Promise<HookHost>;
   /** Its agent files or team profiles, for `compose --target`. */
   exporter?(): Promise<Exporter>;
-  transcripts?(): Promise<TranscriptReader>;
+  /** Where it keeps its sessions, and how to read them. */
+  transcripts?(): Promise<TranscriptFormat>;
   /** How `run` starts it and reads its output. */
   preset?(): Promise<Preset>;
 }

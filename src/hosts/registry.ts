@@ -1,5 +1,6 @@
 import type { HostFiles } from '../guard/session/places.js';
 import { InputError } from '../problems.js';
+import type { TranscriptFormats } from '../transcripts/format.js';
 import { claudeCode } from './claude-code/host.js';
 import { codex } from './codex/host.js';
 import { dsh } from './dsh/host.js';
@@ -37,4 +38,10 @@ export async function loadExporters(ids: readonly string[] = hostIds()): Promise
   const exporters: Exporters = {};
   for (const { id, exporter } of HOSTS) if (exporter && ids.includes(id)) exporters[id] = await exporter();
   return exporters;
+}
+
+export async function loadTranscriptFormats(): Promise<TranscriptFormats> {
+  const formats: TranscriptFormats = {};
+  for (const { id, transcripts } of HOSTS) if (transcripts) formats[id] = await transcripts();
+  return formats;
 }

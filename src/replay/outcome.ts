@@ -1,6 +1,10 @@
 import type { Rule } from '../guard/ledger-entries.js';
+import type { Problem } from '../problems.js';
 import type { Usage } from '../routing/usage.js';
 import type { Gate, Tier } from '../tiers.js';
+import type { Cause } from './cause.js';
+import type { CostEstimate } from './estimate.js';
+import type { ReplayTotals } from './totals.js';
 
 /** A point at which the guard asked a person, denied a call, or kept the agent from finishing. */
 export interface Stop {
@@ -14,6 +18,10 @@ export interface Stop {
 
 /** What the guard would have done in one turn. */
 export interface ReplayedTurn {
+  /** Its place in the session, from 1. */
+  number: number;
+  /** It began a task, where another turn carries one on. */
+  startsTask: boolean;
   /** The tier when the turn ended. */
   tier: Tier;
   /** The highest tier that the task had during the turn. It picks the gear. */
@@ -29,10 +37,15 @@ export interface ReplayedTurn {
   calls: number;
   /** The files that tool calls wrote, less scratch files. */
   files: string[];
+  /** The lines of the new and the old text of those calls. */
+  lines: number;
   /** One of them is not a doc, a test or the like. */
   editsCode: boolean;
   interrupted?: boolean;
   stops: Stop[];
+  cause?: Cause;
+  /** What the base policy would have done. */
+  base?: Pick<ReplayedTurn, 'tier' | 'questions' | 'denials' | 'gates'>;
   /** Kept only on request, as it may hold secrets. */
   prompt?: string;
 }
@@ -42,4 +55,35 @@ export interface ReplayedSession {
   host: string;
   source?: string;
   turns: ReplayedTurn[];
+}
+
+export interface ReplayedCommit {
+  id: string;
+  tier: Tier;
+  cause?: Cause;
+  /** Its tier under the base policy. */
+  baseTier?: Tier;
+  subject?: string;
+}
+
+/** Something in a turn, with the session that it is in. */
+export type TurnOf<Part> = Part & { session: string; number: number };
+
+/** Stops of one kind, and where the first of them is. */
+export type StoppedAction = TurnOf<Stop> & { count: number };
+
+export interface Replay {
+  version: 1;
+  sessions: ReplayedSession[];
+  commits: ReplayedCommit[];
+  totals: ReplayTotals & { cost: CostEstimate; skippedRows: number };
+  stoppedActions: StoppedAction[];
+  unreviewed: TurnOf<ReplayedTurn>[];
+  /** Present when there is a base policy. */
+  changes?: TurnOf<ReplayedTurn>[];
+  /** The files that hold sessions, less those of subagents. */
+  files: number;
+  /** Where the hosts' transcripts were looked for, if no path was given. */
+  searched?: string[];
+  damaged: Problem[];
 }

@@ -1,13 +1,14 @@
 import { isSourceFile } from '../grading/paths.js';
-import type { GuardEvent, Situation } from '../guard/events.js';
+import type { FileEdit, GuardEvent, Situation, WriteEvent } from '../guard/events.js';
 import { nextGateStep, openGates } from '../guard/gates.js';
 import { decide, type Ruling } from '../guard/guard.js';
 import type { TaskState } from '../guard/task.js';
 import type { Policy } from '../policy/policy.js';
 import { addUsage, NO_USAGE } from '../routing/usage.js';
+import { sum } from '../statistics.js';
 import { higherTier } from '../tiers.js';
-import type { RecordedCall, RecordedSession, RecordedTurn } from '../transcripts/recording.js';
-import type { ReplayedSession, ReplayedTurn, Stop } from './outcome.js';
+import type { RecordedCall, RecordedTurn } from '../transcripts/recording.js';
+import type { ReplayedTurn, Stop } from './outcome.js';
 
 export interface PlayOptions {
   policy: Policy;
@@ -23,6 +24,10 @@ function targetOf(event: GuardEvent): string | undefined {
   return event.kind === 'spawn' ? event.members[0]?.role : undefined;
 }
 
+function linesOf({ added, removed, oldText, newText }: FileEdit): number {
+  return (added ?? newText?.split('\n').length ?? 0) + (removed ?? oldText?.split('\n').length ?? 0);
+}
+
 /** Puts one turn to the guard, with a person who allows whatever is asked, and gates that pass. */
 class TurnPlayer {
   readonly result: ReplayedTurn;
@@ -33,11 +38,14 @@ class TurnPlayer {
   constructor(
     private readonly options: PlayOptions,
     private readonly turn: RecordedTurn,
-    private readonly id: string,
+    private readonly id: number,
     public task: TaskState | undefined,
   ) {
     const { label, interrupted, prompt } = turn;
+    const { cacheWriteHourly, ...usage } = turn.modelCalls.map((call) => call.usage).reduce(addUsage, NO_USAGE);
     this.result = {
+      number: id,
+      startsTask: false,
       tier: 'T0',
       peakTier: 'T0',
       label,
@@ -45,9 +53,10 @@ class TurnPlayer {
       denials: 0,
       gates: [],
       reviewed: false,
-      usage: turn.modelCalls.map(({ usage }) => usage).reduce(addUsage, NO_USAGE),
+      usage,
       calls: turn.calls.length,
       files: [],
+      lines: 0,
       editsCode: false,
       interrupted,
       stops: [],
@@ -90,6 +99,7 @@ class TurnPlayer {
     this.task = ruling.task;
     result.tier = ruling.task?.tier ?? result.tier;
     result.peakTier = higherTier(result.peakTier, result.tier);
+    result.startsTask ||= ruling.facts.some(({ kind }) => kind === 'start');
     result.reviewed ||= ruling.facts.some((fact) => fact.kind === 'round' && fact.gate === 'review');
     const objection = ruling.facts.find((fact) => fact.kind === 'objection');
     if (ruling.objection && objection) {
@@ -114,7 +124,7 @@ class TurnPlayer {
     if (ruling.objection?.answer === 'deny' && event.kind === 'command' && this.runGates()) {
       ruling = this.submit(event, cwd);
     }
-    if (event.kind === 'write') this.noteFiles(event.paths, cwd);
+    if (event.kind === 'write') this.noteFiles(event, cwd);
     const call = 'call' in event ? event.call : undefined;
     if (call === undefined || ruling.objection?.answer === 'deny') return;
     const member = event.kind === 'spawn' ? (started ?? call) : undefined;
@@ -122,9 +132,10 @@ class TurnPlayer {
     if (member || ruling.objection) this.submit({ kind: 'ran', call, started: member }, cwd);
   }
 
-  private noteFiles(paths: readonly string[], cwd?: string): void {
+  private noteFiles({ paths, edits = [] }: WriteEvent, cwd?: string): void {
     const written = paths.flatMap((path) => this.options.locate(cwd, path)).map(({ path }) => path);
     this.result.files.push(...written.filter((path) => !this.result.files.includes(path)));
+    if (written.length > 0) this.result.lines += sum(edits.map(linesOf));
   }
 
   private pass(id: string): void {
@@ -161,14 +172,13 @@ class TurnPlayer {
   }
 }
 
-/** What the guard would have done in a recorded session. Nothing is run, stored or sent. */
-export function replaySession(options: PlayOptions, { id, host, source, turns }: RecordedSession): ReplayedSession {
+/** What the guard would have done in the turns of one session. Nothing is run, stored or sent. */
+export function replayTurns(options: PlayOptions, turns: readonly RecordedTurn[]): ReplayedTurn[] {
   let task: TaskState | undefined;
-  const replayed = turns.map((turn, index) => {
-    const player = new TurnPlayer(options, turn, `${index + 1}`, task);
+  return turns.map((turn, index) => {
+    const player = new TurnPlayer(options, turn, index + 1, task);
     player.play();
     task = player.task;
     return player.result;
   });
-  return { id, host, source, turns: replayed };
 }

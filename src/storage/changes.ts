@@ -5,11 +5,11 @@ import { type GitOptions, git, resolveCommit } from './git.js';
 
 /** Whatever the user's settings and the project's attributes say, the diff is plain and runs no other program. */
 const PLAIN = ['--no-color', '--no-ext-diff', '--no-textconv', '--no-relative', '--find-renames', '--unified=3'];
-const WHOLE = ['--src-prefix=a/', '--dst-prefix=b/', '--submodule=short'];
+export const DIFF_OPTIONS = [...PLAIN, '--src-prefix=a/', '--dst-prefix=b/', '--submodule=short'];
 
 /** The output of `git diff` for these revisions and paths, in the form that `parseDiff` reads. */
 export function diffOf(cwd: string, args: readonly string[], options?: GitOptions): string {
-  return git(cwd, ['diff', ...PLAIN, ...WHOLE, ...args], options).toString();
+  return git(cwd, ['diff', ...DIFF_OPTIONS, ...args], options).toString();
 }
 
 /** Git shows a new file only once an index names it, so this names them in a copy and leaves the repository alone. */

@@ -17,6 +17,13 @@ export interface Row<Value> {
   value: Value;
 }
 
+export interface LineOptions {
+  /** The file's bytes, where they must be unpacked first. */
+  chunks?: AsyncIterable<Buffer>;
+  /** Give the start of a line that is over the limit, and go on. */
+  cutLongLines?: boolean;
+}
+
 function shownName(path: string): string {
   return path === '-' ? 'stdin' : path;
 }
@@ -25,32 +32,37 @@ function shownName(path: string): string {
  * The lines of a file (`-` is stdin), a batch for each chunk read. They stay bytes, because `readline` would
  * replace bytes that are not UTF-8 in silence, and has no limit on a line's length.
  */
-export async function* readLineBatches(path: string): AsyncGenerator<Line[]> {
+export async function* readLineBatches(path: string, options: LineOptions = {}): AsyncGenerator<Line[]> {
   let pending: Buffer[] = [];
   let pendingBytes = 0;
   let line = 0;
-  const checkLength = (bytes: number): void => {
-    if (bytes > MAX_LINE_BYTES) throw tooLarge({ file: shownName(path), line: line + 1 }, MAX_LINE_BYTES);
+  const hold = (part: Buffer): void => {
+    pendingBytes += part.length;
+    if (pendingBytes <= MAX_LINE_BYTES) pending.push(part);
+    else if (!options.cutLongLines) throw tooLarge({ file: shownName(path), line: line + 1 }, MAX_LINE_BYTES);
+  };
+  const take = (): Line => {
+    const bytes = pending.length === 1 ? (pending[0] as Buffer) : Buffer.concat(pending);
+    [pending, pendingBytes] = [[], 0];
+    return { line: ++line, bytes };
   };
   try {
-    for await (const chunk of (path === '-' ? process.stdin : createReadStream(path)) as AsyncIterable<Buffer>) {
+    const chunks: AsyncIterable<Buffer> = options.chunks ?? (path === '-' ? process.stdin : createReadStream(path));
+    for await (const chunk of chunks) {
       const batch: Line[] = [];
       let start = 0;
       for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
-        const tail = chunk.subarray(start, end);
-        checkLength(pendingBytes + tail.length);
-        batch.push({ line: ++line, bytes: pendingBytes > 0 ? Buffer.concat([...pending, tail]) : tail });
-        [pending, pendingBytes, start] = [[], 0, end + 1];
+        hold(chunk.subarray(start, end));
+        batch.push(take());
+        start = end + 1;
       }
       if (batch.length > 0) yield batch;
-      pending.push(chunk.subarray(start));
-      pendingBytes += chunk.length - start;
-      checkLength(pendingBytes);
+      hold(chunk.subarray(start));
     }
   } catch (error) {
     throw fileError(shownName(path), error);
   }
-  if (pendingBytes > 0) yield [{ line: line + 1, bytes: Buffer.concat(pending) }];
+  if (pendingBytes > 0) yield [take()];
 }
 
 function parseRow(text: string, position: Position): unknown {

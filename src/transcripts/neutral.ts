@@ -1,6 +1,7 @@
 import { validateNeutralSession } from '../generated/neutral.js';
 import type { GuardEvent } from '../guard/events.js';
 import { validated } from '../input/validate.js';
+import type { Fields } from '../json-fields.js';
 import type { Position } from '../problems.js';
 import type { NeutralSession } from './neutral.schema.js';
 import type { RecordedSession, RecordedTurn } from './recording.js';
@@ -38,6 +39,7 @@ function turnOf(turn: NeutralTurn, id: string, startedAt: number): RecordedTurn 
     prompt,
     reply,
     at,
+    undated: startedAt === 0,
     planning: turn.mode === 'plan',
     interrupted,
     label: turn.tier,
@@ -58,4 +60,8 @@ export function neutralSession(row: unknown, position: Position, defaultId: stri
     project: PROJECT,
     turns: turns.map((turn, index) => turnOf(turn, `${id}/${index + 1}`, start)),
   };
+}
+
+export function isNeutralSession(row: Fields): boolean {
+  return Array.isArray(row.turns);
 }

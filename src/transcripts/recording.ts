@@ -18,6 +18,8 @@ export interface RecordedTurn {
   prompt: string;
   /** Epoch milliseconds. */
   at: number;
+  /** The recording gives no date, so `at` only tells how far apart the turns are. */
+  undated?: boolean;
   planning?: boolean;
   /** The person broke in, so the agent never finished. */
   interrupted?: boolean;

@@ -23,7 +23,13 @@ function claudeRow(id, seconds, output, input = 1000) {
     cache_read_input_tokens: 5000,
     cache_creation_input_tokens: 500,
   };
-  return { type: 'assistant', timestamp: stamp(seconds), message: { id, model: 'mine', usage } };
+  return {
+    type: 'assistant',
+    sessionId: 's1',
+    cwd: '/project',
+    timestamp: stamp(seconds),
+    message: { id, model: 'mine', usage },
+  };
 }
 
 function piRow(id, seconds, input, total = 0) {
@@ -141,7 +147,7 @@ describe('tokens and cost', () => {
   test('Claude Code: the largest row of a response, subagents included, split between the tasks of a session', async () => {
     const local = scratch({
       's1.jsonl': `${jsonl(claudeRow('m1', 1, 2), claudeRow('m1', 2, 300), { type: 'user', usage: 1 }, claudeRow('m2', 70, 50))}{"usage":`,
-      's1/subagents/agent-x.jsonl': jsonl(claudeRow('m3', 5, 100)),
+      's1/subagents/agent-x.jsonl': jsonl({ ...claudeRow('m3', 5, 100), isSidechain: true, agentId: 'x' }),
       's2.jsonl': jsonl(claudeRow('m1', 2, 300), claudeRow('m4', 130, 7)),
     });
     for (const [task, session, seconds] of [

@@ -1,5 +1,5 @@
 import { soundPolicy } from '../../src/loading/load.js';
-import { replaySession } from '../../src/replay/player.js';
+import { replayTurns } from '../../src/replay/player.js';
 import { neutralSession } from '../../src/transcripts/neutral.js';
 import { policyFiles } from '../support/policy.js';
 
@@ -9,8 +9,8 @@ export const policyWith = (changes = {}) => soundPolicy(policyFiles(changes)).po
 export const POLICY = policyWith();
 
 /** Replays turns in the neutral format, in a project that is not on the disk. */
-export function replayTurns(turns, policy = POLICY) {
+export function play(turns, policy = POLICY) {
   const session = neutralSession({ turns }, { file: 'test' }, 'test');
   const locate = (_cwd, path) => (path.startsWith('/tmp/') ? [] : [{ path, own: false }]);
-  return replaySession({ policy, locate }, session).turns;
+  return replayTurns({ policy, locate }, session.turns);
 }

@@ -2,9 +2,9 @@ import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Policy } from '../../policy/policy.js';
 import type { Problem } from '../../problems.js';
+import { type OnDamage, reportDamage } from '../../storage/damage.js';
 import { Meter, mergeTeams } from '../meter.js';
 import type { Run } from '../run.js';
-import { type OnDamage, reportDamage } from './damage.js';
 import { type MeterQuery, meterTasks, readGuardedTasks } from './ledger-runs.js';
 import { type Discovery, discoverRecords, readTeam } from './team-records.js';
 

@@ -1,14 +1,15 @@
 import type { GatewayEntry } from '../../gateway/ledger-entries.js';
 import { validateGatewayCall, validateGuardFact, validateGuardRound } from '../../generated/ledger.js';
 import type { GuardEntry } from '../../guard/ledger-entries.js';
-import { findHost } from '../../hosts/registry.js';
+import { loadTranscriptFormats } from '../../hosts/registry.js';
 import type { Policy } from '../../policy/policy.js';
-import { tokensOf } from '../../routing/spend.js';
+import type { OnDamage } from '../../storage/damage.js';
 import { type LedgerQuery, readLedger } from '../../storage/ledger.js';
+import { TranscriptFinder } from '../../transcripts/files.js';
+import { readModelCalls } from '../../transcripts/read.js';
 import { type GuardedTask, GuardedTasks } from '../guard-runs.js';
 import type { Meter } from '../meter.js';
 import type { Run } from '../run.js';
-import { type OnDamage, reportDamage } from './damage.js';
 
 function isGuardEntry(entry: GuardEntry): boolean {
   return validateGuardFact(entry) && (entry.kind !== 'round' || validateGuardRound(entry));
@@ -36,19 +37,17 @@ async function meterTranscripts(
   { onDamage }: MeterQuery,
 ): Promise<boolean> {
   const read = new Set<string>();
+  let finder: TranscriptFinder | undefined;
   let anyCall = false;
   for (const { run, transcript, memberTranscripts = [] } of tasks) {
-    const reader = await findHost(run.source)?.transcripts?.();
     for (const file of [transcript, ...memberTranscripts]) {
-      if (!reader || !file || read.has(file)) continue;
+      if (!file || read.has(file)) continue;
       read.add(file);
-      const calls = await reader(file).catch((error) => {
-        reportDamage(file, error, onDamage);
-        return [];
-      });
+      finder ??= new TranscriptFinder(await loadTranscriptFormats(), onDamage);
+      const calls = await readModelCalls(finder, file, onDamage);
       for (const call of calls) {
         const owner = file === transcript ? meter.runAt(run.session, call.at) : run;
-        if (!owner || tokensOf(call.usage) === 0 || Number.isNaN(call.at)) continue;
+        if (!owner) continue;
         meter.addTranscriptCall(owner, call);
         anyCall = true;
       }

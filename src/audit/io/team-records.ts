@@ -6,11 +6,11 @@ import { validated } from '../../input/validate.js';
 import { parseJson, tryParseJson } from '../../json.js';
 import type { Policy } from '../../policy/policy.js';
 import { InputError } from '../../problems.js';
+import { type OnDamage, reportDamage } from '../../storage/damage.js';
 import { readLineBatches } from '../../storage/lines.js';
 import { fileError, MEBIBYTE, readText } from '../../storage/text.js';
 import type { Team } from '../team.schema.js';
 import { type TeamFolder, type TeamRun, teamRun } from '../team-run.js';
-import { type OnDamage, reportDamage } from './damage.js';
 
 const MAX_TEAM_BYTES = 32 * MEBIBYTE;
 const DEFAULT_STATE_DIR = '.agent-teams';

@@ -28,6 +28,6 @@ export function describeDamage(damaged: readonly Problem[]): string[] {
     .slice(0, DAMAGE_SHOWN)
     .map((problem) => `Skipped ${formatProblem(problem).replace(/[^\P{Cc}\n]/gu, ' ')}`);
   return damaged.length > DAMAGE_SHOWN
-    ? [...lines, `Skipped ${damaged.length - DAMAGE_SHOWN} more; "tiergate runs --json" lists them.`]
+    ? [...lines, `Skipped ${damaged.length - DAMAGE_SHOWN} more; --json lists them.`]
     : lines;
 }

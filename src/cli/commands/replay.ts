@@ -1,44 +1,53 @@
-import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { locatePath } from '../../guard/session/places.js';
+import { loadPolicyAt } from '../../loading/at-ref.js';
 import { loadPolicy } from '../../loading/load.js';
 import { InputError } from '../../problems.js';
-import type { ReplayedSession } from '../../replay/outcome.js';
-import { type PlayOptions, replaySession } from '../../replay/player.js';
-import { totalsOf } from '../../replay/totals.js';
-import { renderExplained, renderReplay } from '../../report/replay.js';
+import { replay } from '../../replay/io/replay.js';
+import type { Replay } from '../../replay/outcome.js';
+import { renderExplained } from '../../report/replay/explain.js';
+import { renderReplay } from '../../report/replay/summary.js';
 import { findWorkspace } from '../../storage/workspace.js';
-import { readSessions } from '../../transcripts/read.js';
-import { printResult, type ReportOptions, withExamples, withRootAndJson } from '../io.js';
+import { type PeriodOptions, withSince } from '../audit/history.js';
+import { describeDamage, withProgress } from '../audit/progress.js';
+import { printNote, printResult, type ReportOptions, withExamples, withRootAndJson } from '../io.js';
 
-interface ReplayOptions extends ReportOptions {
+interface ReplayOptions extends ReportOptions, PeriodOptions {
+  git?: string;
+  base?: string;
   explain?: string;
   showText?: boolean;
 }
 
+function renderSessions({ sessions }: Replay): string {
+  return sessions.map(renderExplained).join('\n\n');
+}
+
 async function run(paths: string[], options: ReplayOptions): Promise<void> {
+  const { git: range, since, explain: only, showText: keepText } = options;
   const workspace = findWorkspace(options);
   const { policy } = loadPolicy(workspace);
-  const sessions: ReplayedSession[] = [];
-  for (const path of paths) {
-    for await (const session of readSessions(path)) {
-      if (options.explain && session.id !== options.explain) continue;
-      const { project } = session;
-      const locate: PlayOptions['locate'] = (cwd, typed) =>
-        locatePath({ ...workspace, project }, resolve(project, cwd ?? '.'), typed);
-      sessions.push(replaySession({ policy, locate, keepText: options.showText }, session));
-    }
+  const base = options.base === undefined ? undefined : loadPolicyAt(options.base, workspace).policy;
+  const query = { workspace, policy, base, paths, range, since, only, keepText };
+  const result = await withProgress((onProgress) => replay({ ...query, onProgress }));
+  if (paths.length > 0 && result.sessions.length === 0 && result.damaged.length > 0)
+    throw new InputError(result.damaged);
+  describeDamage(result.damaged).forEach(printNote);
+  if (only !== undefined && result.sessions.length === 0) {
+    throw new InputError({
+      cause: `no session's id starts with "${only}"`,
+      remedy: '"tiergate replay --json" lists them.',
+    });
   }
-  if (options.explain && sessions.length === 0) throw new InputError({ cause: `no session is "${options.explain}"` });
-  const result = { version: 1, sessions, commits: [], totals: totalsOf(sessions.flatMap(({ turns }) => turns)) };
-  printResult(result, options, options.explain ? () => sessions.map(renderExplained).join('\n\n') : renderReplay);
+  printResult(result, options, only === undefined ? renderReplay : renderSessions);
 }
 
 export function define(command: Command): void {
-  withRootAndJson(command)
-    .argument('<paths...>', 'files of recorded sessions')
+  withSince(withRootAndJson(command))
+    .argument('[paths...]', "transcripts, or folders of them (default: this project's, where each host keeps them)")
+    .option('--git <range>', 'grade each commit or merge of a range as a finished change')
+    .option('--base <ref>', 'also replay under the policy at a git ref, and list what changes')
     .option('--explain <id>', 'show one session turn by turn')
     .option('--show-text', 'also print prompts and whole commands, which may hold secrets')
     .action(run);
-  withExamples(command, 'replay sessions.jsonl');
+  withExamples(command, 'replay --since 4w', 'replay --git HEAD~100..', 'replay sessions/ --base main');
 }

@@ -8,7 +8,7 @@ export const claudeCode: Host = {
   noteFolders: ['.claude/plans', '.claude/projects'],
   installer: async () => (await import('./install.js')).installClaudeCode,
   hooks: async () => (await import('./hook.js')).CLAUDE_CODE,
+  transcripts: async () => (await import('./transcript.js')).transcripts,
   exporter: async () => (await import('./export.js')).exportClaudeCode,
-  transcripts: async () => (await import('./transcript.js')).readClaudeCodeCalls,
   preset: async () => (await import('./preset.js')).preset,
 };

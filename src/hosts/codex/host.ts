@@ -7,6 +7,7 @@ export const codex: Host = {
   ownFiles: [/\.codex(?:\/hooks\.json|\/config\.toml|\/agents\/tiergate[^/]*)?/],
   installer: async () => (await import('./install.js')).installCodex,
   hooks: async () => (await import('./hook.js')).CODEX,
+  transcripts: async () => (await import('./transcript.js')).transcripts,
   exporter: async () => (await import('./export.js')).exportCodex,
   preset: async () => (await import('./preset.js')).preset,
 };

@@ -6,5 +6,6 @@ export const dsh: Host = {
   can: { ask: true, holdFinish: true, setLeadModel: false },
   ownFiles: [/\.dsh\/(?:.*\/)?cordis\.patch\.yml/],
   installer: async () => (await import('./install.js')).installDsh,
+  transcripts: async () => (await import('./transcript.js')).transcripts,
   exporter: async () => (await import('./export.js')).exportDsh,
 };

@@ -6,7 +6,7 @@ export const pi: Host = {
   can: { ask: true, holdFinish: true, setLeadModel: false },
   ownFiles: [/\.pi(?:\/extensions)?/, /\.pi(?:\/agent)?\/(?:agents|extensions)\/tiergate[^/]*/],
   installer: async () => (await import('./install.js')).installPi,
+  transcripts: async () => (await import('./transcript.js')).transcripts,
   exporter: async () => (await import('./export.js')).exportPi,
-  transcripts: async () => (await import('./transcript.js')).readPiCalls,
   preset: async () => (await import('./preset.js')).preset,
 };

@@ -1,5 +1,5 @@
-import { InputError, type Problem } from '../../problems.js';
-import { fileError } from '../../storage/text.js';
+import { InputError, type Problem } from '../problems.js';
+import { fileError } from './text.js';
 
 export type OnDamage = (problem: Problem) => void;
 

@@ -1,0 +1,122 @@
+import { printable } from '../../catches/describe.js';
+import { percent, plural } from '../../format.js';
+import type { Replay, ReplayedCommit } from '../../replay/outcome.js';
+import type { LabelMeasures } from '../../replay/totals.js';
+import { tokensOf } from '../../routing/spend.js';
+import { TIERS } from '../../tiers.js';
+import { colour } from '../colour.js';
+import { renderTable } from '../table.js';
+import { renderCost } from './cost.js';
+import { describeCause, describeFiles, describeOutcome, inHundred, listing, placeOf } from './parts.js';
+
+const MOST_ROWS = 4;
+const MOST_COMMITS = 15;
+const MOST_CHANGES = 40;
+const SHORT_COMMIT = 10;
+
+const MEASURE_LABELS: Record<keyof LabelMeasures, string> = {
+  lightQuestions: 'questions on T0 and T1 turns, in 100 prompts',
+  lightActionQuestions: '  of which about an action',
+  questions: 'all questions, in 100 prompts',
+  lightGated: 'T0 and T1 turns sent to a gate, %',
+  t2Reviewed: 'T2 turns that edit code and are reviewed, %',
+  t3Missed: 'T3 turns that edit code, neither asked nor reviewed, %',
+  denials: 'denials in 100 calls',
+};
+
+function renderCounts({ sessions, totals }: Replay): string {
+  const { turns, calls, questions, denials, gates, gatedTurns, tiers, usage, skippedRows } = totals;
+  const skipped = skippedRows > 0 ? ` Skipped ${plural(skippedRows, 'row')} that could not be read.` : '';
+  const tokens = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
+  const table = [
+    ['', ...TIERS],
+    ['turns', ...TIERS.map((tier) => `${tiers[tier].turns} (${percent(tiers[tier].turns / turns, 0)})`)],
+    [
+      'tokens',
+      ...TIERS.map((tier) => tokensOf(tiers[tier].usage)).map(
+        (count) => `${tokens.format(count)} (${percent(count / tokensOf(usage) || 0, 0)})`,
+      ),
+    ],
+  ];
+  const rate = (count: number): string => colour.bold(inHundred(count, turns));
+  return [
+    `${plural(sessions.length, 'session')}, ${plural(turns, 'prompt')}, ${plural(calls, 'tool call')}.${skipped}`,
+    renderTable(table, '  '),
+    `In 100 prompts: ${rate(questions)} questions, ${rate(denials)} denials, and ${rate(gates)} gates in ${rate(gatedTurns)} turns.`,
+  ].join('\n');
+}
+
+function renderSessions(replay: Replay): string[] {
+  const { totals, stoppedActions, unreviewed, sessions } = replay;
+  const stops = stoppedActions.map((stop) => [
+    `${stop.count}×`,
+    stop.answer,
+    printable(stop.target ?? ''),
+    stop.rule,
+    placeOf(stop),
+  ]);
+  const measures = Object.entries(totals.measures ?? {}).map(([name, { count, total }]) => [
+    MEASURE_LABELS[name as keyof LabelMeasures],
+    inHundred(count, total),
+    `${count}/${total}`,
+  ]);
+  const heaviest = unreviewed.slice(0, MOST_ROWS - 1).map((turn) => [describeFiles(turn), placeOf(turn)]);
+  if (sessions.length === 0) return [];
+  return [
+    renderCounts(replay),
+    ...listing('Actions that it would have stopped', stops, MOST_ROWS),
+    ...listing('Heaviest work with no review', heaviest),
+    ...renderCost(totals.cost),
+    ...listing('Against the labels', measures),
+  ];
+}
+
+function commitRow({ id, cause, subject = '' }: ReplayedCommit, tier: string): string[] {
+  return [id.slice(0, SHORT_COMMIT), tier, describeCause(cause), printable(subject)];
+}
+
+function renderCommits(commits: readonly ReplayedCommit[]): string[] {
+  if (commits.length === 0) return [];
+  const counts = TIERS.map((tier) => `${commits.filter((commit) => commit.tier === tier).length} ${tier}`);
+  const heavy = commits.filter(({ tier }) => tier > 'T1').sort((a, b) => b.tier.localeCompare(a.tier));
+  return [
+    `${plural(commits.length, 'commit')}: ${counts.join(', ')}. A merge counts as one change.`,
+    ...listing(
+      'Commits that owe a review',
+      heavy.map((commit) => commitRow(commit, commit.tier)),
+      MOST_COMMITS,
+    ),
+  ];
+}
+
+function renderChanges({ changes, commits }: Replay): string[] {
+  if (!changes) return [];
+  const rows = [
+    ...changes.map((turn) => [
+      placeOf(turn),
+      `${describeOutcome(turn.base ?? turn)} -> ${describeOutcome(turn)}`,
+      describeCause(turn.cause),
+      printable(turn.prompt ?? ''),
+    ]),
+    ...commits.flatMap((commit) =>
+      commit.baseTier === commit.tier ? [] : [commitRow(commit, `${commit.baseTier} -> ${commit.tier}`)],
+    ),
+  ];
+  return rows.length > 0
+    ? listing('What changes from the base policy', rows, MOST_CHANGES)
+    : ['Nothing changes from the base policy.'];
+}
+
+function renderNothing({ searched }: Replay): string {
+  if (!searched) return 'There is nothing to replay: no turn or commit lies in what was given.';
+  return [
+    'No recorded session of this project was found. These places were searched:',
+    ...searched.map((place) => `  ${place}`),
+    'Name a transcript with "tiergate replay PATH", or grade the commits instead: "tiergate replay --git HEAD".',
+  ].join('\n');
+}
+
+export function renderReplay(replay: Replay): string {
+  const sections = [...renderSessions(replay), ...renderCommits(replay.commits)];
+  return sections.length > 0 ? [...sections, ...renderChanges(replay)].join('\n\n') : renderNothing(replay);
+}
