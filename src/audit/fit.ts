@@ -5,7 +5,8 @@ import { GATES, type Gate, type RoundField, recordOf, type Tier } from '../tiers
 import { estimateTasks } from './overhead.js';
 import type { Run } from './run.js';
 
-export const FITS = ['too light', 'too heavy', 'right'] as const;
+/** The most urgent first. Only a finished run that passed what its own grade asked for is right. */
+export const FITS = ['not passed', 'too light', 'too heavy', 'lowered', 'not finished', 'right'] as const;
 export type Fit = (typeof FITS)[number];
 
 /** The field that limits each gate's rounds. */
@@ -23,7 +24,8 @@ export interface Allowance {
 }
 
 export type Deviation =
-  | { kind: 'missing'; gate: Gate }
+  | { kind: 'missing' | 'failed'; gate: Gate }
+  | { kind: 'unchecked' }
   | { kind: 'rounds'; gate: Gate; actual: number; allowed: number }
   | { kind: 'members' | 'tasks'; actual: number; allowed: number };
 
@@ -39,6 +41,10 @@ export function deviationsOf(run: Run, allowance: Allowance): Deviation[] {
   const held = (gate: Gate): boolean =>
     run.notDue.includes(gate) || run.checks.some((check) => check.gate === gate && check.result !== 'self');
   const missing = GATES.filter((gate) => allowance.rounds[gate] > 0 && !held(gate)).reverse();
+  const failed = GATES.filter((gate) =>
+    run.checks.some((check) => check.gate === gate && check.result === 'sent-back' && !check.superseded),
+  );
+  const unchecked = run.uncheckedChange && allowance.rounds.review > 0 && missing.length === 0;
   const measures = [
     ...GATES.map((gate) => ({
       kind: 'rounds' as const,
@@ -49,13 +55,19 @@ export function deviationsOf(run: Run, allowance: Allowance): Deviation[] {
     ...(['members', 'tasks'] as const).map((kind) => ({ kind, actual: run[kind], allowed: allowance[kind] })),
   ];
   return [
+    ...failed.map((gate) => ({ kind: 'failed' as const, gate })),
+    ...(unchecked ? [{ kind: 'unchecked' as const }] : []),
     ...missing.map((gate) => ({ kind: 'missing' as const, gate })),
     ...measures.filter(({ actual, allowed }) => actual > allowed),
   ];
 }
 
-/** A missing gate outweighs any excess: that is the dangerous mistake. */
-export function fitOf(deviations: readonly Deviation[]): Fit {
-  if (deviations.some(({ kind }) => kind === 'missing')) return 'too light';
-  return deviations.length > 0 ? 'too heavy' : 'right';
+/** A failed or missing gate outweighs any excess: those are the dangerous mistakes. */
+export function fitOf({ loweredFrom, unfinished }: Run, deviations: readonly Deviation[]): Fit {
+  const has = (kind: Deviation['kind']): boolean => deviations.some((each) => each.kind === kind);
+  if (has('failed')) return 'not passed';
+  if (has('missing') || has('unchecked')) return 'too light';
+  if (deviations.length > 0) return 'too heavy';
+  if (loweredFrom) return 'lowered';
+  return unfinished ? 'not finished' : 'right';
 }

@@ -22,6 +22,7 @@ function addRound(run: Run, entry: RoundEntry): void {
   const round = run.rounds[gate] + 1;
   if (round === 1) run.members++;
   run.rounds = { ...run.rounds, [gate]: round };
+  for (const check of run.checks) if (check.gate === gate) check.superseded = true;
   run.checks = run.checks.concat({
     gate,
     task: `${gate}-${round}`,
@@ -41,6 +42,8 @@ function addFact(task: GuardedTask, entry: GuardEntry): void {
     run.unfinished = true;
     run.basis = entry.basis;
     run.domain = entry.domain;
+  } else if (entry.kind === 'regrade' && entry.by === 'person') {
+    run.loweredFrom ??= entry.from;
   } else if (entry.kind === 'spawn' && !isGate(entry.work)) {
     run.tasks++;
     if (!entry.resumed) run.members++;
@@ -49,7 +52,9 @@ function addFact(task: GuardedTask, entry: GuardEntry): void {
     if (entry.memberTranscript) task.memberTranscripts = [...(task.memberTranscripts ?? []), entry.memberTranscript];
   } else if (entry.kind === 'finish') {
     // The guard knows whether a gate was owed: a T2 request that changed nothing owes none.
-    run.notDue = entry.outcome === 'unreviewed' || entry.outcome === 'waived' ? [] : GATES;
+    run.notDue = entry.outcome === 'done' ? GATES : [];
+    const lastPassed = run.checks.at(-1)?.result !== 'sent-back';
+    run.uncheckedChange = (entry.outcome !== 'done' && lastPassed) || undefined;
     run.unfinished = undefined;
     run.waived = entry.outcome === 'waived' || undefined;
   }

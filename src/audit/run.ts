@@ -36,6 +36,8 @@ export interface GateCheck {
   result: CheckResult;
   /** Only those that no earlier round of the same work had raised. */
   findings: Findings;
+  /** The same gate judged the same work again later. */
+  superseded?: boolean;
 }
 
 /** What one team or one guarded task did, from whichever record. It holds none of the record's free text. */
@@ -61,6 +63,10 @@ export interface Run {
   notDue: readonly Gate[];
   selfApprovals: number;
   waived?: true;
+  /** The tier from which a person lowered it. */
+  loweredFrom?: Tier;
+  /** It ended with a change that no gate had seen. */
+  uncheckedChange?: true;
   /** The record shows no end: the run is under way, or was cut off. */
   unfinished?: true;
   spend?: Spend;
@@ -92,6 +98,8 @@ export function emptyRun({
     notDue: GATES,
     selfApprovals: 0,
     waived: undefined,
+    loweredFrom: undefined,
+    uncheckedChange: undefined,
     unfinished: undefined,
     spend: undefined,
   };

@@ -60,7 +60,7 @@ function comparer(policy: Policy, fallback: string): (run: Run) => Comparison {
     const planned = byTier[run.tier];
     if (run.source === 'gateway') return { domain, planned, deviations: [], fit: undefined };
     const deviations = deviationsOf(run, planned);
-    return { domain, planned, deviations, fit: fitOf(deviations) };
+    return { domain, planned, deviations, fit: fitOf(run, deviations) };
   };
 }
 

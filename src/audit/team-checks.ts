@@ -28,6 +28,8 @@ function acceptedBy({ task: { verdict, kind, status }, gate }: GateTask): boolea
 
 function checksOfChain(chain: readonly GateTask[], teamTime: number): GateCheck[] {
   const seen = new Set<string>();
+  const independent = chain.filter((held) => !isSelfCheck(held));
+  const latest = new Map(independent.map((held) => [held.gate, held]));
   return chain.map((held) => {
     const { task, gate } = held;
     const fresh = task.findings.filter((finding) => {
@@ -41,7 +43,8 @@ function checksOfChain(chain: readonly GateTask[], teamTime: number): GateCheck[
     const result = isSelfCheck(held) ? 'self' : resultOf(acceptedBy(held), findings);
     if (result !== 'self')
       for (const mark of task.findings.flatMap((each) => Object.values(marksOf(each)).flat())) seen.add(mark);
-    return { gate, task: task.id, at: task.updatedAt ?? task.createdAt ?? teamTime, result, findings };
+    const at = task.updatedAt ?? task.createdAt ?? teamTime;
+    return { gate, task: task.id, at, result, findings, superseded: latest.get(gate) !== held };
   });
 }
 

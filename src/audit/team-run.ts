@@ -7,7 +7,7 @@ import { GATES, recordOf, SEVERITIES } from '../tiers.js';
 import { type Run, tally } from './run.js';
 import type { Team, TeamTask } from './team.schema.js';
 import { checksOf, mostRounds } from './team-checks.js';
-import { findGateTasks } from './team-gates.js';
+import { findGateTasks, type GateTask } from './team-gates.js';
 
 const OPEN = ['pending', 'claimed', 'in_progress'];
 const STATUSES = [...OPEN, 'completed', 'failed', 'cancelled'];
@@ -34,6 +34,13 @@ export interface TeamRun extends Run, Omit<TeamFolder, 'name'> {
 /** Profiles are named for their domain, with or without a tier after it. */
 function domainOf({ domains }: Policy, profile = ''): string | undefined {
   return [profile, profile.replace(/-t[0-3]$/i, '')].find((name) => Object.hasOwn(domains, name));
+}
+
+/** Tasks are recorded in the order in which they were made, so a repair that no review follows was never seen. */
+function endsInRepair(tasks: readonly TeamTask[], gateTasks: readonly GateTask[]): boolean {
+  const reviews = new Set(gateTasks.flatMap(({ gate, task }) => (gate === 'review' ? [task] : [])));
+  const last = tasks.findLast((task) => reviews.has(task) || (task.kind === 'repair' && task.status === 'completed'));
+  return last?.kind === 'repair';
 }
 
 export function teamRun(policy: Policy, record: Team, { name, ...folder }: TeamFolder): TeamRun {
@@ -72,6 +79,7 @@ export function teamRun(policy: Policy, record: Team, { name, ...folder }: TeamF
     rounds: recordOf(GATES, (gate) => mostRounds(finished.filter((each) => each.gate === gate))),
     notDue: GATES.filter((gate) => waiting.some((each) => each.gate === gate)),
     unfinished: (!folder.archived && tasks.some(({ status }) => OPEN.includes(status))) || undefined,
+    uncheckedChange: endsInRepair(tasks, [...finished, ...waiting]) || undefined,
     selfApprovals:
       tasks.filter((task) => task.verdict === 'pass' && !holdsGate.has(task)).length +
       checks.filter(({ result }) => result === 'self').length,

@@ -11,21 +11,31 @@ import { colour } from './colour.js';
 import { renderTable } from './table.js';
 
 const RUNS_NAMED = 5;
-const FIT_COLOURS = { 'too light': colour.red, 'too heavy': colour.yellow, right: colour.green };
+const FIT_COLOURS = {
+  'not passed': colour.red,
+  'too light': colour.red,
+  'too heavy': colour.yellow,
+  lowered: colour.yellow,
+  'not finished': colour.yellow,
+  right: colour.green,
+};
 
 function describeDeviation(deviation: Deviation): string {
-  if (deviation.kind === 'missing') return `no ${deviation.gate}`;
+  if (deviation.kind === 'unchecked') return 'the last change was not reviewed';
+  if (!('actual' in deviation))
+    return deviation.kind === 'missing' ? `no ${deviation.gate}` : `the ${deviation.gate} failed`;
   const { actual, allowed } = deviation;
   if (deviation.kind !== 'rounds') return `${actual} ${deviation.kind} > ${allowed}`;
   return allowed === 0 ? `unplanned ${deviation.gate}` : `${actual} ${deviation.gate} rounds > ${allowed}`;
 }
 
-function describeFit({ fit, deviations, waived, unfinished }: JudgedRun): string {
+function describeFit({ fit, deviations, waived, loweredFrom, unfinished }: JudgedRun): string {
   if (!fit) return colour.dim('seen by the gateway only');
   const reasons = [
     ...deviations.map(describeDeviation),
     waived && 'waived by a person',
-    unfinished && 'not finished',
+    loweredFrom && `${loweredFrom} until a person lowered it`,
+    unfinished && fit !== 'not finished' && 'not finished',
   ].filter(Boolean);
   return FIT_COLOURS[fit](fit) + (reasons.length > 0 ? `: ${reasons.join(', ')}` : '');
 }

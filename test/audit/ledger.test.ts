@@ -61,10 +61,40 @@ describe("the guard's ledger", () => {
     const runs = await runsIn(local);
     expect(judgeRuns(source.policy, runs).runs).toMatchObject([
       { id: 'raised', tier: 'T3', fit: 'too light' },
-      { id: 'caught', fit: 'right', reviewRounds: 2, qualityTasks: 2, findings: severities({ high: 2, low: 1 }) },
+      { id: 'caught', fit: 'not passed', reviewRounds: 2, qualityTasks: 2, findings: severities({ high: 2, low: 1 }) },
       { id: 'changed-nothing', fit: 'right' },
     ]);
     expect(auditPolicy(source, { runs }).gates[2]).toMatchObject({ verdict: 'keep', fired: 2 });
+  });
+
+  test.each([
+    ['a T3 task that never ended', 'T3', [], { fit: 'not finished' }],
+    [
+      'a lowered task',
+      'T3',
+      [
+        { kind: 'regrade', by: 'person', from: 'T3', tier: 'T1' },
+        { ...finish('done'), tier: 'T1' },
+      ],
+      { fit: 'lowered', loweredFrom: 'T3' },
+    ],
+    [
+      'a change after the pass',
+      'T2',
+      [round('pass', {}), finish('unreviewed')],
+      { fit: 'too light', deviations: [{ kind: 'unchecked' }] },
+    ],
+    [
+      'a rejected review',
+      'T2',
+      [round('reject', {}), finish('escalated')],
+      { fit: 'not passed', deviations: [{ kind: 'failed', gate: 'review' }] },
+    ],
+    ['a repair that passed', 'T2', [round('needs_revision', {}), round('pass', {}), finish('done')], { fit: 'right' }],
+  ])('says what happened to %s', async (_, tier, facts, expected) => {
+    const local = scratch();
+    guardTask(local, { tier }, facts);
+    expect(judgeRuns(source.policy, await runsIn(local)).runs).toMatchObject([expected]);
   });
 
   test('is read by both commands, here and under DIR, past a torn line', () => {

@@ -138,8 +138,8 @@ describe('against the plan', () => {
       'own-review: too light',
       'reviewed-typo: too heavy',
       'rounds: too heavy',
+      'under-way: not finished',
       'right: right',
-      'under-way: right',
     ]);
     expect(runs[4].deviations).toEqual([{ kind: 'rounds', gate: 'review', actual: 3, allowed: 2 }]);
   });
@@ -163,4 +163,17 @@ describe('against the plan', () => {
       byMessages: 17.9,
     });
   });
+});
+
+test('a team whose gates failed, and whose repair nobody reviewed, has not passed', () => {
+  const tasks = [
+    task('t0', { kind: 'requirements', assignee: 'planner' }),
+    task('t1', { kind: 'implementation' }),
+    task('t2', { kind: 'verification', assignee: 'verifier', status: 'failed', dependencies: ['t1'] }),
+    failedReview('t3', 't1', [finding('F1')], { verdict: 'reject' }),
+    task('t4', { kind: 'repair', sourceTaskId: 't1' }),
+  ];
+  expect(tiergate(scratch(archive(team('orders', 'T3', tasks))), ['runs', '.']).stdout).toContain(
+    'not passed: the verification failed, the review failed, the last change was not reviewed',
+  );
 });

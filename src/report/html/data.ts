@@ -31,6 +31,7 @@ const RUN_KEYS = [
   'findings',
   'spend',
   'waived',
+  'loweredFrom',
   'unfinished',
 ] as const;
 

@@ -10,14 +10,14 @@ type Tile = [tone: Tone, value: string, detail: string];
 
 function runsTile({ data: { runs }, words: { overview } }: Props): Tile {
   if (runs.count === 0) return ['quiet', '–', overview.noData];
-  const [light, heavy] = (['too light', 'too heavy'] as const).map((fit) =>
+  const [failed, light, heavy] = (['not passed', 'too light', 'too heavy'] as const).map((fit) =>
     sum(runs.tiers.map(({ fits }) => fits[fit])),
-  ) as [number, number];
-  const tone = light > 0 ? 'bad' : heavy > 0 ? 'warn' : 'good';
+  ) as [number, number, number];
+  const tone = failed + light > 0 ? 'bad' : heavy > 0 ? 'warn' : 'good';
   return [
     tone,
     count(runs.count),
-    runs.unreviewedT3 > 0 ? overview.unreviewed(runs.unreviewedT3) : overview.fits(light, heavy),
+    runs.unreviewedT3 > 0 ? overview.unreviewed(runs.unreviewedT3) : overview.fits(failed, light, heavy),
   ];
 }
 

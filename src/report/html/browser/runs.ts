@@ -10,7 +10,14 @@ import { compact, count, when } from './format.js';
 import { badge, bar, el, empty, findingsText, note, type Props, table, tierTag } from './parts.js';
 import type { Words } from './words/en.js';
 
-const TONES = { 'too light': 'bad', 'too heavy': 'warn', right: 'good' } as const;
+const TONES = {
+  'not passed': 'bad',
+  'too light': 'bad',
+  'too heavy': 'warn',
+  lowered: 'warn',
+  'not finished': 'warn',
+  right: 'good',
+} as const;
 const RUNS_UNFOLDED = 8;
 const SPEND_COLUMNS = 2;
 
@@ -55,7 +62,8 @@ function against(actual: number, allowed: number): ComponentChild {
 }
 
 function reasonFor(deviation: Deviation, { runs, kind }: Words): string {
-  if (deviation.kind === 'missing') return runs.missing(kind[deviation.gate]);
+  if (deviation.kind === 'unchecked') return runs.unchecked;
+  if (!('actual' in deviation)) return runs[deviation.kind](kind[deviation.gate]);
   if (deviation.kind !== 'rounds') return runs.tooMany[deviation.kind];
   return (deviation.allowed === 0 ? runs.unplanned : runs.extraRounds)(kind[deviation.gate]);
 }
@@ -65,7 +73,8 @@ function runRow(run: PageRun, words: Words): ComponentChild[] {
   const reasons = [
     ...run.deviations.map((each) => reasonFor(each, words)),
     run.waived && words.runs.waived,
-    run.unfinished && words.runs.unfinished,
+    run.loweredFrom && words.runs.lowered(run.loweredFrom),
+    run.unfinished && fit !== 'not finished' && words.runs.unfinished,
   ];
   return [
     [el('span', 'name', run.id), el('small', '', `${run.source} · ${when(run.startedAt, words.locale, 'day')}`)],
