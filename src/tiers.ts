@@ -11,6 +11,7 @@ export type Gear = (typeof GEARS)[number];
 export const GATES = ['requirements', 'verification', 'review'] as const;
 export type Gate = (typeof GATES)[number];
 
+export const MOST_ROUNDS = 1000;
 export const ROUND_FIELDS = [
   'requirementsMinRounds',
   'requirementsMaxRounds',

@@ -11,7 +11,7 @@ function faultOf({ path, stored, fresh }: Drift): Fault {
     file: path,
     line: Math.max(firstDifference, 0) + 1,
     cause: `this emitted file ${state}`,
-    remedy: 'Run "tiergate compose" and commit the result.',
+    remedy: `Run "tiergate compose" and commit the result${stored === undefined ? ', with "git add --force" if git ignores it' : ''}.`,
   };
 }
 

@@ -1,10 +1,9 @@
-import { readFileSync, rmSync, statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { EmittedFile, Exporters } from '../hosts/emitted.js';
 import { hostIds, loadExporters } from '../hosts/registry.js';
 import { listFolder } from '../storage/folder.js';
-import { writeText } from '../storage/write.js';
-import { COMPOSED_FILE, type Drift, targetFolder } from './emit.js';
+import { COMPOSED_FILE, targetFolder } from './emit.js';
 
 /** The files where `compose` writes, whoever wrote them. A damaged one reads as drift, which `compose` mends. */
 export function readEmitted(root: string): EmittedFile[] {
@@ -21,11 +20,4 @@ export function readEmitted(root: string): EmittedFile[] {
 export function exportersOf(stored: readonly EmittedFile[], asked?: string): Promise<Exporters> {
   const wasEmitted = (id: string): boolean => stored.some(({ path }) => path.startsWith(`${targetFolder(id)}/`));
   return loadExporters(hostIds().filter((id) => id === asked || wasEmitted(id)));
-}
-
-export function mendDrift(root: string, drift: readonly Drift[]): void {
-  for (const { path, fresh } of drift) {
-    if (fresh === undefined) rmSync(join(root, path));
-    else writeText(join(root, path), fresh, { own: true });
-  }
 }

@@ -1,10 +1,28 @@
 import { lookUp, type PolicySource } from '../policy/policy.js';
 import type { BaselineRecord } from '../policy/policy.schema.js';
+import { POLICY_FOLDER } from '../policy-folder.js';
 import { ROUND_FIELDS, TIERS } from '../tiers.js';
 import { raiseCommand } from './baseline.js';
 import { caseKey, isGateCase, quoteCase } from './cases.js';
 import { type Check, examineEach } from './check.js';
 import { evidenceKept, type SourceWithEvidence } from './evidence.js';
+
+function policyKept(base: PolicySource): Check<PolicySource> {
+  return {
+    id: 'base-policy',
+    claim: 'a project that had its own policy at the base still has it',
+    run: ({ builtIn }) =>
+      examineEach(base.builtIn ? [] : [base], function* () {
+        if (!builtIn) return;
+        yield {
+          file: `${POLICY_FOLDER}/orchestration/levels.yaml`,
+          line: 1,
+          cause: "the policy was removed, or moved out of reach, so the built-in one would replace the team's rules",
+          remedy: 'Put it back. If it moved, name its new place with --root.',
+        };
+      }),
+  };
+}
 
 function floorsKept(base: PolicySource): Check<PolicySource> {
   return {
@@ -72,5 +90,5 @@ function raisesRecorded({ policy: { baseline: was } }: PolicySource): Check<Poli
 }
 
 export function checksAgainst(base: SourceWithEvidence): Check<SourceWithEvidence>[] {
-  return [floorsKept(base), gateCasesKept(base), raisesRecorded(base), evidenceKept(base)];
+  return [policyKept(base), floorsKept(base), gateCasesKept(base), raisesRecorded(base), evidenceKept(base)];
 }

@@ -21,7 +21,7 @@ export interface SourceWithEvidence extends PolicySource {
   evidence?: Evidence;
 }
 
-export const gateEvidence: Check<Required<SourceWithEvidence>> = {
+export const gateEvidence: Check<PolicySource & { evidence: Evidence }> = {
   id: 'gate-evidence',
   claim: 'a gate that has caught something stays in the tiers that had it',
   run({ policy, locate, evidence }) {

@@ -39,7 +39,7 @@ export function loadPolicyAt(ref: string, { root }: Workspace): SourceWithEviden
   const commit = resolveCommit(cwd, ref);
   const prefix = git(cwd, ['rev-parse', '--show-prefix']).toString().replace(/\n$/, '');
   const tree = git(cwd, ['ls-tree', '-r', '-z', '--full-tree', '--name-only', commit]).toString().split('\0');
-  const roots = tree.flatMap((path) => /^(.*\/|)orchestration\/levels\.ya?ml$/.exec(path)?.[1] ?? []);
+  const roots = tree.flatMap((path) => /^(.*\/|)orchestration\/levels\.ya?ml$/i.exec(path)?.[1] ?? []);
   const folder = searchPath(prefix).find((each) => roots.includes(each)) ?? (roots.length === 1 ? roots[0] : undefined);
   if (folder === undefined) return loadUncheckedPolicy({});
   const paths = tree.filter((path) => path.startsWith(folder)).map((path) => path.slice(folder.length));

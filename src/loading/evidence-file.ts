@@ -4,9 +4,8 @@ import { validateEvidence } from '../generated/evidence.js';
 import { validated } from '../input/validate.js';
 import { EVIDENCE_FILE } from '../invariants/evidence.js';
 import { parseJson, toJson } from '../json.js';
-import { requireInside } from '../storage/inside.js';
 import { MEBIBYTE, readTextIfPresent, tooLarge } from '../storage/text.js';
-import { writeText } from '../storage/write.js';
+import { updateState } from '../storage/write.js';
 import { withUserPaths } from './files.js';
 
 const MAX_BYTES = 64 * MEBIBYTE;
@@ -27,9 +26,8 @@ export function readEvidence(root: string | undefined): Evidence | undefined {
 export function writeEvidence(root: string, evidence: Evidence): void {
   const text = toJson(evidence);
   withUserPaths(root, () => {
-    requireInside(root, EVIDENCE_FILE);
     // A file that could not be read again would stop every later verify-tiers.
     if (Buffer.byteLength(text) > MAX_BYTES) throw tooLarge({ file: EVIDENCE_FILE }, MAX_BYTES);
   });
-  writeText(join(root, EVIDENCE_FILE), text);
+  updateState(root, EVIDENCE_FILE, text);
 }

@@ -29,7 +29,8 @@ export function policyFilesOf({ root }: Home): readonly PolicyFile[] {
 
 /** For the commands that mend a policy or report on it: each file is valid, but the whole may not compose. */
 export function loadUncheckedPolicy(workspace: Home): PolicySource {
-  return withUserPaths(workspace.root, () => parseWithDefaults(policyFilesOf(workspace)));
+  const source = withUserPaths(workspace.root, () => parseWithDefaults(policyFilesOf(workspace)));
+  return { ...source, builtIn: workspace.root === undefined };
 }
 
 export function loadPolicy(workspace: Home): PolicySource {

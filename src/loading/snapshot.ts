@@ -28,7 +28,7 @@ export async function loadSnapshot({ root, localDir }: Workspace): Promise<Snaps
   }
   const files = withUserPaths(root, () => readPolicyFiles(root));
   const source = JSON.stringify([BUILTIN_HASH, files]);
-  const checkout = statSync(join(root, 'orchestration')).ctimeMs;
+  const checkout = statSync(join(root, 'orchestration'), { throwIfNoEntry: false })?.ctimeMs ?? 0;
   const stored = readStored(localDir);
   if (stored?.source === source && stored.checkout === checkout) return { hash: stored.hash, policy: stored.policy };
 

@@ -49,7 +49,10 @@ function valuesOf<Value>(documents: Documents<Value>): Record<string, Value> {
 }
 
 function only<Value>([first, second]: readonly Located<Value>[], name: string): Located<Value> {
-  if (!first) throw new InputError({ file: `orchestration/${name}.yaml`, cause: 'no such file' });
+  if (!first) {
+    const remedy = 'Put it back, or run "tiergate init" to write the default one.';
+    throw new InputError({ file: `orchestration/${name}.yaml`, cause: 'no such file, and a policy needs it', remedy });
+  }
   if (!second) return first;
   throw new InputError({ ...second.locate([]), cause: `${first.locate([]).file} exists too; keep one of them` });
 }

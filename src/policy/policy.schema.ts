@@ -2,7 +2,7 @@ import Type, { type Static } from 'typebox';
 import { GradingSettings } from '../grading/grading.schema.js';
 import { hostTargets } from '../hosts/settings.schema.js';
 import { Closed, FormatVersion, GearName, Id, Ids, Text, TierName } from '../input/schema-parts.js';
-import { GATES } from '../tiers.js';
+import { GATES, MOST_ROUNDS } from '../tiers.js';
 
 export { Id };
 
@@ -12,7 +12,7 @@ const identity = {
 };
 const workKind = Type.Enum(['research', 'work', ...GATES]);
 
-const rounds = (description: string): Type.TInteger => Type.Integer({ minimum: 1, maximum: 1000, description });
+const rounds = (description: string): Type.TInteger => Type.Integer({ minimum: 1, maximum: MOST_ROUNDS, description });
 const roundFields = {
   requirementsMinRounds: rounds('The fewest rounds of the requirements gate.'),
   requirementsMaxRounds: rounds('The most rounds of the requirements gate.'),

@@ -38,6 +38,8 @@ export interface PolicySource {
   cases: LocatedCase[];
   /** The files that it was read from, relative to the policy root. */
   files: string[];
+  /** The project has no policy of its own. */
+  builtIn?: boolean;
   /** Takes a path into `policy`, such as `['domains', 'site', 'tier']`. The file is relative to the policy root. */
   locate(path: KeyPath): Position;
 }

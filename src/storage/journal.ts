@@ -1,5 +1,6 @@
 import { appendFileSync, closeSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
 import { tryParseJson } from '../json.js';
+import { removeLink } from './links.js';
 
 // A value that many processes update, with no lock for a killed one to leave behind. Each update is a line appended
 // to one file, and names the offset at which it expects to land. A line that landed elsewhere lost a race, and one
@@ -53,6 +54,7 @@ export function updateJournal<Value, Result>(
   version: number,
   update: (current: Value | undefined) => { value?: Value; result: Result },
 ): Result {
+  removeLink(file);
   for (;;) {
     const offset = sizeOf(file);
     const current = latest<Value>(file, version, offset);

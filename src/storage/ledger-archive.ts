@@ -1,14 +1,14 @@
 import { createReadStream, createWriteStream } from 'node:fs';
-import { mkdir, rename, rm, stat } from 'node:fs/promises';
+import { rename, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { ARCHIVE, type LedgerStream, ledgerFiles } from './ledger.js';
+import { makeLocalDir } from './workspace.js';
 
 /** The original goes only after its copy is whole. If two gateways race, both write the same bytes. */
 async function compress(file: string, archive: string, name: string): Promise<string> {
   const [draft, packed] = [join(archive, `.${name}.${process.pid}`), join(archive, `${name}.gz`)];
-  await mkdir(archive, { recursive: true });
   try {
     await pipeline(createReadStream(file), createGzip(), createWriteStream(draft, { flush: true }));
     await rename(draft, packed);
@@ -26,7 +26,7 @@ export async function archiveLedger(localDir: string, stream: LedgerStream, keep
   let newerBytes = 0;
   for (const name of ledgerFiles(folder, `${stream}-`).reverse()) {
     const file = join(folder, name);
-    if (newerBytes >= keepBytes) archived.push(await compress(file, join(folder, ARCHIVE), name));
+    if (newerBytes >= keepBytes) archived.push(await compress(file, makeLocalDir(localDir, 'ledger', ARCHIVE), name));
     else newerBytes += (await stat(file)).size;
   }
   return archived;

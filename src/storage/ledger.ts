@@ -4,6 +4,7 @@ import { tryParseJson } from '../json.js';
 import { InputError, type Problem } from '../problems.js';
 import { namesIn } from './folder.js';
 import { readLineBatches } from './lines.js';
+import { removeLink } from './links.js';
 import { MEBIBYTE } from './text.js';
 import { makeLocalDir } from './workspace.js';
 
@@ -62,7 +63,9 @@ export function appendLedger<Entry extends LedgerEntry>(
   if (!last) return;
   // The newline comes first, so that a line torn by a full disk cannot spoil the next one.
   const text = entries.map((entry) => `\n${JSON.stringify({ v: LEDGER_VERSION, ...entry })}`).join('');
-  appendFileSync(fileToAppend(makeLocalDir(localDir, 'ledger'), `${stream}-${dayOf(last.at)}`), text);
+  const file = fileToAppend(makeLocalDir(localDir, 'ledger'), `${stream}-${dayOf(last.at)}`);
+  removeLink(file);
+  appendFileSync(file, text);
 }
 
 function parseEntry<Entry extends LedgerEntry>(text: string): Entry | undefined {

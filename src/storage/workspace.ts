@@ -1,8 +1,9 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { POLICY_FOLDER } from '../policy-folder.js';
 import { InputError } from '../problems.js';
-import { removeLink } from './links.js';
+import { namesIn } from './folder.js';
+import { makeOwnFolder, removeLink } from './links.js';
 
 export interface Workspace {
   /** The folder that holds `orchestration/levels.yaml`; absent when the built-in policy applies. */
@@ -19,8 +20,23 @@ export interface WorkspaceOptions {
   cwd?: string;
 }
 
+/**
+ * A folder that has lost its levels file is still a policy, so that loading it fails. Otherwise the built-in policy
+ * would take its place in silence. Recovery settings need no policy around them.
+ */
 function holdsPolicy(folder: string): boolean {
-  return ['levels.yaml', 'levels.yml'].some((name) => existsSync(join(folder, 'orchestration', name)));
+  const has = (path: string): boolean => existsSync(join(folder, path));
+  const settings = has('orchestration/') ? namesIn(join(folder, 'orchestration')) : [];
+  if (settings.some((name) => /^levels\.ya?ml$/i.test(name))) return true;
+  if (basename(folder) !== POLICY_FOLDER) return settings.length > 0 && has('domains') && has('state/composed.json');
+  const hasOwnSettings = settings.some((name) => !/^(\.|recovery\.)/i.test(name));
+  return hasOwnSettings || ['domains', 'roles', 'suites', 'state/composed.json'].some(has);
+}
+
+/** In a worktree `.git` is a file. An empty folder of that name, which some sandboxes leave behind, is no repository. */
+export function isRepository(folder: string): boolean {
+  const git = join(folder, '.git');
+  return existsSync(join(git, 'HEAD')) || (statSync(git, { throwIfNoEntry: false })?.isFile() ?? false);
 }
 
 function policyIn(folder: string): string | undefined {
@@ -39,7 +55,7 @@ export function findWorkspace({ root: named, cwd = process.cwd() }: WorkspaceOpt
     const remedy = 'Name the folder that holds it, or create one with "tiergate init".';
     throw new InputError({ file: named, cause: 'holds no orchestration/levels.yaml', remedy });
   }
-  const repository = nearest(start, (folder) => (existsSync(join(folder, '.git')) ? folder : undefined));
+  const repository = nearest(start, (folder) => (isRepository(folder) ? folder : undefined));
   const policyHome = root && named === undefined && (basename(root) === POLICY_FOLDER ? dirname(root) : root);
   const project = repository ?? (policyHome || start);
   return { root, project, localDir: join(root ?? join(project, POLICY_FOLDER), 'state', 'local') };
@@ -48,7 +64,8 @@ export function findWorkspace({ root: named, cwd = process.cwd() }: WorkspaceOpt
 /** Creates a folder of local state, which keeps itself out of git, and returns its path. */
 export function makeLocalDir(localDir: string, ...parts: string[]): string {
   const folder = join(localDir, ...parts);
-  if (mkdirSync(folder, { recursive: true })) {
+  const state = dirname(localDir);
+  if (makeOwnFolder(dirname(state), [basename(state), basename(localDir), ...parts])) {
     const ignore = join(localDir, '.gitignore');
     removeLink(ignore);
     writeFileSync(ignore, '*\n');

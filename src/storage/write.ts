@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { removeLink } from './links.js';
+import { makeOwnFolder, removeLink } from './links.js';
 import { fileError } from './text.js';
 
 interface WriteOptions {
@@ -22,7 +22,10 @@ export function writeText(path: string, text: string, { fsync, own }: WriteOptio
   }
 }
 
-/** Writes a file of Tiergate's own, unless it already holds the text. */
-export function updateText(path: string, text: string): void {
-  if (!existsSync(path) || readFileSync(path, 'utf8') !== text) writeText(path, text, { own: true });
+/** Writes or, with no text, removes a file under the `state/` of a policy. One that already holds the text is left. */
+export function updateState(root: string, path: string, text: string | undefined): void {
+  makeOwnFolder(root, path.split('/').slice(0, -1));
+  const file = join(root, path);
+  if (text === undefined) rmSync(file);
+  else if (!existsSync(file) || readFileSync(file, 'utf8') !== text) writeText(file, text, { own: true });
 }

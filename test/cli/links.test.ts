@@ -1,7 +1,10 @@
-import { mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { readJournal, updateJournal } from '../../src/storage/journal.js';
+import { appendLedger } from '../../src/storage/ledger.js';
 import { makeLocalDir } from '../../src/storage/workspace.js';
+import { updateState } from '../../src/storage/write.js';
 import { scratch, tiergate } from '../support/cli.js';
 import { project } from '../support/policy.js';
 
@@ -34,4 +37,26 @@ test("the same holds for the report's default file", () => {
   symlinkSync('notes.txt', join(folder, 'tiergate-report.html'));
   expect(tiergate(folder, ['report']).status).toBe(0);
   expect(readFileSync(join(folder, 'notes.txt'), 'utf8')).toBe('mine');
+});
+
+test('nor is a link appended to, in the ledger or among the sessions', () => {
+  const folder = scratch({ 'notes.txt': 'mine', 'state/local/ledger/other': '' });
+  const [ledger, journal] = ['ledger/guard-1970-01-01.jsonl', 'session.jsonl'].map((name) =>
+    join(folder, 'state/local', name),
+  );
+  for (const file of [ledger, journal]) symlinkSync(join(folder, 'notes.txt'), file);
+  appendLedger(join(folder, 'state/local'), 'guard', [{ at: 0 }]);
+  updateJournal(journal, 1, () => ({ value: 'kept' }));
+  expect(readFileSync(join(folder, 'notes.txt'), 'utf8')).toBe('mine');
+  expect([readFileSync(ledger, 'utf8'), readJournal(journal, 1)]).toEqual(['\n{"v":1,"at":0}', 'kept']);
+});
+
+test.each(['state', 'state/local', 'state/local/ledger'])('a folder link at %s is refused by name', (name) => {
+  const [root, outside] = [scratch(), scratch({ 'composed.json': 'mine' })];
+  mkdirSync(dirname(join(root, name)), { recursive: true });
+  symlinkSync(outside, join(root, name));
+  expect(() => appendLedger(join(root, 'state/local'), 'guard', [{ at: 0 }])).toThrow(`${join(root, name)}: is a link`);
+  expect(() => updateState(root, `${name}/composed.json`, 'ours')).toThrow('is a link');
+  expect(readdirSync(outside)).toEqual(['composed.json']);
+  expect(readFileSync(join(outside, 'composed.json'), 'utf8')).toBe('mine');
 });

@@ -15,9 +15,9 @@ import type { Exporters } from '../../hosts/emitted.js';
 import { kindOfFile } from '../../policy/layout.js';
 import type { PolicyFile, PolicySource } from '../../policy/policy.js';
 import { InputError } from '../../problems.js';
-import { requireInside } from '../../storage/inside.js';
 import { makeLocalDir } from '../../storage/workspace.js';
 import { removalOrder, type Unreferenced } from '../dead.js';
+import { requireInside } from './inside.js';
 import { type Proof, proveUnchanged } from './proof.js';
 
 const BACKUPS = 'pruned';

@@ -15,6 +15,7 @@ import { renderAudit, renderRestored } from '../../report/audit.js';
 import { unifiedDiff } from '../../report/diff.js';
 import { findWorkspace, type Workspace } from '../../storage/workspace.js';
 import { type PeriodOptions, readHistoryAloud, withSince } from '../audit/history.js';
+import { noteIgnored } from '../ignored.js';
 import { EXIT, printNote, printResult, type ReportOptions, withExamples, withRootAndJson } from '../io.js';
 
 interface AuditOptions extends ReportOptions, PeriodOptions {
@@ -35,6 +36,7 @@ function saveEvidence(root: string | undefined, { evidence }: Audit): void {
   }
   writeEvidence(root, evidence);
   printNote(`Wrote ${shown(root, EVIDENCE_FILE)}. Run "tiergate verify-tiers" and commit both.`);
+  noteIgnored(root, [EVIDENCE_FILE]);
 }
 
 function demotionDiff(

@@ -9,9 +9,10 @@ import { kindOfFile } from '../../policy/layout.js';
 import type { Policy } from '../../policy/policy.js';
 import type { BaselineRecord } from '../../policy/policy.schema.js';
 import { InputError } from '../../problems.js';
+import { withPolicyLock } from '../../storage/policy-lock.js';
 import { findWorkspace } from '../../storage/workspace.js';
 import { writeText } from '../../storage/write.js';
-import { formatRounds, type ReviewPolicy, ROUND_FIELDS } from '../../tiers.js';
+import { formatRounds, MOST_ROUNDS, type ReviewPolicy, ROUND_FIELDS } from '../../tiers.js';
 import { printResult, type ReportOptions, withExamples, withRootAndJson } from '../io.js';
 
 interface BaselineOptions extends ReportOptions {
@@ -25,6 +26,7 @@ function parseAssignment(assignment: string): [string, number] {
   if (!/^\d+$/.test(value)) {
     throw new InputError({ cause: `"${assignment}" gives no whole number`, remedy: `Write it as ${field}=4.` });
   }
+  if (Number(value) > MOST_ROUNDS) throw new InputError({ cause: `${field} may be at most ${MOST_ROUNDS}` });
   return [field, Number(value)];
 }
 
@@ -33,23 +35,27 @@ function render({ domain, from, to }: BaselineRecord): string {
   return `${domain}: ${change} ${formatRounds(to)}. Run "tiergate compose" to apply it.`;
 }
 
-function record(options: BaselineOptions, decide: (policy: Policy) => BaselineRecord): void {
-  const { root } = findWorkspace(options);
-  if (root === undefined) {
-    throw new InputError({ cause: 'the built-in policy cannot be changed', remedy: 'Run "tiergate init" first.' });
-  }
+type Decide = (policy: Policy) => BaselineRecord;
+
+function editBaseline(root: string, decide: Decide): BaselineRecord {
   const { entry, edited } = withUserPaths(root, () => {
     const files = policyFilesOf({ root });
     const entry = decide(parseWithDefaults(files).policy);
     const edited = files
       .filter(({ path }) => kindOfFile(path) === 'baseline')
       .map(({ path, text }) => ({ path, text: withRecord(text, entry) }));
-    // A value past the schema's limit must not leave a file that no longer loads.
-    parseWithDefaults([...files.filter(({ path }) => kindOfFile(path) !== 'baseline'), ...edited]);
     return { entry, edited };
   });
   for (const { path, text } of edited) writeText(join(root, path), text);
-  printResult(entry, options, render);
+  return entry;
+}
+
+async function record(options: BaselineOptions, decide: Decide): Promise<void> {
+  const { root, localDir } = findWorkspace(options);
+  if (root === undefined) {
+    throw new InputError({ cause: 'the built-in policy cannot be changed', remedy: 'Run "tiergate init" first.' });
+  }
+  printResult(await withPolicyLock(localDir, () => editBaseline(root, decide)), options, render);
 }
 
 export function define(command: Command): void {
@@ -69,7 +75,7 @@ export function define(command: Command): void {
     .requiredOption('--reason <text>', 'why the domain needs more rounds')
     .action((name: string, assignments: string[], options: BaselineOptions) => {
       const values: Partial<ReviewPolicy> = Object.fromEntries(assignments.map(parseAssignment));
-      record(options, (policy) => raise(policy, findDomain(policy, name), values, options.reason ?? ''));
+      return record(options, (policy) => raise(policy, findDomain(policy, name), values, options.reason ?? ''));
     });
   withExamples(adopt, adoptExample);
   withExamples(raiseCommand, raiseExample);

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { type Command, Option } from 'commander';
 import { type Composition, compose } from '../../compose.js';
 import { COMPOSED_FILE, type Drift, emitFiles, findDrift } from '../../emitting/emit.js';
-import { exportersOf, mendDrift, readEmitted } from '../../emitting/state-files.js';
+import { exportersOf, readEmitted } from '../../emitting/state-files.js';
 import type { EmittedFile } from '../../hosts/emitted.js';
 import { withPlaces } from '../../hosts/policy-fault.js';
 import { hostIds } from '../../hosts/registry.js';
@@ -11,6 +11,8 @@ import { loadPolicy } from '../../loading/load.js';
 import { renderComposition } from '../../report/composition.js';
 import { relativePath } from '../../storage/paths.js';
 import { findWorkspace } from '../../storage/workspace.js';
+import { updateState } from '../../storage/write.js';
+import { noteIgnored } from '../ignored.js';
 import { EXIT, printNote, printResult, type ReportOptions, withExamples, withRootAndJson } from '../io.js';
 
 interface ComposeOptions extends ReportOptions {
@@ -50,9 +52,10 @@ async function run(options: ComposeOptions): Promise<void> {
   const drift = findDrift(files, stored);
   const shown = drift.map((file) => ({ ...file, path: relativePath('', join(root, file.path)) }));
   if (options.check) return printDrift(composition, shown, options);
-  mendDrift(root, drift);
+  for (const { path, fresh } of drift) updateState(root, path, fresh);
   printResult(composition, options, renderComposition);
   for (const { path, fresh } of shown) printNote(`${fresh === undefined ? 'Removed' : 'Wrote'} ${path}`);
+  if (drift.length > 0) noteIgnored(root, [...source.files, ...files.map(({ path }) => path)]);
 }
 
 export function define(command: Command): void {

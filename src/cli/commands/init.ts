@@ -1,11 +1,13 @@
-import { lstatSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { starterFiles } from '../../loading/starter.js';
+import { kindOfFile } from '../../policy/layout.js';
 import { POLICY_FOLDER } from '../../policy-folder.js';
+import { namesIn } from '../../storage/folder.js';
 import { fileError } from '../../storage/text.js';
 import { findWorkspace } from '../../storage/workspace.js';
 import { writeText } from '../../storage/write.js';
+import { noteIgnored } from '../ignored.js';
 import { printResult, type ReportOptions, withExamples } from '../io.js';
 
 interface InitResult {
@@ -14,10 +16,11 @@ interface InitResult {
   kept: string[];
 }
 
-/** A user's `x.yml` is the same policy file as `x.yaml`; writing both would give a duplicate. */
+/** A user's `x.yml` or `X.YAML` is the same policy file as `x.yaml`; writing both would give a duplicate. */
 function isTaken(path: string): boolean {
+  const fold = (name: string): string => name.toLowerCase().replace(/\.yml$/, '.yaml');
   try {
-    return [path, path.replace(/\.yaml$/, '.yml')].some((each) => lstatSync(each, { throwIfNoEntry: false }));
+    return namesIn(dirname(path)).some((name) => fold(name) === fold(basename(path)));
   } catch (error) {
     throw fileError(path, error);
   }
@@ -40,6 +43,7 @@ function init(root: string, options: ReportOptions): void {
     (taken ? result.kept : result.written).push(path);
   }
   printResult(result, options, render);
+  noteIgnored(root, result.written.filter(kindOfFile));
 }
 
 export function define(command: Command): void {

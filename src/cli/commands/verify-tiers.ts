@@ -1,4 +1,4 @@
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { toJson } from '../../json.js';
 import { readEvidence } from '../../loading/evidence-file.js';
@@ -9,7 +9,7 @@ import { renderGithub } from '../../report/github.js';
 import { renderSarif } from '../../report/sarif.js';
 import { renderVerification } from '../../report/verification.js';
 import { findWorkspace, type Workspace } from '../../storage/workspace.js';
-import { updateText } from '../../storage/write.js';
+import { updateState } from '../../storage/write.js';
 import { compareWithBase, type Verification } from '../../verify-tiers.js';
 import { EXIT, printResult, type ReportOptions, withExamples, withRootAndJson } from '../io.js';
 import { verifyWorkspace } from '../verify-workspace.js';
@@ -28,7 +28,7 @@ async function verify(workspace: Workspace, base: string | undefined): Promise<V
     base === undefined ? undefined : (await import('../../loading/at-ref.js')).loadPolicyAt(base, workspace);
   const verification = await verifyWorkspace(source, workspace);
   // The comparison depends on the ref, so it stays out of the committed report.
-  if (workspace.root !== undefined) updateText(join(workspace.root, REPORT_FILE), toJson(verification));
+  if (workspace.root !== undefined) updateState(workspace.root, REPORT_FILE, toJson(verification));
   return baseSource ? compareWithBase(verification, source, baseSource) : verification;
 }
 

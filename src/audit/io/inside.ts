@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
-import { InputError } from '../problems.js';
+import { InputError } from '../../problems.js';
 
 /** Refuses a path under `root` that a link leads out of it. The path need not exist yet. */
 export function requireInside(root: string, path: string): void {

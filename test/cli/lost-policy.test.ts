@@ -1,0 +1,70 @@
+import { execFile } from 'node:child_process';
+import { mkdirSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { openPolicy } from '../../src/loading/snapshot.js';
+import { findWorkspace } from '../../src/storage/workspace.js';
+import { CLI, commitAll, emptyEnv, git, scratch, tiergate } from '../support/cli.js';
+import { BASELINE, LEVELS, project } from '../support/policy.js';
+
+test('the levels file is found in any letter case, and a policy without it is an error', async () => {
+  const { folder, run, path, edit } = project();
+  edit('orchestration/vocabulary/team.yaml', 'T3: { acts: [frobnicate] }');
+  renameSync(path(LEVELS), path('orchestration/Levels.YAML'));
+  expect(run('init', '--json').json.written).toEqual([]);
+  expect(run('grade', 'frobnicate it', '--json').json.tier).toBe('T3');
+  renameSync(path('orchestration/Levels.YAML'), path('orchestration/levels.yaml.bak'));
+  await expect(openPolicy({ cwd: folder })).rejects.toThrow('levels.yaml: no such file');
+  rmSync(path('orchestration'), { recursive: true });
+  await expect(openPolicy({ cwd: folder })).rejects.toThrow('levels.yaml: no such file');
+});
+
+test.each([
+  [['.tiergate/state/local/snapshot.json', '.tiergate/orchestration/recovery.yaml'], false],
+  [['orchestration/dags.yaml', 'domains/shop.yaml', 'roles/web/tasks.yml'], false],
+  [['.tiergate/orchestration/vocabulary/team.yaml'], true],
+  [['orchestration/baseline.yaml', 'domains/site.yaml', 'state/composed.json'], true],
+])('%j is a policy: %s', (files, expected) => {
+  const cwd = scratch(Object.fromEntries(files.map((file) => [file, ''])));
+  expect(findWorkspace({ cwd }).root !== undefined).toBe(expected);
+});
+
+test('--base fails when even an unedited policy is deleted', () => {
+  const { folder, run, path } = project();
+  commitAll(folder);
+  rmSync(path(''), { recursive: true });
+  expect(run('verify-tiers', '--base', 'main', '--json')).toMatchObject({
+    status: 1,
+    json: { findings: [{ check: 'base-policy' }] },
+  });
+});
+
+test('raises that run at once are all recorded', async () => {
+  const { folder, read } = project();
+  const domains = ['general', 'site', 'teaching', 'writing'];
+  const raise = (domain) =>
+    promisify(execFile)(process.execPath, [CLI, 'baseline', 'raise', domain, 'codeMaxRounds=5', '--reason', 'why'], {
+      cwd: folder,
+      env: emptyEnv(folder),
+    });
+  await Promise.all(domains.map(raise));
+  const raised = parse(read(BASELINE)).history.filter(({ from }) => from);
+  expect(raised.map(({ domain }) => domain).sort()).toEqual(domains);
+});
+
+test('a file that CI needs and git ignores is named when it is written', () => {
+  const folder = scratch({ '.gitignore': '*.json\nsuites/\n' });
+  git(folder, 'init', '-q');
+  expect(tiergate(folder, ['init']).stderr).toContain('Git ignores .tiergate/suites/browse.yaml');
+  expect(tiergate(folder, ['compose']).stderr).toMatch(
+    /Git ignores .*\.tiergate\/state\/composed\.json, which CI needs/,
+  );
+});
+
+test('an empty .git folder above the project is not its repository', () => {
+  const outer = scratch({ 'app/index.js': '' });
+  mkdirSync(join(outer, '.git'));
+  expect(findWorkspace({ cwd: join(outer, 'app') }).project).toBe(join(outer, 'app'));
+});
