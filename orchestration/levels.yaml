@@ -2,6 +2,8 @@
 #
 # A domain's rounds at a tier are min(declared, cap, baseline), field by field. A result below the floor is an error.
 # Hosts reject 0 rounds, so a tier with no review has no gates rather than a cap of 0.
+#
+# A budget is in tokens, usd or both, for a task and all its members. A token read from the cache counts as a tenth.
 version: 1
 defaultDomain: general
 
@@ -13,6 +15,7 @@ tiers:
     gear: fast
     confirm: false
     maxTeam: 2
+    budget: { tokens: 1500000 }
     deliverables:
       - the answer, with where it came from
 
@@ -23,6 +26,7 @@ tiers:
     gear: fast
     confirm: false
     maxTeam: 2
+    budget: { tokens: 1500000 }
     deliverables:
       - the change
       - one line on how it was checked
@@ -36,6 +40,7 @@ tiers:
     gateGear: slow
     confirm: false
     maxTeam: 4
+    budget: { tokens: 3000000 }
     deliverables:
       - the change, with its checks
       - the review verdict and any open findings
@@ -48,6 +53,7 @@ tiers:
     gear: slow
     confirm: true
     maxTeam: 6
+    budget: { tokens: 5000000 }
     deliverables:
       - the frozen requirements
       - the change, with its checks

@@ -4,6 +4,7 @@ import { freshness } from './emitting/freshness.js';
 import type { EmittedFile, Exporters } from './hosts/emitted.js';
 import { checksAgainst } from './invariants/base.js';
 import { recorded } from './invariants/baseline.js';
+import { budgetsRise } from './invariants/budgets.js';
 import { type CaseInput, falseAlarms, missRegression, ordinaryCases } from './invariants/cases.js';
 import { type Change, listChanges } from './invariants/changes.js';
 import { type Check, distinctFaults, type Finding } from './invariants/check.js';
@@ -63,6 +64,7 @@ const CELL_CHECKS = [
   gatesStaffed,
   independence,
   monotonic,
+  budgetsRise,
 ];
 const GRADER_CHECKS = [
   defaultTier,

@@ -3,6 +3,7 @@ import { gradeTask } from '../grading/grade.js';
 import type { Sense, TableName } from '../grading/rules.js';
 import { readTable } from '../patterns/table.js';
 import type { PolicySource } from '../policy/policy.js';
+import { budgetOf, describeBudget } from '../routing/budget.js';
 import { formatRounds, GEARS, TIERS } from '../tiers.js';
 import { caseKey, quoteCase } from './cases.js';
 import { findUnmet } from './soundness.js';
@@ -80,6 +81,7 @@ function describeSettings({ policy: { levels, grading, models, domains, roles } 
       ...Object.entries(target.tools).map(([name, tools]) => [`targets.${host}.tools.${name}`, tools] as const),
     ]),
     ...TIERS.map((tier) => [`work of ${tier}`, levels.tiers[tier].work] as const),
+    ...TIERS.map((tier) => [`budget of ${tier}`, describeBudget(budgetOf(levels, tier))] as const),
     ...TIERS.map((tier) => {
       const { floor } = levels.tiers[tier];
       return [`floor of ${tier}`, floor && formatRounds(floor)] as const;

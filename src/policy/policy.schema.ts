@@ -21,6 +21,14 @@ const roundFields = {
 };
 const reviewPolicy = Closed(roundFields);
 
+const budget = Closed(
+  {
+    tokens: Type.Optional(Type.Integer({ minimum: 1, description: 'A token read from the cache counts as a tenth.' })),
+    usd: Type.Optional(Type.Number({ exclusiveMinimum: 0 })),
+  },
+  { minProperties: 1, description: 'What a task may spend, with all its members, before a person is asked.' },
+);
+
 const level = Closed({
   work: Text('The kind of work that belongs in this tier.'),
   gates: Type.Array(Type.Enum(GATES), { uniqueItems: true, default: [] }),
@@ -30,6 +38,7 @@ const level = Closed({
   gateGear: Type.Optional(GearName),
   confirm: Type.Boolean({ default: false, description: 'Whether a person confirms the task before it starts.' }),
   maxTeam: Type.Integer({ minimum: 1, maximum: 64, description: 'The most members, not counting the lead.' }),
+  budget: Type.Optional(budget),
   deliverables: Type.Array(Text(), { minItems: 1 }),
 });
 
