@@ -22,6 +22,7 @@ const COMMANDS: [name: string, summary: string, load: () => Promise<CommandModul
   ['doctor', 'prove that the installed guard denies', () => import('./commands/doctor.js')],
   ['hook', "answer a host's hook event on stdin", () => import('./commands/hook.js')],
   ['confirm', 'confirm, refuse or lower a task that waits for a person', () => import('./commands/confirm.js')],
+  ['rescue', 'list or restore the copies kept of discarded work', () => import('./commands/rescue.js')],
   ['serve', 'start the fast/slow model gateway', () => import('./commands/serve.js')],
   ['run', 'run a task with an agent, check it and recover', () => import('./commands/run.js')],
   ['recovery', 'collect, train, calibrate and evaluate recovery', () => import('./commands/recovery.js')],

@@ -1,10 +1,11 @@
-import { spawnSync } from 'node:child_process';
+import { type StdioOptions, spawnSync } from 'node:child_process';
 import { InputError } from '../problems.js';
 import { MEBIBYTE } from './text.js';
 
 export interface GitOptions {
   input?: string | Uint8Array;
   env?: NodeJS.ProcessEnv;
+  stdio?: StdioOptions;
 }
 
 /** Runs git with no shell and returns its output; a failure becomes an InputError in git's own words. */

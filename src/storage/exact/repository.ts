@@ -1,0 +1,57 @@
+import { existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { type GitOptions, git } from '../git.js';
+import { splitRecords } from './names.js';
+
+/** Runs git in one repository. */
+export class Repository {
+  constructor(
+    readonly folder: string,
+    private readonly env: NodeJS.ProcessEnv = {},
+  ) {}
+
+  /** A repository of Tiergate's own, which only its user can read. It is made if it is not there. */
+  static bare(folder: string, objectFormat = 'sha1'): Repository {
+    const repository = new Repository(folder, { GIT_DIR: folder, GIT_DEFAULT_REF_FORMAT: 'files' });
+    if (existsSync(join(folder, 'objects'))) return repository;
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    repository.run(['init', '--quiet', '--bare', '--template=', `--object-format=${objectFormat}`]);
+    return repository;
+  }
+
+  run(args: readonly string[], options: GitOptions = {}): Buffer {
+    return git(this.folder, args, { ...options, env: { ...process.env, ...this.env, ...options.env } });
+  }
+
+  text(args: readonly string[], options?: GitOptions): string {
+    return this.run(args, options).toString().replace(/\n$/, '');
+  }
+
+  lines(args: readonly string[], options?: GitOptions): string[] {
+    return this.text(args, options).split('\n').filter(Boolean);
+  }
+
+  /** `args` must hold `-z`. */
+  records(args: readonly string[], options?: GitOptions): string[] {
+    return splitRecords(this.run(args, options));
+  }
+
+  /** The commit that is checked out, unless there is none yet. */
+  head(): string | undefined {
+    return this.lines(['rev-list', '--max-count=1', '--ignore-missing', 'HEAD', '--'])[0];
+  }
+
+  deleteRefs(refs: readonly string[]): void {
+    if (refs.length > 0) this.run(['update-ref', '--stdin'], { input: refs.map((ref) => `delete ${ref}\n`).join('') });
+  }
+}
+
+export function withTemporaryFolder<Value>(work: (folder: string) => Value): Value {
+  const folder = mkdtempSync(join(tmpdir(), 'tiergate-'));
+  try {
+    return work(folder);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}

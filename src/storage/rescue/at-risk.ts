@@ -1,0 +1,126 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { InputError } from '../../problems.js';
+import { foldersOf, joinRecords, onDisk } from '../exact/names.js';
+import type { Repository } from '../exact/repository.js';
+import { type Snapshot, SUBMODULE } from '../exact/snapshot.js';
+import { within } from '../paths.js';
+import type { NamedCommit } from './copies.js';
+
+/** What a call would discard. The lists hold paths or globs, absolute or from its folder; `:/` is everything. */
+export interface Loss {
+  /** Uncommitted changes to tracked files, staged or not. */
+  tracked?: string[];
+  untracked?: string[];
+  /** Ignored files, but for build output. */
+  ignored?: string[];
+  /** All three, and any repository inside, as a recursive delete or `git clean -ff` takes them. */
+  deleted?: string[];
+  /** The commit of a forced checkout or reset, whose files overwrite untracked ones. */
+  checkout?: string;
+  stashes?: boolean;
+  /** Branches that are deleted or moved. */
+  branches?: string[];
+}
+
+export interface FilesAtRisk {
+  /** Some may turn out to be just as the index has them. */
+  paths: Set<string>;
+  /** Those whose version in the index is in no commit. */
+  staged: Set<string>;
+  /** Those that may differ from the index. */
+  edited: Set<string>;
+}
+
+/** Ignored files that a build or an install makes again, in the syntax of .gitignore. */
+const BUILD_OUTPUT = `node_modules bower_components dist/ build/ out/ target/ obj/ coverage/ htmlcov/ _build/ Pods/
+  DerivedData/ cmake-build-*/ .venv/ venv/ .tox/ .nox/ __pycache__/ *.egg-info/ .*_cache/ .cache/ .*-cache/ .next/ .nuxt/
+  .output/ .svelte-kit/ .turbo/ .gradle/ .dart_tool/ .terraform/ .pnpm-store/ .nyc_output/ **/vendor/bundle/
+  **/bin/Debug/ **/bin/Release/ **/.tiergate/state/local/ *.pyc *.o *.class *.tsbuildinfo *.log .eslintcache .coverage
+  .DS_Store`.split(/\s+/);
+/** Filters that give back exactly what they were given. */
+const LOSSLESS_FILTER = /^(?:unspecified|unset|lfs|git-crypt.*)$/;
+
+function nestedRepository(path: string): InputError {
+  return new InputError({ cause: `${path.replace(/\/$/, '')} is a git repository of its own` });
+}
+
+function realFolder(path: string): string {
+  return existsSync(path) ? realpathSync.native(path) : join(realFolder(dirname(path)), basename(path));
+}
+
+/** A path as a pathspec from the top. Git lists nothing for one that it cannot see into, so those are refused. */
+function pathspecOf(root: string, cwd: string, typed: string): string {
+  if (typed.startsWith(':/')) return typed;
+  const named = resolve(cwd, typed);
+  const followsLink = /\/\.?$/.test(typed) || named === resolve(cwd);
+  const path = within(root, followsLink ? realFolder(named) : join(realFolder(dirname(named)), basename(named)));
+  if (path === undefined) throw new InputError({ cause: `${typed} is outside the repository` });
+  if (path.split('/').includes('.git')) throw new InputError({ cause: `${typed} is git's own data` });
+  const nested = foldersOf(path).find((folder) => existsSync(join(root, folder, '.git')));
+  if (nested) throw nestedRepository(nested);
+  return path === '.' ? ':/' : `:(top)${path}`;
+}
+
+/** The stat data of these says nothing: git was told not to look, or a filter hides part of what they hold. */
+function unwatched(repository: Repository, tracked: string[], deleted: string[]): string[] {
+  const flagged = tracked.filter((record) => /^[a-zS]/.test(record)).map((record) => record.slice(2));
+  if (deleted.length === 0) return flagged;
+  const fields = repository.records(['check-attr', '-z', '--stdin', 'filter'], { input: joinRecords(deleted) });
+  return [...flagged, ...deleted.filter((_, at) => !LOSSLESS_FILTER.test(fields[at * 3 + 2] ?? ''))];
+}
+
+export function filesAtRisk(repository: Repository, cwd: string, loss: Loss, index: Snapshot['files']): FilesAtRisk {
+  const specsOf = (paths: string[] = []): string[] => paths.map((path) => pathspecOf(repository.folder, cwd, path));
+  const list = (specs: string[], command: string, ...args: string[]): string[] =>
+    specs.length === 0 ? [] : repository.records([command, '-z', ...args, '--', ...specs]);
+  const untrackedIn = (specs: string[]): string[] => list(specs, 'ls-files', '--others', '--exclude-standard');
+  const othersIn = (specs: string[]): string[] =>
+    list(specs, 'ls-files', '--others', ...BUILD_OUTPUT.map((pattern) => `--exclude=${pattern}`));
+
+  const deleted = specsOf(loss.deleted);
+  const deletedTracked = list(deleted, 'ls-files');
+  const deletedOthers = [...untrackedIn(deleted), ...othersIn(deleted)];
+  const isCheckedOut = (path: string): boolean =>
+    index.get(path)?.mode === SUBMODULE && existsSync(onDisk(repository.folder, `${path}/.git`));
+  const nested = deletedOthers.find((path) => path.endsWith('/')) ?? deletedTracked.find(isCheckedOut);
+  if (nested) throw nestedRepository(nested);
+
+  const tracked = [...specsOf(loss.tracked), ...deleted];
+  const head = tracked.length > 0 ? repository.head() : undefined;
+  const differing = ['diff-index', '--cached', '--name-only', '--no-renames'] as const;
+  const staged = head ? list(tracked, ...differing, head) : list(tracked, 'ls-files');
+  const edited = [
+    ...list(tracked, 'diff-files', '--name-only', '--ignore-submodules'),
+    ...unwatched(repository, list(tracked, 'ls-files', '-v'), deletedTracked),
+  ];
+  const overwritten = loss.checkout
+    ? list(tracked, ...differing, '--diff-filter=D', '--end-of-options', loss.checkout)
+    : [];
+  const notIgnored = new Set(untrackedIn(specsOf(loss.ignored)));
+  const ignored = othersIn(specsOf(loss.ignored)).filter((path) => !notIgnored.has(path));
+  const others = [...deletedOthers, ...untrackedIn(specsOf(loss.untracked)), ...ignored, ...overwritten];
+  const paths = [...staged, ...edited, ...others.filter((path) => !path.endsWith('/'))];
+  return { paths: new Set(paths), staged: new Set(staged), edited: new Set(edited) };
+}
+
+function namedCommits(lines: readonly string[]): NamedCommit[] {
+  return lines.map((line) => ({ commit: line.slice(0, line.indexOf(' ')), name: line.slice(line.indexOf(' ') + 1) }));
+}
+
+/** Newest first. */
+export function listStashes(repository: Repository): NamedCommit[] {
+  return namedCommits(repository.lines(['stash', 'list', '--format=%H %gs']));
+}
+
+export function listBranches(repository: Repository): NamedCommit[] {
+  return namedCommits(repository.lines(['for-each-ref', '--format=%(objectname) %(refname:lstrip=2)', 'refs/heads/']));
+}
+
+/** Those of the named branches with commits that no other branch or tag holds. */
+export function unmergedBranches(repository: Repository, names: readonly string[]): NamedCommit[] {
+  const others = [...names.map((name) => `--exclude=${name}`), '--branches', '--tags', '--remotes'];
+  return listBranches(repository).filter(
+    ({ name, commit }) => names.includes(name) && repository.text(['rev-list', '-1', commit, '--not', ...others]),
+  );
+}

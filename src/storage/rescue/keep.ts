@@ -1,0 +1,66 @@
+import { InputError } from '../../problems.js';
+import { sum } from '../../statistics.js';
+import { Repository } from '../exact/repository.js';
+import { gitMode, listEntries, SUBMODULE, statFiles, takeSnapshot } from '../exact/snapshot.js';
+import { MEBIBYTE } from '../text.js';
+import { filesAtRisk, type Loss, listStashes, unmergedBranches } from './at-risk.js';
+import { type Contents, storeCopy } from './copies.js';
+
+const MOST_FILES = 10_000;
+const MOST_BYTES = 100 * MEBIBYTE;
+const KNOWN_TIPS = 50;
+
+export type Keeping =
+  { status: 'kept'; id: string; summary: string } | { status: 'nothing' } | { status: 'cannot'; cause: string };
+
+function repositoryAt(cwd: string): Repository {
+  try {
+    return new Repository(new Repository(cwd).text(['rev-parse', '--show-toplevel']));
+  } catch {
+    throw new InputError({ cause: `git finds no repository at ${cwd}` });
+  }
+}
+
+function copyFiles(repository: Repository, cwd: string, loss: Loss): Contents {
+  const index = listEntries(repository);
+  const { paths, staged, edited } = filesAtRisk(repository, cwd, loss, index);
+  const { found } = statFiles(repository.folder, paths);
+  const bytes = sum([...found.values()].map(({ size }) => size));
+  if (found.size > MOST_FILES || bytes > MOST_BYTES) {
+    const size = `${found.size} files, ${Math.ceil(bytes / MEBIBYTE)} MiB`;
+    throw new InputError({
+      cause: `it is too large (${size}; a copy holds ${MOST_FILES} files or ${MOST_BYTES / MEBIBYTE} MiB)`,
+    });
+  }
+  const working = takeSnapshot(repository, repository.folder, found.keys());
+  const isAsIndexed = (path: string): boolean => {
+    const [file, entry] = [working.files.get(path), index.get(path)];
+    return file !== undefined && file.object === entry?.object && gitMode(file.mode) === entry.mode;
+  };
+  const onlyStaged = [...index].filter(
+    ([path, { mode }]) => staged.has(path) && edited.has(path) && mode !== SUBMODULE && !isAsIndexed(path),
+  );
+  for (const path of edited) if (!staged.has(path) && isAsIndexed(path)) working.files.delete(path);
+  return { working, staged: new Map(onlyStaged), bytes };
+}
+
+function newestCommits(repository: Repository): string[] {
+  const newest = ['--sort=-committerdate', `--count=${KNOWN_TIPS}`, '--format=%(objectname)'];
+  return [repository.head() ?? [], repository.lines(['for-each-ref', ...newest, 'refs/heads', 'refs/remotes'])].flat();
+}
+
+/** Keeps an exact copy of what a call in `cwd` would discard, for `tiergate rescue`. `label` names the call. */
+export function keepCopy(cwd: string, loss: Loss, label: string): Keeping {
+  try {
+    const repository = repositoryAt(cwd);
+    const files = copyFiles(repository, cwd, loss);
+    const stashes = loss.stashes ? listStashes(repository) : [];
+    const branches = loss.branches ? unmergedBranches(repository, loss.branches) : [];
+    if (!files.working.files.size && !files.staged?.size && !stashes.length && !branches.length)
+      return { status: 'nothing' };
+    const contents = { ...files, stashes, branches, known: newestCommits(repository) };
+    return { status: 'kept', ...storeCopy(repository, contents, label) };
+  } catch (error) {
+    return { status: 'cannot', cause: (error as Error).message };
+  }
+}
