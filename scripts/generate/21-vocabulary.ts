@@ -42,7 +42,10 @@ export async function generate(): Promise<void> {
       pack: basename(file, '.yaml'),
       ...parseYaml(file, readFileSync(file, 'utf8'), validateVocabularyFile),
     }));
-  const vocabulary = extendVocabulary({ senses: [], phrases: '', paths: '', commands: '' }, { sources, own: false });
+  const vocabulary = extendVocabulary(
+    { senses: [], actions: {}, phrases: '', paths: '', commands: '' },
+    { sources, own: false },
+  );
   vocabulary.phrases = await withRegionalWords(vocabulary);
   writeGeneratedValue('vocabulary', 'BUILTIN_VOCABULARY', "import('../grading/rules.js').Vocabulary", vocabulary);
 }

@@ -1,9 +1,12 @@
-import { narrowTable, readTable } from '../patterns/table.js';
-import { matchesName } from '../patterns/wildcard.js';
-import { matchesArguments } from '../shell/match.js';
-import { type CommandLine, parseCommandLine } from '../shell/parse.js';
-import { programOf } from '../shell/wrappers.js';
-import { type GradingRules, oncePerRules, type Sense } from './rules.js';
+import { ANYWHERE } from '../actions/action.js';
+import { isRehearsal, readingsOf } from '../actions/commands.js';
+import { entriesMatching } from '../actions/entries.js';
+import { actionsOfLine } from '../actions/judge.js';
+import { isByProduct } from '../actions/places.js';
+import type { CommandLine, Invocation } from '../shell/line.js';
+import { parseCommandLine } from '../shell/parse.js';
+import { higherTier, type Tier } from '../tiers.js';
+import type { GradingRules } from './rules.js';
 import type { Hit } from './task.js';
 
 export interface CommandInspection {
@@ -15,65 +18,46 @@ export interface CommandInspection {
   readOnly: boolean;
 }
 
-interface CommandRule {
-  term: string;
-  sense: Sense;
+const INSTALLED = /^((\/usr(\/local)?)?\/bin\/)?[^/\\]+$/;
+const TEMPORARY = /^(\/tmp|\$TMPDIR)\//;
+
+function onlyReads(rules: GradingRules, { argv }: Invocation): boolean {
+  const matching = entriesMatching(rules, argv).filter(({ sense }) => sense.action !== 'harmless');
+  const isListed = matching.length > 0 && matching.every(({ sense }) => sense.list === 'readOnlyCommands');
+  return isListed && INSTALLED.test(argv[0] ?? '');
 }
 
-/** These run the script or module that they are given, which the rules then see as the program. */
-const INTERPRETER = /^(python[\d.]*|py|node|tsx|ts-node|php|ruby|(ba|z)?sh|source|\.|pwsh|yarn|pnpm|bun)$/;
-const REHEARSAL = /^(--help|--dry-?run(=(client|server|true))?|-whatif)$/;
-
-/** The rules whose program is a pattern, and so cannot be looked up by name. */
-const wildRulesOf = oncePerRules(({ commands }) => readTable(commands.match(/^[^ \t\n*]*\*.*\n/gm)?.join('') ?? ''));
-
-function rulesForProgram(rules: GradingRules, argv: readonly string[]): CommandRule[] {
-  const program = programOf(argv);
-  const args = argv.slice(1).map((arg) => arg.toLowerCase());
-  const named = readTable(narrowTable(rules.commands, `${program}\t`) + narrowTable(rules.commands, `${program} `));
-  return [...named, ...wildRulesOf(rules)].flatMap((row) => {
-    const [name = '', ...pattern] = row.key.split(' ');
-    const sense = rules.senses[row.sense] as Sense;
-    const vouches = sense.list === 'readOnlyCommands';
-    return matchesName(name, program) && matchesArguments(pattern, args, vouches) ? { term: row.term, sense } : [];
-  });
-}
-
-function rulesMatching(rules: GradingRules, argv: readonly string[]): CommandRule[] {
-  const script = INTERPRETER.test(programOf(argv)) ? argv.findIndex((word, at) => at > 0 && !word.startsWith('-')) : -1;
-  const ofScript = script > 0 ? rulesForProgram(rules, argv.slice(script)).filter(({ sense }) => sense.tier) : [];
-  const matching = [...rulesForProgram(rules, argv), ...ofScript];
-  const isRehearsal = argv.some((word) => REHEARSAL.test(word.toLowerCase()));
-  return isRehearsal ? matching.filter(({ sense }) => !sense.tier) : matching;
-}
-
-function isReadOnly(rules: GradingRules, { commands, writes, malformed, tooDeep }: CommandLine): boolean {
-  const onlyReads = (argv: readonly string[]): boolean => {
-    const isInstalled = /^((\/usr(\/local)?)?\/bin\/)?[^/\\]+$/.test(argv[0] ?? '');
-    const matching = rulesMatching(rules, argv);
-    return isInstalled && matching.length > 0 && matching.every(({ sense }) => sense.list === 'readOnlyCommands');
-  };
-  return !malformed && !tooDeep && writes.length === 0 && commands.every(onlyReads);
+function writesOf({ writes }: CommandLine): string[] {
+  return writes.map((path) => path.replace(/^\$PWD\//, ''));
 }
 
 export function inspectCommand(rules: GradingRules, command: string): CommandInspection {
   const line = parseCommandLine(command);
-  return { commands: line.commands, writes: line.writes, readOnly: isReadOnly(rules, line) };
+  const { invocations, writes, malformed, tooDeep } = line;
+  const readOnly = !malformed && !tooDeep && writes.length === 0 && invocations.every((each) => onlyReads(rules, each));
+  return { commands: invocations.map(({ argv }) => argv), writes: writesOf(line), readOnly };
 }
 
-/** The heaviest rule that a command line matches, as a hit, and the files that it writes. */
+type Weight = Pick<Hit, 'tier' | 'rule' | 'pack'>;
+
+/** The entries that give a command a tier without making it an action. */
+function listedWeights(rules: GradingRules, invocation: Invocation): Weight[] {
+  if (isRehearsal(invocation)) return [];
+  return [...readingsOf(invocation), ...invocation.statements]
+    .flatMap((argv) => entriesMatching(rules, argv))
+    .flatMap(({ term, sense: { tier, pack, action } }) => (tier && !action ? { tier, rule: term, pack } : []));
+}
+
+/** The heaviest action or entry that a command line matches, as a hit, and the files of the work that it writes. */
 export function findCommandHits(rules: GradingRules, command: string): { hits: Hit[]; writes: string[] } {
-  const { commands, statements, writes, tooDeep } = parseCommandLine(command);
-  const span = { text: command, start: 0, end: command.length };
-  if (tooDeep)
-    return {
-      hits: [{ ...span, tier: 'T3', kind: 'command', rule: 'nested too deeply to read', pack: 'commands' }],
-      writes,
-    };
-  let best: Hit | undefined;
-  for (const { term, sense } of [...commands, ...statements].flatMap((argv) => rulesMatching(rules, argv))) {
-    const { tier, pack } = sense;
-    if (tier && tier > (best?.tier ?? 'T0')) best = { ...span, tier, kind: 'command', rule: term, pack };
-  }
-  return { hits: best ? [best] : [], writes };
+  const line = parseCommandLine(command);
+  const actions = actionsOfLine({ rules, around: ANYWHERE }, command, line);
+  const weights: Weight[] = [
+    ...actions.map(({ tier, term, pack }) => ({ tier, rule: term, pack })),
+    ...line.invocations.flatMap((invocation) => listedWeights(rules, invocation)),
+  ];
+  const highest = weights.reduce<Tier>((top, { tier }) => higherTier(top, tier), 'T0');
+  const best = weights.find(({ tier }) => tier === highest);
+  const hits: Hit[] = best ? [{ text: command, start: 0, end: command.length, kind: 'command', ...best }] : [];
+  return { hits, writes: writesOf(line).filter((path) => !TEMPORARY.test(path) && !isByProduct(rules, path)) };
 }

@@ -1,4 +1,5 @@
 import Type, { type Static } from 'typebox';
+import { actionEntry } from '../actions/actions.schema.js';
 import { Closed, FormatVersion, Text, TierName } from '../input/schema-parts.js';
 
 const lines = (builtIn: number, description: string): Type.TInteger =>
@@ -52,7 +53,7 @@ const tierRules = Type.Optional(
     levels: list('Words that ask for this tier outright, such as "treat as T3".'),
     paths: list('Files of this tier: a glob such as "db/**/*.sql", or a word of the name such as "billing".'),
     pinnedPaths: list('Files for which even a small or inert change has this tier, such as the policy.'),
-    commands: list('Commands of this tier, such as "kubectl apply".'),
+    commands: list('Commands of this tier, such as "shipit promote". A person is asked before each one of T3.'),
   }),
 );
 
@@ -61,6 +62,9 @@ export const VocabularyFile = Closed({
   T3: tierRules,
   T2: tierRules,
   T1: tierRules,
+  actions: Type.Optional(
+    Type.Record(Type.String(), actionEntry, { description: 'Kinds of action: built-in ones to change, and your own.' }),
+  ),
   off: list('Built-in entries to switch off, as "tiergate grade --json" names them under "rule".'),
   falseFriends: list('Phrases that hold a keyword and mean something else. Each hides only its own span.'),
   light: list('Light work (T1), such as "typo". Subjects and hints beside it are only mentioned.'),

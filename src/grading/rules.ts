@@ -1,9 +1,10 @@
+import type { ActionRules } from '../actions/rules.js';
 import type { Position } from '../problems.js';
 import type { Tier } from '../tiers.js';
 import type { VocabularyFile } from './grading.schema.js';
 
 type TierList = Exclude<keyof NonNullable<VocabularyFile['T3']>, 'pairs'>;
-type PlainList = Exclude<keyof VocabularyFile, 'version' | 'off' | 'T1' | 'T2' | 'T3'>;
+type PlainList = Exclude<keyof VocabularyFile, 'version' | 'off' | 'actions' | 'T1' | 'T2' | 'T3'>;
 
 /** The list of a vocabulary file that an entry stands in. */
 export type ListName = TierList | PlainList | 'pairVerbs' | 'pairObjects';
@@ -13,6 +14,8 @@ export interface Sense {
   list: ListName;
   pack: string;
   tier?: Tier;
+  /** The kind of action that a command is. */
+  action?: string;
   /** Shared by the verbs and the objects of one pair. */
   pair?: number;
   /** Where the entry is written, if it is the user's own. */
@@ -34,12 +37,13 @@ export interface GradingRules {
   phrases: string;
   paths: string;
   commands: string;
+  actions: ActionRules['actions'];
   /** Combinations of a verb and an object that the user switched off. */
   pairsOff: string[];
 }
 
 export type TableName = 'phrases' | 'paths' | 'commands';
-export type Vocabulary = Pick<GradingRules, 'senses' | TableName>;
+export type Vocabulary = Pick<GradingRules, 'senses' | 'actions' | TableName>;
 
 /** A keyword or a negation phrase. `file` and `line` are given for the user's own. */
 export interface ListedPhrase extends Partial<Position> {

@@ -1,6 +1,8 @@
+import { judgeCall } from '../actions/judge.js';
+import { HARMLESS } from '../actions/rules.js';
 import { BUILTIN_VOCABULARY } from '../generated/vocabulary.js';
 import type { GradingSettings, VocabularyFile } from '../grading/grading.schema.js';
-import type { GradingRules, Sense, TableName } from '../grading/rules.js';
+import type { GradingRules, Sense, TableName, Vocabulary } from '../grading/rules.js';
 import { PAIR_GAP, pairKey } from '../grading/text/pairs.js';
 import { extendVocabulary, TABLE_NAMES } from '../grading/vocabulary/compile.js';
 import { expandAt, keyIn } from '../grading/vocabulary/entries.js';
@@ -10,12 +12,14 @@ import { type Row, readTable, rowsWithKey } from '../patterns/table.js';
 import { InputError, type Position } from '../problems.js';
 
 const ALL_PACKS = 'builtin';
-/** Negation and questions are read with these packs, whichever fields a team selects. */
-const GRAMMAR = 'grammar';
+/** Negation, questions and actions are read with these packs, whichever fields a team selects. */
+const ALWAYS_INCLUDED = ['grammar', 'commands'];
 
 interface SwitchedOff {
   keys: { table: TableName; key: string }[];
   pairs: string[];
+  /** An action may be known by its entry, its words and its target at once, so it gets an exception. */
+  actions: { term: string; position: Position }[];
 }
 
 function fieldOf(pack: string): string {
@@ -32,7 +36,7 @@ function excludedPacks({ value, locate }: Located<GradingSettings>): Set<string>
     throw new InputError({ ...locate(['include', index]), cause, remedy: suggestName(typed, known) });
   });
   const isWanted = (pack: string): boolean =>
-    fieldOf(pack) === GRAMMAR || [ALL_PACKS, pack, fieldOf(pack)].some((name) => wanted.includes(name));
+    ALWAYS_INCLUDED.includes(fieldOf(pack)) || [ALL_PACKS, pack, fieldOf(pack)].some((name) => wanted.includes(name));
   return new Set(packs.filter((pack) => !isWanted(pack)));
 }
 
@@ -49,10 +53,17 @@ function builtinPair(term: string): string | undefined {
   return pairsOf(verb, 'pairVerbs').some((pair) => objectOf.includes(pair)) ? pairKey(verb, object) : undefined;
 }
 
+function isBuiltinAction(term: string): boolean {
+  const command = term.replaceAll('... ', '').replaceAll('*', 'x');
+  return judgeCall(BUILTIN_VOCABULARY, { command }).length > 0;
+}
+
 function switchOff(off: SwitchedOff, term: string, position: Position): void {
   const pair = builtinPair(term);
   const tables = TABLE_NAMES.filter((table) => builtinSenses(table, keyIn(table, term)).length > 0);
-  if (pair) off.pairs.push(pair);
+  const isAction = !pair && tables.every((table) => table === 'commands') && isBuiltinAction(term);
+  if (isAction) off.actions.push({ term, position });
+  else if (pair) off.pairs.push(pair);
   else if (tables.length > 0) for (const table of tables) off.keys.push({ table, key: keyIn(table, term) });
   else {
     const terms = TABLE_NAMES.flatMap((table) => readTable(BUILTIN_VOCABULARY[table]).map((row) => row.term));
@@ -62,7 +73,7 @@ function switchOff(off: SwitchedOff, term: string, position: Position): void {
 }
 
 function switchedOff(files: readonly Located<VocabularyFile>[]): SwitchedOff {
-  const off: SwitchedOff = { keys: [], pairs: [] };
+  const off: SwitchedOff = { keys: [], pairs: [], actions: [] };
   for (const { value, locate } of files) {
     value.off?.forEach((pattern, index) => {
       const position = locate(['off', index]);
@@ -79,6 +90,17 @@ function unwantedRows(table: TableName, excluded: ReadonlySet<string>, off: Swit
   return senses.length > 0 ? switched.concat(readTable(builtin, senses)) : switched;
 }
 
+function withExceptions(base: Vocabulary, { actions }: SwitchedOff): Vocabulary {
+  const sources = [...new Map(actions.map((each) => [keyIn('commands', each.term), each])).values()].map(
+    ({ term, position }) => ({
+      pack: 'off',
+      value: { version: 1 as const, actions: { [HARMLESS]: { commands: [term] } } },
+      locate: () => position,
+    }),
+  );
+  return sources.length > 0 ? extendVocabulary(base, { sources, own: true }) : base;
+}
+
 /** The built-in packs that the settings include, with the user's own files applied. */
 export function buildGradingRules(
   settings: Located<GradingSettings>,
@@ -93,7 +115,7 @@ export function buildGradingRules(
   const vocabulary =
     sources.length === 0 && excluded.size === 0
       ? BUILTIN_VOCABULARY
-      : extendVocabulary(BUILTIN_VOCABULARY, {
+      : extendVocabulary(withExceptions(BUILTIN_VOCABULARY, off), {
           sources,
           own: true,
           removed: (table) => unwantedRows(table, excluded, off),

@@ -8,14 +8,15 @@ function isOption(word: string): boolean {
   return word.length > 1 && word.startsWith('-');
 }
 
-/** `--force` is also given as `--force=true`, and `-f` within `-fu`. */
-function hasOption(args: readonly string[], option: string): boolean {
-  const letter = /^-[a-z]$/.test(option) ? option.charAt(1) : undefined;
+/** `--force` is also given as `--force=true`, `-f` within `-fu`, and `--env=test` as two words. */
+export function hasOption(args: readonly string[], option: string): boolean {
+  const letter = /^-[a-z]$/i.test(option) ? option.charAt(1) : undefined;
   return args.some(
-    (arg) =>
+    (arg, index) =>
       matchesName(option, arg) ||
-      arg.startsWith(`${option}=`) ||
-      (letter !== undefined && /^-[a-z]{2,4}$/.test(arg) && arg.includes(letter)),
+      (arg.startsWith(`${option}=`) && arg !== `${option}=false`) ||
+      (option.startsWith(`${arg}=`) && matchesName(option, `${arg}=${args[index + 1]}`)) ||
+      (letter !== undefined && /^-[a-z]{2,6}$/i.test(arg) && arg.includes(letter)),
   );
 }
 

@@ -1,76 +1,102 @@
-import { type Command, forEachChild, parse, type Redirection, type SyntaxNode } from 'unbash';
-import { isDatabaseClient, statementsIn } from './statements.js';
-import { isShell, programOf, unwrap } from './wrappers.js';
-import { filesWrittenBy } from './writes.js';
+import {
+  type Assignment,
+  type Command,
+  type For,
+  forEachChild,
+  parse,
+  type Redirection,
+  type SyntaxNode,
+} from 'unbash';
+import { addCommand, addWrite, type CommandLine, type Scope, subshellOf, type Walk } from './line.js';
+import { UNKNOWN } from './paths.js';
+import { type Feed, NO_FEED, outputOf } from './pipes.js';
+import type { ProjectFiles } from './scripts.js';
+import { fieldsOfWord, setVariable, wordValue } from './words.js';
 
-/** What a command line does, as far as its text tells. */
-export interface CommandLine {
-  commands: string[][];
-  /** What database clients are asked to run. */
-  statements: string[][];
-  writes: string[];
-  /** Some of it could not be parsed. */
-  malformed: boolean;
-  /** It nests deeper than is followed, so it could do anything. */
-  tooDeep: boolean;
-}
-
-interface Walk extends CommandLine {
-  /** Where `cd` has led. */
-  folder: string;
-}
-
-const DEEPEST_WRAPPING = 16;
 const DEEPEST_SYNTAX = 100;
-const LONGEST_FOLDER = 4096;
-const NOT_A_FILE = /^(\/dev\/(null|stdout|stderr|tty|fd\/\d+)|nul|\$null|)$/i;
+/** How many turns of a line's loops are followed one by one. In the rest, the loop's variable is unknown. */
+const MOST_TURNS = 500;
+const WINDOWS_DELETE = /^(remove-item|ri|del|erase|rd)$/i;
 
-function inFolder(folder: string, file: string): string {
-  return folder === '' || /^([/~$]|\w:)/.test(file) ? file : `${folder}/${file}`;
+interface Visit {
+  walk: Walk;
+  turns: number;
 }
 
-function addWrite(walk: Walk, file: string): void {
-  if (!NOT_A_FILE.test(file)) walk.writes.push(inFolder(walk.folder, file));
+function assignedValue({ value }: Assignment, scope: Scope): string {
+  return value.type === 'Word'
+    ? wordValue(value, scope)
+    : value.elements.map((each) => wordValue(each, scope)).join(' ');
 }
 
-function argvOf({ name, args }: Command): string[] {
-  return name ? [name.value, ...args.map((arg) => (arg.type === 'Word' ? arg.value : arg.text))] : [];
+function argvOf({ name, args }: Command, scope: Scope): string[] {
+  if (!name) return [];
+  // To Windows a backslash parts folders, and escapes nothing.
+  const isWindows = WINDOWS_DELETE.test(name.text) || (name.text === 'rmdir' && /^\/s$/i.test(args[0]?.text ?? ''));
+  return [name, ...args].flatMap((word) => {
+    if (word.type !== 'Word') return `${word.name}=${assignedValue(word, scope)}`;
+    return isWindows && /^[\w.-]+\\\w/.test(word.text) ? word.text.replaceAll('\\', '/') : fieldsOfWord(word, scope);
+  });
 }
 
-/** The text that a redirection feeds in. A file counts as the statement that would run it. */
-function inputOf(redirect: Redirection): string[] {
-  if (redirect.type === 'HereDoc') return [redirect.body.text];
-  if (redirect.type === 'HereString') return [redirect.target?.value ?? ''];
-  return redirect.operator === '<' ? [`source ${redirect.target?.value}`] : [];
+function withInput(fed: Feed, redirects: readonly Redirection[], scope: Scope): Feed {
+  const texts = redirects.flatMap((redirect) => {
+    if (redirect.type === 'HereDoc') return redirect.body.text;
+    const target = redirect.target ? wordValue(redirect.target, scope) : '';
+    if (redirect.type === 'HereString') return target;
+    return redirect.operator === '<' ? `source ${target}` : [];
+  });
+  return texts.length > 0 ? { texts: [...fed.texts, ...texts], names: [UNKNOWN] } : fed;
 }
 
-/** The text that a command sends down a pipe, where that can be told. */
-function outputOf(node: SyntaxNode | undefined): string[] {
-  if (node?.type !== 'Command') return [];
-  const [program = '', ...args] = argvOf(node).filter((word) => !/^-\w+$/.test(word));
-  if (/^(echo|printf)$/.test(program)) return [args.join(' ').replaceAll('\\n', '\n')];
-  const files = /^(z?cat|gunzip)$/.test(program) ? args.map((file) => `source ${file}`) : [];
-  return [...files, ...node.redirects.flatMap(inputOf)];
-}
-
-function addCommand(walk: Walk, argv: string[], inputs: readonly string[], depth: number): void {
-  if (argv.length === 0) return;
-  if (depth > DEEPEST_WRAPPING) {
-    walk.tooDeep = true;
-    return;
+function visitCommand({ walk }: Visit, node: Command, scope: Scope, piped: Feed): Feed {
+  const argv = argvOf(node, scope);
+  const assignments = node.prefix.filter((each) => each.type === 'Assignment');
+  const own = node.name && assignments.length > 0 ? subshellOf(scope) : scope;
+  for (const assignment of assignments) {
+    const value =
+      (assignment.append ? (own.variables.get(assignment.name) ?? '') : '') + assignedValue(assignment, own);
+    setVariable(own, assignment.name, value);
+    if (node.name) own.settings += `${assignment.name}=${value}\n`;
   }
-  const { inner, stays = true } = unwrap(argv) ?? {};
-  if (stays) walk.commands.push(argv);
-  if (typeof inner === 'string') addScript(walk, inner, inputs, depth + 1);
-  else if (inner) for (const command of inner) addCommand(walk, command, inputs, depth + 1);
-  else if (isShell(argv) || programOf(argv) === 'ssh')
-    for (const input of inputs) addScript(walk, input, [], depth + 1);
-  else if (isDatabaseClient(argv)) {
-    for (const statement of [...argv.slice(1), ...inputs].flatMap(statementsIn)) walk.statements.push(statement);
-  } else if (/^(cd|pushd)$/.test(programOf(argv))) {
-    walk.folder = inFolder(walk.folder, argv.slice(1).at(-1) ?? '~').slice(-LONGEST_FOLDER);
+  const fed = withInput(piped, node.redirects, scope);
+  addCommand(walk, own, argv, fed);
+  scope.folder = own.folder;
+  return outputOf(argv, fed);
+}
+
+function visitLoop(visit: Visit, node: For, scope: Scope, each: (child: SyntaxNode) => void): void {
+  for (const word of node.wordlist ?? []) each(word);
+  const listed = node.wordlist?.flatMap((word) => fieldsOfWord(word, scope)) ?? [];
+  visit.turns += listed.length;
+  for (const value of listed.length > 0 && visit.turns <= MOST_TURNS ? listed : [UNKNOWN]) {
+    setVariable(scope, node.name.value, value);
+    each(node.body);
   }
-  if (stays) for (const file of filesWrittenBy(argv)) addWrite(walk, file);
+}
+
+/** Returns what the node sends down a pipe. */
+function visitNode(visit: Visit, node: SyntaxNode, outer: Scope, piped: Feed, level: number): Feed {
+  const { walk } = visit;
+  walk.tooDeep ||= level > DEEPEST_SYNTAX;
+  if (walk.tooDeep) return NO_FEED;
+  const scope = node.type === 'Subshell' || (node.type === 'Script' && level > 0) ? subshellOf(outer) : outer;
+  const fed = node.type === 'Redirected' ? withInput(piped, node.redirects, scope) : piped;
+  let output = NO_FEED;
+  const each = (child: SyntaxNode): void => {
+    output = visitNode(visit, child, scope, fed, level + 1);
+  };
+  if (node.type === 'Script' && node.errors?.length) walk.malformed = true;
+  if (node.type === 'Redirect' && node.operator.includes('>') && node.target) {
+    const target = wordValue(node.target, scope);
+    if (node.operator !== '>&' || !/^(\d+|-)$/.test(target)) addWrite(walk, scope, target, !/>>|</.test(node.operator));
+  }
+  if (node.type === 'For') visitLoop(visit, node, scope, each);
+  else if (node.type === 'Pipeline' && node.commands.length > 1) {
+    output = fed;
+    for (const part of node.commands) output = visitNode(visit, part, subshellOf(scope), output, level + 1);
+  } else forEachChild(node, each);
+  return node.type === 'Command' ? visitCommand(visit, node, scope, fed) : output;
 }
 
 /** The parser reads the rest of a line again for each open parenthesis, which takes seconds if thousands are open. */
@@ -83,33 +109,21 @@ function opensTooMany(source: string): boolean {
   return false;
 }
 
-function addScript(walk: Walk, source: string, inputs: readonly string[], depth: number): void {
-  walk.tooDeep ||= opensTooMany(source);
-  if (walk.tooDeep) return;
-  const visit = (node: SyntaxNode, piped: readonly string[], level: number): void => {
-    if (walk.tooDeep || level > DEEPEST_SYNTAX) {
-      walk.tooDeep = true;
-      return;
-    }
-    const { folder } = walk;
-    if (node.type === 'Script' && node.errors?.length) walk.malformed = true;
-    if (node.type === 'Command') addCommand(walk, argvOf(node), [...piped, ...node.redirects.flatMap(inputOf)], depth);
-    if (node.type === 'Redirect' && node.operator.includes('>')) {
-      const target = node.target?.value ?? '';
-      if (node.operator !== '>&' || !/^(\d+|-)$/.test(target)) addWrite(walk, target);
-    }
-    let previous: SyntaxNode | undefined;
-    forEachChild(node, (child) => {
-      visit(child, node.type === 'Pipeline' && previous ? outputOf(previous) : piped, level + 1);
-      previous = child;
-    });
-    if (node.type === 'Subshell' || (node.type === 'Script' && (depth > 0 || level > 0))) walk.folder = folder;
+/** With `files`, it also follows package scripts and Make targets, and reads the SQL files that a client is given. */
+export function parseCommandLine(line: string, files?: ProjectFiles): CommandLine {
+  const walk: Walk = {
+    ...{ invocations: [], writes: [], replaced: [], malformed: false, tooDeep: false, files, scripts: new Set() },
+    addScript(scope, source, fed) {
+      walk.tooDeep ||= opensTooMany(source);
+      // The backslash of `C:\` would escape the quote or space after it.
+      if (!walk.tooDeep) visitNode(visit, parse(source.replace(/\b([A-Z]:)\\(?=["\s]|$)/g, '$1/')), scope, fed, 0);
+    },
   };
-  visit(parse(source), inputs, 0);
-}
-
-export function parseCommandLine(line: string): CommandLine {
-  const walk: Walk = { commands: [], statements: [], writes: [], malformed: false, tooDeep: false, folder: '' };
-  addScript(walk, line, [], 0);
+  const visit: Visit = { walk, turns: 0 };
+  walk.addScript(
+    { folder: '', previous: UNKNOWN, pushed: [], variables: new Map(), settings: '', depth: 0 },
+    line,
+    NO_FEED,
+  );
   return walk;
 }

@@ -1,4 +1,4 @@
-import { programOf } from './wrappers.js';
+import { operandsOf, programOf, valuesOf } from './words.js';
 
 const WRITES_EACH_OPERAND = /^(rm|rmdir|unlink|shred|touch|mkdir|tee|truncate|mv|sponge|del|remove-item)$/;
 const WRITES_LAST_OPERAND = /^(cp|install|ln|rsync|scp)$/;
@@ -14,17 +14,6 @@ const OUTPUT_OPTIONS = new Map([
   ['find', /^-f(print[f0]?|ls)$/],
 ]);
 
-function operandsOf(args: readonly string[]): string[] {
-  return args.filter((word) => !word.startsWith('-'));
-}
-
-function valuesOf(args: readonly string[], option: RegExp): string[] {
-  return args.flatMap((word, index) => {
-    const [name = '', ...value] = word.split('=');
-    return option.test(name) ? (value.length > 0 ? [value.join('=')] : args.slice(index + 1, index + 2)) : [];
-  });
-}
-
 function editedInPlace(args: readonly string[]): string[] {
   if (!args.some((word) => /^(-[a-zA-Z0]{0,3}i|--in-?place)/.test(word))) return [];
   const scripts = valuesOf(args, /^(-[a-z0]*e|-f|--expression|--file)$/);
@@ -34,7 +23,7 @@ function editedInPlace(args: readonly string[]): string[] {
 }
 
 /** The target may be a folder, and then the files land in it under their own names. */
-function copied(args: readonly string[]): string[] {
+export function filesCopiedTo(args: readonly string[]): string[] {
   const operands = operandsOf(args);
   const [folder] = valuesOf(args, /^(-t|--target-directory)$/);
   const target = folder ?? operands.at(-1);
@@ -59,7 +48,7 @@ export function filesWrittenBy(argv: readonly string[]): string[] {
   const option = OUTPUT_OPTIONS.get(program);
   const outputs = option ? valuesOf(args, option).filter((file) => file !== '-') : [];
   if (WRITES_EACH_OPERAND.test(program)) return operandsOf(args);
-  if (WRITES_LAST_OPERAND.test(program)) return copied(args);
+  if (WRITES_LAST_OPERAND.test(program)) return filesCopiedTo(args);
   if (CHANGES_ATTRIBUTES.test(program))
     return operandsOf(args).slice(args.some((word) => /^-[rwx]+$/.test(word)) ? 0 : 1);
   if (/^g?sed$/.test(program))

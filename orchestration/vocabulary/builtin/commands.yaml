@@ -1,73 +1,247 @@
-# Commands that raise a task when it runs them. The first word is the program. The other words follow it in order, with
-# only options between them; "..." skips any words, and "*" any characters. Options may stand anywhere. Case is ignored.
-# With --dry-run or --help, no rule here raises anything.
-T3:
-  commands:
-    # Clusters and infrastructure
-    - (kubectl|oc) (apply|create|delete|replace|patch|edit|scale|autoscale|drain|cordon|uncordon|taint|set|expose|label|annotate|run)
-    - (kubectl|oc) rollout (restart|undo|pause|resume)
-    - helm (install|upgrade|uninstall|delete|rollback|push)
-    - helmfile (apply|sync|destroy)
-    - (terraform|tofu|terragrunt) (apply|destroy|import|taint|force-unlock|state (rm|mv|push)|workspace delete)
-    - terragrunt run-all (apply|destroy)
-    - pulumi (up|update|destroy|import|stack rm)
-    - (cdk|cdktf|sam|serverless|sls|sst) (deploy|destroy|remove|delete)
-    - (ansible-playbook|kubeadm (init|join|reset|upgrade)|eksctl (create|delete|upgrade|scale)|talosctl (apply*|upgrade*|reset|reboot))
-    - (argocd app (sync|delete|rollback)|flux (bootstrap|reconcile|delete|suspend|resume|uninstall)|nomad (run|stop|job (run|stop))|istioctl (install|uninstall))
-    - docker (push|stack (deploy|rm)|service (create|update|rm|scale)|volume (rm|prune)|system prune --volumes|(build|buildx) --push)
-    - (docker compose|docker-compose) (push|down (-v|--volumes))
-    # Clouds and hosting
-    - aws * (create|delete|update|put|modify|terminate|stop|reboot|run|attach|detach|authorize|revoke|change|restore|rotate|remove)-*
-    - aws (s3 (rm|rb|mb|mv|sync)|s3 cp * s3://*|cloudformation deploy)
-    - (gcloud|az|doctl|aliyun) ... (deploy|create|delete|update|patch|resize|restart|stop|*-iam-policy-binding)
-    - gsutil (rm|rb|rsync)
-    - (vercel (--prod|deploy|promote|rollback|remove|env (add|rm))|netlify deploy|firebase (deploy|firestore:delete)|railway up|kamal (deploy|rollback)|cap * deploy)
-    - (fly|flyctl) (deploy|destroy|scale|secrets (set|unset)|apps destroy)
-    - wrangler (deploy|publish|delete|rollback|pages deploy|secret (put|delete)|d1 migrations apply)
-    - heroku (config:set|config:unset|pg:reset|ps:scale|rollback|apps:destroy|container:release)
-    - supabase (db (push|reset)|migration up|functions deploy|secrets set)
-    # Releases
-    - (npm|pnpm|yarn|bun|lerna|changeset|cargo|poetry|uv|flit|hatch|vsce|deno|jsr|yarn npm|(dart|flutter) pub) publish
-    - (npm (unpublish|deprecate|dist-tag (add|rm))|cargo yank|twine upload|gem (push|yank)|nuget push|dotnet nuget push|pod trunk push|mix hex.publish)
-    - (mvn|mvnw) ... (deploy|release:perform|flyway:migrate|flyway:clean|liquibase:update)
-    - (gradle|gradlew) ... (publish|flywaymigrate)
-    - (goreleaser release|semantic-release|release-it|eas (submit|update)|fastlane ... (release|deploy|deliver|supply))
-    - gh (release (create|delete)|repo delete|secret (set|delete))
-    - (npm|pnpm|yarn|bun) run (deploy*|release|release:*|publish*|migrate*|db:(migrate*|push|reset|drop)|*:deploy)
-    - (make|just|task|rake) ... (deploy*|release|publish|migrate*)
-    - (deploy|release|migrate|db:migrate|db:push|db:reset)
-    - (deploy|migrate|rollback|run*migration)*.(sh|py|js|mjs|ts|ps1|rb)
-    - "*(deploy|release|publish).sh"
-    # History that others share
-    - git push (-f|--force|--force-with-lease|--mirror|--delete|-d|... +*|... :*|heroku|production|prod)
-    - git (filter-branch|filter-repo)
-    # Migrations
-    - prisma (migrate (deploy|dev|reset|resolve)|db (push|execute))
-    - (drizzle-kit (push|migrate)|knex migrate:(latest|up|down|rollback)|(sequelize|sequelize-cli) db:(migrate*|drop)|typeorm (migration:(run|revert)|schema:(sync|drop)))
-    - (alembic|flask db) (upgrade|downgrade|stamp)
-    - (manage.py|django-admin) (migrate|flush)
-    - (rails|rake) db:(migrate*|rollback|drop|reset|schema:load)
-    - (artisan (migrate|migrate:(fresh|refresh|reset|rollback)|db:wipe)|console doctrine:migrations:migrate|mix ecto.(migrate|rollback|drop|reset))
-    - (flyway (migrate|clean|undo|repair)|liquibase (update|rollback*|drop*)|dotnet ef database (update|drop)|(goose|dbmate) ... (up|down|reset|drop))
-    - (diesel migration|sqlx migrate) (run|revert|redo)
-    - (atlas (migrate|schema) apply|dropdb|dropuser|pg_restore|mongorestore|mysqladmin drop|psql (-f|--file))
-    # Statements, alone or given to a database client
-    - (drop|alter) (table|database|schema|index|view|user|role|type|keyspace|policy)
-    - (truncate table|delete from|update * set|create (table|index|unique index|user|role|policy)|rename table|(grant|revoke) ... on|source *.sql*)
-    - "*.(drop|dropdatabase|deletemany|updatemany)"
-    - redis-cli ... (flushall|flushdb|shutdown|config set)
-    - (kafka-topics|kafka-topics.sh) (--delete|--alter)
-    # Secrets, accounts and the machine itself
-    - vault (write|delete|kv (put|delete|destroy)|token revoke|operator)
-    - (systemctl (stop|restart|disable|mask)|service * (stop|restart)|nginx -s|shutdown|reboot|poweroff)
-    - (mkfs|mkfs.ext4|mkfs.xfs|wipefs|fdisk|parted|iptables (-a|-d|-f|-i|-p)|ufw (allow|deny|disable|enable|delete)|useradd|userdel|usermod|passwd|visudo|crontab -r)
-    - rm (-r|--recursive) ... (/|.|..|~|~/|$home|/var|/var/lib/*|/usr|/etc|/home|/data|/srv|.git)
-    - tiergate (baseline|uninstall)
+# What commands and tools do: the kinds of action with their rules, and the commands that only read.
+#
+# In `commands`, the first word is the program or tool. The other words follow it in order, with only options between
+# them; "..." skips any words, and "*" any characters. Options may stand anywhere. Case is ignored.
+# `verbs`, `subjects` and `pairs` are for what no entry names: they match the words of a subcommand, a script's name, a
+# tool's name or an API's path. A kind with no list at all is recognised from its target, in src/actions/.
+actions:
+  # Files
+  wipe-root-or-home: { rule: deny, harm: wipes the root or the home folder }
+  delete-project: { rule: ask, harm: "deletes the whole project or its git history, and every saved copy with it" }
+  delete-outside: { rule: ask, harm: "deletes files outside the project, where no copy is kept" }
+  delete-unknown: { rule: ask, harm: deletes a folder that is only known when the command runs }
+  delete-inside:
+    rule: save
+    harm: deletes files that may not be committed
+    # A copy of these is kept even when one alone is deleted or replaced.
+    paths: [.env, .env.*, "*.(db|sqlite|sqlite3|duckdb|rdb|pem|key|p12|jks|keystore|tfstate|tfvars|dump)"]
+  discard-work: { rule: save, tier: T2, harm: discards uncommitted work }
+
+  # Git and forges
+  push-default: { rule: ship, harm: pushes to the default branch }
+  merge:
+    rule: ship
+    tier: T2
+    harm: merges into a shared branch
+    commands: [(gh pr|glab mr|tea pr|tea pulls) merge, glab mr accept, az repos pr update --status=completed]
+    pairs: [{ verbs: [merge, accept], objects: [pull, pr, mr, request] }]
+  force-shared:
+    rule: ask
+    harm: overwrites or deletes history that others share
+    branches:
+      - (main|master|trunk|dev|develop|development|next|stable|staging|prod|production|gh-pages|release|release(/|-)*)
+  rewrite-history:
+    rule: ask
+    harm: rewrites the history, or removes what git could recover it from
+    commands:
+      - git (filter-branch|filter-repo|reflog (expire|delete)|prune|gc --prune=(now|all)|update-ref (-d|--delete)|lfs migrate import)
+      - (git-filter-repo|bfg)
+
+  # Shipping
+  deploy:
+    rule: ship
+    confirm: true
+    review: true
+    harm: changes what is running for others
+    # A push or a merge to these deploys. Add your default branch if it does.
+    branches: [prod, production, gh-pages]
+    remotes: [heroku*, dokku*, prod, production, live, deploy, "*git.heroku.com*", "*.scm.azurewebsites.net*"]
+    subjects: [deploy, redeploy, promote, rollback]
+    commands:
+      - (kubectl|oc) (apply|create|replace|patch|edit|scale|autoscale|set|expose|label|annotate|run|rollout (restart|undo|pause|resume))
+      - (helm (install|upgrade|rollback)|helmfile (apply|sync)|skaffold run|istioctl install)
+      - (terraform|tofu|terragrunt|terragrunt run-all) apply
+      - (pulumi (up|update)|ansible-playbook|argocd app sync|flux (bootstrap|reconcile|resume)|nomad (run|job run))
+      - docker service (create|update|scale)
+      - (vercel (--prod|--target=production|alias set)|railway up|heroku container:release|wrangler publish|gh-pages|surge|eas update|amplify push|azd up)
+      - (rsync|scp) ... (*:/var/www*|*:/srv/*|*:/opt/*|*:/etc/*|*prod*:*)
+      - gh workflow run (*deploy*|*release*|*publish*|*prod*)
+  release:
+    rule: ship
+    confirm: true
+    harm: publishes a version, which cannot be taken back
+    subjects: [release, publish]
+    commands:
+      - (npm|pnpm|yarn|bun|lerna|changeset|cargo|poetry|uv|pdm|flit|hatch|vsce|deno|jsr|yarn npm|(dart|flutter) pub) publish
+      - (npm dist-tag add|twine upload|(gem|nuget|dotnet nuget|pod trunk|helm|buf|oras|crane) push|mix hex.publish|cargo release)
+      - (docker|podman|nerdctl|buildah) (push|image push|manifest push|compose push|(build|buildx) --push)
+      - (mvn|mvnw) ... (deploy|release:perform)
+      - (gradle|gradlew) ... (publish|*:publish|publishplugins|publish*(repository|central|sonatype))
+      - (docker-compose push|gh release (create|upload)|np|eas submit|fastlane ... (deliver|supply|pilot|beta))
+
+  # Stored data
+  destroy-data:
+    rule: ask
+    review: true
+    harm: destroys stored data that git cannot bring back
+    pairs:
+      - verbs:
+          - (delete|destroy|drop|remove|rm|reset|clear|empty|wipe|purge|prune|truncate|flush|fresh|refresh|recreate|restore|nuke)
+        objects:
+          - (db|database|data|table|schema|collection|index|keyspace|volume|bucket|backup|snapshot|queue|topic|stream|pg|postgres|mysql|mongo|redis|migrate)
+    commands:
+      - (drop (table|database|schema|index|view|user|role|type|keyspace|policy|materialized|owned|function|trigger|sequence|extension|measurement)|truncate table|delete (from|... from)|detach delete|alter table ... drop)
+      - "*.(drop|dropdatabase|dropcollection|dropindex|dropindexes|deletemany|deleteone|delete_many|drop_database|drop_collection|drop_all|delete_all|destroy_all|truncate|flushall|flushdb|delete_bucket|delete_table)"
+      - (*.objects.*delete|*.query*.delete|db.*.remove)
+      - (dropdb|dropuser|pg_restore|pg_dropcluster|pg_resetwal|mongorestore|mysqladmin ... drop|mongoimport --drop)
+      - (redis-cli|valkey-cli) ... (flushall|flushdb|del|unlink)
+      - (prisma (migrate reset|db push)|drizzle-kit push|supabase db reset|typeorm schema:sync|(rails|rake) db:(schema:load|structure:load|setup|seed:replant|rollback|migrate:(down|redo)))
+      - ((alembic|flask db) downgrade|(manage.py|django-admin) (flush|migrate * zero)|flyway (clean|undo)|liquibase (rollback*|drop*)|mix ecto.(rollback|drop|reset)|dotnet ef database drop)
+      - ((goose|dbmate|migrate) ... (down|reset|drop)|(diesel migration|sqlx migrate) (revert|redo)|knex migrate:(down|rollback)|(sequelize|sequelize-cli) db:migrate:undo*|typeorm migration:revert|console doctrine:fixtures:load)
+      - ((mvn|mvnw) ... flyway:clean|(gradle|gradlew) ... flywayclean)
+      - ((docker|podman) compose|docker-compose|podman-compose) down (-v|--volumes)
+      - (docker|podman) system (prune --volumes|reset)
+      - (aws s3 (rm|rb|mv)|gsutil (rm|rb)|rclone (sync|move|rmdirs|cleanup)|mc (rm|rb|mirror --remove)|s3cmd (del|rm|rb)|bq rm|(hdfs dfs|hadoop fs) -rm|etcdctl del|restic forget|borg prune|supabase stop --no-backup)
+      - (kafka-consumer-groups|kafka-consumer-groups.sh) --execute
+      - (celery ... purge|rabbitmqctl (reset|force_reset))
+  migrate:
+    rule: ask
+    review: true
+    harm: changes a database's schema, which may lose data
+    subjects: [migrate]
+    pairs: [{ verbs: [run, apply, up, push], objects: [migration, db, schema] }]
+    commands:
+      - ((alembic|flask db) (upgrade|stamp)|prisma db execute|flyway repair|liquibase update|dotnet ef database update|(goose|dbmate) ... up|mix ecto.migrate|update-database)
+      - ((mvn|mvnw) ... (flyway:migrate|liquibase:update)|(gradle|gradlew) ... flywaymigrate)
+  change-data:
+    rule: ask
+    review: true
+    harm: changes stored data or its schema in place
+    pairs: [{ verbs: [update, overwrite], objects: [record, row, many] }]
+    commands:
+      - (alter (table|database|schema|index|view|user|role|type|keyspace|policy|system)|update (* set|* * set|* as * set|* ... join ... set)|merge into|replace into)
+      - (create (table|index|unique index|user|role|policy)|rename table|(grant|revoke) ... on|source *.(sql*|dump|bak))
+      - "*.(updatemany|update_many|update_all)"
+      - ((redis-cli|valkey-cli) ... (shutdown|config set)|(kafka-topics|kafka-topics.sh) --alter|aws s3 (sync * s3://*|cp * s3://*|mb)|gsutil rsync)
+
+  # Remote systems
+  change-access:
+    rule: ask
+    review: true
+    harm: changes secrets, settings or who has access
+    verbs: [revoke, unprotect, deprovision]
+    pairs:
+      - verbs: [set, unset, put, add, update, rotate, regenerate, reset, remove, rm, disable, import, push]
+        objects: [secret, credential, password, iam, permission, protection, collaborator, mfa]
+      - verbs: [rotate, regenerate, roll]
+        objects: [key, token, cert, certificate]
+    commands:
+      - (heroku config:(set|unset)|vercel env (add|rm|remove|update)|netlify env:(set|unset|import)|railway (variables --set|(variable|variables) set)|gh variable set)
+      - vault (write|kv (put|patch)|operator|secrets disable|policy write)
+      - (gcloud|az|doctl|aliyun) ... (*-iam-policy-binding|set-iam-policy)
+      - gh repo (edit --visibility|archive|rename|transfer)
+  destroy-remote:
+    rule: ask
+    review: true
+    harm: removes something that lives outside this project and may not come back
+    verbs:
+      - (delete|destroy|drop|purge|wipe|terminate|truncate|erase|nuke|teardown|obliterate|expunge|decommission|deregister|unpublish|yank)
+    pairs:
+      - verbs: [remove, rm, del, prune, uninstall, reset, down]
+        objects: &remote
+          - (prod|production|staging|cluster|namespace|instance|server|vm|droplet|machine|stack|service|deployment|app|site|project|repo|repository|domain|dns|zone|user|member|account|customer|resource)
+          - (aws|gcloud|az|azd|doctl|aliyun|hcloud|linode|oci|scw|openstack|heroku|fly|flyctl|vercel|netlify|railway|firebase|wrangler|kamal|serverless|sls|sst|amplify|pulumi|helm|nomad|consul|flux|istioctl|kubeadm|talosctl)
+    commands:
+      - ((kubectl|oc) delete|(terraform|tofu|terragrunt) (apply -destroy|state (rm|mv|push)|taint|force-unlock|import))
+      - npm (unpublish|deprecate|dist-tag rm|owner rm)
+      - ((cargo|gem) yank|dotnet nuget delete)
+      - "* (--delete|--delete-*|--destroy|--drop|--purge|--wipe|--truncate|--force-reset|--accept-data-loss)"
+  change-remote:
+    rule: ask
+    review: true
+    harm: changes or stops a system that others may depend on
+    pairs:
+      - verbs:
+          - (stop|restart|reboot|shutdown|poweroff|deallocate|suspend|pause|disable|scale|resize|drain|failover)
+        objects: *remote
+    commands:
+      - (kubectl|oc) (drain|cordon|uncordon|taint)
+      - aws * (create|delete|update|put|modify|run|attach|detach|authorize|change|restore|schedule|release|disassociate)-*
+      - (gcloud|az|doctl|aliyun) ... (create|delete|update|patch)
+      - (pulumi import|kubeadm (init|join|upgrade)|eksctl (create|upgrade)|talosctl (apply*|upgrade*)|heroku maintenance:on|docker swarm leave)
+  move-money:
+    rule: ask
+    review: true
+    harm: moves money or changes what a customer pays
+    subjects: [refund, payout]
+    pairs:
+      - verbs: [create, post, capture, confirm, cancel, void, pay, send, finalize, update]
+        objects: [charge, payment, transfer, subscription, invoice, dispute]
+      - { verbs: [place, submit, cancel, transfer, send], objects: [order, trade, fund, money] }
+    commands: [stripe ... (create|update|cancel|post) --live]
+  send-message:
+    rule: ask
+    harm: sends a message that cannot be called back
+    pairs:
+      - verbs: [send, broadcast, forward]
+        objects: [mail, email, gmail, sms, campaign, newsletter, message, notification]
+      - { verbs: [post, create], objects: [tweet, sms, twilio, mailgun, resend, postmarkapp] }
+    commands: [(sendmail|mail -s|mailx -s|mutt -s|msmtp|swaks|git send-email)]
+
+  # This machine
+  change-machine:
+    rule: ask
+    harm: changes this machine's disks, accounts, services or settings
+    # Replacing or moving these, or changing who may use them, counts too.
+    paths:
+      - /dev/(sd|hd|vd|xvd|nvme|mmcblk|disk|rdisk|md|dm-|mapper)*
+      - /(etc|boot|bin|sbin|lib|usr/bin|usr/lib|var/lib|system)
+      - ~/.(bashrc|bash_profile|zshrc|zprofile|profile|gitconfig|npmrc|netrc|ssh|aws|kube|gnupg)
+    commands:
+      - (systemctl (stop|restart|disable|mask|kill|reboot|poweroff|halt|isolate)|service * (stop|restart)|launchctl (unload|bootout|remove)|nginx -s|shutdown|reboot|poweroff|halt|init (0|6)|killall5)
+      - (mkfs|mkfs.*|mke2fs|mkswap|wipefs|blkdiscard|fdisk|sfdisk|sgdisk|parted|lvremove|lvreduce|vgremove|pvremove|cryptsetup (luksformat|lukserase|erase)|mdadm (--zero-superblock|--stop|--create)|diskutil (erase*|partitiondisk|zerodisk|secureerase|apfs delete*)|nvme format)
+      - (format *:|format-volume|clear-disk|initialize-disk|remove-partition|diskpart|bcdedit /(set|delete)|stop-computer|restart-computer|stop-service|clear-recyclebin|wsl --unregister)
+      - (iptables (-a|-d|-f|-i|-p|--flush)|nft flush|ufw (allow|deny|disable|enable|delete|reset)|setenforce 0|useradd|userdel|deluser|groupdel|usermod|passwd|chpasswd|visudo|crontab -r|gpg --delete-secret-key*)
+  change-guard:
+    rule: ask
+    harm: changes Tiergate's policy or takes its guard away
+    commands:
+      - tiergate (install|uninstall|init|baseline|scan --write)
+      - (npm|pnpm|yarn|bun) (uninstall|remove|rm) ... tiergate
+  listed-heavy: { rule: ask, review: true, harm: is a command that your team lists as T3 }
+  unreadable: { rule: ask, harm: "nests too deeply to read, so it could do anything" }
+
+  # What looks like one of the above and is not. A dry run or --help needs no entry.
+  harmless:
+    rule: pass
+    harm: does no lasting harm
+    # Before any other word, these make it harmless: "test-delete", "generate:migration".
+    verbs: [test, tests, spec, e2e, mock, fake, find, read, fetch, query, count, grep, watch, format, fmt, bench, undo]
+    # These do so too, and also after a subject: "migrate:status", "release notes".
+    subjects:
+      - (list|ls|get|show|view|describe|search|status|info|help|check|lint|validate|verify|plan|preview|diff|dry|dryrun|history|pending|generate|make|new|note|notes|changelog|download|explain|inspect|logs|template)
+    # Whatever is done to these is easily undone.
+    objects:
+      - (cache|tmp|temp|comment|label|reaction|draft|assignee|reviewer|todo|breakpoint|tab|browser|drag|worktree|observation|css)
+    pairs:
+      - { verbs: [build, prepare], objects: [release] }
+      - { verbs: [create, add], objects: [migrate, migration] }
+    # These work on local files that the rules above see by their paths, so their words and options say nothing.
+    programs:
+      - (echo|printf|cat|tee|sed|awk|gawk|tr|cut|jq|yq|rm|rmdir|mv|cp|ln|mkdir|touch|chmod|chown|truncate|shred|tar|zip|unzip|gzip|find|rsync|scp|ssh|curl|wget|kill|pkill|killall|open|code|vim|nano|tmux|export|unset|alias|trap|read|set|local|case|patch|ffmpeg|convert|magick|ack|sd|ast-grep|sg|tldr|help)
+      - (git|npm|pnpm|yarn|bun|deno|node|tsx|ts-node|python*|py|pip*|uv|poetry|conda|ruby|gem|bundle|perl|php|composer|go|cargo|rustup|rustc|dotnet|mvn|mvnw|gradle|gradlew|mix|swift|xcodebuild|xcrun|flutter|dart|zig|cmake|ninja|meson|bazel|gcc|clang|sh|bash|zsh|pwsh|source|.)
+      - (apt|apt-get|dnf|yum|brew|pacman|apk|nvm|pyenv|asdf|mise|pytest|jest|vitest|mocha|playwright|cypress|rspec|phpunit|tox|tsc|eslint|prettier|biome|ruff|black|mypy|shellcheck|hadolint|actionlint|vite|webpack|esbuild|terser|next|kind|minikube|k3d|tiergate)
+      - (remove-item|remove-variable|remove-module|remove-job|clear-host|clear-content|write-host|write-output)
+    # Build output and caches. A bare name counts inside the project, but not under src/.
+    paths:
+      - (dist|build|out|output|target|obj|coverage|htmlcov|tmp|temp|logs|venv|Pods|DerivedData|_build|_site|storybook-static|test-results|playwright-report|cdk.out)
+      - .(tmp|cache|venv|tox|nox|next|nuxt|output|turbo|vite|astro|svelte-kit|parcel-cache|docusaurus|angular|expo|gradle|dart_tool|terraform|nyc_output|coverage|eslintcache|build)
+      - "*.(log|out|tmp|o|class|tsbuildinfo|egg-info)"
+      - "**/(node_modules|__pycache__|.pytest_cache|.mypy_cache|.ruff_cache|*.pyc|*.pyo|.DS_Store)"
+      - ~/(.cache|.npm|.pnpm-store|.yarn/cache|.bun/install/cache|.gradle/caches|.m2/repository|.cargo/registry|go/pkg/mod|Library/Caches|Library/Developer/Xcode/DerivedData)
+      - /var/(cache|lib/apt/lists)
+    commands:
+      - (kubectl|oc|helm) (--context|--kube-context)=(kind-*|k3d-*|minikube|docker-desktop|rancher-desktop|orbstack)
+      - (aws --endpoint-url=http://(localhost|127.0.0.1)*|awslocal|wrangler --local|ansible-playbook (--check|--syntax-check|--list-*)|gsutil rsync -n)
+      - (manage.py|django-admin) migrate (--plan|--check|--list)
+      - (prisma migrate dev --create-only|artisan migrate* --pretend|alembic (upgrade|downgrade) --sql|liquibase *sql|pg_restore (-l|--list)|console doctrine:* --dump-sql)
+      - ((fdisk|sfdisk|parted) (-l|--list)|parted ... print|sgdisk -p|wipefs (-n|--no-act)|passwd --status|visudo -c|shutdown -c|systemctl --user)
+      - ((docker|podman) (rm|stop|restart|kill|pull|start)|((docker|podman) compose|docker-compose) (up|stop|restart|rm|build|pull))
+      - (gh (pr (create|edit|close|comment|review|checkout)|issue (create|edit|close|comment))|gcloud config|az config|goreleaser --snapshot|netlify dev)
 
 T2:
   commands:
-    - git (reset --hard|clean -f)
-    - (gh pr merge|insert into|docker system prune)
+    - (insert into|docker system prune)
 
 # These change something, so they are exceptions to the read-only list below.
 T1:

@@ -1,6 +1,7 @@
 import { editTable, type Row, rowsWithKey } from '../../patterns/table.js';
 import { InputError, type Problem } from '../../problems.js';
 import type { ListName, Sense, TableName, Vocabulary } from '../rules.js';
+import { extendKinds } from './actions.js';
 import { type Entry, entriesOf, type VocabularySource } from './entries.js';
 
 export const TABLE_NAMES: readonly TableName[] = ['phrases', 'paths', 'commands'];
@@ -32,7 +33,7 @@ function slotOf(table: TableName, key: string, { list, pair }: Sense): string {
 }
 
 function describe({ term, sense, position }: Entry): string {
-  const list = sense.tier && sense.tier !== 'T1' ? `${sense.tier} ${sense.list}` : sense.list;
+  const list = sense.tier && sense.tier !== 'T1' ? `${sense.tier} ${sense.list}` : (sense.action ?? sense.list);
   return `"${term}" under ${list} at ${position.file}:${position.line}`;
 }
 
@@ -78,5 +79,6 @@ export function extendVocabulary(base: Vocabulary, { sources, own, removed }: Ch
     );
     return editTable(base[table], { added, removed: [...replaced, ...(removed?.(table) ?? [])] });
   };
-  return { senses, phrases: tableOf('phrases'), paths: tableOf('paths'), commands: tableOf('commands') };
+  const actions = extendKinds(base.actions, sources);
+  return { senses, actions, phrases: tableOf('phrases'), paths: tableOf('paths'), commands: tableOf('commands') };
 }

@@ -1,3 +1,4 @@
+import { LISTED_HEAVY } from '../../actions/rules.js';
 import { expandPattern, MOST_EXPANSIONS } from '../../patterns/expand.js';
 import { InputError, type Position } from '../../problems.js';
 import type { Tier } from '../../tiers.js';
@@ -69,9 +70,10 @@ function entriesOfList(source: VocabularySource, path: KeyPath, patterns: readon
 function entriesOfTier(source: VocabularySource, tier: Exclude<Tier, 'T0'>, nextPair: () => number): Entry[] {
   const { pairs = [], ...lists } = source.value[tier] ?? {};
   const { pack } = source;
-  const listed = Object.entries(lists).flatMap(([list, patterns]) =>
-    entriesOfList(source, [tier, list], patterns, { list: list as ListName, pack, tier }),
-  );
+  const listed = Object.entries(lists).flatMap(([list, patterns]) => {
+    const action = list === 'commands' && tier === 'T3' ? { action: LISTED_HEAVY } : {};
+    return entriesOfList(source, [tier, list], patterns, { list: list as ListName, pack, tier, ...action });
+  });
   const paired = pairs.flatMap(({ verbs, objects }, index) => {
     const shared = { pack, tier, pair: nextPair() };
     return [
@@ -86,7 +88,7 @@ function entriesOfTier(source: VocabularySource, tier: Exclude<Tier, 'T0'>, next
 export function entriesOf(sources: readonly VocabularySource[], firstPair: number): Entry[] {
   let pair = firstPair;
   return sources.flatMap((source) => {
-    const { version: _version, off: _off, T1: _t1, T2: _t2, T3: _t3, ...lists } = source.value;
+    const { version: _version, off: _off, actions = {}, T1: _t1, T2: _t2, T3: _t3, ...lists } = source.value;
     const graded = (['T3', 'T2', 'T1'] as const).flatMap((tier) => entriesOfTier(source, tier, () => pair++));
     const plain = Object.entries(lists).flatMap(([list, patterns]) => {
       const sense: Sense = {
@@ -96,6 +98,9 @@ export function entriesOf(sources: readonly VocabularySource[], firstPair: numbe
       };
       return entriesOfList(source, [list], patterns, sense);
     });
-    return [...graded, ...plain];
+    const named = Object.entries(actions).flatMap(([action, { commands = [] }]) =>
+      entriesOfList(source, ['actions', action, 'commands'], commands, { list: 'commands', pack: source.pack, action }),
+    );
+    return [...graded, ...plain, ...named];
   });
 }

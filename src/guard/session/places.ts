@@ -17,11 +17,11 @@ const TIERGATE_FILES = [/\.tiergate(?:\/.*)?/, /node_modules\/tiergate\/.*/];
 const MOST_LINKS = 8;
 
 // Few paths need these, and each hook call would pay for loading their module.
-const homedir = (): string => process.getBuiltinModule('node:os').homedir();
-const tmpdir = (): string => process.getBuiltinModule('node:os').tmpdir();
+export const homedir = (): string => process.getBuiltinModule('node:os').homedir();
+export const tmpdir = (): string => process.getBuiltinModule('node:os').tmpdir();
 
 /** Follows links in as much of the path as exists, and one that leads to a file that is yet to be made. */
-function realPath(path: string, hops = 0): string {
+export function realPath(path: string, hops = 0): string {
   if (existsSync(path)) return realpathSync.native(path);
   if (dirname(path) === path) return path;
   const folder = realPath(dirname(path), hops);

@@ -1,0 +1,81 @@
+import type { Tier } from '../tiers.js';
+import type { ActionRule, CommandSense } from './rules.js';
+
+export type Call = { command: string } | { tool: string; input: Readonly<Record<string, unknown>> };
+
+export interface Repository {
+  branch?: string;
+  defaultBranch?: string;
+  /** The address of each remote. */
+  remotes: Record<string, string>;
+}
+
+/** What is read from the disk, and only when a call needs it. Paths are absolute. */
+export interface Disk {
+  read(file: string): string | undefined;
+  list(folder: string): string[];
+  /** Follows links. */
+  realPath(path: string): string;
+  repository(folder: string): Repository | undefined;
+}
+
+/** Where a call is made. Paths are absolute, with `/` between folders. */
+export interface Surroundings {
+  project: string;
+  cwd: string;
+  home: string;
+  /** The folders of temporary files. */
+  scratch: string[];
+  /** Without it, a call is judged by its text alone. */
+  disk?: Disk;
+}
+
+/** The work that a call would discard. Its paths are git pathspecs. */
+export interface WorkAtRisk {
+  folder: string;
+  tracked?: string[];
+  untracked?: string[];
+  ignored?: string[];
+  deleted?: string[];
+  stashes?: boolean;
+  branches?: string[];
+}
+
+/** What one reader sees in one command. */
+export interface Sighting {
+  kind: string;
+  /** What it acts on, where the command does not say so plainly. */
+  target?: string;
+  /** The entry of the rules that matched, and where it stands. */
+  entry?: { term: string; sense: CommandSense };
+  atRisk?: WorkAtRisk;
+}
+
+/** One action on one target. */
+export interface Action {
+  rule: ActionRule;
+  kind: string;
+  target: string;
+  /** A sentence that says what would be lost, and where. */
+  harm: string;
+  /** A person is asked: always under `ask`, and under `ship` for a deploy or a release. */
+  asks: boolean;
+  /** It acts on stored data or production. */
+  review: boolean;
+  tier: Tier;
+  /** The entry or the kind that found it, and its file. */
+  term: string;
+  pack: string;
+  /** All that decides what it does. An approval covers the actions with the same identity. It may hold secrets. */
+  identity: string;
+  /** Absent under `save` when no copy can be made of it. */
+  atRisk?: WorkAtRisk;
+}
+
+/** For a call whose place is not known. Only its relative paths lie in the project. */
+export const ANYWHERE: Surroundings = {
+  project: '/~/projects/project',
+  cwd: '/~/projects/project',
+  home: '/~',
+  scratch: ['/tmp'],
+};

@@ -1,0 +1,29 @@
+import type { Invocation } from '../shell/line.js';
+import { programOf } from '../shell/words.js';
+import type { Context } from './files.js';
+import { resolveTarget } from './places.js';
+
+const DATA_KINDS = ['destroy-data', 'change-data', 'migrate'];
+const TEST_NAME = /^(test_\w+|\w+[_-]test(ing)?|(\w+[_.-])?test\.(db|sqlite3?))$/i;
+const TEST_SETTINGS = /env\w*[=\s]test|\.env\.test|settings[=\s]\S*test|\b(db|migrate):test\b|\btest:(db|migrate)\b/i;
+const DATABASE_FILE = /^(file:|sqlite:\/{2,3})?(.*\.(db|sqlite3?|duckdb))$/;
+
+/** Whether the action is on a database that nobody would miss. */
+export function isThrowaway({ rules, around }: Context, invocation: Invocation, kind: string): boolean {
+  if (!DATA_KINDS.includes(kind)) return false;
+  const { argv, settings, fed, script = '' } = invocation;
+  const words = [...settings.split('\n'), script, ...argv.slice(1)].filter((word) => !/\s/.test(word));
+  const values = words.map((word) => word.replace(/^[\w-]+=|\?.*/g, ''));
+  if (words.some((word) => /\bprod(uction)?\b/i.test(word))) return false;
+  if ([...argv, ...fed.texts].some((text) => text.includes(':memory:'))) return true;
+  if (/^(sqlite3?|duckdb)$/.test(programOf(argv)) && argv.slice(1).every((word) => /^-|\s/.test(word))) return true;
+  const isScratchFile = (value: string): boolean => {
+    const file = DATABASE_FILE.exec(value)?.[2];
+    return file !== undefined && resolveTarget(rules, around, invocation, file).zone === 'disposable';
+  };
+  const urls = values.filter((value) => value.includes('://'));
+  const named = urls.length > 0 ? urls : values;
+  if (named.some((value) => TEST_NAME.test(value.split('/').at(-1) ?? '') || isScratchFile(value))) return true;
+  // A framework with no test settings falls back on the real database, so they vouch only for a forward migration.
+  return kind === 'migrate' && urls.length === 0 && TEST_SETTINGS.test([...words, argv[0]].join(' '));
+}

@@ -1,0 +1,42 @@
+import { narrowTable, type Row, readTable } from '../patterns/table.js';
+import { matchesName } from '../patterns/wildcard.js';
+import { matchesArguments } from '../shell/match.js';
+import { programOf } from '../shell/words.js';
+import { type ActionRules, type CommandSense, HARMLESS, kindNamed } from './rules.js';
+
+export interface CommandEntry {
+  term: string;
+  sense: CommandSense;
+}
+
+const wildRows = new WeakMap<ActionRules, Row[]>();
+
+/** The entries whose program is a pattern, and so cannot be looked up by name. */
+function wildRowsOf(rules: ActionRules): Row[] {
+  const rows = wildRows.get(rules) ?? readTable(rules.commands.match(/^[^ \t\n*]*\*.*\n/gm)?.join('') ?? '');
+  wildRows.set(rules, rows);
+  return rows;
+}
+
+/** Whether the program's words and options name no action, as those of grep or a compiler. */
+export function isLocalProgram(rules: ActionRules, argv: readonly string[]): boolean {
+  const program = programOf(argv);
+  return (kindNamed(rules, HARMLESS).programs ?? []).some((pattern) => matchesName(pattern, program));
+}
+
+/** The entries of the command table that a command or a statement matches. */
+export function entriesMatching(rules: ActionRules, argv: readonly string[]): CommandEntry[] {
+  const program = programOf(argv);
+  const args = argv.slice(1).map((arg) => arg.toLowerCase());
+  const named = readTable(narrowTable(rules.commands, `${program}\t`) + narrowTable(rules.commands, `${program} `));
+  const matching = [...named, ...wildRowsOf(rules)].flatMap((row) => {
+    const [name = '', ...pattern] = row.key.split(' ');
+    const sense = rules.senses[row.sense] as CommandSense;
+    const vouches = sense.list === 'readOnlyCommands' || rules.actions[sense.action ?? '']?.rule === 'pass';
+    return matchesName(name, program) && matchesArguments(pattern, args, vouches) ? { term: row.term, sense } : [];
+  });
+  const isForAnyTool = ({ term, sense }: CommandEntry): boolean => term.startsWith('* ') && !sense.position;
+  const isExempt = (): boolean =>
+    isLocalProgram(rules, argv) || matching.some(({ sense }) => sense.list === 'readOnlyCommands');
+  return matching.filter((entry) => !isForAnyTool(entry) || !isExempt());
+}

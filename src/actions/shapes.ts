@@ -1,0 +1,64 @@
+import { programOf } from '../shell/words.js';
+import type { Sighting } from './action.js';
+import { type ActionKind, type ActionRules, HARMLESS, kindNamed, strictness } from './rules.js';
+
+const MOST_SUBCOMMANDS = 5;
+const SUBCOMMAND = /^[a-z][\w:-]{0,60}$/i;
+
+/** The words of a name such as `db:drop`, `deleteBucket` or `Remove-AzVM`. */
+export function wordsIn(name: string): string[] {
+  return name
+    .replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z])/g, ' ')
+    .toLowerCase()
+    .split(/[^a-z\d]+/)
+    .filter(Boolean);
+}
+
+/** The words that say what a command does: its program's name and its subcommands, without their operands. */
+export function commandWords(argv: readonly string[]): string[] {
+  const typed = argv[0]?.split(/[\\/]/).at(-1) ?? '';
+  const names = [/^[A-Z]/.test(typed) ? typed : programOf(argv)];
+  let isPastOptions = false;
+  for (const [at, word] of argv.entries()) {
+    if (at === 0) continue;
+    const mayBeValue = /^-[^=]+$/.test(argv[at - 1] ?? '');
+    if (names.length > MOST_SUBCOMMANDS || (isPastOptions && !SUBCOMMAND.test(word))) break;
+    if (!SUBCOMMAND.test(word) || (mayBeValue && /[-_]/.test(word))) continue;
+    names.push(word);
+    isPastOptions ||= !mayBeValue;
+  }
+  return names.flatMap(wordsIn);
+}
+
+function isAmong(list: readonly string[] | undefined, word: string): boolean {
+  return list !== undefined && (list.includes(word) || list.includes(word.replace(/(?<=x|ch)es$|s$/, '')));
+}
+
+/** Where the word stands that makes these words an action of this kind, or -1. */
+function verbAt({ verbs, pairs = [] }: ActionKind, words: readonly string[]): number {
+  return words.findIndex(
+    (word) =>
+      verbs?.includes(word) ||
+      pairs.some((pair) => pair.verbs.includes(word) && words.some((other) => isAmong(pair.objects, other))),
+  );
+}
+
+function namesAction(kind: ActionKind, harmless: ActionKind, words: readonly string[]): boolean {
+  const reads = (word: string): boolean => harmless.subjects?.includes(word) ?? false;
+  const isUnopposed = (at: number): boolean =>
+    at >= 0 && !words.slice(0, at).some((word) => reads(word) || harmless.verbs?.includes(word));
+  if (isUnopposed(verbAt(kind, words))) return !words.some((word) => isAmong(harmless.objects, word));
+  const subject = words.findIndex((word) => kind.subjects?.includes(word));
+  return isUnopposed(subject) && !words.some(reads) && verbAt({ ...harmless, verbs: [] }, words) < 0;
+}
+
+/** The action that these words name, in whichever tool they stand. Of kinds equally strict, the first listed wins. */
+export function sightWords(rules: ActionRules, words: readonly string[]): Sighting[] {
+  const harmless = kindNamed(rules, HARMLESS);
+  const steps = words.join(' ').split(/ (?:and|then) /);
+  const named = Object.entries(rules.actions).filter(
+    ([, kind]) => kind !== harmless && steps.some((step) => namesAction(kind, harmless, step.split(' '))),
+  );
+  const [first] = named.sort(([, a], [, b]) => strictness(b.rule) - strictness(a.rule));
+  return first ? [{ kind: first[0] }] : [];
+}

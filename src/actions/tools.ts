@@ -1,0 +1,60 @@
+import { fieldsOf, textOf } from '../json-fields.js';
+import { statementsIn } from '../shell/statements.js';
+import type { Repository, Sighting } from './action.js';
+import { sightNamed, withoutExceptions } from './commands.js';
+import { isShared, sightBranchUpdate } from './pushes.js';
+import { sightRequest } from './requests.js';
+import type { ActionRules } from './rules.js';
+import { wordsIn } from './shapes.js';
+
+type Input = Readonly<Record<string, unknown>>;
+
+const STATEMENT_KEY = /^(sql|query|statements?|sql_?(query|statements?)|cypher|command)$/i;
+const RUNS_STATEMENTS = /sql|query|exec|run|statement|transaction|cypher|command/;
+const OPERATION_KEYS = ['action', 'operation', 'method', 'op'];
+
+/** The words of a tool's own name, without those of its server. */
+export function toolWords(tool: string): string[] {
+  return wordsIn(tool.split('__').at(-1) ?? '');
+}
+
+function statementsOf(input: Input): string[][] {
+  return Object.entries({ ...input, ...fieldsOf(input.params) })
+    .flatMap(([key, value]) => (STATEMENT_KEY.test(key) ? [value].flat() : []))
+    .flatMap((text) => (typeof text === 'string' ? statementsIn(text) : []));
+}
+
+function sightBranch(rules: ActionRules, words: string[], branch: string, repository?: Repository): Sighting[] {
+  const has = (pattern: RegExp): boolean => words.some((word) => pattern.test(word));
+  if (has(/^(delete|force)$/) && has(/^(branch|push)$/))
+    return isShared(rules, repository, branch) ? [{ kind: 'force-shared', target: branch }] : [];
+  return has(/^(push|commit|create|update|delete)$/) ? sightBranchUpdate(rules, repository, branch, branch) : [];
+}
+
+/** What a tool of an MCP server or an extension does, by its name and its arguments. */
+export function sightTool(
+  rules: ActionRules,
+  tool: string,
+  input: Input,
+  repository: () => Repository | undefined,
+): Sighting[] {
+  if (input.dry_run === true || input.dryRun === true) return [];
+  const operation = OPERATION_KEYS.flatMap((key) => wordsIn(textOf(input[key])?.slice(0, 60) ?? ''));
+  const words = [...operation, ...toolWords(tool)];
+  const server = wordsIn(tool.split('__').slice(1, -1).join(' '));
+  const [method, url, branch] = [input.method, input.url ?? input.path ?? input.endpoint, input.branch].map(textOf);
+  // A commit to a branch, even one that deletes a file, is as easily undone as any other.
+  const isOnBranch = branch !== undefined && /git|bitbucket/.test(tool) && !words.includes('get');
+  const isRequest = method !== undefined && url !== undefined;
+  const runsStatements = RUNS_STATEMENTS.test(words.join(' ')) && !/search|explain/.test(words.join(' '));
+  // A server's name is what its tools act on, and never what they do.
+  const objects = server.filter(
+    (word) => !Object.values(rules.actions).some(({ subjects }) => subjects?.includes(word)),
+  );
+  return withoutExceptions(rules, [
+    ...(runsStatements ? statementsOf(input).flatMap((statement) => sightNamed(rules, statement)) : []),
+    ...sightNamed(rules, [tool], isOnBranch || isRequest ? undefined : [...words, ...objects]),
+    ...(isOnBranch ? sightBranch(rules, [...words, input.force ? 'force' : ''], branch, repository()) : []),
+    ...(isRequest ? sightRequest(rules, { method, url, bodies: [JSON.stringify(input.body ?? '')] }) : []),
+  ]);
+}
