@@ -14,3 +14,13 @@ export function usd(amount: number): string {
 export function paragraphs(...parts: (string | false | undefined)[]): string {
   return parts.flatMap((part) => (part ? [part.trim()] : [])).join('\n\n');
 }
+
+/** Such as "+15%": how far `value` lies from `base`. */
+export function percentChange(value: number, base: number): string {
+  const change = Math.round((value / base - 1) * 100);
+  return `${change < 0 ? '-' : '+'}${Math.abs(change)}%`;
+}
+
+export function inHundred(count: number, total: number): string {
+  return total === 0 ? '-' : ((100 * count) / total).toFixed(count > 0 && count * 100 < total ? 2 : 1);
+}

@@ -83,6 +83,20 @@ describe.skipIf(SKIPPED)('the page in Chromium', () => {
     expect(await page.innerText('#verifier')).toMatch(/All \d+ checks passed/);
   });
 
+  test('starts with the replay of past sessions, and holds none of their text', async () => {
+    const usage = { model: 'claude-opus-5-5', input: 1000, output: 1000, cacheRead: 0, cacheWrite: 0 };
+    const calls = [{ tool: 'write', path: 'src/hidden.ts', added: 400 }];
+    const turns = [{ prompt: 'Refactor the hidden module', calls, usage }];
+    const folder = scratch({ 'past.jsonl': JSON.stringify({ turns }) });
+    tiergate(folder, ['report', '--sessions', 'past.jsonl']);
+    const file = join(folder, 'tiergate-report.html');
+    const page = await visit(pathToFileURL(file).href);
+    expect(await page.innerText('section')).toMatch(
+      /100\.0\s*gates in 100 prompts.*As recorded\s+\$0\.024.*costs more/s,
+    );
+    expect(readFileSync(file, 'utf8')).not.toMatch(/hidden\.ts|hidden module/);
+  });
+
   test('grades and plans as the command does, with the vocabulary of the team', async () => {
     const { folder, run, edit } = project();
     edit('orchestration/vocabulary/team.yaml', set('T3', { acts: ['frobnicate'] }));

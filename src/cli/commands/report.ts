@@ -9,11 +9,13 @@ import { loadUncheckedPolicy } from '../../loading/load.js';
 import type { PolicySource } from '../../policy/policy.js';
 import { InputError } from '../../problems.js';
 import { readStored } from '../../recovery/files/store.js';
+import type { ReplayQuery } from '../../replay/io/replay.js';
 import { type PageData, pageData } from '../../report/html/data.js';
 import { HealthTally } from '../../report/html/router-health.js';
 import { findWorkspace, type Workspace } from '../../storage/workspace.js';
 import { writeText } from '../../storage/write.js';
 import { type PeriodOptions, readHistoryAloud, withSince } from '../audit/history.js';
+import { describeDamage, withProgress } from '../audit/progress.js';
 import { printNote, printResult, type ReportOptions, withExamples, withRootAndJson } from '../io.js';
 import { verifyWorkspace } from '../verify-workspace.js';
 
@@ -22,6 +24,7 @@ const DEFAULT_FILE = 'tiergate-report.html';
 interface PageOptions extends ReportOptions, PeriodOptions {
   out?: string;
   runs?: string;
+  sessions?: string[] | false;
 }
 
 /** A policy that fails its checks is what the page should show, so it only has to compose. */
@@ -34,10 +37,19 @@ function loadComposable(workspace: Workspace): PolicySource {
   });
 }
 
+async function replayTotals(
+  query: Pick<ReplayQuery, 'workspace' | 'policy' | 'paths' | 'since'>,
+): Promise<PageData['replay']> {
+  const { replay } = await import('../../replay/io/replay.js');
+  const { totals, damaged } = await withProgress((onProgress) => replay({ ...query, onProgress }));
+  describeDamage(damaged).forEach(printNote);
+  return totals;
+}
+
 async function gather(options: PageOptions): Promise<PageData> {
   const workspace = findWorkspace(options);
   const { root, project, localDir } = workspace;
-  const { runs: dir = recordsOf(project), since } = options;
+  const { runs: dir = recordsOf(project), since, sessions: paths = [] } = options;
   const source = loadComposable(workspace);
   const evidence = readEvidence(root);
   const health = new HealthTally();
@@ -54,6 +66,7 @@ async function gather(options: PageOptions): Promise<PageData> {
     since,
     policy: source.policy,
     verification: await verifyWorkspace({ ...source, evidence }, workspace),
+    replay: paths ? await replayTotals({ workspace, policy: source.policy, paths, since }) : undefined,
     audit: auditPolicy(source, { runs, evidence, since }),
     records: runs,
     skipped: damaged.length,
@@ -82,6 +95,8 @@ export function define(command: Command): void {
   withSince(withRootAndJson(command))
     .option('--out <file>', `where to write the page; - is stdout (default: ${DEFAULT_FILE}, or nowhere with --json)`)
     .option('--runs <dir>', 'a folder to search for run records (default: .agent-teams)')
+    .option('--sessions <paths...>', "the transcripts to replay (default: this project's, where each host keeps them)")
+    .option('--no-sessions', 'read no transcripts')
     .action(run);
   withExamples(command, 'report', 'report --since 4w --out report.html');
 }

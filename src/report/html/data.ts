@@ -6,6 +6,7 @@ import { kindOfFile } from '../../policy/layout.js';
 import type { Policy } from '../../policy/policy.js';
 import type { Calibration } from '../../recovery/calibration.js';
 import type { Evaluation } from '../../recovery/evaluation.js';
+import type { Replay } from '../../replay/outcome.js';
 import type { BreakerState } from '../../routing/breaker.js';
 import type { ModelsFile } from '../../routing/models.schema.js';
 import { sum } from '../../statistics.js';
@@ -45,6 +46,8 @@ export interface PageData {
   since?: number;
   policy: Policy;
   verification: Verification;
+  /** Counts and costs only: nothing of what the sessions say. */
+  replay?: Replay['totals'];
   notes: Audit['notes'];
   gates: (GateVerdict & { catchCount: number })[];
   runs: { count: number; unreviewedT3: number; shown: PageRun[]; tiers: TierSummary[] };
@@ -58,7 +61,7 @@ export interface PageData {
 }
 
 export interface PageInput
-  extends Pick<PageData, 'project' | 'madeAt' | 'since' | 'policy' | 'verification' | 'skipped' | 'router'> {
+  extends Pick<PageData, 'project' | 'madeAt' | 'since' | 'policy' | 'verification' | 'skipped' | 'router' | 'replay'> {
   audit: Audit;
   records: readonly Run[];
   evaluation?: Evaluation;

@@ -20,7 +20,8 @@ export function livePage(cli: string, root: string | undefined): Page {
     const started = Date.now();
     freshUntil = Number.POSITIVE_INFINITY;
     try {
-      const args = [cli, 'report', '--json', ...(root === undefined ? [] : [`--root=${root}`])];
+      // A gateway may serve a whole team, so it does not read the transcripts of the user who runs it.
+      const args = [cli, 'report', '--json', '--no-sessions', ...(root === undefined ? [] : [`--root=${root}`])];
       return JSON.parse(
         (await promisify(execFile)(process.execPath, args, { env: {}, maxBuffer: 256 * MEBIBYTE })).stdout,
       );

@@ -1,14 +1,9 @@
 import { printable } from '../../catches/describe.js';
-import { usd } from '../../format.js';
+import { percentChange, usd } from '../../format.js';
 import { type CostEstimate, type Costs, WORSE } from '../../replay/estimate.js';
 import { tokensOf } from '../../routing/spend.js';
 import { colour } from '../colour.js';
 import { listing } from './parts.js';
-
-export function changeOf(cost: number, against: number): string {
-  const percent = Math.round((cost / against - 1) * 100);
-  return `${percent < 0 ? '-' : '+'}${Math.abs(percent)}%`;
-}
 
 function conclusion({ recorded, guardAlone, withGears }: Costs): string[] {
   if (withGears > recorded) return [colour.yellow('  This policy costs more than the plain agent, even with gears.')];
@@ -22,7 +17,7 @@ export function renderCost({ expected, worst, gateUsage, models }: CostEstimate)
   const row = (label: string, key: keyof Costs): string[] => [
     label,
     `${usd(expected[key])} to ${usd(worst[key])}`,
-    `${changeOf(expected[key], expected.recorded)} to ${changeOf(worst[key], worst.recorded)}`,
+    `${percentChange(expected[key], expected.recorded)} to ${percentChange(worst[key], worst.recorded)}`,
   ];
   const table = listing('Cost at list prices', [
     ['as recorded', usd(expected.recorded), colour.dim('the rest are estimates')],

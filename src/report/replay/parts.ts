@@ -13,10 +13,6 @@ export function listing(title: string, rows: readonly (readonly string[])[], mos
   return rows.length > 0 ? [`${colour.bold(title)}${more}\n${renderTable(rows.slice(0, most), '  ')}`] : [];
 }
 
-export function inHundred(count: number, total: number): string {
-  return total === 0 ? '-' : ((100 * count) / total).toFixed(count > 0 && count * 100 < total ? 2 : 1);
-}
-
 /** `--explain` takes the start of an id. */
 export function shortId(session: string): string {
   return printable(session.replace(UUID_TAIL, ''));

@@ -1,5 +1,5 @@
 import { printable } from '../../catches/describe.js';
-import { percent, plural } from '../../format.js';
+import { inHundred, percent, plural } from '../../format.js';
 import type { Replay, ReplayedCommit } from '../../replay/outcome.js';
 import type { LabelMeasures } from '../../replay/totals.js';
 import { tokensOf } from '../../routing/spend.js';
@@ -7,7 +7,7 @@ import { TIERS } from '../../tiers.js';
 import { colour } from '../colour.js';
 import { renderTable } from '../table.js';
 import { renderCost } from './cost.js';
-import { describeCause, describeFiles, describeOutcome, inHundred, listing, placeOf } from './parts.js';
+import { describeCause, describeFiles, describeOutcome, listing, placeOf } from './parts.js';
 
 const MOST_ROWS = 4;
 const MOST_COMMITS = 15;

@@ -9,6 +9,7 @@ import { Overview } from './overview.js';
 import { badge, el } from './parts.js';
 import { Recovery } from './recovery.js';
 import { useData } from './refresh.js';
+import { ReplaySection } from './replay.js';
 import { Router } from './router.js';
 import { Runs } from './runs.js';
 import { TryTask } from './try-task.js';
@@ -16,6 +17,7 @@ import { EN } from './words/en.js';
 import { ZH } from './words/zh.js';
 
 const SECTIONS = {
+  replay: ReplaySection,
   try: TryTask,
   policy: Matrix,
   graph: Graph,

@@ -21,7 +21,26 @@ export const EN = {
     review: 'Review',
   },
   severity: { low: 'low', medium: 'medium', high: 'high', blocker: 'blocker' },
+  replay: {
+    empty: 'No recorded session of this project was read.',
+    counts: { questions: 'questions in 100 prompts', denials: 'denials in 100 prompts', gates: 'gates in 100 prompts' },
+    byTier: 'Turns by tier',
+    tierHeadings: ['Tier', '', 'Turns', 'Tokens'],
+    cost: 'Cost at list prices',
+    costHeadings: ['', '', 'Cost', 'Change'],
+    costs: { recorded: 'As recorded', guardAlone: 'Guard alone', withGears: 'With gears', allT3: 'Every task at T3' },
+    noPrices: 'The recorded models have no known price.',
+    dearer: (withGears: boolean) =>
+      `This policy costs more than the plain agent ${withGears ? 'even with' : 'unless it has'} gears.`,
+    assumptions: (tokens: string, gate: number, fast: number) =>
+      `Only the first row is a fact. The rest assume that a gate takes ${tokens} tokens, that the fast model needs the same tokens, and that a change of model rewrites the cache. The pale part takes ${gate} times the gate and ${fast} times the fast tokens.`,
+  },
   sections: {
+    replay: {
+      link: 'Replay',
+      title: 'This policy on your past sessions',
+      lede: 'What the guard would have asked, denied and reviewed, with a person who confirms and gates that pass.',
+    },
     try: {
       link: 'Try',
       title: 'Try a task',

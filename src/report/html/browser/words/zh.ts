@@ -14,7 +14,25 @@ export const ZH: Words = {
   gear: { fast: '快档', slow: '慢档' },
   kind: { research: '调研', work: '实施', requirements: '需求冻结', verification: '验证', review: '评审' },
   severity: { low: '低', medium: '中', high: '高', blocker: '阻断' },
+  replay: {
+    empty: '没有读到本项目的会话记录。',
+    counts: { questions: '次询问（每百条提示）', denials: '次拒绝（每百条提示）', gates: '道关卡（每百条提示）' },
+    byTier: '各级别的对话轮数',
+    tierHeadings: ['级别', '', '轮数', 'Token'],
+    cost: '按公开价格计算的费用',
+    costHeadings: ['', '', '费用', '变化'],
+    costs: { recorded: '实际记录', guardAlone: '仅启用守卫', withGears: '加上换档', allT3: '全部按 T3' },
+    noPrices: '记录中的模型没有已知价格。',
+    dearer: (withGears) => `${withGears ? '即使换档' : '如果不换档'}，这套策略的费用也会高于直接使用智能体。`,
+    assumptions: (tokens, gate, fast) =>
+      `只有第一行是实际值。其余各行假设每道关卡消耗 ${tokens} token，快档模型的 token 用量不变，且每次换模型都要重写缓存。浅色部分按关卡费用的 ${gate} 倍、快档用量的 ${fast} 倍估算。`,
+  },
   sections: {
+    replay: {
+      link: '回放',
+      title: '用这套策略回放以往的会话',
+      lede: '假设每次询问都得到确认、每道关卡都通过，守卫会询问、拒绝和送审多少次。',
+    },
     try: { link: '试一试', title: '试一个任务', lede: '与命令行使用同一套定级和规划代码。输入的内容不会离开本页。' },
     policy: {
       link: '策略',

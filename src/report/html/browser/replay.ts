@@ -1,0 +1,67 @@
+import type { ComponentChild } from 'preact';
+import { inHundred, percent, percentChange, usd } from '../../../format.js';
+import { type CostEstimate, WORSE } from '../../../replay/estimate.js';
+import type { ReplayTotals } from '../../../replay/totals.js';
+import { tokensOf } from '../../../routing/spend.js';
+import { TIERS } from '../../../tiers.js';
+import { compact, count } from './format.js';
+import { bar, el, empty, note, type Props, table, tierTag } from './parts.js';
+import type { Words } from './words/en.js';
+
+function interruptions({ turns, questions, denials, gates }: ReplayTotals, { replay }: Words): ComponentChild {
+  const figures = Object.entries({ questions, denials, gates }) as [keyof typeof replay.counts, number][];
+  return el(
+    'div',
+    'thirds',
+    figures.map(([name, total]) =>
+      el('div', 'card', el('p', '', el('strong', 'figure', inHundred(total, turns)), replay.counts[name])),
+    ),
+  );
+}
+
+function byTier({ turns, tiers, usage }: ReplayTotals, { replay }: Words): ComponentChild {
+  const rows = TIERS.map((tier) => {
+    const share = tiers[tier].turns / turns;
+    const tokens = tokensOf(tiers[tier].usage);
+    return [
+      tierTag(tier),
+      bar([{ share, tone: tier }]),
+      `${count(tiers[tier].turns)} (${percent(share, 0)})`,
+      `${compact(tokens)} (${percent(tokens / tokensOf(usage) || 0, 0)})`,
+    ];
+  });
+  return table(replay.byTier, replay.tierHeadings, rows, [2, 3]);
+}
+
+function costChart({ expected, worst, gateUsage }: CostEstimate, { replay }: Words): ComponentChild {
+  if (expected.recorded === 0) return note(replay.noPrices);
+  const longest = Math.max(...Object.values(worst));
+  const rows = (['recorded', 'guardAlone', 'withGears', 'allT3'] as const).map((name) => [
+    replay.costs[name],
+    bar([
+      { share: expected[name] / longest, tone: 'accent' },
+      { share: (worst[name] - expected[name]) / longest, tone: 'faint' },
+    ]),
+    usd(expected[name]),
+    name === 'recorded' ? '' : percentChange(expected[name], expected.recorded),
+  ]);
+  return [
+    table(replay.cost, replay.costHeadings, rows, [2, 3]),
+    expected.guardAlone > expected.recorded && el('p', '', replay.dearer(expected.withGears > expected.recorded)),
+    note(replay.assumptions(compact(tokensOf(gateUsage)), WORSE.gate, WORSE.fastTokens)),
+  ];
+}
+
+export function ReplaySection({ data: { replay: totals }, words }: Props): ComponentChild {
+  const { replay } = words;
+  if (!totals?.turns) return empty(replay.empty, 'report --sessions PATH', 'replay --git HEAD');
+  return [
+    interruptions(totals, words),
+    el(
+      'div',
+      'halves',
+      el('div', 'card stack', el('h3', '', replay.byTier), byTier(totals, words)),
+      el('div', 'card stack', el('h3', '', replay.cost), costChart(totals.cost, words)),
+    ),
+  ];
+}

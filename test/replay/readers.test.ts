@@ -1,0 +1,239 @@
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { loadTranscriptFormats } from '../../src/hosts/registry.js';
+import { sessionsAt } from '../../src/replay/io/sources.js';
+import { addUsage } from '../../src/routing/usage.js';
+import { readSessions } from '../../src/transcripts/read.js';
+import { scratch } from '../support/cli.js';
+import { claudeCode, codex, dsh, jsonl, pi, zstdFrame } from './transcripts.js';
+
+const formats = await loadTranscriptFormats();
+
+function describeCall({ events: [event], by }) {
+  const what = event ? (event.command ?? event.paths?.join() ?? event.kind) : 'read';
+  return by ? `${by}: ${what}` : what;
+}
+
+async function read(files, name = '.') {
+  const found = { sessions: [], skipped: 0, damaged: [] };
+  const onDamage = (problem) => found.damaged.push(problem);
+  const onSession = (session) => found.sessions.push(session);
+  for (const each of await sessionsAt([join(scratch(files), name)], { formats, onDamage })) {
+    await readSessions(each, { onSession, onDamage, onSkippedRow: () => found.skipped++ });
+  }
+  const turns = found.sessions.flatMap(({ turns }) => turns);
+  return {
+    ...found,
+    turns: turns.map((turn) => ({
+      ...turn,
+      did: turn.calls.map(describeCall),
+      usage: turn.modelCalls.length > 0 && turn.modelCalls.map(({ usage }) => usage).reduce(addUsage),
+    })),
+  };
+}
+
+describe('Claude Code', () => {
+  const c = claudeCode();
+
+  test('only what a person sent to the agent is a prompt', async () => {
+    const { turns, skipped } = await read({
+      'a.jsonl': jsonl(
+        { type: 'file-history-snapshot' },
+        c.user(1, '<command-name>/clear</command-name>\n<command-args></command-args>'),
+        c.user(2, '<local-command-stdout></local-command-stdout>'),
+        c.user(3, '<bash-input>ls</bash-input>'),
+        c.user(4, 'taken back', { parentUuid: 'p' }),
+        c.user(
+          5,
+          [
+            { type: 'text', text: '<ide_opened_file>a.ts</ide_opened_file>' },
+            { type: 'text', text: 'first' },
+          ],
+          { parentUuid: 'p' },
+        ),
+        c.tool(6, 'Read', {}),
+        c.result(6, 'text'),
+        c.user(7, '<task-notification>done</task-notification>'),
+        c.user(8, 'A summary', { isCompactSummary: true }),
+        c.row('attachment', 9, { attachment: { type: 'queued_command', commandMode: 'prompt', prompt: 'queued' } }),
+        c.text(10, 'Done.'),
+        c.user(
+          11,
+          '<command-message>x</command-message>\n<command-name>/review</command-name>\n<command-args>12</command-args>',
+          { permissionMode: 'plan' },
+        ),
+        c.user(11, 'The text of the command', { isMeta: true }),
+        c.text(12, 'Looking'),
+        c.user(13, [{ type: 'text', text: '[Request interrupted by user]' }]),
+      ),
+    });
+    expect(turns.map(({ prompt, interrupted, planning, reply }) => [prompt, interrupted, planning, reply])).toEqual([
+      ['first', true, false, undefined],
+      ['queued', undefined, false, 'Done.'],
+      ['/review 12', true, true, 'Looking'],
+    ]);
+    expect(skipped).toBe(0);
+  });
+
+  test('a response in several rows counts once, by its largest', async () => {
+    const rows = [c.user(1, 'go'), c.text(2, 'So', 2, 'm'), c.tool(3, 'Bash', { command: 'ls' }, 300, 'm')];
+    expect((await read({ 'a.jsonl': jsonl(rows) })).turns).toMatchObject([
+      { did: ['ls'], usage: { input: 1, output: 300, cacheRead: 1000, cacheWrite: 100 }, context: 1101 },
+    ]);
+  });
+
+  test.each(['.', 'c1.jsonl'])('subagents count once, in their turn and under their own spawn (%s)', async (name) => {
+    const member = (agentId) => claudeCode('c1', undefined, { isSidechain: true, agentId });
+    const edit = member('w').tool(6, 'Write', { file_path: 'b.ts' });
+    const progress = c.row('progress', 6, {
+      data: { message: edit, type: 'agent_progress', agentId: 'w' },
+      parentToolUseID: 'toolu_2',
+    });
+    const spawns = ['write', 'check', 'look'].map((prompt, index) => c.tool(2 + index, 'Agent', { prompt }));
+    const files = {
+      'c1.jsonl': jsonl(c.user(1, 'go'), spawns, progress, c.user(20, 'next')),
+      'c1/subagents/agent-w.jsonl': jsonl(member('w').user(5, 'write'), edit),
+      'c1/subagents/agent-l.jsonl': jsonl(member('l').user(5, 'look'), member('l').tool(7, 'Read', {})),
+    };
+    const { turns } = await read(files, name);
+    expect(turns.map(({ did }) => did)).toEqual([['spawn', 'spawn', 'spawn', 'w: b.ts', 'l: read'], []]);
+    expect(turns[0].calls.slice(0, 3).map(({ started }) => started)).toEqual(['w', undefined, 'l']);
+    expect(turns[0].usage.output).toBe(50);
+  });
+});
+
+describe('Codex', () => {
+  const x = codex();
+  const PATCH = '*** Begin Patch\n*** Add File: a.ts\n+1\n*** End Patch';
+
+  test('a prompt and a count that are written twice count once, and the cache is not input', async () => {
+    const aborted = x.row(5, 'event_msg', { type: 'turn_aborted' });
+    const rows = jsonl(
+      x.header,
+      x.user(1, 'go'),
+      x.tokens(2, 1),
+      x.tokens(3, 1),
+      x.tokens(4, 2),
+      aborted,
+      x.user(6, 'on'),
+      x.tokens(6, 2),
+    );
+    expect((await read({ 'r.jsonl': rows })).turns).toMatchObject([
+      { prompt: 'go', interrupted: true, usage: { input: 800, output: 20, cacheRead: 1200 } },
+      { prompt: 'on', usage: false },
+    ]);
+  });
+
+  test('every form of a command and of a patch is read', async () => {
+    const script = `const p = ${JSON.stringify(PATCH)}; await tools.apply_patch(p);
+      await Promise.all([tools.exec_command({cmd: 'echo "tools.x("', workdir: "/w"}), tools.exec_command({"cmd":"d"})]);`;
+    const calls = [
+      x.tool(2, 'exec_command', { cmd: 'a' }),
+      x.tool(3, 'shell_command', { command: 'b' }),
+      x.tool(4, 'shell', { command: ['bash', '-lc', 'c'] }),
+      x.tool(5, 'apply_patch', PATCH),
+      x.tool(6, 'exec', script),
+    ];
+    const [turn] = (await read({ 'r.jsonl': jsonl(x.header, x.user(1, 'go'), calls) })).turns;
+    expect(turn.did).toEqual(['a', 'b', 'c', 'a.ts', 'a.ts', 'echo "tools.x("', 'd']);
+    expect(turn.calls[5].cwd).toBe('/w');
+  });
+
+  test("a subagent's rollout is no session of its own", async () => {
+    const sub = codex('x2', undefined, { subagent: { thread_spawn: { parent_thread_id: 'x1' } } });
+    const files = {
+      'rollout-1.jsonl': jsonl(x.header, x.user(1, 'go'), x.tool(2, 'spawn_agent', { message: 'look' })),
+      'rollout-2.jsonl': jsonl(sub.header, sub.user(3, 'look'), sub.tool(4, 'exec_command', { cmd: 'ls' })),
+      'rollout-3.jsonl': jsonl(codex('x3').header, x.user(1, 'another')),
+    };
+    expect((await read(files, 'rollout-1.jsonl')).turns).toMatchObject([{ did: ['spawn', 'x2: ls'] }]);
+    expect((await read(files)).sessions.map(({ id }) => id)).toEqual(['x1', 'x3']);
+  });
+});
+
+test('Pi: calls, usage, and a prompt that breaks in', async () => {
+  const p = pi();
+  const edit = { type: 'toolCall', id: '1', name: 'edit', arguments: { path: 'a.ts', edits: [] } };
+  const rows = [
+    p.header,
+    p.user(1, 'go'),
+    p.says(2, edit, 'toolUse'),
+    p.row(3, { role: 'toolResult' }),
+    p.user(4, 'wait'),
+  ];
+  const { sessions, turns } = await read({ 's.jsonl': jsonl(rows, p.says(5, { type: 'text', text: 'Yes?' }, 'stop')) });
+  expect(sessions).toMatchObject([{ id: 'p1', host: 'pi', project: '/home/ann/shop' }]);
+  expect(turns).toMatchObject([
+    { did: ['a.ts'], interrupted: true, usage: { input: 5, output: 10 } },
+    { reply: 'Yes?', interrupted: false },
+  ]);
+});
+
+test('DSH: compressed frames, a torn last one, and a subagent that was forked from its lead', async () => {
+  const [lead, sub] = [dsh(), dsh('d2', { origin: 'subagent', parentSession: 'd1', seedLength: 1 })];
+  const frames = [
+    jsonl(lead.header),
+    jsonl(
+      lead.user(1, 'go'),
+      lead.user(1, 'context', 'plugin'),
+      lead.says(2),
+      lead.tool(2, 'subagent', { prompt: 'look' }),
+    ),
+    jsonl(lead.tool(9, 'bash', { command: 'pwd' })),
+    jsonl(lead.user(10, 'lost')),
+  ];
+  const files = {
+    'd1/session.jsonl.zstd': Buffer.concat(frames.map(zstdFrame)).subarray(0, -9),
+    'd2/session.jsonl': jsonl(
+      sub.header,
+      sub.says(2),
+      sub.user(3, 'look'),
+      sub.says(4),
+      sub.tool(4, 'bash', { command: 'ls' }),
+    ),
+  };
+  expect((await read(files, 'd1/session.jsonl.zstd')).turns).toMatchObject([
+    { prompt: 'go', did: ['spawn', 'd2: ls', 'pwd'], usage: { input: 10, output: 20 } },
+  ]);
+});
+
+describe('bad input', () => {
+  const c = claudeCode();
+  const rows = [c.user(1, 'go'), c.tool(2, 'Bash', { command: 'ls' })];
+
+  test.each([
+    ['a torn last line', `${jsonl(rows)}${JSON.stringify(c.result(2, 'x')).slice(0, -30)}`, 1],
+    ['a torn first line', `{"type":"us\n${jsonl(rows)}`, 1],
+    ['an unknown type', jsonl(rows[0], { type: 'hologram' }, rows[1]), 1],
+    ['rows that are no objects', jsonl(rows[0], [null, 7, 'x'], rows[1]), 3],
+    [
+      'fields of other types',
+      jsonl(rows, { type: 'user', message: 7 }, { type: 'assistant', message: { content: [null], usage: 'x' } }),
+      0,
+    ],
+    ['a row over the limit', jsonl(rows[0], c.user(1, 'x'.repeat(17 << 20)), rows[1]), 1],
+    ['a BOM, CRLF and blank lines', `\ufeff${jsonl(rows).replaceAll('\n', '\r\n\r\n')}`, 0],
+  ])('%s costs no other row', async (_name, text, skipped) => {
+    expect(await read({ 'a.jsonl': text })).toMatchObject({
+      skipped,
+      damaged: [],
+      turns: [{ prompt: 'go', did: ['ls'] }],
+    });
+  });
+
+  test('a damaged file is named, other JSON is passed over, and the rest goes on', async () => {
+    const { turns, damaged } = await read({
+      'a.jsonl': 'no json\n',
+      'b.jsonl.zstd': 'not compressed at all, nor short',
+      'c.jsonl': jsonl(rows),
+      'd.jsonl': jsonl({ turns: [{ prompt: 7 }] }, { turns: [{ prompt: 'neutral' }] }),
+      'settings.json': '{\n  "a": 1\n}',
+    });
+    expect(turns.map(({ prompt }) => prompt)).toEqual(['go', 'neutral']);
+    expect(damaged.map(({ file, line }) => [file.split('/').at(-1), line])).toEqual([
+      ['a.jsonl', undefined],
+      ['b.jsonl.zstd', undefined],
+      ['d.jsonl', 1],
+    ]);
+  });
+});
