@@ -1,0 +1,153 @@
+/** The fields of heavy work. The packs of the vocabulary have the same names. */
+export type Field = 'data' | 'security' | 'payments' | 'infrastructure' | 'release' | 'foundations';
+
+export interface ContentRule {
+  /** What a file that matches holds. It names the rule in a hit, and `off` takes it. */
+  name: string;
+  field: Field;
+  /**
+   * `strong` makes T3 alone. `use` is strong in a new file, and in an old one it needs a second sign. A `trace` counts
+   * only as the second sign of what the request or the file's name says.
+   */
+  strength: 'strong' | 'use' | 'trace';
+  pattern: RegExp;
+}
+
+const anyOf = (flags: string, ...patterns: RegExp[]): RegExp =>
+  new RegExp(patterns.map(({ source }) => source).join('|'), flags);
+
+/** Tried on lines of code, never on comments. Each pattern is bounded, so time is linear in the text. */
+export const CONTENT_RULES: readonly ContentRule[] = [
+  {
+    name: 'a schema change',
+    field: 'data',
+    strength: 'strong',
+    pattern: anyOf(
+      'm',
+      /\b(?:ALTER|DROP|TRUNCATE|RENAME) TABLE\b|\b(?:ADD|DROP) COLUMN\b|\bDROP (?:DATABASE|SCHEMA)\b|\bCREATE (?:TABLE|POLICY)\b/,
+      /(?:^|["'`])\s{0,20}(?:(?:alter|truncate) table \S{1,80} |drop table \S{1,80};|create table (?:if not exists|\S{1,80} ?\())/,
+      /\bmigrations\.(?:Add|Alter|Remove|Rename|Create|Delete|Run)\w+\(|\bop\.(?:add|drop|alter|create)_\w+\(|< ActiveRecord::Migration/,
+      /^\s{0,20}(?:create_table|drop_table|(?:add|remove|change|rename)_column) [:"']|\bSchema::(?:create|table|drop)|<changeSet\b/,
+      /\.schema\s{0,20}\.(?:create|alter|drop)Table|\b(?:queryInterface|migrationBuilder)\.\w+\(|\bimplements MigrationInterface/,
+    ),
+  },
+  {
+    name: 'a table definition',
+    field: 'data',
+    strength: 'use',
+    pattern: anyOf(
+      'm',
+      /= models\.(?:\w+Field|ForeignKey)\(|\b(?:db|sa)\.Column\(|\bmapped_column\(|\b(?:pg|mysql|sqlite)Table\(|\bAutoMigrate\(/,
+    ),
+  },
+  {
+    name: 'a secret',
+    field: 'security',
+    strength: 'strong',
+    pattern: /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----\s[\w+/]{20}|\b(?:AKIA[A-Z\d]{16}|sk_live_\w{16}|ghp_\w{36})/,
+  },
+  {
+    name: 'a security check that is switched off',
+    field: 'security',
+    strength: 'use',
+    pattern: anyOf(
+      '',
+      /\bverify ?= ?False|InsecureSkipVerify: +true|rejectUnauthorized: false|VERIFY_NONE|NODE_TLS_REJECT_UNAUTHORIZED/,
+      /@csrf_exempt|\bcsrf\(\)\s{0,40}\.disable|skip_before_action :(?:verify_authenticity|authenticate)/,
+    ),
+  },
+  {
+    name: 'an access rule',
+    field: 'security',
+    strength: 'use',
+    pattern: anyOf(
+      '',
+      /@(?:PreAuthorize|Secured|RolesAllowed|Requires(?:Permissions|Roles)|SaCheck\w+|UseGuards)\b|\[(?:Authorize|AllowAnonymous)\b/,
+      /\.(?:permitAll|denyAll|hasAuthority|hasAnyRole|hasRole|authorize(?:Http)?Requests)\(/,
+      /\b(?:login_required|permission_required|permission_classes|has_(?:object_)?perm(?:ission)?|before_action :authenticate)/,
+    ),
+  },
+  {
+    name: 'authentication code',
+    field: 'security',
+    strength: 'use',
+    pattern: anyOf(
+      '',
+      /\b(?:bcrypt|[aA]rgon2|scrypt|pbkdf2|PBKDF2|BCrypt|passlib|[pP]asswordEncoder|password_(?:hash|verify)|has_secure_password)/,
+      /\b(?:(?:check|make|set)_password|(?:generate|check)_password_hash)\(|\b(?:jwt|JWT|Jwts)(?:\.|::)(?:[sS]ign|verify|encode|decode|[pP]arse|builder|create|New)/,
+      /["'](?:jsonwebtoken|jose|passport(?:-[\w-]+)?|next-auth|openid-client|express-session|@simplewebauthn\/server)["']/,
+      /\b(?:golang-jwt|x\/oauth2|go-oidc|casbin|authlib|oauthlib|pyotp|flask_login|OmniAuth|io\.jsonwebtoken|org\.apache\.shiro)\b/,
+      /springframework\.security\.(?:authentication|config|oauth2|web)|AspNetCore\.(?:Authentication|Identity)|\bjsonwebtoken::/,
+    ),
+  },
+  {
+    name: 'signing or encryption code',
+    field: 'security',
+    strength: 'use',
+    pattern: anyOf(
+      '',
+      /\b(?:javax\.crypto|java\.security\.(?:Signature|PrivateKey|KeyFactory|KeyPair|KeyStore)|(?:Cipher|Signature|Mac)\.getInstance)/,
+      /\bcreate(?:Sign|Verify|Hmac|(?:Dec|C)ipheriv|PrivateKey)\b|\bsubtle\.(?:sign|verify|encrypt|decrypt|deriveKey)|\btimingSafeEqual/,
+      /"crypto\/(?:rsa|ecdsa|ed25519|aes|cipher|hmac|x509|subtle)"|\b(?:rsa|ecdsa|ed25519)\.(?:Sign|Verify|Encrypt|Decrypt)|\baes\.NewCipher/,
+      /\bhmac\.(?:[nN]ew|compare_digest|Equal)|\bfrom (?:cryptography|Crypto|Cryptodome|nacl|itsdangerous)\b|\bFernet\(/,
+      /\bOpenSSL::(?:PKey|Cipher|HMAC)|\b(?:openssl_(?:sign|verify|encrypt|decrypt)|hash_hmac)\(|Security\.Cryptography/,
+      /\b(?:ring::(?:signature|aead|hmac)|aes_gcm|ed25519_dalek|chacha20poly1305|libsodium|tweetnacl)\b/,
+    ),
+  },
+  {
+    name: 'a list of allowed hosts',
+    field: 'security',
+    strength: 'use',
+    pattern: anyOf(
+      'i',
+      /allow(?:ed|list)_?(?:hosts?|origins?|ips)\b|(?:host|origin|\bip)_?(?:allow|white)_?list|is_?(?:host|origin)_?allowed/,
+      /\bssrf|is_?private_?(?:ip|address|host)|access-control-allow-origin/,
+    ),
+  },
+  {
+    name: 'payment code',
+    field: 'payments',
+    strength: 'use',
+    pattern: anyOf(
+      '',
+      /\b(?:Stripe|Braintree|Paddle|Adyen|ActiveMerchant)(?:::|\\)[A-Z]|\b(?:stripe|braintree|razorpay)\.\w+\.(?:create|update|cancel|capture|confirm|sale|refund|modify|construct)/,
+      /["'](?:stripe|braintree|razorpay|alipay-sdk|@paypal\/[\w-]*sdk|@adyen\/api-library|@paddle\/paddle-node-sdk)["'](?:\)|;|\n|$)/,
+      /\bimport (?:stripe|braintree)\b|\busing Stripe\b|\b(?:stripe-go|com\.stripe|com\.paypal|com\.alipay\.api\.\w+\.AlipayTrade|wechatpay|WxPayService)/,
+    ),
+  },
+  {
+    name: 'an infrastructure definition',
+    field: 'infrastructure',
+    strength: 'use',
+    pattern: anyOf(
+      'm',
+      /^kind: (?:Deployment|StatefulSet|DaemonSet|Ingress|CronJob|Secret|NetworkPolicy|(?:Cluster)?Role(?:Binding)?|PersistentVolume\w*|HelmRelease)$/,
+      /\bAWSTemplateFormatVersion\b|Type"?: ["']?AWS::\w+::|^resource "\w+" "|["']Effect["']: ["'](?:Allow|Deny)/,
+      /["'](?:aws-cdk-lib|@pulumi\/\w+|cdktf)\b|\b(?:from|import) (?:aws_cdk|pulumi)/,
+    ),
+  },
+  {
+    name: 'words of access control',
+    field: 'security',
+    strength: 'trace',
+    pattern: /passw(?:or)?d|permission|authori[sz]|authentic|credential|secret|(?:en|de)crypt|signature|csrf|xss|sanitiz|oauth|jwt/i,
+  },
+  {
+    name: 'words of payment',
+    field: 'payments',
+    strength: 'trace',
+    pattern: /refund|payment|charge|payout|invoice|amount/i,
+  },
+  {
+    name: 'a write to stored data',
+    field: 'data',
+    strength: 'trace',
+    pattern: /\b(?:delete from|insert into|update \S{1,80} set)\b|\b(?:delete_?(?:all|many)|update_?(?:all|many)|fsync|fdatasync)\b/i,
+  },
+  {
+    name: 'a new version number',
+    field: 'release',
+    strength: 'trace',
+    pattern: /^(?:<version>|"?_{0,2}version_{0,2}"? ?[:=] ?["']?)v?\d+\.\d+/im,
+  },
+];
