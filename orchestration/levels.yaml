@@ -68,8 +68,11 @@ grading:
   negationWindow: 6
   # A task that may change anything ends at most this many tiers below its highest hit.
   demotionCap: 1
-  # The sizes of a finished change, in lines added or removed. Small code may settle a tier lower, and large code is
-  # at least T2. Docs, comments, tests and styles alone are T1 up to inertLines.
-  smallLines: 20
+  # The sizes of a finished change, in lines of code added or removed. A small one may settle a tier lower.
+  smallLines: 10
+  # Up to this size, code with no new function or class is small too. Past it, code with one is at least T2.
+  mediumLines: 50
+  # Past this size, any code is at least T2.
   largeLines: 150
-  inertLines: 1000
+  # Docs, comments, tests, styles, images and translations alone are T1 up to this many lines.
+  inertLines: 500

@@ -18,28 +18,29 @@ export interface ChangedFile {
   binary?: true;
 }
 
-export interface ChangedLines {
-  added: string[];
-  removed: string[];
+/** How many more matches of a global pattern there are after the edits than before. */
+export function gainOf(pattern: RegExp, edits: readonly Edit[]): number {
+  const count = (text: string): number => text.match(pattern)?.length ?? 0;
+  return edits.reduce((sum, { before, after }) => sum + count(after) - count(before), 0);
 }
 
-function linesOf(text: string): string[] {
-  return text
-    .split('\n')
-    .map((line) => line.trim())
-    .filter(Boolean);
-}
+/** What a formatter changes. */
+const LAYOUT = /[\s"',;]+/g;
 
-/** The lines that only one side has. Blank lines, indentation and lines that moved within the file are left out. */
-export function changedLines(edits: readonly Edit[]): ChangedLines {
-  const unmatched = new Map<string, number>();
-  for (const line of edits.flatMap(({ before }) => linesOf(before)))
-    unmatched.set(line, (unmatched.get(line) ?? 0) + 1);
-  const added: string[] = [];
-  for (const line of edits.flatMap(({ after }) => linesOf(after))) {
-    const count = unmatched.get(line);
-    if (count) unmatched.set(line, count - 1);
-    else added.push(line);
+/** The lines that only one side has, trimmed. Lines that moved within the file or were only formatted are left out. */
+export function changedLines(edits: readonly Edit[]): string[] {
+  const unmatched = new Map<string, { line: string; surplus: number }>();
+  const count = (text: string, step: number): void => {
+    for (const line of text.split('\n')) {
+      const key = line.replace(LAYOUT, '');
+      const entry = unmatched.get(key);
+      if (entry) entry.surplus += step;
+      else if (key) unmatched.set(key, { line: line.trim(), surplus: step });
+    }
+  };
+  for (const { before, after } of edits) {
+    count(before, -1);
+    count(after, 1);
   }
-  return { added, removed: [...unmatched].flatMap(([line, count]) => Array<string>(count).fill(line)) };
+  return [...unmatched.values()].flatMap(({ line, surplus }) => Array<string>(Math.abs(surplus)).fill(line));
 }

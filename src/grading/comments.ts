@@ -1,3 +1,5 @@
+import type { Edit } from './change.js';
+
 // Comments are found by pattern, since a hunk is no whole program. Where a pattern is unsure, the text counts as code.
 
 const QUOTED = String.raw`\\.|"(?:\\.|[^"\\\n]){0,2000}"|'(?:\\.|[^'\\\n]){0,2000}'`;
@@ -50,6 +52,10 @@ function directivesIn(comment: string): string {
   // A comment that is opened and not closed swallows the code below the hunk.
   const isOpen = /^(?:\/\*(?![\s\S]*\*\/$)|<!--(?![\s\S]*-->$))/.test(comment);
   return directives.join('\n') + (isOpen ? '/*' : '');
+}
+
+export function withoutComments(path: string, edits: readonly Edit[]): Edit[] {
+  return edits.map(({ before, after }) => ({ before: codeOf(path, before), after: codeOf(path, after) }));
 }
 
 /** The text without its comments and blank lines. Directive comments stay, and so does all of an unknown language. */

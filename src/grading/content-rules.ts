@@ -32,6 +32,12 @@ export const CONTENT_RULES: readonly ContentRule[] = [
     ),
   },
   {
+    name: 'a statement that rewrites rows',
+    field: 'data',
+    strength: 'strong',
+    pattern: /^(?:update \S{1,80}\s+set|delete from)\b[^;?#$"]{0,500};$/im,
+  },
+  {
     name: 'a table definition',
     field: 'data',
     strength: 'use',
@@ -130,7 +136,8 @@ export const CONTENT_RULES: readonly ContentRule[] = [
     name: 'words of access control',
     field: 'security',
     strength: 'trace',
-    pattern: /passw(?:or)?d|permission|authori[sz]|authentic|credential|secret|(?:en|de)crypt|signature|csrf|xss|sanitiz|oauth|jwt/i,
+    pattern:
+      /passw(?:or)?d|permission|authori[sz]|authentic|credential|secret|(?:en|de)crypt|signature|csrf|xss|sanitiz|oauth|jwt/i,
   },
   {
     name: 'words of payment',
@@ -142,7 +149,8 @@ export const CONTENT_RULES: readonly ContentRule[] = [
     name: 'a write to stored data',
     field: 'data',
     strength: 'trace',
-    pattern: /\b(?:delete from|insert into|update \S{1,80} set)\b|\b(?:delete_?(?:all|many)|update_?(?:all|many)|fsync|fdatasync)\b/i,
+    pattern:
+      /\b(?:delete from|update \S{1,80} set)\b|\b(?:delete_?(?:all|many)|update_?(?:all|many)|fsync|fdatasync)\b/i,
   },
   {
     name: 'a new version number',

@@ -1,22 +1,34 @@
-import { type ChangedFile, changedLines, type Edit } from './change.js';
-import { codeOf } from './comments.js';
-import { isInert } from './inert.js';
+import { type ChangedFile, changedLines, gainOf } from './change.js';
+import { withoutComments } from './comments.js';
+import { findContentHits } from './content.js';
+import { isInert, stopsTests } from './inert.js';
 import { examinePath } from './paths.js';
 import type { GradingRules } from './rules.js';
-import type { FileFacts } from './task.js';
+import { type FileFacts, wholeSpan } from './task.js';
 
-function sizeOf(edits: readonly Edit[]): number {
-  const { added, removed } = changedLines(edits);
-  return added.length + removed.length;
-}
+/** The head of a function, a method or a class in the common languages. */
+const DEFINITION = new RegExp(
+  [
+    String.raw`^[ \t]{0,12}(?:(?:export|default|pub|async|static|public|private|protected) ){0,3}(?:def|func|function|fn|fun|class|interface) `,
+    String.raw`^[ \t]{0,12}(?:public|private|protected|async) [^=(\n]{1,120}\(`,
+    String.raw`^(?:export )?const \w+ = (?:async )?\(`,
+  ].join('|'),
+  'gm',
+);
 
 /** All that settling needs of one change to a file. None of the file's text is kept. */
 export function examineFile(rules: GradingRules, file: ChangedFile): FileFacts {
   const { path, from, edits, binary } = file;
   const facts: FileFacts = { path, ...(from !== undefined && { from }), inert: isInert(rules, file), hits: [] };
-  if (binary || examinePath(rules, path).lists.has('generatedPaths')) return { ...facts, lines: 0 };
-  if (!edits) return { ...facts, lines: file.lines };
-  if (facts.inert) return { ...facts, lines: sizeOf(edits) };
-  const code = edits.map(({ before, after }) => ({ before: codeOf(path, before), after: codeOf(path, after) }));
-  return { ...facts, lines: sizeOf(code) };
+  const { lists, isSource } = examinePath(rules, path);
+  if (binary || lists.has('generatedPaths')) return { ...facts, lines: 0 };
+  if (!edits) return { ...facts, lines: file.lines, unseen: true };
+  if (facts.inert) return { ...facts, lines: changedLines(edits).length };
+  const code = withoutComments(path, edits);
+  const lines = changedLines(code);
+  const isWhole = file.status === 'added' || file.status === 'deleted';
+  const hits = isSource ? findContentHits(rules, path, lines.join('\n'), isWhole) : [];
+  if (lists.has('testPaths') && stopsTests(code))
+    hits.push({ ...wholeSpan(path), tier: 'T2', kind: 'content', rule: 'a deleted or disabled test', pack: 'tests' });
+  return { ...facts, lines: lines.length, definitions: gainOf(DEFINITION, code), hits };
 }

@@ -29,9 +29,13 @@ export const GradingSettings = Closed({
     default: 8,
     description: 'Writing this many source files makes a task at least T2.',
   }),
-  smallLines: lines(20, 'A finished change of at most this many lines of code is small, and may settle a tier lower.'),
-  largeLines: lines(150, 'A finished change of this many lines of code is at least T2.'),
-  inertLines: lines(1000, 'A finished change of at most this many lines of docs, comments, tests or styles is T1.'),
+  smallLines: lines(10, 'A finished change of at most this many lines of code is small, and may settle a tier lower.'),
+  mediumLines: lines(
+    50,
+    'Up to this size, code with no new function or class is small too. Past it, code with one is T2.',
+  ),
+  largeLines: lines(150, 'A finished change of more lines of code than this is at least T2.'),
+  inertLines: lines(500, 'A finished change of at most this many lines of docs, comments, tests or styles is T1.'),
 });
 export type GradingSettings = Static<typeof GradingSettings>;
 
@@ -52,6 +56,7 @@ const tierRules = Type.Optional(
     pairs: Type.Optional(Type.Array(pair, { description: 'A verb near an object is an act: "drop ... column".' })),
     levels: list('Words that ask for this tier outright, such as "treat as T3".'),
     paths: list('Files of this tier: a glob such as "db/**/*.sql", or a word of the name such as "billing".'),
+    weakPaths: list('Files of this tier whose finished change needs a second sign to be T3.'),
     pinnedPaths: list('Files for which even a small or inert change has this tier, such as the policy.'),
     commands: list('Commands of this tier, such as "shipit promote". A person is asked before each one of T3.'),
   }),

@@ -1,5 +1,5 @@
-import type { ChangedFile, Edit } from './change.js';
-import { codeOf } from './comments.js';
+import { type ChangedFile, type Edit, gainOf } from './change.js';
+import { codeOf, withoutComments } from './comments.js';
 import { examinePath, type PathFacts } from './paths.js';
 import type { GradingRules } from './rules.js';
 
@@ -9,26 +9,29 @@ const CHECK =
   /\b(?:assert|expect|refute|verify|require\.[A-Z]|should\b|t\.(?:Error|Fatal|Fail)|pytest\.raises)|\bAssert/g;
 /** Checks that nearly any value passes. */
 const LOOSE_CHECK =
-  /toBe(?:Defined|Truthy)|expect\.anything|[aA]ssert(?:Is)?Not(?:None|Null)|(?:expect|assert\w*)[( ](?:true|True|1)\b(?!,)|\bor True\b|\|\| true\b/g;
+  /toBe(?:Defined|Truthy)|expect\.anything|[aA]ssert(?:Is)?Not(?:None|Null)|(?:expect|assert\w*)[( ](?:true|True|1)\b(?!,)|\bor True\b|\|\| true\b|^\s*return;?$/gm;
 const DISABLING =
-  /\.(?:skip|only|todo|fixme|fails|xfail)(?:If|if|Test)?\b|\b(?:[xf](?:it|describe)|xtest)[( ]['"`]|@(?:Ignore|Disabled|skip)|\bt\.Skip|#\[ignore|\[Ignore|\bSkip ?=|markTest(?:Skipped|Incomplete)|^\s*(?:skip|pending)\b|^\s*return;?$|collect_ignore|go:build/gm;
+  /\.(?:skip|only|todo|fixme|fails|xfail)(?:If|if|Test)?\b|\b(?:[xf](?:it|describe)|xtest)[( ]['"`]|@(?:Ignore|Disabled|skip)|\bt\.Skip|#\[ignore|\[Ignore|\bSkip ?=|markTest(?:Skipped|Incomplete)|^\s*(?:skip|pending)\b|collect_ignore|go:build/gm;
 /** A page or an image that runs code. */
 const SCRIPT = /<script\b|\bon(?:load|error|click)=|javascript:/i;
 
-function weakensTests(path: string, edits: readonly Edit[]): boolean {
-  const [before = '', after = ''] = (['before', 'after'] as const).map((side) =>
-    edits.map((edit) => codeOf(path, edit[side])).join('\n'),
-  );
-  const gain = (pattern: RegExp): number => (after.match(pattern)?.length ?? 0) - (before.match(pattern)?.length ?? 0);
-  return gain(TEST_CASE) < 0 || gain(CHECK) < Math.max(0, gain(LOOSE_CHECK)) || gain(DISABLING) > 0;
+/** Whether these edits to the code of a test file delete or disable a test. */
+export function stopsTests(code: readonly Edit[]): boolean {
+  return gainOf(TEST_CASE, code) < 0 || gainOf(DISABLING, code) > 0;
 }
 
-function holdsNoCode(facts: PathFacts, { path, status, edits, binary }: ChangedFile): boolean {
+function weakensTests({ path, status, edits = [] }: ChangedFile): boolean {
+  if (status === 'added') return false;
+  const code = withoutComments(path, edits);
+  return stopsTests(code) || gainOf(CHECK, code) < 0 || gainOf(LOOSE_CHECK, code) > Math.max(0, gainOf(CHECK, code));
+}
+
+function holdsNoCode(facts: PathFacts, file: ChangedFile): boolean {
+  const { path, status, edits, binary } = file;
   if (facts.lists.has('activePaths') || facts.hit?.hold === 'pinned' || !(edits || binary)) return false;
   if (facts.lists.has('inertPaths'))
     return !/\.(?:svg|html)$/i.test(path) || !edits?.some(({ after }) => SCRIPT.test(after));
-  if (facts.lists.has('testPaths'))
-    return status !== 'deleted' && (status === 'added' || !weakensTests(path, edits ?? []));
+  if (facts.lists.has('testPaths')) return status !== 'deleted' && !weakensTests(file);
   const isEdited = (status ?? 'modified') === 'modified';
   return isEdited && !!edits?.every(({ before, after }) => codeOf(path, before) === codeOf(path, after));
 }

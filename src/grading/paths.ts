@@ -87,8 +87,8 @@ function rulesInForce(matching: readonly PathRule[]): PathRule[] {
 
 function holdOf(rule: PathRule): Hit['hold'] {
   if (rule.sense.list === 'pinnedPaths') return 'pinned';
-  if (isOwn(rule)) return 'own';
-  return rule.isWord ? 'weak' : undefined;
+  if (rule.sense.list === 'weakPaths') return 'weak';
+  return isOwn(rule) ? 'own' : undefined;
 }
 
 export function examinePath(rules: GradingRules, path: string): PathFacts {

@@ -31,6 +31,7 @@ export interface GradingRules {
   demotionCap: number;
   manyFiles: number;
   smallLines: number;
+  mediumLines: number;
   largeLines: number;
   inertLines: number;
   senses: Sense[];
@@ -40,6 +41,8 @@ export interface GradingRules {
   actions: ActionRules['actions'];
   /** Combinations of a verb and an object that the user switched off. */
   pairsOff: string[];
+  /** The names of the content rules that the user switched off. */
+  contentOff: string[];
 }
 
 export type TableName = 'phrases' | 'paths' | 'commands';

@@ -1,9 +1,9 @@
-import { higherTier } from '../tiers.js';
 import { isOnlyNamed, type Request } from './request.js';
 import type { GradingRules } from './rules.js';
 import { examine, linesIn } from './sources.js';
-import { countedTier, type FileFacts, type Grade, type Hit, isKeyword, lowered, sourceOf } from './task.js';
+import { type FileFacts, type Grade, type Hit, isKeyword } from './task.js';
 import { gradeOf, type TierAndBasis, tierOf } from './tier.js';
+import { weighCode } from './weigh.js';
 
 function pathsOf(files: readonly FileFacts[]): string[] {
   return files.flatMap(({ path, from }) => (from === undefined ? [path] : [path, from]));
@@ -38,25 +38,6 @@ function heldTier(rules: GradingRules, { confirmed }: Request, hits: readonly Hi
   return highestOf(tierOf(own, rules.demotionCap), confirmed ? { tier: 'T3', basis: 'confirmed' } : undefined);
 }
 
-function weighCode(rules: GradingRules, request: Request, hits: readonly Hit[], size: number): TierAndBasis {
-  const words = hits.filter((hit) => sourceOf(hit) === 'words');
-  const work = hits.filter((hit) => sourceOf(hit) !== 'words');
-  const graded = highestOf(tierOf(hits, rules.demotionCap), { tier: request.tier, basis: 'keyword' });
-  const highest = hits.reduce((tier, hit) => higherTier(tier, hit.tier), request.tier);
-  // Real code under a T3 hit is reviewed, whatever the cap.
-  const floor = lowered(highest, Math.min(rules.demotionCap, 1));
-  if (graded.tier <= floor) return { tier: floor, basis: graded.tier < floor ? 'cap' : graded.basis };
-  if (graded.tier === 'T2')
-    return size <= rules.smallLines && work.length === 0 ? { tier: floor, basis: 'small' } : graded;
-  const heavy = work.filter(({ tier }) => tier === 'T3');
-  const strong = heavy.find(({ hold }) => hold !== 'weak');
-  if (strong) return tierOf([strong], 0);
-  const isFeared = request.tier === 'T3' || words.some((hit) => !hit.negatedBy && countedTier(hit) === 'T3');
-  if (isFeared && heavy.length > 0) return { tier: 'T3', basis: 'two-signs' };
-  if (isFeared && !isOnlyNamed(request) && size > rules.smallLines) return graded;
-  return { tier: floor, basis: 'one-sign' };
-}
-
 /** The tier that finished work owes: the request's grade, held against what really changed. */
 export function settle(rules: GradingRules, request: Request, files: readonly FileFacts[]): Grade {
   const asked = standing(request, request.hits);
@@ -68,8 +49,7 @@ export function settle(rules: GradingRules, request: Request, files: readonly Fi
     code = [...files];
   }
   const hits = [...asked, ...signsOf(rules, request, code)];
-  const size = code.some(({ lines }) => lines === undefined) ? Number.POSITIVE_INFINITY : linesIn(code);
-  const weighed = weighCode(rules, request, hits, size);
+  const weighed = weighCode(rules, request, hits, code);
   return gradeOf(highestOf(weighed, pinnedTier(request, hits), heldTier(rules, request, hits)), hits);
 }
 

@@ -19,11 +19,18 @@ export function linesIn(files: readonly FileFacts[]): number {
   return files.reduce((sum, { lines = 0 }) => sum + lines, 0);
 }
 
-function findDiffHits({ largeLines }: GradingRules, files: readonly FileFacts[]): Hit[] {
+export function definitionsIn(files: readonly FileFacts[]): number {
+  return files.reduce((sum, { definitions = 0 }) => sum + definitions, 0);
+}
+
+function findDiffHits(rules: GradingRules, files: readonly FileFacts[]): Hit[] {
   const hits = files.flatMap((file) => file.hits);
   const lines = linesIn(files);
-  if (lines === 0 || lines < largeLines) return hits;
-  return [...hits, { ...wholeSpan(`${lines} lines`), tier: 'T2', kind: 'size', rule: 'largeLines', pack: 'levels' }];
+  const isNewCode = definitionsIn(files) > 0 && lines <= rules.largeLines;
+  const rule = isNewCode ? 'mediumLines' : 'largeLines';
+  if (lines <= rules[rule]) return hits;
+  const span = wholeSpan(`${lines} lines${isNewCode ? ' with a new function or class' : ''}`);
+  return [...hits, { ...span, tier: 'T2', kind: 'size', rule, pack: 'levels' }];
 }
 
 /** Every source of evidence, in the order that they are read. */

@@ -17,6 +17,10 @@ export interface FileFacts {
   inert: boolean;
   /** The lines added and removed, if known. Where code changed, only the lines of code count. */
   lines?: number;
+  /** How many functions and classes it adds, less those that it removes. */
+  definitions?: number;
+  /** The content was not seen, so the lack of a sign in it says nothing. */
+  unseen?: true;
   /** The signs in what it holds. */
   hits: Hit[];
 }

@@ -68,13 +68,14 @@ function describeEntries({ policy: { grading } }: PolicySource, table: TableName
   );
 }
 
-const SIZES = ['manyFiles', 'smallLines', 'largeLines', 'inertLines'] as const;
+const SIZES = ['manyFiles', 'smallLines', 'mediumLines', 'largeLines', 'inertLines'] as const;
 
 /** What steers grades and agents, and shows in no cell. */
 function describeSettings({ policy: { levels, grading, models, domains, roles } }: PolicySource): Described {
   const settings: (readonly [string, unknown])[] = [
     ['defaultDomain', levels.defaultDomain],
     ...SIZES.map((size) => [`grading.${size}`, grading[size]] as const),
+    ['content rules switched off', grading.contentOff],
     ['pairs switched off', grading.pairsOff],
     ...Object.entries(levels.targets).flatMap(([host, target]) => [
       [`targets.${host}.domains`, target.domains] as const,

@@ -1,6 +1,7 @@
 import { judgeCall } from '../actions/judge.js';
 import { HARMLESS } from '../actions/rules.js';
 import { BUILTIN_VOCABULARY } from '../generated/vocabulary.js';
+import { CONTENT_RULES } from '../grading/content-rules.js';
 import type { GradingSettings, VocabularyFile } from '../grading/grading.schema.js';
 import type { GradingRules, Sense, TableName, Vocabulary } from '../grading/rules.js';
 import { PAIR_GAP, pairKey } from '../grading/text/pairs.js';
@@ -20,6 +21,7 @@ interface SwitchedOff {
   pairs: string[];
   /** An action may be known by its entry, its words and its target at once, so it gets an exception. */
   actions: { term: string; position: Position }[];
+  content: string[];
 }
 
 function fieldOf(pack: string): string {
@@ -62,7 +64,9 @@ function switchOff(off: SwitchedOff, term: string, position: Position): void {
   const pair = builtinPair(term);
   const tables = TABLE_NAMES.filter((table) => builtinSenses(table, keyIn(table, term)).length > 0);
   const isAction = !pair && tables.every((table) => table === 'commands') && isBuiltinAction(term);
-  if (isAction) off.actions.push({ term, position });
+  const content = CONTENT_RULES.find(({ name }) => name === keyIn('commands', term));
+  if (content) off.content.push(content.name);
+  else if (isAction) off.actions.push({ term, position });
   else if (pair) off.pairs.push(pair);
   else if (tables.length > 0) for (const table of tables) off.keys.push({ table, key: keyIn(table, term) });
   else {
@@ -73,7 +77,7 @@ function switchOff(off: SwitchedOff, term: string, position: Position): void {
 }
 
 function switchedOff(files: readonly Located<VocabularyFile>[]): SwitchedOff {
-  const off: SwitchedOff = { keys: [], pairs: [], actions: [] };
+  const off: SwitchedOff = { keys: [], pairs: [], actions: [], content: [] };
   for (const { value, locate } of files) {
     value.off?.forEach((pattern, index) => {
       const position = locate(['off', index]);
@@ -120,5 +124,5 @@ export function buildGradingRules(
           own: true,
           removed: (table) => unwantedRows(table, excluded, off),
         });
-  return { ...limits, ...vocabulary, pairsOff: off.pairs };
+  return { ...limits, ...vocabulary, pairsOff: off.pairs, contentOff: off.content };
 }

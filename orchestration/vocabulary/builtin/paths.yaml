@@ -1,36 +1,41 @@
 # Files that raise a task when it writes them. A plain word matches a word in the name of the file or of the two
 # folders above it, singular or plural. Anything else is a glob, which matches at any depth unless it starts with "/".
 T3:
+  # Files that are heavy by their kind or their place
   paths:
     # Databases
-    - (migration|alembic|flyway|liquibase|ddl|backfill)
     - (migrations|migration|migrate|alembic|db/changelog|dbscripts|drizzle)/
-    - "*.(sql|ddl|cql|psql|prisma|dbml|dump)"
-    - (db|database)/(schema|structure)*
+    - "*.(ddl|prisma|dbml|dump)"
+    - (db|database)/((schema|structure)*|**/*.sql)
     - (schema.rb|*.xcdatamodeld/|*modelsnapshot.cs)
     # Protocols and public interfaces
     - "*.(proto|thrift|avsc|avdl|fbs|capnp|wsdl|sol)"
-    # Authentication, permissions and secrets
-    - (auth|authn|authz|authentication|authorization|authorisation|authenticator|oauth|oauth2|oidc|saml|sso|ldap|jwt|mfa|2fa|totp|webauthn|passkey)
-    - (permission|rbac|acl|iam|rls|password|credential|secret|crypto|encryption|csrf|sudoers)
-    - (security.(py|go|rs|rb|ts|js|java|kt|cs|php|yaml|yml|xml|json)|*securityconfig*|security/*.(py|go|rs|rb|ts|js|java|kt|cs|php))
+    # Permissions and secrets
     - "*.(pem|key|p12|pfx|jks|keystore|crt|rules)"
-    - (.env.prod*|.env.live|.htpasswd|authorized_keys|.ssh/|.aws/|.kube/|.sops.yaml|codeowners)
-    # Payments
-    - (payment|pay|billing|refund|payout|stripe|paypal|alipay|wxpay|settlement)
+    - (sudoers|.env.prod*|.env.live|.htpasswd|authorized_keys|.ssh/|.aws/|.kube/|.sops.yaml|codeowners)
     # Infrastructure and releases
-    - "*.(tf|tfvars|tfstate|hcl|bicep|nomad)"
+    - "*.(tf|tfstate|hcl|bicep|nomad)"
     - (terraform|pulumi|ansible|cloudformation|kustomize|argocd|playbooks)/
     - (k8s|kubernetes|helm|clusters)/**/*.(yaml|yml|json|toml|conf|sh|tpl|j2|env|jsonnet|cue)
-    - (infra/*|infra/(bin|lib|stacks)/|(infra|infrastructure)/**/*.(yaml|yml|json|toml|conf|sh))
+    - (infra/(bin|lib|stacks)/|(infra|infrastructure)/**/*.(yaml|yml|json|toml|conf|sh))
     - (chart|charts)/**/(templates/*|values*).(yaml|yml|tpl)
     - (kustomization|helmrelease|helmfile|chart|statefulset|daemonset|ingress|serverless|cloudbuild|appspec|render|pulumi*).(yaml|yml)
     - (*deploy*|*_prod|*-prod).(sh|ps1)
-    - (deploy*|prod|production|*-prod|*.prod|*-production|*.production).(yaml|yml|json|toml|conf|env|properties|tfvars)
+    - (deploy*|prod|production).(yaml|yml|json|toml|conf|env|properties|tfvars)
     - (deploy|deployment|deployments|prod|production)/**/*.(yaml|yml|json|toml|conf|sh|env)
     - (config/deploy*|environments/production.rb|settings/prod*.py|scripts/deploy*)
-    - .github/workflows/*(deploy|release|publish|prod)*
+    - .github/workflows/*(deploy|prod)*
     - (.github/workflows/cd.*|procfile|fly.toml|cdk.json|fastfile|nginx*.conf|haproxy.cfg|caddyfile|/etc/|/boot/|/dev/(sd|nvme|disk|vd)*)
+  # Files that are heavy by their name, or that hold routine changes as often as heavy ones
+  weakPaths:
+    - (migration|alembic|flyway|liquibase|ddl|backfill)
+    - "*.(sql|cql|psql)"
+    - (auth|authn|authz|authentication|authorization|authorisation|authenticator|oauth|oauth2|oidc|saml|sso|ldap|jwt|mfa|2fa|totp|webauthn|passkey)
+    - (permission|rbac|acl|iam|rls|password|credential|secret|crypto|encryption|csrf)
+    - (security.(py|go|rs|rb|ts|js|java|kt|cs|php|yaml|yml|xml|json)|*securityconfig*|security/*.(py|go|rs|rb|ts|js|java|kt|cs|php))
+    - (payment|pay|billing|refund|payout|stripe|paypal|alipay|wxpay|settlement)
+    - (infra/*|*.tfvars|.github/workflows/*(release|publish)*)
+    - (*-prod|*.prod|*-production|*.production).(yaml|yml|json|toml|conf|env|properties|tfvars)
   # This policy, and the settings that enforce it
   pinnedPaths:
     - (.tiergate/|orchestration/**/*.(yaml|yml)|state/composed.json|state/verify-tiers-report.json)
@@ -78,7 +83,7 @@ activePaths:
 
 generatedPaths:
   - (node_modules|vendor|third_party|third-party|bower_components|dist|generated|__generated__|.yarn|site-packages)/
-  - (*.min.js|*.min.css|*.map|*.pb.go|*_pb2.py|*.g.dart|*.generated.*|*_generated.*|*.snap)
+  - (*.min.js|*.min.css|*.map|*.pb.go|*_pb2.py|*.g.dart|*.generated.*|*_generated.*|*.snap|*.pbxproj|swagger.json|*_swagger.json|*.geojson|*.csv)
   - (*.lock|*-lock.json|*-lock.yaml|*.lock.json|go.sum)
 
 surfacePaths:

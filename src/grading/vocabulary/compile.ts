@@ -17,6 +17,7 @@ const WEIGHING_LISTS: ReadonlySet<ListName> = new Set([
   'surfaces',
   'falseFriends',
   'paths',
+  'weakPaths',
   'pinnedPaths',
   'lightPaths',
   'inertPaths',

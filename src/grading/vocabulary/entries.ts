@@ -25,6 +25,7 @@ export interface Entry {
 
 const TABLES: Partial<Record<ListName, TableName>> = {
   paths: 'paths',
+  weakPaths: 'paths',
   pinnedPaths: 'paths',
   lightPaths: 'paths',
   inertPaths: 'paths',
