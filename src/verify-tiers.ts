@@ -14,11 +14,12 @@ import { defaultTier, graderSettings, negationPhrases } from './invariants/grade
 import { keywordsReach } from './invariants/keywords.js';
 import { policyEdits } from './invariants/policy-edits.js';
 import { coverage, floors, minRule, validRounds } from './invariants/rounds.js';
+import { decisionsHold, realCodeReviewed, type SettlingInput, sizesInOrder } from './invariants/settling.js';
 import { PRECONDITIONS } from './invariants/soundness.js';
 import type { PolicySource } from './policy/policy.js';
 import { POLICY_FOLDER } from './policy-folder.js';
 
-export interface VerifyOptions extends Pick<CaseInput, 'grader'> {
+export interface VerifyOptions extends Pick<CaseInput, 'grader'>, Pick<SettlingInput, 'settler'> {
   /** The composition to hold to the policy. Default: what the composer gives now. */
   composition?: Composition;
   /** The files under `state/`. Without them, freshness is not checked. */
@@ -96,7 +97,7 @@ function conclude(runs: readonly CheckRun[]): Verification {
 
 /** Checks every cell, keyword and case. Files in the findings are relative to the policy root. */
 export function verifyTiers(source: PolicySource, options: VerifyOptions = {}): Verification {
-  const { composition, stored, exporters = {}, grader, evidence, folder = POLICY_FOLDER } = options;
+  const { composition, stored, exporters = {}, grader, settler, evidence, folder = POLICY_FOLDER } = options;
   const preconditions = runChecks(PRECONDITIONS, source);
   const subject = allPassed(preconditions)
     ? { ...source, composition: composition ?? compose(source.policy) }
@@ -111,6 +112,7 @@ export function verifyTiers(source: PolicySource, options: VerifyOptions = {}): 
       allPassed(covered) ? subject : undefined,
     ),
     ...runChecks<CaseInput>(GRADER_CHECKS, { ...source, grader }),
+    ...runChecks([realCodeReviewed, decisionsHold, sizesInOrder], { ...source, settler }),
     ...runChecks([policyEdits], { ...source, folder }),
     ...runChecks(evidence ? [gateEvidence] : [], evidence && { ...source, evidence }),
   ]);

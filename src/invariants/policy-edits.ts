@@ -1,4 +1,5 @@
-import { gradeTask } from '../grading/grade.js';
+import { examineFile } from '../grading/file-facts.js';
+import { settle } from '../grading/settle.js';
 import { kindOfFile } from '../policy/layout.js';
 import type { PolicySource } from '../policy/policy.js';
 import { type Check, examineEach } from './check.js';
@@ -14,7 +15,9 @@ export const policyEdits: Check<PolicySource & { folder: string }> = {
     examineEach(
       files.filter((file) => ['levels', 'vocabulary'].includes(kindOfFile(file) ?? '')),
       function* (file) {
-        const { tier } = gradeTask(policy.grading, { text: '', paths: [folder ? `${folder}/${file}` : file] });
+        // Not even a comment, the lightest of edits, may settle lower.
+        const change = { path: folder ? `${folder}/${file}` : file, edits: [{ before: '', after: '# note' }] };
+        const { tier } = settle(policy.grading, { tier: 'T1', hits: [] }, [examineFile(policy.grading, change)]);
         if (tier === 'T3') return;
         yield {
           ...(kindOfFile(file) === 'levels' ? locate(['levels', 'grading']) : { file, line: 1 }),

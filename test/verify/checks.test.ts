@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { compose } from '../../src/compose.js';
 import { emitFiles } from '../../src/emitting/emit.js';
 import { gradeNaively } from '../../src/grading/naive.js';
+import { settle } from '../../src/grading/settle.js';
 import { loadExporters } from '../../src/hosts/registry.js';
 import { parseWithDefaults } from '../../src/loading/load.js';
 import { compareWithBase, verifyTiers } from '../../src/verify-tiers.js';
@@ -62,6 +63,10 @@ const BROKEN_POLICIES = [
   ['default-tier', OWN_WORDS, { T2: { acts: ['东西'] } }, 'names no kind of work', '东西'],
   ['grader-settings', LEVELS, set('grading.negationWindow', 10), 'negationWindow is 10', 'negationWindow'],
   ['grader-settings', LEVELS, set('grading.demotionCap', 2), 'demotionCap is 2', 'demotionCap'],
+  ['settling-review', OWN_WORDS, { inertPaths: ['src/'] }, 'one line of code (src/limit.ts)', 'src/'],
+  ['settling-review', OWN_WORDS, { testPaths: ['*.py'] }, 'would finish with no review', '*.py'],
+  ['settling-sizes', LEVELS, set('grading.mediumLines', 500), '151 lines settles at T1, not T2', 'grading'],
+  ['settling-sizes', LEVELS, set('grading.inertLines', 0), 'one comment under a T3 request', 'grading'],
   ['negation-phrases', OWN_WORDS, { negations: ['非'] }, '"非" is no phrase', '非'],
   ['keywords', OWN_WORDS, { T3: { acts: ['explain'] } }, 'T3 keyword "explain" is graded T0', 'explain'],
   ['miss-regression', GATE_CASES, set('cases.0', undefined), 'has 17 different cases', 'text'],
@@ -80,6 +85,13 @@ const BROKEN_COMPOSITIONS = [
   ['valid-rounds', (domains) => Object.assign(domains.site.tiers.T2.reviewPolicy, rounds('1/2/1.5/1')), 'hosts reject'],
   ['light-tiers', (domains) => domains.site.tiers.T1.tasks.push(domains.site.tiers.T2.tasks[1]), 'hold a review'],
   ['gates-staffed', (domains) => domains.site.tiers.T2.tasks.pop(), 'no review step'],
+];
+
+// Nor can a bug in settling, so these hand it a request with something lost.
+const BROKEN_SETTLERS = [
+  ['settling-review', (request) => ({ tier: 'T1', hits: request.hits.filter((hit) => !hit.negatedBy) })],
+  ['settling-holds', (request) => ({ ...request, confirmed: false })],
+  ['settling-holds', (request) => ({ ...request, raised: undefined })],
 ];
 
 const causesOf = ({ findings }, id) => findings.filter(({ check }) => check === id).map(({ cause }) => cause);
@@ -116,6 +128,11 @@ describe('each check can fail', () => {
     );
   });
 
+  test.each(BROKEN_SETTLERS)('%s, on faulty settling (%#)', (id, damage) => {
+    const settler = (rules, request, files) => settle(rules, damage(request), files);
+    expect(causesOf(verifyTiers(clean, { settler }), id)).not.toEqual([]);
+  });
+
   test('fresh: a changed, a missing and a left-over file', () => {
     const changed = parseWithDefaults(policyFiles({ 'roles/writer.yaml': set('prompt', 'Write.') }));
     expect(causesOf(verifyTiers(changed, { stored, exporters }), 'fresh')).toEqual(
@@ -128,7 +145,9 @@ describe('each check can fail', () => {
   });
 
   test('no check is left without such a test', () => {
-    const proven = new Set([...BROKEN_POLICIES, ...BROKEN_COMPOSITIONS].map(([id]) => id)).add('fresh');
+    const proven = new Set([...BROKEN_POLICIES, ...BROKEN_COMPOSITIONS, ...BROKEN_SETTLERS].map(([id]) => id)).add(
+      'fresh',
+    );
     expect(verifyTiers(clean, { stored, exporters }).checks.filter(({ id }) => !proven.has(id))).toEqual([]);
   });
 });
