@@ -1,15 +1,14 @@
 import type { CallEntry } from '../gateway/ledger-entries.js';
-import { addSpend, type Spend, spendOf } from '../routing/spend.js';
+import { spendOf } from '../routing/spend.js';
 import { higherTier, type Tier } from '../tiers.js';
 import { emptyRun, type Run } from './run.js';
+import { addSpending, type Spending } from './spending.js';
 
 const MOST_APART = 5000;
 
-interface Tally {
+interface Tally extends Spending {
   tier: Tier;
-  startedAt: number;
   lastActiveAt: number;
-  spend: Spend;
 }
 
 function merge(tallies: Map<string, Tally>, id: string, more: Tally): void {
@@ -20,7 +19,7 @@ function merge(tallies: Map<string, Tally>, id: string, more: Tally): void {
   }
   tally.tier = higherTier(tally.tier, more.tier);
   tally.lastActiveAt = Math.max(tally.lastActiveAt, more.lastActiveAt);
-  tally.spend = addSpend(tally.spend, more.spend);
+  addSpending(tally, more);
 }
 
 /**

@@ -2,7 +2,7 @@ import { countFindings, totalFindings } from '../catches/findings.js';
 import type { GuardEntry } from '../guard/ledger-entries.js';
 import { isGate } from '../planning/steps.js';
 import { GATES, recordOf, SEVERITIES } from '../tiers.js';
-import { emptyRun, NO_FINDINGS, type Run, resultOf } from './run.js';
+import { emptyRun, NO_FINDINGS, type Override, type Run, resultOf } from './run.js';
 
 type RoundEntry = Extract<GuardEntry, { kind: 'round' }>;
 
@@ -11,9 +11,11 @@ export interface GuardedTask {
   /** The session's transcript, which the session's other tasks share. */
   transcript?: string;
   memberTranscripts?: string[];
+  /** When the open round of a gate began. */
+  roundStartedAt?: number;
 }
 
-function addRound(run: Run, entry: RoundEntry): void {
+function addRound({ run, roundStartedAt }: GuardedTask, entry: RoundEntry): void {
   const { gate, at, verdict } = entry;
   const earlier = totalFindings(run.checks.filter((check) => check.gate === gate));
   // The ledger holds counts, not findings, so only a rise above the earlier rounds is surely new.
@@ -27,6 +29,7 @@ function addRound(run: Run, entry: RoundEntry): void {
     gate,
     task: `${gate}-${round}`,
     at,
+    startedAt: entry.memberTranscript ? undefined : roundStartedAt,
     result: resultOf(verdict && verdict === 'pass', findings),
     findings,
   });
@@ -34,10 +37,19 @@ function addRound(run: Run, entry: RoundEntry): void {
   run.qualityTasks++;
 }
 
+function overrideIn(entry: GuardEntry): Override | undefined {
+  const { at, tier } = entry;
+  if (entry.kind === 'waiver') return { at, kind: 'waived', reason: entry.reason };
+  if (entry.kind !== 'regrade' || entry.by !== 'person' || entry.from <= tier) return undefined;
+  return { at, kind: 'lowered', from: entry.from, to: tier, reason: entry.reason };
+}
+
 function addFact(task: GuardedTask, entry: GuardEntry): void {
   const { run } = task;
   run.tier = entry.tier;
   run.lastActiveAt = Math.max(run.lastActiveAt, entry.at);
+  const override = overrideIn(entry);
+  if (override) run.overrides = [...(run.overrides ?? []), override];
   if (entry.kind === 'start') {
     run.unfinished = true;
     run.basis = entry.basis;
@@ -47,8 +59,11 @@ function addFact(task: GuardedTask, entry: GuardEntry): void {
   } else if (entry.kind === 'spawn' && !isGate(entry.work)) {
     run.tasks++;
     if (!entry.resumed) run.members++;
+  } else if (entry.kind === 'spawn') {
+    task.roundStartedAt ??= entry.at;
   } else if (entry.kind === 'round') {
-    addRound(run, entry);
+    addRound(task, entry);
+    task.roundStartedAt = undefined;
     if (entry.memberTranscript) task.memberTranscripts = [...(task.memberTranscripts ?? []), entry.memberTranscript];
   } else if (entry.kind === 'finish') {
     // The guard knows whether a gate was owed: a T2 request that changed nothing owes none.

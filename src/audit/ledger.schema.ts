@@ -4,9 +4,15 @@ import { GATES, recordOf, SEVERITIES, TIERS } from '../tiers.js';
 // What the audit computes with in a ledger entry. An entry that fails here would spoil the totals of all the others.
 
 const amount = Type.Number({ minimum: 0 });
+const usage = Type.Object({ input: amount, output: amount, cacheRead: amount, cacheWrite: amount });
 const inTask = { task: Type.String(), tier: Type.Enum(TIERS) };
 
-export const GuardFact = Type.Object({ ...inTask, host: Type.String(), transcript: Type.Optional(Type.String()) });
+export const GuardFact = Type.Object({
+  ...inTask,
+  host: Type.String(),
+  reason: Type.Optional(Type.String()),
+  transcript: Type.Optional(Type.String()),
+});
 
 export const GuardRound = Type.Object({
   gate: Type.Enum(GATES),
@@ -14,9 +20,18 @@ export const GuardRound = Type.Object({
   memberTranscript: Type.Optional(Type.String()),
 });
 
+export const RunCall = Type.Object({
+  id: Type.String(),
+  task: Type.String(),
+  step: Type.String(),
+  model: Type.String(),
+  usage,
+  usd: Type.Optional(amount),
+});
+
 export const GatewayCall = Type.Object({
   ...inTask,
-  usage: Type.Object({ input: amount, output: amount, cacheRead: amount, cacheWrite: amount }),
+  usage,
   usd: Type.Optional(amount),
   modelMs: amount,
   firstTokenMs: Type.Optional(amount),

@@ -1,9 +1,10 @@
 import type { CallEntry } from '../gateway/ledger-entries.js';
-import { addSpend, type Spend, spendOf, type TranscriptCall, tokensOf } from '../routing/spend.js';
+import { type Spend, spendOf, type TranscriptCall, tokensOf } from '../routing/spend.js';
 import type { Usage } from '../routing/usage.js';
 import { GEARS } from '../tiers.js';
 import { GatewayTasks } from './gateway-tasks.js';
 import { groupBy, type Run } from './run.js';
+import { addSpending } from './spending.js';
 
 /** How far apart the gateway and a host may stamp the end of one call. */
 const SAME_CALL_MS = 30_000;
@@ -11,10 +12,18 @@ const GATEWAY_MODELS: readonly string[] = ['auto', ...GEARS];
 
 interface OwnedCall extends TranscriptCall {
   run: Run;
+  /** A gate's member made it. */
+  inGate: boolean;
 }
 
 function promptOf(usage: Usage): number {
   return tokensOf(usage) - usage.output;
+}
+
+/** Where a gate's member left no record of its own, the calls made while its round was open count as the gate's. */
+function charge(run: Run, at: number, spend: Spend, inGate = false): void {
+  const inRound = run.checks.some((check) => check.startedAt !== undefined && check.startedAt <= at && at <= check.at);
+  addSpending(run, { startedAt: at, spend, gateSpend: inGate || inRound ? spend : undefined });
 }
 
 /**
@@ -42,30 +51,38 @@ export class Meter {
     return this.bySession.get(session)?.findLast(({ startedAt }) => startedAt <= at);
   }
 
+  runNamed(id: string): Run | undefined {
+    return this.byId.get(id);
+  }
+
   /** Add every transcript before the gateway's calls. A resumed or forked session repeats calls, which count once. */
-  addTranscriptCall(run: Run, call: TranscriptCall): void {
+  addTranscriptCall(run: Run, call: TranscriptCall, inGate: boolean): void {
     if (this.seen.has(call.id)) return;
     this.seen.add(call.id);
     const period = Math.floor(call.at / SAME_CALL_MS);
-    this.byPeriod.set(period, (this.byPeriod.get(period) ?? new Set<OwnedCall>()).add({ ...call, run }));
+    this.byPeriod.set(period, (this.byPeriod.get(period) ?? new Set<OwnedCall>()).add({ ...call, run, inGate }));
   }
 
   addGatewayCall(call: CallEntry): void {
     const named = this.byId.get(call.task) ?? this.runAt(call.task, call.at);
-    const run = this.takeTwin(call, named)?.run ?? named;
-    if (run) run.spend = addSpend(run.spend, spendOf(call));
+    const twin = this.takeTwin(call, named);
+    const run = twin?.run ?? named;
+    if (run) charge(run, call.at, spendOf(call), twin?.inGate);
     else if (call.at >= this.since) this.gatewayOnly.add(call);
   }
 
   /** Counts the calls that only a transcript holds, and returns the tasks that only the gateway saw. */
-  finish(price: (call: TranscriptCall) => Spend | undefined): Run[] {
+  finish(price: (call: TranscriptCall) => Spend): Run[] {
     for (const calls of this.byPeriod.values()) {
-      for (const call of calls) call.run.spend = addSpend(call.run.spend, price(call));
+      for (const call of calls) charge(call.run, call.at, price(call), call.inGate);
     }
     return this.gatewayOnly.runs();
   }
 
-  /** No id is shared, so the twin is the nearest call with the same prompt size, or a plausible one after a retry. */
+  /**
+   * The host's record of the same call has the id of the provider's answer. Where one side has no such id, it is the
+   * nearest call with the same prompt size, or a plausible one after a retry.
+   */
   private takeTwin(call: CallEntry, named: Run | undefined): OwnedCall | undefined {
     if (this.byPeriod.size === 0 || tokensOf(call.usage) === 0) return undefined;
     const period = Math.floor(call.at / SAME_CALL_MS);
@@ -76,6 +93,7 @@ export class Meter {
       .sort((a, b) => distance(a) - distance(b));
     const countsDiffer = call.estimated || call.faults?.length;
     const twin =
+      near.find(({ id }) => id === call.answer) ??
       near.find(({ usage }) => promptOf(usage) === promptOf(call.usage)) ??
       (countsDiffer ? near.find(({ model }) => named || GATEWAY_MODELS.includes(model)) : undefined);
     if (twin) this.byPeriod.get(Math.floor(twin.at / SAME_CALL_MS))?.delete(twin);
@@ -89,9 +107,9 @@ export function mergeTeams(teams: readonly Run[], guarded: readonly Run[], meter
   const withLedger = teams.map((team) => {
     const task = meter.runAt(team.session, team.startedAt);
     if (!task) return team;
-    const spend = merged.has(task) ? undefined : task.spend;
+    const { spend, gateSpend, days, overrides }: Partial<Run> = merged.has(task) ? {} : task;
     merged.add(task);
-    return { ...team, tier: task.tier, domain: task.domain, spend };
+    return { ...team, tier: task.tier, domain: task.domain, spend, gateSpend, days, overrides };
   });
   return [...withLedger, ...guarded.filter((run) => !merged.has(run))];
 }

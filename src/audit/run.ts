@@ -33,6 +33,8 @@ export interface GateCheck {
   gate: Gate;
   task: string;
   at: number;
+  /** When the round began. It is kept only for a round whose calls have no transcript of their own. */
+  startedAt?: number;
   result: CheckResult;
   /** Only those that no earlier round of the same work had raised. */
   findings: Findings;
@@ -40,7 +42,18 @@ export interface GateCheck {
   superseded?: boolean;
 }
 
-/** What one team or one guarded task did, from whichever record. It holds none of the record's free text. */
+/** A person's decision against what the policy asked for. */
+export interface Override {
+  at: number;
+  kind: 'lowered' | 'waived';
+  /** For a lowered task. */
+  from?: Tier;
+  to?: Tier;
+  /** The person's own words: escape them. */
+  reason?: string;
+}
+
+/** What one team or one guarded task did, from whichever record. Of free text it holds only a person's reasons. */
 export interface Run {
   id: string;
   /** The id of a host, `cli`, `gateway` or `agent-teams`. */
@@ -70,6 +83,11 @@ export interface Run {
   /** The record shows no end: the run is under way, or was cut off. */
   unfinished?: true;
   spend?: Spend;
+  /** The part of `spend` that went on gates. */
+  gateSpend?: Spend;
+  /** By days since 1970, if any call ended after the day on which the run started. */
+  days?: Map<number, { spend: Spend; gateSpend: Spend }>;
+  overrides?: readonly Override[];
 }
 
 /** A run of one task, in which nothing has happened yet. Every key is there, as one added later takes more memory. */
@@ -102,6 +120,7 @@ export function emptyRun({
     uncheckedChange: undefined,
     unfinished: undefined,
     spend: undefined,
+    gateSpend: undefined,
   };
 }
 

@@ -1,14 +1,16 @@
 import { type Findings, totalFindings } from '../catches/findings.js';
 import type { Policy } from '../policy/policy.js';
-import { addSpend, NO_SPEND, type Spend } from '../routing/spend.js';
 import { recordOf, TIERS, type Tier } from '../tiers.js';
 import { type Allowance, allowanceOf, type Deviation, deviationsOf, FITS, type Fit, fitOf } from './fit.js';
 import { OVERHEAD_LIMITS, type Overhead, overheadOf } from './overhead.js';
-import { groupBy, type Run } from './run.js';
+import { groupBy, type Override, type Run } from './run.js';
+import { type SpendTotal, spendByDay, spendByHost, totalOf } from './spending.js';
 import type { TeamRun } from './team-run.js';
 
 /** A team's run also has the counts of its record. */
-export interface JudgedRun extends Omit<Run, 'session' | 'checks' | 'notDue'>, Partial<Omit<TeamRun, keyof Run>> {
+export interface JudgedRun
+  extends Omit<Run, 'session' | 'checks' | 'notDue' | 'days'>,
+    Partial<Omit<TeamRun, keyof Run>> {
   domain: string;
   reviewRounds: number;
   /** Raised by gates, each once along its repair chain. */
@@ -20,13 +22,12 @@ export interface JudgedRun extends Omit<Run, 'session' | 'checks' | 'notDue'>, P
   overhead?: Overhead;
 }
 
-export interface TierSummary {
+export interface TierSummary extends SpendTotal {
   tier: Tier;
   runs: number;
   fits: Record<Fit, number>;
   /** Over team records, the only ones that hold messages. */
   overhead?: Overhead;
-  spend: Spend;
 }
 
 export interface RunsReport {
@@ -36,6 +37,13 @@ export interface RunsReport {
   unlisted: number;
   unreviewedT3: number;
   tiers: TierSummary[];
+  /** A task of `run` counts under `cli`, and one that no guard saw under `gateway`. */
+  hosts: (SpendTotal & { host: string })[];
+  /** `day` is a UTC date, such as 2027-01-31. */
+  days: (SpendTotal & { day: string })[];
+  total: SpendTotal;
+  /** Of all runs, listed or not, newest first. */
+  overrides: (Override & { run: string; host: string })[];
   overheadLimits: string;
 }
 
@@ -74,7 +82,7 @@ function hasMessages({ source }: Run): boolean {
 }
 
 function describe(policy: Policy, run: Run, comparison: Comparison): JudgedRun {
-  const { session: _session, checks, notDue: _notDue, ...counts } = run;
+  const { session: _session, checks, notDue: _notDue, days: _days, ...counts } = run;
   const overhead = hasMessages(run) ? overheadOf(policy, run.tier, [run]) : undefined;
   return { ...counts, ...comparison, reviewRounds: run.rounds.review, findings: totalFindings(checks), overhead };
 }
@@ -86,7 +94,7 @@ function summarise(policy: Policy, tier: Tier, runs: readonly Run[], fits: TierS
     runs: runs.length,
     fits,
     overhead: teams.length > 0 ? overheadOf(policy, tier, teams) : undefined,
-    spend: runs.reduce((total, { spend }) => (spend ? addSpend(total, spend) : total), NO_SPEND),
+    ...totalOf(runs),
   };
 }
 
@@ -110,6 +118,12 @@ export function judgeRuns(policy: Policy, records: readonly Run[], options: Judg
     tiers: TIERS.filter((tier) => byTier.has(tier)).map((tier) =>
       summarise(policy, tier, byTier.get(tier) ?? [], fits[tier]),
     ),
+    hosts: spendByHost(records),
+    days: spendByDay(records),
+    total: totalOf(records),
+    overrides: records
+      .flatMap(({ id, source, overrides = [] }) => overrides.map((each) => ({ run: id, host: source, ...each })))
+      .sort((a, b) => b.at - a.at),
     overheadLimits: OVERHEAD_LIMITS,
   };
 }

@@ -5,10 +5,14 @@ import { countFindings, type Findings } from './findings.js';
 
 const LONGEST_NAME = 60;
 
-/** A name from a record, short and with no character that a terminal would obey. */
+/** Text from a record, cut to a length and with no character that a terminal would obey. */
+export function printableUpTo(longest: number, text: string): string {
+  const characters = [...text.slice(0, 2 * longest + 2).replace(/[\p{Cc}\p{Cf}]/gu, ' ')];
+  return characters.length > longest ? `${characters.slice(0, longest).join('')}…` : characters.join('');
+}
+
 export function printable(name: string): string {
-  const characters = [...name.slice(0, 2 * LONGEST_NAME + 2).replace(/[\p{Cc}\p{Cf}]/gu, ' ')];
-  return characters.length > LONGEST_NAME ? `${characters.slice(0, LONGEST_NAME).join('')}…` : characters.join('');
+  return printableUpTo(LONGEST_NAME, name);
 }
 
 /** `1 high, 2 low`, the most severe first. */

@@ -14,6 +14,7 @@ export function entryOf(call: Call, receivedAt: number): CallEntry {
     at: Date.now(),
     id: call.id,
     task: plan.task,
+    answer: last?.answer?.id || undefined,
     wire: call.request.wire.name,
     tier: plan.tier,
     taskType: plan.type,

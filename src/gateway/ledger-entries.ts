@@ -21,6 +21,8 @@ export interface CallEntry {
   id: string;
   /** `x-tiergate-task`, the host's session id, or a hash. Text from the client: escape it. */
   task: string;
+  /** The provider's id for the answer, which some hosts also keep in their transcripts. */
+  answer?: string;
   wire: WireName;
   tier: Tier;
   taskType: string;

@@ -2,13 +2,13 @@ import type { Deviation } from '../audit/fit.js';
 import type { History } from '../audit/io/history.js';
 import type { Overhead } from '../audit/overhead.js';
 import { groupBy } from '../audit/run.js';
-import type { JudgedRun, RunsReport, TierSummary } from '../audit/runs.js';
-import { listFindings, printable } from '../catches/describe.js';
-import { plural, usd } from '../format.js';
-import { type Spend, tokensOf } from '../routing/spend.js';
+import type { JudgedRun, RunsReport } from '../audit/runs.js';
+import { listFindings, printable, printableUpTo } from '../catches/describe.js';
+import { plural } from '../format.js';
 import { sum } from '../statistics.js';
 import { colour } from './colour.js';
-import { renderTable } from './table.js';
+import { renderSpend, spendCells } from './spend.js';
+import { withHeadings } from './table.js';
 
 const RUNS_NAMED = 5;
 const FIT_COLOURS = {
@@ -19,6 +19,7 @@ const FIT_COLOURS = {
   'not finished': colour.yellow,
   right: colour.green,
 };
+const LONGEST_REASON = 500;
 
 function describeDeviation(deviation: Deviation): string {
   if (deviation.kind === 'unchecked') return 'the last change was not reviewed';
@@ -42,17 +43,6 @@ function describeFit({ fit, deviations, waived, loweredFrom, unfinished }: Judge
 
 function ratios({ byMessages, byTasks }: Overhead): string[] {
   return [`${byMessages.toFixed(1)}×`, `${byTasks.toFixed(1)}×`];
-}
-
-function spendCells(spend: Spend | undefined): string[] {
-  if (!spend?.calls) return ['-', '-'];
-  const { calls, usage, unpricedCalls, estimatedCalls } = spend;
-  const cost = unpricedCalls === calls ? 'unpriced' : `${unpricedCalls > 0 ? '≥ ' : ''}${usd(spend.usd)}`;
-  return [`${estimatedCalls > 0 ? '~' : ''}${tokensOf(usage).toLocaleString('en-US')}`, cost];
-}
-
-function withHeadings(headings: readonly string[], rows: readonly string[][]): string {
-  return renderTable([headings.map((heading) => colour.bold(heading)), ...rows]);
 }
 
 /** Teams in different workspaces often share a name, and are then told apart by their folders. */
@@ -120,22 +110,18 @@ function renderOverhead({ runs, tiers, overheadLimits }: RunsReport): string | f
   return rows.length > 0 && [withHeadings(headings, rows), overheadLimits, ...inboxGaps(runs)].join('\n');
 }
 
-function renderSpend(tiers: readonly TierSummary[]): string | false {
-  const rows = tiers
-    .filter(({ spend }) => spend.calls > 0)
-    .map(({ tier, spend }) => {
-      const { input, output, cacheRead, cacheWrite } = spend.usage;
-      const counts = [spend.calls, input, output, cacheRead, cacheWrite].map((count) => count.toLocaleString('en-US'));
-      return [tier, ...counts, ...spendCells(spend)];
-    });
-  return (
-    rows.length > 0 &&
-    withHeadings(['spend', 'calls', 'input', 'output', 'cache read', 'cache write', 'tokens', 'cost'], rows)
-  );
+function renderOverrides({ overrides }: RunsReport): string | false {
+  const rows = overrides.map(({ run, host, at, kind, from, to, reason }) => [
+    printable(`${host} ${run}`),
+    new Date(at).toISOString().slice(0, 10),
+    kind === 'lowered' ? `lowered ${from} to ${to}` : 'waived the gates',
+    reason ? printableUpTo(LONGEST_REASON, reason) : colour.dim('none given'),
+  ]);
+  return rows.length > 0 && withHeadings(['override in', 'day', 'a person', 'reason'], rows);
 }
 
 export function renderRuns(report: RunsReport & Pick<History, 'damaged'>): string {
-  const { runs, unlisted, tiers, unreviewedT3, damaged } = report;
+  const { runs, unlisted, unreviewedT3, damaged } = report;
   if (runs.length === 0 && damaged.length > 0) return 'No run could be read.';
   if (runs.length === 0) {
     return 'No runs found. AgentTeams keeps its records in .agent-teams/; "tiergate install HOST" records other agents.';
@@ -145,7 +131,8 @@ export function renderRuns(report: RunsReport & Pick<History, 'damaged'>): strin
     renderRunTable(runs),
     unlisted > 0 && `${plural(unlisted, 'less urgent run')} not listed; the totals cover them, and --all lists them.`,
     renderOverhead(report),
-    renderSpend(tiers),
+    renderSpend(report),
+    renderOverrides(report),
   ]
     .filter(Boolean)
     .join('\n\n');

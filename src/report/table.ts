@@ -1,4 +1,5 @@
 import stringWidth from 'fast-string-width';
+import { colour } from './colour.js';
 
 /** Columns that line up under colour codes and wide characters. */
 export function renderTable(rows: readonly (readonly string[])[], indent = ''): string {
@@ -11,4 +12,8 @@ export function renderTable(rows: readonly (readonly string[])[], indent = ''): 
     .map((row) => row.map(({ text, width }, column) => text + ' '.repeat((widths[column] ?? 0) - width)))
     .map((cells) => (indent + cells.join('  ')).trimEnd())
     .join('\n');
+}
+
+export function withHeadings(headings: readonly string[], rows: readonly string[][]): string {
+  return renderTable([headings.map((heading) => colour.bold(heading)), ...rows]);
 }

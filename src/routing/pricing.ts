@@ -1,6 +1,6 @@
 import { calcPrice, type ModelPrice } from '@pydantic/genai-prices';
 import type { Price } from './models.schema.js';
-import { type Spend, spendOf } from './spend.js';
+import { type Spend, spendOf, tokensOf } from './spend.js';
 import { NO_USAGE, type Usage } from './usage.js';
 
 const MILLION = 1e6;
@@ -66,11 +66,14 @@ export interface UnpricedCall {
 }
 
 /** The user's own price comes first, then the host's figure, then the list price. */
-export function priceCall({ model, at, usage, usd }: UnpricedCall, prices: Readonly<Record<string, Price>>): Spend {
+export function priceCall(
+  { model, at, usage = NO_USAGE, usd }: UnpricedCall,
+  prices: Readonly<Record<string, Price>>,
+): Spend {
   // Some hosts name a model as provider/id.
   const id = Object.hasOwn(prices, model) ? model : model.replace(/^[^/]+\//, '');
-  const trustsHost = !usage || (usd !== undefined && !Object.hasOwn(prices, id));
-  return spendOf({ usage: usage ?? NO_USAGE, usd: trustsHost ? usd : costUsd(usage, id, prices, at) });
+  const trustsHost = tokensOf(usage) === 0 || (usd !== undefined && !Object.hasOwn(prices, id));
+  return spendOf({ usage, usd: trustsHost ? usd : costUsd(usage, id, prices, at) });
 }
 
 /** The context window of a well-known model. */

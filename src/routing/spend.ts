@@ -24,6 +24,14 @@ export interface TranscriptCall {
   usd?: number;
 }
 
+/** One line of the `run` ledger stream: a model call by an agent of `run`, or several that it reported as one. */
+export interface AgentCallEntry extends TranscriptCall {
+  /** The guard's id for the task. */
+  task: string;
+  /** Such as `attempt` or `review`. */
+  step: string;
+}
+
 export const NO_SPEND: Spend = { calls: 0, usage: NO_USAGE, usd: 0, unpricedCalls: 0, estimatedCalls: 0 };
 
 export function spendOf({ usage, usd, estimated }: { usage: Usage; usd?: number; estimated?: boolean }): Spend {

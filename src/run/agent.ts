@@ -4,7 +4,9 @@ import { tryParseJson } from '../json.js';
 import { InputError } from '../problems.js';
 import { classifyError } from '../routing/faults.js';
 import type { Price } from '../routing/models.schema.js';
-import { costUsd } from '../routing/pricing.js';
+import { priceCall } from '../routing/pricing.js';
+import { type Spend, tokensOf } from '../routing/spend.js';
+import { NO_USAGE } from '../routing/usage.js';
 import type { Gear } from '../tiers.js';
 import { type Ending, runProcess } from './process.js';
 
@@ -33,7 +35,8 @@ export interface AgentCall {
   prices: Readonly<Record<string, Price>>;
   /** USD. The agent is stopped when it would go on past this. */
   allowance: number;
-  onCost(usd: number): void;
+  /** Hears of each model call as soon as the agent reports it. */
+  onSpend(spend: Spend): void;
 }
 
 export interface Reply {
@@ -58,13 +61,6 @@ function commandLine(
     throw new InputError({ cause: `${PROMPT} must be an argument of its own in the agent's command`, remedy });
   });
   return [...words, ...(preset?.args(model, allowance) ?? [])];
-}
-
-function priceOf({ costUsd: reported, usage }: AgentEvent, { model, prices }: AgentCall): number | undefined {
-  // Some hosts name a model as provider/id.
-  const id = Object.hasOwn(prices, model) ? model : model.replace(/^[^/]+\//, '');
-  if (!usage || (reported !== undefined && !Object.hasOwn(prices, id))) return reported;
-  return costUsd(usage, id, prices, Date.now());
 }
 
 function howItEnded(
@@ -102,10 +98,12 @@ export async function callAgent(call: AgentCall): Promise<Reply> {
     const event = readEvent(line) ?? {};
     answer = event.answer?.slice(-LONGEST_ANSWER) ?? answer;
     state = event.state ?? state;
-    const price = priceOf(event, call);
-    if (price === undefined) return undefined;
-    cost = (cost ?? 0) + price;
-    call.onCost(price);
+    const { usage = NO_USAGE, costUsd: usd } = event;
+    if (tokensOf(usage) === 0 && usd === undefined) return undefined;
+    const spend = priceCall({ model, at: Date.now(), usage, usd }, call.prices);
+    call.onSpend(spend);
+    if (spend.unpricedCalls > 0) return undefined;
+    cost = (cost ?? 0) + spend.usd;
     return cost > call.allowance && state === 'working' ? 'stop' : undefined;
   };
   const ending = await runProcess({

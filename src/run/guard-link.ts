@@ -24,6 +24,11 @@ export class GuardLink {
     private readonly text: string,
   ) {}
 
+  /** The id under which the ledgers know the task. */
+  get taskId(): string | undefined {
+    return this.key && readSession(this.workspace.localDir, this.key)?.task.id;
+  }
+
   /** Grades the task and, if its tier needs it, gets a person's answer. With nobody there, the task waits. */
   async confirm(options?: ConfirmOptions): Promise<Standing> {
     const { status, tier, message, lead } = await confirmTask(this.workspace, this.text, options);

@@ -1,8 +1,12 @@
+import { randomUUID } from 'node:crypto';
 import { usd } from '../format.js';
 import type { Actor } from '../guard/events.js';
 import { modelFor } from '../planning/members.js';
 import { InputError } from '../problems.js';
 import type { Action } from '../recovery/actions.js';
+import { type AgentCallEntry, type Spend, spendOf } from '../routing/spend.js';
+import { NO_USAGE } from '../routing/usage.js';
+import { appendLedger } from '../storage/ledger.js';
 import type { Gear } from '../tiers.js';
 import { callAgent, type Reply } from './agent.js';
 import { Interruption } from './interruption.js';
@@ -45,21 +49,30 @@ function limitReached({ spent, limit = 0 }: Run): Interruption {
   );
 }
 
+/** The ledger hears at once, so that `runs` also shows what a task spent before it was paused or killed. */
+function charge({ run, journal, guard }: Job, step: string, model: string, spend: Spend): void {
+  run.spent += spend.usd;
+  journal.charge(spend.usd);
+  const entry: AgentCallEntry = {
+    at: Date.now(),
+    id: randomUUID(),
+    task: guard.taskId ?? journal.id,
+    step,
+    model,
+    usage: spend.usage,
+    usd: spend.unpricedCalls > 0 ? undefined : spend.usd,
+  };
+  appendLedger(run.workspace.localDir, 'run', [entry]);
+}
+
 /** Every model call goes through here: it keeps the run's limit, and records each cost as soon as it is known. */
-export async function askAgent(
-  { run, journal, guard, note }: Job,
-  request: Request,
-  worktree: Worktree,
-): Promise<Reply> {
+export async function askAgent(job: Job, request: Request, worktree: Worktree): Promise<Reply> {
+  const { run, guard, note } = job;
   const { step, prompt, gear, command, allowance = Number.POSITIVE_INFINITY } = request;
   const declared = declaredCost(run, request);
   const left = (run.limit ?? Number.POSITIVE_INFINITY) - run.spent;
   if (left < ROUNDING || left + ROUNDING < (declared ?? 0)) throw limitReached(run);
   if (run.unpriced && declared === undefined && Number.isFinite(Math.min(left, allowance))) throw unknownCost();
-  const charge = (cost: number): void => {
-    run.spent += cost;
-    journal.charge(cost);
-  };
   const agent = command ? { command } : run.agent;
   const model = request.model ?? modelFor(run.policy.models, gear, agent.preset);
   note(`${step} on ${gear} (${model})`);
@@ -70,14 +83,14 @@ export async function askAgent(
     timeoutSeconds: run.settings.timeouts.agent,
     prices: run.policy.models.prices,
     allowance: Math.min(left, allowance),
-    onCost: charge,
+    onSpend: (spend) => charge(job, step, model, spend),
   });
   run.calledAgent = true;
   await guard.waitIfHeld();
   if (reply.end === 'unavailable') throw new Interruption('paused', `${model} is out of reach: ${reply.text}`);
   if (reply.end === 'out-of-money' && left <= allowance) throw limitReached(run);
   if (reply.cost !== undefined) return reply;
-  if (declared !== undefined) charge(declared);
+  if (declared !== undefined) charge(job, step, model, spendOf({ usage: NO_USAGE, usd: declared }));
   else if (reply.end !== 'crashed') run.unpriced = true;
   return { ...reply, cost: declared };
 }

@@ -16,7 +16,7 @@ const ROTATE_BYTES = 64 * MEBIBYTE;
 export const ARCHIVE = 'archive';
 
 /** Each writer has its own files, so that a reader skips what it does not need. */
-export type LedgerStream = 'guard' | 'gateway' | 'recovery';
+export type LedgerStream = 'guard' | 'gateway' | 'recovery' | 'run';
 
 export interface LedgerEntry {
   /** Epoch milliseconds. */

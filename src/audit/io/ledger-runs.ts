@@ -1,8 +1,10 @@
 import type { GatewayEntry } from '../../gateway/ledger-entries.js';
-import { validateGatewayCall, validateGuardFact, validateGuardRound } from '../../generated/ledger.js';
+import { validateGatewayCall, validateGuardFact, validateGuardRound, validateRunCall } from '../../generated/ledger.js';
 import type { GuardEntry } from '../../guard/ledger-entries.js';
 import { loadTranscriptFormats } from '../../hosts/registry.js';
+import { isGate } from '../../planning/steps.js';
 import type { Policy } from '../../policy/policy.js';
+import { type AgentCallEntry, spendOf } from '../../routing/spend.js';
 import type { OnDamage } from '../../storage/damage.js';
 import { type LedgerQuery, readLedger } from '../../storage/ledger.js';
 import { TranscriptFinder } from '../../transcripts/files.js';
@@ -12,7 +14,7 @@ import type { Meter } from '../meter.js';
 import type { Run } from '../run.js';
 
 function isGuardEntry(entry: GuardEntry): boolean {
-  return validateGuardFact(entry) && (entry.kind !== 'round' || validateGuardRound(entry));
+  return (entry.kind !== 'round' || validateGuardRound(entry)) && validateGuardFact(entry);
 }
 
 function isGatewayEntry(entry: GatewayEntry): boolean {
@@ -39,16 +41,32 @@ async function meterTranscripts(
   const read = new Set<string>();
   let finder: TranscriptFinder | undefined;
   let anyCall = false;
-  for (const { run, transcript, memberTranscripts = [] } of tasks) {
-    for (const file of [transcript, ...memberTranscripts]) {
-      if (!file || read.has(file)) continue;
-      read.add(file);
-      finder ??= new TranscriptFinder(await loadTranscriptFormats(), onDamage);
-      const calls = await readModelCalls(finder, file, onDamage);
-      for (const call of calls) {
-        const owner = file === transcript ? meter.runAt(run.session, call.at) : run;
-        if (!owner) continue;
-        meter.addTranscriptCall(owner, call);
+  // The gates' members come first, as a host's reader may give their calls again with the lead's.
+  for (const inGate of [true, false]) {
+    for (const { run, transcript, memberTranscripts = [] } of tasks) {
+      for (const file of inGate ? memberTranscripts : [transcript]) {
+        if (!file || read.has(file)) continue;
+        read.add(file);
+        finder ??= new TranscriptFinder(await loadTranscriptFormats(), onDamage);
+        for (const call of await readModelCalls(finder, file, onDamage)) {
+          const owner = inGate ? run : meter.runAt(run.session, call.at);
+          if (owner) meter.addTranscriptCall(owner, call, inGate);
+          anyCall = true;
+        }
+      }
+    }
+  }
+  return anyCall;
+}
+
+/** Returns whether `run` recorded any call. */
+async function meterRunCalls(meter: Meter, localDirs: readonly string[], query: MeterQuery): Promise<boolean> {
+  let anyCall = false;
+  for (const localDir of localDirs) {
+    for await (const batch of readLedger<AgentCallEntry>(localDir, 'run', { ...query, isSound: validateRunCall })) {
+      for (const call of batch) {
+        const owner = meter.runNamed(call.task);
+        if (owner) meter.addTranscriptCall(owner, call, isGate(call.step));
         anyCall = true;
       }
     }
@@ -70,8 +88,9 @@ export async function meterTasks(
   localDirs: readonly string[],
   query: MeterQuery,
 ): Promise<Run[]> {
+  const found = [await meterTranscripts(meter, tasks, query), await meterRunCalls(meter, localDirs, query)];
   // The price list is large, so it loads only when there is something to price.
-  const pricing = (await meterTranscripts(meter, tasks, query)) ? await import('../../routing/pricing.js') : undefined;
+  const pricing = found.includes(true) ? await import('../../routing/pricing.js') : undefined;
   for (const localDir of localDirs) {
     for await (const batch of readLedger(localDir, 'gateway', { ...query, isSound: isGatewayEntry })) {
       for (const entry of batch) {
@@ -80,5 +99,5 @@ export async function meterTasks(
       }
     }
   }
-  return meter.finish((call) => pricing?.priceCall(call, prices));
+  return meter.finish((call) => pricing?.priceCall(call, prices) ?? spendOf(call));
 }

@@ -61,6 +61,7 @@ function eventReader(answer: Answer): (event: Json) => EventRole {
     const call = calls.get(event.index);
     switch (event.type) {
       case 'message_start':
+        answer.id = stringOf(event.message?.id);
         count(event.message?.usage);
         return 'lead';
       case 'content_block_start':
@@ -84,7 +85,7 @@ function eventReader(answer: Answer): (event: Json) => EventRole {
   };
 }
 
-function readAnswer({ content, stop_reason: reason, usage }: Json): Answer {
+function readAnswer({ id, content, stop_reason: reason, usage }: Json): Answer {
   const blocks = listOf(content);
   const ending = Array.isArray(content) ? endingOf(reason) : undefined;
   const readToolCall = (block: Json): ToolCall => ({
@@ -95,6 +96,7 @@ function readAnswer({ content, stop_reason: reason, usage }: Json): Answer {
   });
   const toolCalls = blocks.filter((block) => block?.type === 'tool_use').map(readToolCall);
   return {
+    id: stringOf(id),
     text: contentText(blocks, ''),
     toolCalls,
     ending,

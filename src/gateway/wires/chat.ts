@@ -60,6 +60,7 @@ function eventReader(answer: Answer, request: Json): (event: Json) => EventRole 
   };
 
   return (event) => {
+    answer.id ||= stringOf(event.id);
     answer.usage = readUsage(event.usage) ?? answer.usage;
     const choices = listOf(event.choices).filter(Boolean);
     for (const choice of choices) {
@@ -98,6 +99,7 @@ export const chat: Wire = {
     const choices = listOf(body.choices);
     const [first] = choices;
     return {
+      id: stringOf(body.id),
       text: contentText(first?.message?.content, ''),
       toolCalls: choices.flatMap((choice) => toolCallsIn(choice?.message).map(readToolCall)),
       ending: first?.message ? endingOf(first.finish_reason, Boolean(first.message.refusal)) : undefined,
