@@ -1,7 +1,15 @@
+import type { Fields } from '../json-fields.js';
+import type { Loss } from '../storage/rescue/at-risk.js';
 import type { Tier } from '../tiers.js';
 import type { ActionRule, CommandSense } from './rules.js';
 
-export type Call = { command: string } | { tool: string; input: Readonly<Record<string, unknown>> };
+/** A call to a tool of an MCP server or an extension. */
+export interface ToolUse {
+  tool: string;
+  input: Fields;
+}
+
+export type Call = { command: string } | ToolUse;
 
 export interface Repository {
   branch?: string;
@@ -30,15 +38,10 @@ export interface Surroundings {
   disk?: Disk;
 }
 
-/** The work that a call would discard. Its paths are git pathspecs. */
+/** The work that a call would discard, and the folder that its paths start from. */
 export interface WorkAtRisk {
   folder: string;
-  tracked?: string[];
-  untracked?: string[];
-  ignored?: string[];
-  deleted?: string[];
-  stashes?: boolean;
-  branches?: string[];
+  loss: Loss;
 }
 
 /** What one reader sees in one command. */
@@ -55,6 +58,8 @@ export interface Sighting {
 export interface Action {
   rule: ActionRule;
   kind: string;
+  /** The simple command or the tool call, fit to be shown. */
+  command: string;
   target: string;
   /** A sentence that says what would be lost, and where. */
   harm: string;

@@ -33,10 +33,10 @@ function saved({ around }: Context, path: string): Sighting {
   // To git, a star also stands for folders. What a variable holds may be any name.
   const pathspec = path.replaceAll('**/', '*').replace(/[$`].*/, '*');
   const target = below(around.project, path) || path;
-  return { kind: 'delete-inside', target, atRisk: { folder: around.project, deleted: [pathspec] } };
+  return { kind: 'delete-inside', target, atRisk: { folder: around.project, loss: { deleted: [pathspec] } } };
 }
 
-function deletion(context: Context, site: Site, typed: string, isRecursive: boolean): Sighting[] {
+export function deletion(context: Context, site: Site, typed: string, isRecursive: boolean): Sighting[] {
   if (typed === '') return [];
   const { zone, path } = resolveTarget(context.rules, context.around, site, typed);
   const isBroad = isRecursive || /[*?]/.test(path);

@@ -2,7 +2,8 @@ import type { Invocation } from '../shell/line.js';
 import { hasOption } from '../shell/match.js';
 import { inFolder } from '../shell/paths.js';
 import { positionalsOf, programOf, valuesOf } from '../shell/words.js';
-import type { Sighting, WorkAtRisk } from './action.js';
+import type { Loss } from '../storage/rescue/at-risk.js';
+import type { Sighting } from './action.js';
 import type { Context } from './files.js';
 import { absolutePath, resolveTarget } from './places.js';
 
@@ -48,17 +49,19 @@ function checkedOut(args: readonly string[], exists: (path: string) => boolean):
   return paths.length > 0 ? paths : undefined;
 }
 
-function discardedBy(git: GitCommand, exists: (path: string) => boolean): Omit<WorkAtRisk, 'folder'> | undefined {
+function discardedBy(git: GitCommand, exists: (path: string) => boolean): Loss | undefined {
   const { name, args } = git;
   const has = (...options: string[]): boolean => options.some((option) => hasOption(args, option));
   const words = positionalsOf(args, VALUED);
-  const tracked = (paths: string[] | false | undefined): Pick<WorkAtRisk, 'tracked'> | undefined =>
+  const tracked = (paths: string[] | false | undefined): Loss | undefined =>
     paths ? { tracked: paths.map((path) => path.replace(/[$`].*/, '*')) } : undefined;
   switch (name) {
     case 'reset':
-      return tracked(has('--hard', '--merge') && WHOLE_REPOSITORY);
-    case 'checkout':
-      return tracked(checkedOut(args, exists));
+      return has('--hard', '--merge') ? { tracked: WHOLE_REPOSITORY, checkout: words[0] } : undefined;
+    case 'checkout': {
+      const paths = checkedOut(args, exists);
+      return paths === WHOLE_REPOSITORY ? { tracked: paths, checkout: words[0] } : tracked(paths);
+    }
     case 'restore':
       return tracked((!has('--staged', '-S') || has('--worktree', '-W')) && (words.length > 0 ? words : ['.']));
     case 'switch':
@@ -69,7 +72,10 @@ function discardedBy(git: GitCommand, exists: (path: string) => boolean): Omit<W
       return tracked(has('-f', '--force') && !has('--cached') && words);
     case 'clean': {
       const paths = words.length > 0 ? words : ['.'];
-      return has('-n') ? undefined : { untracked: has('-X') ? [] : paths, ignored: has('-x', '-X') ? paths : [] };
+      if (has('-n')) return undefined;
+      // Forced twice, it also removes the repositories inside.
+      if (args.some((word) => /^-\w*f\w*f/.test(word))) return { deleted: paths };
+      return { untracked: has('-X') ? [] : paths, ignored: has('-x', '-X') ? paths : [] };
     }
     case 'stash':
       return /^(drop|clear)$/.test(words[0] ?? '') ? { stashes: true } : undefined;
@@ -93,5 +99,5 @@ export function sightDiscard({ rules, around }: Context, invocation: Invocation,
   const { zone } = resolveTarget(rules, around, { ...invocation, folder: git.folder }, '.');
   if (zone === 'disposable') return [];
   const canCopy = !invocation.host && /^(\/|\w:)[^$`]*$/.test(folder);
-  return [{ kind: 'discard-work', atRisk: canCopy ? { ...work, folder } : undefined }];
+  return [{ kind: 'discard-work', atRisk: canCopy ? { folder, loss: work } : undefined }];
 }

@@ -43,6 +43,7 @@ function actionOf(rules: ActionRules, { kind, target, entry, atRisk }: Sighting,
   const asks = rule === 'ask' || (rule === 'ship' && confirm);
   const shown = printable(target ?? origin.shown) + whereabouts(origin.site);
   return {
+    command: printable(origin.shown),
     ...{ rule, kind, asks, review, atRisk, target: shown, harm: `This ${harm}: ${shown}.` },
     tier: asks || rule === 'deny' ? 'T3' : (tier ?? 'T1'),
     term: entry?.term ?? kind,
@@ -111,7 +112,7 @@ function actionsOfCall(context: Context, call: Call): Action[] {
   if ('command' in call) return actionsOfLine(context, call.command, parseCommandLine(call.command, filesOf(around)));
   const { tool, input } = call;
   const repository = (): Repository | undefined => around.disk?.repository(around.project);
-  return withDeployingMerge(rules, sightTool(rules, tool, input, repository), repository).map((each) =>
+  return withDeployingMerge(rules, sightTool(context, call, repository), repository).map((each) =>
     actionOf(rules, each, { shown: `${tool} ${JSON.stringify(input)}`, identity: [tool, input] }),
   );
 }

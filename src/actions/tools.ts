@@ -1,16 +1,17 @@
-import { fieldsOf, textOf } from '../json-fields.js';
+import { type Fields, fieldsOf, textOf } from '../json-fields.js';
 import { statementsIn } from '../shell/statements.js';
-import type { Repository, Sighting } from './action.js';
+import type { Repository, Sighting, ToolUse } from './action.js';
 import { sightNamed, withoutExceptions } from './commands.js';
+import { type Context, deletion } from './files.js';
 import { isShared, sightBranchUpdate } from './pushes.js';
 import { sightRequest } from './requests.js';
 import type { ActionRules } from './rules.js';
 import { wordsIn } from './shapes.js';
 
-type Input = Readonly<Record<string, unknown>>;
-
 const STATEMENT_KEY = /^(sql|query|statements?|sql_?(query|statements?)|cypher|command)$/i;
 const RUNS_STATEMENTS = /sql|query|exec|run|statement|transaction|cypher|command/;
+const PATH_KEYS = ['path', 'file_path', 'filePath', 'relative_path', 'source', 'destination'];
+const LOCAL_SERVER = /^(filesystem|fs|files?|serena|desktop|ide|jetbrains|local)$/;
 const OPERATION_KEYS = ['action', 'operation', 'method', 'op'];
 
 /** The words of a tool's own name, without those of its server. */
@@ -18,7 +19,11 @@ export function toolWords(tool: string): string[] {
   return wordsIn(tool.split('__').at(-1) ?? '');
 }
 
-function statementsOf(input: Input): string[][] {
+export function pathsGiven(input: Fields): string[] {
+  return PATH_KEYS.flatMap((key) => textOf(input[key]) ?? []).filter((path) => !/\n|:\/\//.test(path));
+}
+
+function statementsOf(input: Fields): string[][] {
   return Object.entries({ ...input, ...fieldsOf(input.params) })
     .flatMap(([key, value]) => (STATEMENT_KEY.test(key) ? [value].flat() : []))
     .flatMap((text) => (typeof text === 'string' ? statementsIn(text) : []));
@@ -33,15 +38,18 @@ function sightBranch(rules: ActionRules, words: string[], branch: string, reposi
 
 /** What a tool of an MCP server or an extension does, by its name and its arguments. */
 export function sightTool(
-  rules: ActionRules,
-  tool: string,
-  input: Input,
+  context: Context,
+  { tool, input }: ToolUse,
   repository: () => Repository | undefined,
 ): Sighting[] {
+  const { rules } = context;
   if (input.dry_run === true || input.dryRun === true) return [];
   const operation = OPERATION_KEYS.flatMap((key) => wordsIn(textOf(input[key])?.slice(0, 60) ?? ''));
   const words = [...operation, ...toolWords(tool)];
   const server = wordsIn(tool.split('__').slice(1, -1).join(' '));
+  const paths = server.length === 0 || server.some((word) => LOCAL_SERVER.test(word)) ? pathsGiven(input) : [];
+  const deletes = /\b(delete|remove|rm)( (files?|directory|dir|folder|path))?$/.test(words.join(' '));
+  const isRecursive = input.recursive === true || words.at(-1) !== 'file';
   const [method, url, branch] = [input.method, input.url ?? input.path ?? input.endpoint, input.branch].map(textOf);
   // A commit to a branch, even one that deletes a file, is as easily undone as any other.
   const isOnBranch = branch !== undefined && /git|bitbucket/.test(tool) && !words.includes('get');
@@ -53,7 +61,8 @@ export function sightTool(
   );
   return withoutExceptions(rules, [
     ...(runsStatements ? statementsOf(input).flatMap((statement) => sightNamed(rules, statement)) : []),
-    ...sightNamed(rules, [tool], isOnBranch || isRequest ? undefined : [...words, ...objects]),
+    ...sightNamed(rules, [tool], isOnBranch || isRequest || paths.length > 0 ? undefined : [...words, ...objects]),
+    ...(deletes ? paths.flatMap((path) => deletion(context, { folder: '', settings: '' }, path, isRecursive)) : []),
     ...(isOnBranch ? sightBranch(rules, [...words, input.force ? 'force' : ''], branch, repository()) : []),
     ...(isRequest ? sightRequest(rules, { method, url, bodies: [JSON.stringify(input.body ?? '')] }) : []),
   ]);

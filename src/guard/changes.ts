@@ -15,7 +15,6 @@ import type { TaskUpdate } from './update.js';
 
 /** The most that a policy's `manyFiles` may be. */
 const MOST_PATHS = 64;
-const RESHAPES_GUARD = ['install', 'uninstall', 'init', 'baseline'];
 /** What builds and tests leave behind. A command that makes or clears it outdates no review. */
 const BY_PRODUCT =
   /(?:^|\/)(?:node_modules|dist|coverage|__pycache__|\.(?:next|cache|pytest_cache))(?:\/|$)|^target(?:\/|$)|\.log$/;
@@ -28,14 +27,13 @@ function raiseForGuard(update: TaskUpdate, { kind }: Action, cause: string): voi
   if (!update.task.overruled.includes(cause)) update.raise({ tier: 'T3', why: `T3: ${cause}`, rules: [cause] }, kind);
 }
 
-/** What the files and the command say by themselves, less the rules that a person overruled. */
-function rate({ situation, task }: TaskUpdate, action: Action, paths: string[]): Rating {
+/** What the files say by themselves, less the rules that a person overruled. */
+function rate({ situation, task }: TaskUpdate, paths: string[]): Rating {
   const written = paths.length > 0 ? [...new Set([...paths, ...task.paths])] : [];
-  const commands = action.kind === 'command' ? [action.command] : [];
-  const grade = gradeTask(situation.policy.grading, { text: '', paths: written, commands }, { changing: true });
+  const grade = gradeTask(situation.policy.grading, { text: '', paths: written }, { changing: true });
   const hits = grade.hits.filter(({ rule }) => !task.overruled.includes(rule));
   const tier = hits.reduce<Tier>((highest, hit) => higherTier(highest, hit.tier), 'T1');
-  return tier > 'T1' ? ratingOf({ ...grade, hits, tier, basis: action.kind === 'write' ? 'path' : 'command' }) : LIGHT;
+  return tier > 'T1' ? ratingOf({ ...grade, hits, tier, basis: 'path' }) : LIGHT;
 }
 
 /** Source files come first, or a task that began with many docs or tests could never count as a broad change. */
@@ -78,7 +76,7 @@ function onAction(update: TaskUpdate, action: Action, places: Place[], isCheck: 
   const paths = places.map(({ path }) => path);
   const forbidden = writeObjection(update, action, places);
   if (forbidden) return { objection: forbidden, effect: () => recordChange(update, { paths, by: action.by?.id }) };
-  const rating = rate(update, action, paths);
+  const rating = rate(update, paths);
   const ownFile = places.find(({ own }) => own);
   if (update.situation.broken && !isCheck) raiseForGuard(update, action, 'the policy is broken');
   if (ownFile) raiseForGuard(update, action, `${JSON.stringify(ownFile.path)} is part of the policy or its guard`);
@@ -112,9 +110,7 @@ export function onCommand(update: TaskUpdate, event: CommandEvent): Judgement {
     const reason = `only a person runs "tiergate confirm", and only the host "tiergate hook". ${advice}`;
     return { objection: denial('self-approval', reason) };
   }
-  const reshaping = subcommands.find((name) => RESHAPES_GUARD.includes(name));
-  if (reshaping) raiseForGuard(update, event, `"tiergate ${reshaping}" changes the policy or its guard`);
-  else if (readOnly) return {};
+  if (readOnly) return {};
   const places = [...writes, ...scriptWrites(event.command, commands)]
     .flatMap(locate)
     .filter(({ path, own }) => own || !BY_PRODUCT.test(path));

@@ -43,6 +43,11 @@ export function needsConfirmation(setting: Setting, task: TaskState): boolean {
   return cellOf(setting, task).needsConfirmation && !covers(task.approval, task, setting);
 }
 
+/** How a person answers where the host cannot ask. */
+export function howToAnswer({ typed }: TaskState, code: string): string {
+  return `${typed ? `reply "confirm ${code}", or ` : ''}run "tiergate confirm ${code}" in a terminal`;
+}
+
 /** Marks a task that no person has confirmed as waiting, and gives the question or denial for its call. */
 export function requireConfirmation(
   update: TaskUpdate,
@@ -65,8 +70,8 @@ export function requireConfirmation(
   task.held = 'waiting';
   const command = `"tiergate confirm ${task.id}"`;
   if (!situation.canAsk) {
-    update.tell(`${task.why}. To go on, run ${command} in a terminal.`);
-    const advice = `Stop, and ask the user to run ${command} in a terminal of their own. Do not run it yourself or work round it.`;
+    update.tell(`${task.why}. To go on, ${howToAnswer(task, task.id)}.`);
+    const advice = `Stop, and ask the user to ${howToAnswer(task, task.id)} of their own. Do not run it yourself or work round it.`;
     return denial('confirmation', `a person must confirm this task first (${task.why}). ${advice}`);
   }
   if (action && !situation.watch)

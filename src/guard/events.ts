@@ -1,8 +1,10 @@
+import type { Action, Call, ToolUse } from '../actions/action.js';
 import type { Report } from '../gates/report.js';
 import type { Member } from '../planning/members.js';
 import type { Policy } from '../policy/policy.js';
 import type { WorkKind } from '../policy/policy.schema.js';
 import type { Gate, Gear, Tier } from '../tiers.js';
+import type { Grant } from './approvals.js';
 import type { Approval } from './task.js';
 
 /** A member, as the host identifies it. */
@@ -16,6 +18,8 @@ export interface PromptEvent {
   text: string;
   /** A `schedule` carries an instruction but is no new request. A `machine` turn, such as a report, is neither. */
   from: 'person' | 'schedule' | 'machine';
+  /** The host shows that a person typed it, so `confirm CODE` counts as their answer. */
+  typed?: boolean;
   /** The host is in a mode in which the agent only plans. */
   planning?: boolean;
   /** What the agent said last, for a host that gives it here and not at the finish. */
@@ -44,12 +48,24 @@ export interface WriteEvent extends ToolCall {
   paths: string[];
   /** A file may have several edits, or none if the host does not say what is written. */
   edits?: FileEdit[];
+  /** Present if the tool is not the host's own. */
+  tool?: ToolUse;
 }
 
 export interface CommandEvent extends ToolCall {
   kind: 'command';
   command: string;
 }
+
+/** A tool of an MCP server or an extension that neither edits a file nor runs a command. */
+export interface ToolEvent extends ToolCall {
+  kind: 'tool';
+  tool: ToolUse;
+  /** By its name, it changes nothing. */
+  reads: boolean;
+}
+
+export type CallEvent = WriteEvent | CommandEvent | ToolEvent;
 
 export interface Assignment {
   name?: string;
@@ -126,15 +142,16 @@ export type Answer =
 export interface AnswerEvent {
   kind: 'answer';
   answer: Answer;
-  via: 'host' | 'terminal';
+  via: 'host' | 'terminal' | 'prompt';
+  /** The question that is answered. Without it, the answer is about the task. */
+  code?: string;
   /** The task as the person was shown it. */
   shown: { id: string; tier: Tier };
 }
 
 export type GuardEvent =
   | PromptEvent
-  | WriteEvent
-  | CommandEvent
+  | CallEvent
   | SpawnEvent
   | ResumeEvent
   | TeamEvent
@@ -143,8 +160,8 @@ export type GuardEvent =
   | ReportEvent
   | FinishEvent
   | AnswerEvent
-  /** Work that the guard cannot read is about to start: a whole prompt, or the `call` of a foreign tool. */
-  | { kind: 'begin'; call?: string }
+  /** Work that the guard cannot read is about to start: a whole prompt. */
+  | { kind: 'begin' }
   /** The agent has lost its context, as after a compaction. */
   | { kind: 'recap' };
 
@@ -168,6 +185,9 @@ export interface Situation {
   watch: boolean;
   /** An approval that a person gave to an earlier run of the same request. */
   inherited?: Approval;
+  inheritedGrants?: Grant[];
+  /** The actions in a call. Where work would be discarded, the edge has already kept its copy. */
+  actionsOf(call: Call): Action[];
   /** Where a path as typed leads. Scratch files lead nowhere. */
   locate(path: string): Place[];
   /** Who starts the gates' members. `run` keeps their order and its repairs itself, so the guard holds no write for them. */
@@ -178,7 +198,7 @@ export interface Situation {
 
 export interface Decision {
   /** Absent when the guard has no objection. A denial's reason is for the model, a question's for the person. */
-  objection?: { answer: 'deny' | 'ask'; reason: string };
+  objection?: { answer: 'deny' | 'ask'; reason: string; code?: string };
   /** For the user. */
   notice?: string;
   /** For the agent: the rules of its tier. */

@@ -1,6 +1,8 @@
+import { judgeActions } from './actions.js';
+import { answerQuestion, keepAnswersAcross, onAskedCallRan, takeTypedAnswer } from './approvals.js';
 import { onCommand, onWrite, recordChange } from './changes.js';
 import { approve, onAnswer, requireConfirmation } from './confirmation.js';
-import type { Decision, GuardEvent, RanEvent, Situation } from './events.js';
+import type { Decision, GuardEvent, PromptEvent, RanEvent, Situation, ToolEvent } from './events.js';
 import { onFinish } from './gates.js';
 import type { Judgement } from './judgement.js';
 import { onPrompt } from './prompts.js';
@@ -16,19 +18,31 @@ export interface Ruling extends Decision {
 }
 
 /** Some hosts do not return a person's answer. There a task counts as confirmed once the call that asked has run. */
-function onRan(update: TaskUpdate, { call, failed, started }: RanEvent): void {
+function onRan(update: TaskUpdate, event: RanEvent): void {
+  const { call, failed, started } = event;
   const { task } = update;
   const asked = task.asked.find((each) => each.call === call);
   task.asked = task.asked.filter((each) => each !== asked);
   if (asked?.change) recordChange(update, asked.change);
   if (asked && !failed && task.held) approve(update, asked, 'host');
+  onAskedCallRan(update, event);
   if (failed) release(update, call);
   const member = task.members.find((each) => each.call === call);
   if (member && started) Object.assign(member, { identified: true, names: [...new Set([...member.names, started])] });
 }
 
-function onBegin(update: TaskUpdate, { call }: { call?: string }): Judgement {
-  if (call !== undefined) return { objection: requireConfirmation(update, { call, change: { paths: [] } }) };
+function onTool(update: TaskUpdate, { call, reads }: ToolEvent): Judgement {
+  return reads ? {} : { objection: requireConfirmation(update, { call, change: { paths: [] } }) };
+}
+
+function onPromptOrAnswer(update: TaskUpdate, event: PromptEvent): void {
+  if (takeTypedAnswer(update, event)) return;
+  const before = update.task;
+  onPrompt(update, event);
+  keepAnswersAcross(update, before, event);
+}
+
+function onBegin(update: TaskUpdate): Judgement {
   const objection = requireConfirmation(update);
   update.task.unsent = objection !== undefined && !update.situation.watch;
   return { objection };
@@ -37,11 +51,13 @@ function onBegin(update: TaskUpdate, { call }: { call?: string }): Judgement {
 function judge(update: TaskUpdate, event: GuardEvent): Judgement {
   switch (event.kind) {
     case 'begin':
-      return onBegin(update, event);
+      return onBegin(update);
     case 'write':
-      return onWrite(update, event);
+      return judgeActions(update, event, () => onWrite(update, event));
     case 'command':
-      return onCommand(update, event);
+      return judgeActions(update, event, () => onCommand(update, event));
+    case 'tool':
+      return judgeActions(update, event, () => onTool(update, event));
     case 'spawn':
       return onSpawn(update, event);
     case 'resume':
@@ -56,11 +72,11 @@ function judge(update: TaskUpdate, event: GuardEvent): Judgement {
       return onFinish(update, event);
     // The guard never objects to the events below.
     case 'prompt':
-      return { effect: () => onPrompt(update, event) };
+      return { effect: () => onPromptOrAnswer(update, event) };
     case 'ran':
       return { effect: () => onRan(update, event) };
     case 'answer':
-      return { effect: () => onAnswer(update, event) };
+      return { effect: () => (event.code ? answerQuestion : onAnswer)(update, event) };
     case 'recap':
       return { effect: () => update.brief() };
   }
@@ -74,8 +90,12 @@ export function decide(situation: Situation, before: TaskState | undefined, even
   if (!before && event.kind !== 'prompt') update.start(UNSEEN, 'default');
   const { objection, effect } = judge(update, event);
   if (objection) {
-    update.record({ kind: 'objection', answer: objection.answer, rule: objection.rule });
-    update.decision.objection = { answer: objection.answer, reason: `Tiergate: ${objection.reason}` };
+    update.record({ kind: 'objection', answer: objection.answer, rule: objection.rule, action: objection.action });
+    update.decision.objection = {
+      answer: objection.answer,
+      reason: `Tiergate: ${objection.reason}`,
+      code: objection.code,
+    };
   }
   if (!objection || situation.watch) effect?.();
   if (situation.broken && event.kind === 'prompt') {

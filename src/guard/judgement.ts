@@ -5,6 +5,10 @@ export interface Objection {
   answer: 'deny' | 'ask';
   rule: Rule;
   reason: string;
+  /** The code by which a person answers, for a question that is not about the task. */
+  code?: string;
+  /** The kind of action that it is about. */
+  action?: string;
 }
 
 /** What the rules make of one event. Only `decide` records the objection and runs the effect. */

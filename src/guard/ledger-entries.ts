@@ -41,6 +41,7 @@ interface Round {
 
 export type Rule =
   | 'confirmation'
+  | 'action'
   | 'self-approval'
   | 'no-quality-task'
   | 'team-size'
@@ -55,13 +56,15 @@ interface Objected {
   kind: 'objection';
   answer: 'deny' | 'ask';
   rule: Rule;
+  /** The kind of action, such as `destroy-data`. */
+  action?: string;
 }
 
-/** A person's answer. A lowered tier is a `regrade`. */
+/** A person's answer about the task (`confirmation`) or about one action (`answer`). A lowered tier is a `regrade`. */
 interface Confirmation {
-  kind: 'confirmation';
+  kind: 'confirmation' | 'answer';
   answer: 'confirmed' | 'refused';
-  via: 'host' | 'terminal';
+  via: 'host' | 'terminal' | 'prompt';
   reason?: string;
 }
 

@@ -1,6 +1,7 @@
 import type { Progress } from '../gates/engine.js';
 import type { WorkKind } from '../policy/policy.schema.js';
 import type { Gate, Tier } from '../tiers.js';
+import type { Answers } from './approvals.js';
 import type { Outcome } from './ledger-entries.js';
 
 /** A tier, the line that explains it, and the grading rules that led to it. */
@@ -75,6 +76,12 @@ export interface TaskState extends Rating {
   gates: Progress;
   approval?: Approval;
   asked: Asked[];
+  /** The questions about single actions, which quote their targets, and the answers. */
+  answers?: Answers;
+  /** The host showed that a person typed the last prompt, so they can answer with one. */
+  typed?: boolean;
+  /** The review that a T3 task owes before its first action has passed. */
+  actionReviewed?: true;
   /** The task was stopped for want of a confirmation. */
   held?: 'waiting' | 'refused';
   waived?: true;

@@ -1,3 +1,5 @@
+import type { Surroundings } from '../actions/action.js';
+import { judgeCall } from '../actions/judge.js';
 import { isSourceFile } from '../grading/paths.js';
 import type { FileEdit, GuardEvent, Situation, WriteEvent } from '../guard/events.js';
 import { nextGateStep, openGates } from '../guard/gates.js';
@@ -14,6 +16,8 @@ export interface PlayOptions {
   policy: Policy;
   /** Where a path leads, for a call that ran in `cwd`. */
   locate(cwd: string | undefined, path: string): ReturnType<Situation['locate']>;
+  /** The folders of a call that ran in `cwd`. The disk has changed since, so it is not read. */
+  surroundings(cwd: string | undefined): Surroundings;
   /** Keep prompts, commands and the guard's reasons in the result. */
   keepText?: boolean;
 }
@@ -88,6 +92,7 @@ class TurnPlayer {
       canAsk: true,
       watch: false,
       gatesRunBy: 'lead',
+      actionsOf: (call) => judgeCall(this.options.policy.grading, call, this.options.surroundings(cwd)),
       locate: (path) => this.options.locate(cwd, path),
       howToRun: (gate) => `Run the ${gate}.`,
     };
@@ -108,7 +113,7 @@ class TurnPlayer {
       result.stops.push({
         answer,
         rule: objection.rule,
-        target: targetOf(event),
+        target: objection.action ?? targetOf(event),
         ...(this.options.keepText && { text }),
       });
       if (answer === 'ask') result.questions++;

@@ -139,10 +139,8 @@ describe('tasks', () => {
   test.each([
     ['write', MIGRATION],
     ['write', '.tiergate/state/local/sessions/x.jsonl'],
-    ['run', 'sudo kubectl apply -f app.yaml'],
     ['run', `echo x > ${MIGRATION}`],
     ['run', 'rm -rf .tiergate/state'],
-    ['run', 'npx tiergate uninstall claude-code'],
   ])('%s %s stops a small fix and makes it T3', (action, target) => {
     const guard = session(LIGHT);
     expect([guard[action](target), guard.task.tier]).toEqual(['ask', 'T3']);
@@ -181,7 +179,7 @@ describe('confirmation', () => {
     guard.ran(guard.call, { failed: true });
     expect(guard.write('a.js')).toBe('ask');
     guard.ran(guard.call);
-    expect([guard.write('b.js'), guard.run('kubectl apply -f a.yaml')]).toEqual(['none', 'none']);
+    expect([guard.write('b.js'), guard.run('node tidy.js')]).toEqual(['none', 'none']);
     expect(guard.facts.filter(({ kind }) => kind === 'confirmation')).toHaveLength(1);
   });
 

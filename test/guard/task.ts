@@ -1,3 +1,4 @@
+import { judgeCall } from '../../src/actions/judge.js';
 import { parseReport } from '../../src/gates/report.js';
 import { BUILTIN_POLICY } from '../../src/generated/builtin-policy.js';
 import { decide } from '../../src/guard/guard.js';
@@ -22,6 +23,7 @@ export function session(prompt, overrides = {}) {
       canAsk: true,
       watch: false,
       gatesRunBy: 'lead',
+      actionsOf: (call) => judgeCall(self.situation.policy.grading, call),
       locate: (path) => (path.startsWith('/tmp/') ? [] : [{ path, own: path.startsWith('.tiergate/') }]),
       howToRun: (gate) => `Run the ${gate}.`,
       ...overrides,

@@ -76,7 +76,7 @@ describe('claude-code', () => {
     const hook = hookSession('claude-code');
     hook.prompt(HEAVY);
     expect(hook.tool('mcp__cloud__listServices', {})).toBeUndefined();
-    for (const name of ['roll_out', 'delete_snapshot', 'update_status', 'search_and_replace'])
+    for (const name of ['roll_out', 'take_snapshot_and_tag', 'update_status', 'search_and_replace'])
       expect(hook.tool(`mcp__cloud__${name}`, {}).permissionDecision).toBe('ask');
   });
 

@@ -1,3 +1,4 @@
+import { ANYWHERE } from '../../src/actions/action.js';
 import { soundPolicy } from '../../src/loading/load.js';
 import { replayTurns } from '../../src/replay/player.js';
 import { neutralSession } from '../../src/transcripts/neutral.js';
@@ -12,5 +13,5 @@ export const POLICY = policyWith();
 export function play(turns, policy = POLICY) {
   const session = neutralSession({ turns }, { file: 'test' }, 'test');
   const locate = (_cwd, path) => (path.startsWith('/tmp/') ? [] : [{ path, own: false }]);
-  return replayTurns({ policy, locate }, session.turns);
+  return replayTurns({ policy, locate, surroundings: () => ANYWHERE }, session.turns);
 }

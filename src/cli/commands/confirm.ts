@@ -23,25 +23,37 @@ interface ConfirmOptions extends ReportOptions {
 const LISTED_MS = 24 * 60 * 60 * 1000;
 const DONE = { confirm: 'Confirmed', refuse: 'Refused', lower: 'Lowered', waive: 'Waived the review of' };
 
-function openTasks(localDir: string, setting: Setting): StoredSession[] {
-  return listSessions(localDir, setting.now - LISTED_MS).filter(
-    ({ task, watch }) => !watch && (task.held || hasUnreviewedChange(setting, task)),
+/** A task, or one question about an action in it. */
+interface Waiting {
+  stored: StoredSession;
+  id: string;
+  /** Present for a question. */
+  code?: string;
+  state: string;
+  why: string;
+}
+
+function waitingIn(stored: StoredSession, { now }: Setting): Waiting[] {
+  const { id, why, held, answers } = stored.task;
+  const questions = (answers?.open ?? []).filter(({ expires }) => expires > now);
+  return [
+    ...questions.map(({ code, text, state = 'waiting' }) => ({ stored, id: code, code, state, why: text })),
+    { stored, id, state: held ?? 'unreviewed', why },
+  ];
+}
+
+function findWaiting(localDir: string, setting: Setting, id: string | undefined): Waiting[] {
+  const all = listSessions(localDir, id ? 0 : setting.now - LISTED_MS).flatMap((stored) => waitingIn(stored, setting));
+  if (id) return all.filter((each) => each.id === id.normalize('NFKC').toLowerCase());
+  return all.filter(
+    ({ code, stored: { task, watch } }) => !watch && (code || task.held || hasUnreviewedChange(setting, task)),
   );
 }
 
-function printList(open: StoredSession[], options: ConfirmOptions): void {
-  const tasks = open.map(({ host, task: { id, tier, why, held } }) => ({
-    id,
-    host,
-    tier,
-    state: held ?? 'unreviewed',
-    why,
-  }));
-  printResult(
-    { tasks },
-    options,
-    () => renderTable(tasks.map(({ id, host, state, why }) => [id, host, state, why])) || 'No task waits for a person.',
-  );
+function printList(open: Waiting[], options: ConfirmOptions): void {
+  const tasks = open.map(({ stored: { host, task }, id, state, why }) => ({ id, host, tier: task.tier, state, why }));
+  const rows = tasks.map(({ id, host, state, why }) => [id, host, state, why.replaceAll('\n', ' ')]);
+  printResult({ tasks }, options, () => renderTable(rows) || 'No task waits for a person.');
 }
 
 /** The answer that the options give, which the person still has to stand by. */
@@ -54,35 +66,36 @@ function proposed({ refuse, lower, waive, reason = '' }: ConfirmOptions): Answer
   return { choice: 'lower', tier, reason };
 }
 
-async function choose(dialog: Dialog, open: StoredSession[]): Promise<StoredSession | undefined> {
+async function choose(dialog: Dialog, open: Waiting[]): Promise<Waiting | undefined> {
   if (open.length === 1) return open[0];
-  const labels = open.map(({ host, task }) => `${task.id} (${host}) ${task.why}`);
+  const labels = open.map(({ stored, id, why }) => `${id} (${stored.host}) ${why}`);
   return open[labels.indexOf((await dialog.select('Which task?', labels)) ?? '')];
 }
 
 async function answerFor(
   dialog: Dialog,
   setting: Setting,
-  { task }: StoredSession,
+  { stored: { task }, id, code, why }: Waiting,
   given: Answer | undefined,
 ): Promise<Answer | undefined> {
-  if (!given) return askPerson(dialog, setting, task);
+  if (!given) return askPerson(dialog, setting, task, code);
+  if (code && given.choice !== 'refuse') throw new InputError({ cause: 'an action can only be confirmed or refused' });
   const answer =
     given.choice === 'lower' || given.choice === 'waive'
       ? { ...given, reason: given.reason || ((await dialog.input('The reason, for the record')) ?? '') }
       : given;
-  const cause = faultIn(answer, task, setting);
+  const cause = !code && faultIn(answer, task, setting);
   if (cause) throw new InputError({ cause });
-  return (await dialog.select(`Tiergate task ${task.id}: ${task.why}`, [answer.choice])) ? answer : undefined;
+  return (await dialog.select(`Tiergate ${code ? 'action' : 'task'} ${id}: ${why}`, [answer.choice]))
+    ? answer
+    : undefined;
 }
 
 async function confirm(id: string | undefined, options: ConfirmOptions): Promise<void> {
   const given = proposed(options);
   const workspace = findWorkspace(options);
   const setting = await loadSetting(workspace);
-  const open = id
-    ? listSessions(workspace.localDir).filter(({ task }) => task.id === id.toLowerCase())
-    : openTasks(workspace.localDir, setting);
+  const open = findWaiting(workspace.localDir, setting, id);
   if (id && open.length === 0)
     throw new InputError({
       cause: `no task "${id}" is open in this project`,
@@ -92,32 +105,33 @@ async function confirm(id: string | undefined, options: ConfirmOptions): Promise
   const dialog = terminalDialog();
   if (!dialog || open.length === 0) printList(open, options);
   if (dialog && open.length === 0) return;
-  const stored = dialog && (await choose(dialog, open));
-  const answer = dialog && stored && (await answerFor(dialog, setting, stored, given));
-  if (!stored || !answer) {
+  const chosen = dialog && (await choose(dialog, open));
+  const answer = dialog && chosen && (await answerFor(dialog, setting, chosen, given));
+  if (!chosen || !answer) {
     printNote(
       dialog ? 'No answer was recorded.' : 'Only a person at a terminal can answer; nothing is read from a pipe.',
     );
     process.exitCode = EXIT.needsPerson;
     return;
   }
+  const { stored, code } = chosen;
   const { task } = await submit(
     { ...stored, workspace },
-    { kind: 'answer', answer, via: 'terminal', shown: stored.task },
+    { kind: 'answer', answer, via: 'terminal', shown: stored.task, code },
   );
   const next = answer.choice === 'refuse' ? '' : ' Tell the agent to continue, or run the same request again.';
   printResult(
-    { id: task?.id, tier: task?.tier, answer: answer.choice },
+    { id: chosen.id, tier: task?.tier, answer: answer.choice },
     options,
-    () => `${DONE[answer.choice]} task ${task?.id} (${task?.tier}).${next}`,
+    () => `${DONE[answer.choice]} ${code ? `action ${code}` : `task ${task?.id} (${task?.tier})`}.${next}`,
   );
 }
 
 export function define(command: Command): void {
   withRootAndJson(command)
-    .argument('[task]', "the task's id (default: choose among those that wait)")
-    .option('--list', 'only list the tasks that wait')
-    .addOption(new Option('--refuse', 'refuse the task').conflicts(['lower', 'waive']))
+    .argument('[code]', 'the code of a task or an action (default: choose among those that wait)')
+    .option('--list', 'only list what waits')
+    .addOption(new Option('--refuse', 'refuse it').conflicts(['lower', 'waive']))
     .addOption(new Option('--lower <tier>', 'lower its tier').conflicts('waive'))
     .option('--waive', 'let a T2 task finish without its review')
     .option('--reason <text>', 'why, for the ledger')

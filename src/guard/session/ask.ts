@@ -1,4 +1,5 @@
 import { TIERS } from '../../tiers.js';
+import { openQuestion } from '../approvals.js';
 import { cellOf } from '../cells.js';
 import type { Answer, GuardEvent, Situation } from '../events.js';
 import type { TaskState } from '../task.js';
@@ -15,7 +16,13 @@ export async function askPerson(
   dialog: Dialog,
   setting: Pick<Situation, 'policy'>,
   task: TaskState,
+  code?: string,
 ): Promise<Answer | undefined> {
+  const asked = openQuestion(task, code);
+  if (asked) {
+    const choice = await dialog.select(`Tiergate: ${asked.text}`, ['refuse', 'confirm']);
+    return choice === 'confirm' || choice === 'refuse' ? { choice } : undefined;
+  }
   const { needsConfirmation, gates } = cellOf(setting, task);
   const lower = TIERS.filter((tier) => tier !== 'T0' && tier < task.tier).reverse();
   const own = needsConfirmation ? ['refuse', 'confirm'] : gates.length > 0 ? ['waive the review'] : [];
@@ -38,6 +45,7 @@ export async function submitAsking(session: Session, event: GuardEvent, ask: Ask
   const { objection, task } = first;
   if (objection?.answer !== 'ask' || !task) return first;
   const answer = await ask({ ...first, task }, objection.reason);
-  const answered = answer && (await submit(session, { kind: 'answer', answer, via: 'host', shown: task }));
+  const answered =
+    answer && (await submit(session, { kind: 'answer', answer, via: 'host', shown: task, code: objection.code }));
   return { ...answered, ...(await submit({ ...session, canAsk: false }, event)) };
 }

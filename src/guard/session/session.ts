@@ -1,15 +1,21 @@
+import type { Action } from '../../actions/action.js';
+import { judgeCall } from '../../actions/judge.js';
 import { loadSnapshot } from '../../loading/snapshot.js';
 import { hashOf } from '../../policy/hash.js';
 import { InputError } from '../../problems.js';
 import { appendLedger } from '../../storage/ledger.js';
 import type { Workspace } from '../../storage/workspace.js';
+import { callOf } from '../actions.js';
+import { type Grant, openQuestion } from '../approvals.js';
 import { APPROVAL_MS, covers } from '../confirmation.js';
 import type { Actor, GuardEvent, Situation } from '../events.js';
 import { decide, type Ruling } from '../guard.js';
 import type { GuardEntry } from '../ledger-entries.js';
 import type { Approval, TaskState } from '../task.js';
 import { type HostFiles, locatePath } from './places.js';
+import { keepCopies, type Saved } from './saving.js';
 import { forgetOldSessions, listSessions, readSession, type SessionKey, updateSession } from './store.js';
+import { surroundingsOf } from './surroundings.js';
 
 const ID_DIGITS = 10;
 
@@ -41,7 +47,7 @@ export async function loadSetting(workspace: Workspace): Promise<Setting> {
   }
 }
 
-function situationOf(session: Session, setting: Setting, event: GuardEvent): Situation {
+function situationOf(session: Session, setting: Setting, event: GuardEvent, actions: Action[]): Situation {
   const { workspace, cwd = workspace.project, canAsk = false, watch = false } = session;
   const id = Math.floor(Math.random() * 16 ** ID_DIGITS)
     .toString(16)
@@ -52,6 +58,7 @@ function situationOf(session: Session, setting: Setting, event: GuardEvent): Sit
     watch,
     gatesRunBy: session.host === 'cli' ? 'run' : (session.gatesRunBy ?? 'lead'),
     fresh: { id, request: event.kind === 'prompt' ? hashOf(event.text.trim()) : id },
+    actionsOf: () => actions,
     locate: (path) => locatePath(workspace, cwd, path, session.hostFiles),
     howToRun: session.howToRun ?? ((gate) => `Have an agent that is not the author do the ${gate}.`),
   };
@@ -72,6 +79,35 @@ function takeApproval(localDir: string, task: TaskState, setting: Setting): Appr
   );
 }
 
+/** The same for a yes to single actions, which a person gave in a terminal. */
+function takeGrants(localDir: string, task: TaskState, keys: readonly string[], now: number): Grant[] | undefined {
+  const unusedIn = (other?: TaskState): Grant[] =>
+    other?.request === task.request && other.id !== task.id
+      ? (other.answers?.grants ?? []).filter(
+          ({ key, unused, expires }) => unused && expires > now && keys.includes(key),
+        )
+      : [];
+  const donor = listSessions(localDir, now - APPROVAL_MS).find((stored) => unusedIn(stored.task).length > 0);
+  return (
+    donor &&
+    updateSession(localDir, donor, (current) => {
+      const taken = unusedIn(current?.task);
+      if (!current?.task.answers) return { result: undefined };
+      const { grants, open } = current.task.answers;
+      const answers = { open, grants: grants.filter((each) => !taken.includes(each)) };
+      return { value: { ...current, task: { ...current.task, answers } }, result: taken };
+    })
+  );
+}
+
+async function actionsOf(session: Session, { policy }: Setting, event: GuardEvent): Promise<Saved> {
+  const { workspace, cwd = workspace.project, hostFiles, watch } = session;
+  const call = callOf(event);
+  if (!call) return { actions: [] };
+  const actions = judgeCall(policy.grading, call, surroundingsOf(workspace.project, cwd, hostFiles));
+  return watch ? { actions } : keepCopies(actions);
+}
+
 function record({ workspace, host, session, transcript, watch }: Session, { facts }: Ruling, at: number): void {
   const entries = facts.map((fact): GuardEntry => {
     const bounds = fact.kind === 'start' || fact.kind === 'finish';
@@ -85,20 +121,24 @@ export type Submitted = Ruling & { setting: Setting };
 /** Only the lead's prompts start a task, and only the lead's finish ends it. */
 const LEAD_EVENTS: GuardEvent['kind'][] = ['prompt', 'finish', 'recap'];
 
-function rule(session: Session, given: GuardEvent, setting: Setting): Submitted {
+function rule(session: Session, given: GuardEvent, setting: Setting, actions: Action[]): Submitted {
   const { workspace, host, watch, member } = session;
   const { localDir } = workspace;
   if (member && LEAD_EVENTS.includes(given.kind)) return { facts: [], setting };
   const event = member && 'call' in given ? { ...given, by: ('by' in given && given.by) || member } : given;
-  const situation = situationOf(session, setting, event);
+  const situation = situationOf(session, setting, event, actions);
   let taken: Approval | undefined;
+  let takenGrants: Grant[] | undefined;
   const ruling = updateSession(localDir, session, (stored) => {
     if (!stored && event.kind === 'prompt') forgetOldSessions(localDir, setting.now);
     let result = decide(situation, stored?.task, event);
-    if (result.objection && result.task?.held === 'waiting') {
+    if (result.objection && result.task) {
       // Kept outside, as this function runs again when another process gets in first.
-      taken ??= takeApproval(localDir, result.task, setting);
-      if (taken) result = decide({ ...situation, inherited: taken }, stored?.task, event);
+      const asked = openQuestion(result.task, result.objection.code);
+      if (result.task.held === 'waiting') taken ??= takeApproval(localDir, result.task, setting);
+      if (asked) takenGrants ??= takeGrants(localDir, result.task, asked.keys, setting.now);
+      if (taken || takenGrants)
+        result = decide({ ...situation, inherited: taken, inheritedGrants: takenGrants }, stored?.task, event);
     }
     const { task } = result;
     return { value: task && { host, session: session.session, task, ...(watch && { watch }) }, result };
@@ -110,14 +150,21 @@ function rule(session: Session, given: GuardEvent, setting: Setting): Submitted 
 /** Whether the guard waits to hear how this call ended. Of most it does not, and then no policy need be read. */
 export function awaitsCall(session: Session, call: string): boolean {
   const task = readSession(session.workspace.localDir, session)?.task;
-  return task !== undefined && [...task.asked, ...task.members].some((each) => each.call === call);
+  return (
+    task !== undefined &&
+    [...task.asked, ...task.members, ...(task.answers?.open ?? [])].some((each) => each.call === call)
+  );
 }
 
 /** Puts one event to the guard, stores the task and writes the ledger. Any number of processes may do so at once. */
 export async function submit(session: Session, event: GuardEvent): Promise<Submitted> {
   const setting = await loadSetting(session.workspace);
   try {
-    return rule(session, event, setting);
+    const { actions, notice } = await actionsOf(session, setting, event);
+    const ruling = rule(session, event, setting, actions);
+    if (!notice || ruling.objection?.answer === 'deny') return ruling;
+    const withNotice = (text?: string): string => (text ? `${text}\n${notice}` : notice);
+    return { ...ruling, notice: withNotice(ruling.notice), briefing: withNotice(ruling.briefing) };
   } catch (error) {
     // A throw would stop the agent's tool call.
     if (!session.watch) throw error;

@@ -1,5 +1,6 @@
 import type { ExtensionAPI, ExtensionContext } from '@mariozechner/pi-coding-agent';
 import { aside } from '../../aside.js';
+import { waitsForPerson } from '../../guard/approvals.js';
 import type { Decision, GuardEvent } from '../../guard/events.js';
 import { askPerson, submitAsking } from '../../guard/session/ask.js';
 import { joinedSession, MEMBER_VARIABLE, memberEnv } from '../../guard/session/membership.js';
@@ -61,10 +62,12 @@ class PiGuard {
 
   private async ask(ctx: ExtensionContext, event: GuardEvent): Promise<Submitted> {
     const session = this.session(ctx);
-    const ruling = await submitAsking(session, event, ({ setting, task }) => askPerson(ctx.ui, setting, task));
+    const ruling = await submitAsking(session, event, ({ setting, task, objection }) =>
+      askPerson(ctx.ui, setting, task, objection?.code),
+    );
     if (ruling.notice) show(ctx, ruling.notice);
     if (ruling.task && !this.watch) ctx.ui.setStatus('tiergate', ruling.task.tier);
-    if (ruling.objection && ruling.task?.held && !ctx.hasUI) exitWith(EXIT.needsPerson);
+    if (ruling.objection && ruling.task && waitsForPerson(ruling.task) && !ctx.hasUI) exitWith(EXIT.needsPerson);
     return ruling;
   }
 

@@ -12,7 +12,7 @@ import { replayTurns } from '../player.js';
 import { Repeats } from '../repeats.js';
 import { totalsOf } from '../totals.js';
 import { replayCommits } from './commits.js';
-import { locatorFor } from './places.js';
+import { locatorFor, surroundingsFor } from './places.js';
 import { findSessions, sessionsAt } from './sources.js';
 
 export interface ReplayQuery {
@@ -55,7 +55,12 @@ class SessionReplayer {
     });
     if (!counted.some(Boolean)) return;
     const played = turns.map((turn, index) => counted[index] ?? turn);
-    const options = { policy, locate: locatorFor(workspace, project), keepText };
+    const options = {
+      policy,
+      locate: locatorFor(workspace, project),
+      surroundings: surroundingsFor(workspace, project),
+      keepText,
+    };
     const underBase = base && replayTurns({ ...options, policy: base }, played);
     const pairs = replayTurns(options, played).flatMap((turn, index) => {
       const [recorded, before] = [counted[index], underBase?.[index]];

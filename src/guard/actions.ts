@@ -1,0 +1,80 @@
+import type { Action, Call } from '../actions/action.js';
+import { hashOf } from '../policy/hash.js';
+import { requireAnswer } from './approvals.js';
+import { staffedGates } from './cells.js';
+import type { CallEvent, GuardEvent } from './events.js';
+import { openGates } from './gates.js';
+import { denial, type Judgement, type Objection } from './judgement.js';
+import type { TaskUpdate } from './update.js';
+
+const KEY_DIGITS = 24;
+
+/** The command or the tool call that an event stands for. A host's own edit tool is neither. */
+export function callOf(event: GuardEvent): Call | undefined {
+  if (event.kind === 'command') return { command: event.command };
+  return 'tool' in event ? event.tool : undefined;
+}
+
+function about({ kind }: Action, objection: Objection): Objection {
+  return { ...objection, action: kind };
+}
+
+function forbidden(action: Action): Objection {
+  const advice = 'Do not retry or work round it. If it is really wanted, the user can do it themselves.';
+  return about(action, denial('action', `the rule "${action.kind}" never allows this call. ${action.harm} ${advice}`));
+}
+
+function shippingObjection({ task, situation }: TaskUpdate, what: string): Objection | undefined {
+  const how = openGates(situation, task).map(({ gate, member }) => situation.howToRun(gate, member, situation.policy));
+  return how.length > 0 ? denial('gate-owed', `${what} Nothing ships before its gates. ${how.join(' ')}`) : undefined;
+}
+
+/** Under a T3 request, the first action on stored data or production is reviewed before a person is asked. */
+function reviewObjection({ task, cell, situation }: TaskUpdate, actions: readonly Action[]): Objection | undefined {
+  const action = actions.find(({ review }) => review);
+  const review = staffedGates(cell).find(({ gate }) => gate === 'review');
+  if (!action || !review || !cell.needsConfirmation || situation.gatesRunBy !== 'lead') return undefined;
+  if (task.gates.review.passed) task.actionReviewed = true;
+  if (task.actionReviewed) return undefined;
+  const how = situation.howToRun(review.gate, review.member, situation.policy);
+  const owed = `In a ${task.tier} task, the first such action needs a review. Give the reviewer the exact command and the files that it runs.`;
+  return about(action, denial('gate-owed', `${action.harm} ${owed} ${how}`));
+}
+
+function objectionBefore(update: TaskUpdate, actions: readonly Action[]): Objection | undefined {
+  const denied = actions.find(({ rule }) => rule === 'deny');
+  if (denied) return forbidden(denied);
+  const ships = actions.find(({ rule }) => rule === 'ship');
+  const owed = ships && shippingObjection(update, ships.harm);
+  return owed ? about(ships, owed) : reviewObjection(update, actions);
+}
+
+/**
+ * Judges the actions in a call, around `judgeWork`, which judges it as a part of the task. Confirming the task
+ * approves none of them.
+ */
+export function judgeActions(update: TaskUpdate, event: CallEvent, judgeWork: () => Judgement): Judgement {
+  const { task, situation } = update;
+  const call = callOf(event);
+  const actions = call ? situation.actionsOf(call) : [];
+  if (actions.length === 0) return judgeWork();
+  const stopped = objectionBefore(update, actions);
+  if (stopped) return { objection: stopped, effect: () => judgeWork().effect?.() };
+
+  const work = judgeWork();
+  const awaitsTask = work.objection?.rule === 'confirmation' && task.held === 'waiting';
+  if ((work.objection && !awaitsTask) || update.decision.awaitsRequirements) return work;
+  const asking = actions.filter(({ asks }) => asks);
+  const unanswered = requireAnswer(update, {
+    rule: 'action',
+    items: asking.map(({ identity, harm }) => ({ key: hashOf(identity).slice(0, KEY_DIGITS), text: harm })),
+    call: event.call,
+    confirms: awaitsTask ? { tier: task.tier, policy: situation.policyHash } : undefined,
+  });
+  if (!unanswered) return work;
+  const objection = about(asking[0] as Action, unanswered);
+  // A call that the host puts to a person may run at once, so its work counts now.
+  if (objection.answer !== 'ask' || work.objection) return { ...work, objection };
+  work.effect?.();
+  return { objection };
+}
