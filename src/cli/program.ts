@@ -9,6 +9,7 @@ interface CommandModule {
 
 const COMMANDS: [name: string, summary: string, load: () => Promise<CommandModule>][] = [
   ['init', 'write an editable copy of the default policy', () => import('./commands/init.js')],
+  ['scan', 'read the repository, and propose its policy', () => import('./commands/scan.js')],
   ['replay', 'show what the policy would have done in past sessions', () => import('./commands/replay.js')],
   ['grade', 'grade a task from T0 to T3, and say why', () => import('./commands/grade.js')],
   ['plan', 'plan the team, tasks and review for a task', () => import('./commands/plan.js')],

@@ -6,10 +6,10 @@ export interface ContentRule {
   name: string;
   field: Field;
   /**
-   * `strong` makes T3 alone. `use` is strong in a new file, and in an old one it needs a second sign. A `trace` counts
-   * only as the second sign of what the request or the file's name says.
+   * `strong` makes T3 alone, and `weak` needs a second sign. `use` is strong in a file that is added or deleted, and
+   * weak in any other. A `trace` counts only as the second sign of what the request says.
    */
-  strength: 'strong' | 'use' | 'trace';
+  strength: 'strong' | 'use' | 'weak' | 'trace';
   pattern: RegExp;
 }
 
@@ -25,9 +25,9 @@ export const CONTENT_RULES: readonly ContentRule[] = [
     pattern: anyOf(
       'm',
       /\b(?:ALTER|DROP|TRUNCATE|RENAME) TABLE\b|\b(?:ADD|DROP) COLUMN\b|\bDROP (?:DATABASE|SCHEMA)\b|\bCREATE (?:TABLE|POLICY)\b/,
-      /(?:^|["'`])\s{0,20}(?:(?:alter|truncate) table \S{1,80} |drop table \S{1,80};|create table (?:if not exists|\S{1,80} ?\())/,
+      /alter table \S{1,80} (?:add|drop|alter|rename|modify)|drop table \S{1,80};|create table (?:if not exists|\S{1,80} ?\()/,
       /\bmigrations\.(?:Add|Alter|Remove|Rename|Create|Delete|Run)\w+\(|\bop\.(?:add|drop|alter|create)_\w+\(|< ActiveRecord::Migration/,
-      /^\s{0,20}(?:create_table|drop_table|(?:add|remove|change|rename)_column) [:"']|\bSchema::(?:create|table|drop)|<changeSet\b/,
+      /\b(?:create_table|drop_table|(?:add|remove|change|rename)_column) [:"']|\bSchema::(?:create|table|drop)|<changeSet\b/,
       /\.schema\s{0,20}\.(?:create|alter|drop)Table|\b(?:queryInterface|migrationBuilder)\.\w+\(|\bimplements MigrationInterface/,
     ),
   },
@@ -65,7 +65,7 @@ export const CONTENT_RULES: readonly ContentRule[] = [
   {
     name: 'an access rule',
     field: 'security',
-    strength: 'use',
+    strength: 'weak',
     pattern: anyOf(
       '',
       /@(?:PreAuthorize|Secured|RolesAllowed|Requires(?:Permissions|Roles)|SaCheck\w+|UseGuards)\b|\[(?:Authorize|AllowAnonymous)\b/,

@@ -4,7 +4,7 @@ import { type Hit, wholeSpan } from './task.js';
 
 function weightOf({ strength }: ContentRule, isWholeFile: boolean): Pick<Hit, 'tier' | 'hold'> {
   if (strength === 'trace') return { tier: 'T1' };
-  return strength === 'strong' || isWholeFile ? { tier: 'T3' } : { tier: 'T3', hold: 'weak' };
+  return strength === 'strong' || (strength === 'use' && isWholeFile) ? { tier: 'T3' } : { tier: 'T3', hold: 'weak' };
 }
 
 /** A hit for each rule that this code matches. A hit names the file and quotes none of it, as it may hold a secret. */

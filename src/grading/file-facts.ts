@@ -26,7 +26,8 @@ export function examineFile(rules: GradingRules, file: ChangedFile): FileFacts {
   if (facts.inert) return { ...facts, lines: changedLines(edits).length };
   const code = withoutComments(path, edits);
   const lines = changedLines(code);
-  const isWhole = file.status === 'added' || file.status === 'deleted';
+  // A manifest only names the libraries that other files use.
+  const isWhole = (file.status === 'added' || file.status === 'deleted') && !lists.has('activePaths');
   const hits = isSource ? findContentHits(rules, path, lines.join('\n'), isWhole) : [];
   if (lists.has('testPaths') && stopsTests(code))
     hits.push({ ...wholeSpan(path), tier: 'T2', kind: 'content', rule: 'a deleted or disabled test', pack: 'tests' });

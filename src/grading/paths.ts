@@ -16,13 +16,23 @@ interface PathRule {
 /** Folders further up name the product, not the file: all of `com/acme/payments/...` is not payment code. */
 const NAMING_SEGMENTS = 3;
 
-const pathRulesOf = oncePerRules(({ paths, senses }): PathRule[] =>
-  readTable(paths).map(({ key, term, sense }) => {
-    const pieces = key.split(/[*/]/);
-    const needle = pieces.reduce((longest, piece) => (piece.length > longest.length ? piece : longest));
-    return { key, term, sense: senses[sense] as Sense, isWord: /^[a-z\d]+$/.test(key), needle };
-  }),
-);
+/** A file's ending with its dot, or nothing. */
+function endingOf(name: string): string {
+  return /\.[a-z\d]+$/.exec(name)?.[0] ?? '';
+}
+
+/** The rules by their word, or by the ending that their glob asks for. */
+const pathRulesOf = oncePerRules(({ paths, senses }) => {
+  const index = new Map<string, PathRule[]>();
+  for (const { key, term, sense } of readTable(paths)) {
+    const needle = key.split(/[*/]/).reduce((longest, piece) => (piece.length > longest.length ? piece : longest));
+    const isWord = /^[a-z\d]+$/.test(key);
+    const slot = isWord ? key : endingOf(key);
+    if (!index.has(slot)) index.set(slot, []);
+    index.get(slot)?.push({ key, term, sense: senses[sense] as Sense, isWord, needle });
+  }
+  return index;
+});
 
 function segmentsOf(path: string): string[] {
   const segments: string[] = [];
@@ -39,12 +49,9 @@ function wordsOf(segments: readonly string[]): Set<string> {
     (segment, index) => index === segments.length - 1 || segment.split(/[-_. ]/).length <= 2,
   );
   const spaced = naming.join(' ').replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z])/g, ' ');
-  return new Set(
-    spaced
-      .toLowerCase()
-      .split(/[^a-z\d]+/)
-      .flatMap((word) => [word, word.replace(/s$/, '')]),
-  );
+  const words = new Set(spaced.toLowerCase().split(/[^a-z\d]+/));
+  for (const word of [...words]) if (word.endsWith('s')) words.add(word.slice(0, -1));
+  return words;
 }
 
 /** As in .gitignore, a glob matches at any depth unless it starts with `/`, and a folder's rule covers its files. */
@@ -57,9 +64,14 @@ function rulesMatching(rules: GradingRules, segments: readonly string[]): PathRu
   const words = wordsOf(segments.slice(-NAMING_SEGMENTS));
   const folded = segments.map((segment) => segment.toLowerCase());
   const whole = folded.join('/');
-  return pathRulesOf(rules).filter(({ key, isWord, needle }) =>
-    isWord ? words.has(key) || folded.at(-1) === key : whole.includes(needle) && matchesGlob(key, folded),
-  );
+  const name = folded.at(-1) ?? '';
+  const index = pathRulesOf(rules);
+  const matching: PathRule[] = [];
+  for (const slot of words.add(name).add(endingOf(name)).add('')) {
+    for (const rule of index.get(slot) ?? [])
+      if (rule.isWord || (whole.includes(rule.needle) && matchesGlob(rule.key, folded))) matching.push(rule);
+  }
+  return matching;
 }
 
 /** What the path rules say of one file. */
@@ -68,6 +80,8 @@ export interface PathFacts {
   lists: ReadonlySet<ListName>;
   /** It is no doc, test, example or the like. */
   isSource: boolean;
+  /** A rule of the team's own gives it a tier. */
+  isPlaced: boolean;
   /** The heaviest rule that raises it. */
   hit?: Hit;
 }
@@ -81,7 +95,7 @@ function isOwn({ sense }: PathRule): boolean {
 /** A team that gives a folder a tier replaces the built-in rules there, except those for the policy's own files. */
 function rulesInForce(matching: readonly PathRule[]): PathRule[] {
   const tiered = matching.filter(({ sense }) => sense.tier);
-  const isReplaced = tiered.some((rule) => isOwn(rule) && rule.key.includes('/'));
+  const isReplaced = tiered.some((rule) => isOwn(rule) && rule.sense.list === 'paths' && rule.key.includes('/'));
   return isReplaced ? tiered.filter((rule) => isOwn(rule) || rule.sense.list === 'pinnedPaths') : tiered;
 }
 
@@ -105,7 +119,7 @@ export function examinePath(rules: GradingRules, path: string): PathFacts {
     const hold = holdOf(rule);
     return [{ ...wholeSpan(path), tier, kind: 'path', rule: term, pack: sense.pack, ...(hold && { hold }) }];
   });
-  return { lists, isSource, hit: heaviest(hits) };
+  return { lists, isSource, isPlaced: matching.some((rule) => isOwn(rule) && rule.sense.tier), hit: heaviest(hits) };
 }
 
 /** Whether the file counts towards a broad change. */

@@ -31,17 +31,24 @@ function render({ root, written, kept }: InitResult): string {
   const flag = isFoundFromHere ? '' : ` --root ${JSON.stringify(root)}`;
   return [
     `Wrote ${written.length} files to ${root}${kept.length > 0 ? `, and kept ${kept.length} that were there` : ''}.`,
+    `To fit it to this project: tiergate scan${flag} proposes rules from your files, and --write saves them.`,
     `Next: tiergate compose${flag} && tiergate verify-tiers${flag}, then commit the folder.`,
   ].join('\n');
 }
 
-function init(root: string, options: ReportOptions): void {
+/** Writes the default policy, and overwrites nothing. */
+export function writeStarter(root: string): InitResult {
   const result: InitResult = { root, written: [], kept: [] };
   for (const { path, text } of starterFiles()) {
     const taken = isTaken(join(root, path));
     if (!taken) writeText(join(root, path), text, { fsync: false });
     (taken ? result.kept : result.written).push(path);
   }
+  return result;
+}
+
+function init(root: string, options: ReportOptions): void {
+  const result = writeStarter(root);
   printResult(result, options, render);
   noteIgnored(root, result.written.filter(kindOfFile));
 }
