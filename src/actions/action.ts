@@ -42,6 +42,8 @@ export interface Surroundings {
 export interface WorkAtRisk {
   folder: string;
   loss: Loss;
+  /** It is one file, as any edit may lose, so the call goes ahead even if no copy can be made. */
+  optional?: boolean;
 }
 
 /** What one reader sees in one command. */
@@ -73,7 +75,7 @@ export interface Action {
   pack: string;
   /** All that decides what it does. An approval covers the actions with the same identity. It may hold secrets. */
   identity: string;
-  /** Absent under `save` when no copy can be made of it. */
+  /** Always present under `save`. */
   atRisk?: WorkAtRisk;
 }
 

@@ -2,7 +2,7 @@ import type { Invocation } from '../shell/line.js';
 import { hasOption } from '../shell/match.js';
 import { programOf } from '../shell/words.js';
 import type { Repository, Sighting } from './action.js';
-import { isThrowaway } from './databases.js';
+import { isInProduction, isThrowaway } from './databases.js';
 import { type CommandEntry, entriesMatching, isLocalProgram } from './entries.js';
 import { type Context, sightFiles } from './files.js';
 import { gitCommandOf, sightDiscard } from './git.js';
@@ -49,10 +49,11 @@ export function sightNamed(rules: ActionRules, argv: readonly string[], words?: 
 }
 
 function sightReadings(rules: ActionRules, invocation: Invocation): Sighting[] {
+  const stage = isInProduction(invocation) ? ['production'] : [];
   return readingsOf(invocation).flatMap((argv, index) => {
     const isRunner = index === 0 && invocation.run !== undefined;
     const isSilent = isRunner || isLocalProgram(rules, argv) || /\.(test|spec)\.\w+$/.test(argv[0] ?? '');
-    return sightNamed(rules, argv, isSilent ? undefined : commandWords(argv));
+    return sightNamed(rules, argv, isSilent ? undefined : [...commandWords(argv), ...stage]);
   });
 }
 

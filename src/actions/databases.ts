@@ -4,9 +4,17 @@ import type { Context } from './files.js';
 import { resolveTarget } from './places.js';
 
 const DATA_KINDS = ['destroy-data', 'change-data', 'migrate'];
+const PRODUCTION = /(?<![a-z])prod(uction)?(?![a-z])/i;
 const TEST_NAME = /^(test_\w+|\w+[_-]test(ing)?|(\w+[_.-])?test\.(db|sqlite3?))$/i;
 const TEST_SETTINGS = /env\w*[=\s]test|\.env\.test|settings[=\s]\S*test|\b(db|migrate):test\b|\btest:(db|migrate)\b/i;
 const DATABASE_FILE = /^(file:|sqlite:\/{2,3})?(.*\.(db|sqlite3?|duckdb))$/;
+
+/** Whether the command's settings or options choose production. To Node, that is only a way to build. */
+export function isInProduction({ argv, settings }: Invocation): boolean {
+  const options = argv.slice(1).filter((word, at) => word.startsWith('--') || argv[at]?.startsWith('-'));
+  const words = [...settings.split('\n'), ...options].filter((word) => !/\s|^NODE_ENV=/.test(word));
+  return words.some((word) => PRODUCTION.test(word));
+}
 
 /** Whether the action is on a database that nobody would miss. */
 export function isThrowaway({ rules, around }: Context, invocation: Invocation, kind: string): boolean {
@@ -14,7 +22,7 @@ export function isThrowaway({ rules, around }: Context, invocation: Invocation, 
   const { argv, settings, fed, script = '' } = invocation;
   const words = [...settings.split('\n'), script, ...argv.slice(1)].filter((word) => !/\s/.test(word));
   const values = words.map((word) => word.replace(/^[\w-]+=|\?.*/g, ''));
-  if (words.some((word) => /\bprod(uction)?\b/i.test(word))) return false;
+  if (words.some((word) => PRODUCTION.test(word))) return false;
   if ([...argv, ...fed.texts].some((text) => text.includes(':memory:'))) return true;
   if (/^(sqlite3?|duckdb)$/.test(programOf(argv)) && argv.slice(1).every((word) => /^-|\s/.test(word))) return true;
   const isScratchFile = (value: string): boolean => {

@@ -36,7 +36,6 @@ export function entriesMatching(rules: ActionRules, argv: readonly string[]): Co
     return matchesName(name, program) && matchesArguments(pattern, args, vouches) ? { term: row.term, sense } : [];
   });
   const isForAnyTool = ({ term, sense }: CommandEntry): boolean => term.startsWith('* ') && !sense.position;
-  const isExempt = (): boolean =>
-    isLocalProgram(rules, argv) || matching.some(({ sense }) => sense.list === 'readOnlyCommands');
-  return matching.filter((entry) => !isForAnyTool(entry) || !isExempt());
+  const specific = matching.filter((entry) => !isForAnyTool(entry));
+  return specific.length > 0 || isLocalProgram(rules, argv) ? specific : matching;
 }

@@ -5,7 +5,7 @@ import { foundBy } from '../shell/pipes.js';
 import { operandsOf, positionalsOf, programOf, valuesOf } from '../shell/words.js';
 import { filesCopiedTo } from '../shell/writes.js';
 import type { Sighting, Surroundings } from './action.js';
-import { below, matchesPlace, resolveTarget, type Target } from './places.js';
+import { below, exists, matchesPlace, resolveTarget, type Target } from './places.js';
 import { type ActionRules, kindNamed } from './rules.js';
 
 /** The rules and the place that a call is judged in. */
@@ -29,11 +29,11 @@ function holdsData({ rules }: Context, path: string): boolean {
   return (kindNamed(rules, 'delete-inside').paths ?? []).some((pattern) => matchesName(pattern, name));
 }
 
-function saved({ around }: Context, path: string): Sighting {
+function saved({ around }: Context, path: string, optional = false): Sighting {
   // To git, a star also stands for folders. What a variable holds may be any name.
   const pathspec = path.replaceAll('**/', '*').replace(/[$`].*/, '*');
   const target = below(around.project, path) || path;
-  return { kind: 'delete-inside', target, atRisk: { folder: around.project, loss: { deleted: [pathspec] } } };
+  return { kind: 'delete-inside', target, atRisk: { folder: around.project, loss: { deleted: [pathspec] }, optional } };
 }
 
 export function deletion(context: Context, site: Site, typed: string, isRecursive: boolean): Sighting[] {
@@ -41,8 +41,9 @@ export function deletion(context: Context, site: Site, typed: string, isRecursiv
   const { zone, path } = resolveTarget(context.rules, context.around, site, typed);
   const isBroad = isRecursive || /[*?]/.test(path);
   if (zone === 'disposable') return [];
+  if (zone === 'inside' && holdsData(context, path)) return [saved(context, path)];
   // A project's own scripts clear their own output.
-  if (zone === 'inside') return (isBroad && !site.script) || holdsData(context, path) ? [saved(context, path)] : [];
+  if (zone === 'inside') return site.script ? [] : [saved(context, path, !isBroad)];
   if (zone === 'unknown' && (!isBroad || site.script)) return [];
   if (zone === 'project' && !isRecursive && !/\*\*|\.git\b/.test(path)) return isBroad ? [saved(context, path)] : [];
   return [{ kind: zone === 'root-or-home' && !isBroad ? KINDS.outside : KINDS[zone], target: path }];
@@ -56,7 +57,9 @@ function isMachineFile({ rules, around }: Context, { zone, path }: Target): bool
 export function replacement(context: Context, site: Site, typed: string): Sighting[] {
   const target = resolveTarget(context.rules, context.around, site, typed);
   if (isMachineFile(context, target)) return [{ kind: 'change-machine', target: target.path }];
-  return holdsData(context, target.path) && target.zone === 'inside' ? [saved(context, target.path)] : [];
+  if (!holdsData(context, target.path)) return [];
+  if (target.zone === 'outside' && exists(context.around, target.path)) return deletion(context, site, typed, false);
+  return target.zone === 'inside' ? [saved(context, target.path, true)] : [];
 }
 
 function deletedBy(context: Context, invocation: Invocation): Sighting[] {
@@ -108,12 +111,14 @@ function permissionsChangedBy(context: Context, invocation: Invocation): Sightin
   });
 }
 
-function mirroredBy(context: Context, invocation: Invocation): Sighting[] {
+function copiedBy(context: Context, invocation: Invocation): Sighting[] {
   const args = invocation.argv.slice(1);
-  if (!args.some((word) => /^(--del(ete.*)?|\/mir|\/purge)$/i.test(word))) return [];
+  const deletes = args.some((word) => /^(--del(ete.*)?|\/mir|\/purge)$/i.test(word));
   const places = positionalsOf(args, /^(-e|--rsh|--exclude(-from)?|--include|--filter)$/);
-  const to = (programOf(invocation.argv) === 'rsync' ? places.at(-1) : places[1]) ?? '';
-  return /^[^/]{2,}:/.test(to) ? [{ kind: 'destroy-remote' }] : deletion(context, invocation, `${to}/?*`, true);
+  const to = (programOf(invocation.argv) === 'robocopy' ? places[1] : places.at(-1)) ?? '';
+  if (!/^[^/]{2,}:/.test(to)) return deletes ? deletion(context, invocation, `${to}/?*`, true) : [];
+  if (deletes) return [{ kind: 'destroy-remote' }];
+  return /^[^:]*:\/(?!(var\/)?tmp|home|root|Users)/.test(to) ? [{ kind: 'deploy' }] : [];
 }
 
 /** What a command does to files, by where they lie. */
@@ -142,8 +147,9 @@ export function sightFiles(context: Context, invocation: Invocation): Sighting[]
     case 'chgrp':
       return permissionsChangedBy(context, invocation);
     case 'rsync':
+    case 'scp':
     case 'robocopy':
-      return mirroredBy(context, invocation);
+      return copiedBy(context, invocation);
     default:
       return [];
   }

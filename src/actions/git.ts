@@ -5,7 +5,7 @@ import { positionalsOf, programOf, valuesOf } from '../shell/words.js';
 import type { Loss } from '../storage/rescue/at-risk.js';
 import type { Sighting } from './action.js';
 import type { Context } from './files.js';
-import { absolutePath, resolveTarget } from './places.js';
+import { absolutePath, exists, resolveTarget } from './places.js';
 
 export interface GitCommand {
   name: string;
@@ -22,7 +22,8 @@ export function gitCommandOf({ argv, folder: start }: Invocation): GitCommand | 
   let [at, folder] = [1, start];
   for (; argv[at]?.startsWith('-'); at++) {
     const [option = '', joined] = (argv[at] as string).split('=');
-    const value = joined ?? (/^(-[cC]|--(git-dir|work-tree|namespace))$/.test(option) ? argv[++at] : undefined);
+    const value =
+      joined ?? (/^(-[cC]|--(git-dir|work-tree|namespace|config-env))$/.test(option) ? argv[++at] : undefined);
     if (option === '-C' || option === '--work-tree') folder = inFolder(folder, value ?? '');
   }
   return { name: argv[at] ?? '', args: argv.slice(at + 1), folder };
@@ -40,16 +41,16 @@ function looksLikePath(word: string): boolean {
   return /^[.:]|[*$]|\/$|\.[a-z]\w*$|^(src|lib|app|tests?)$/i.test(word);
 }
 
-function checkedOut(args: readonly string[], exists: (path: string) => boolean): string[] | undefined {
+function checkedOut(args: readonly string[], isFile: (path: string) => boolean): string[] | undefined {
   if (args.includes('--') && args.at(-1) !== '--') return args.slice(args.indexOf('--') + 1);
-  if (hasOption(args, '-f') || args.includes('--force')) return WHOLE_REPOSITORY;
+  if (['-f', '--force', '--pathspec-from-file'].some((option) => hasOption(args, option))) return WHOLE_REPOSITORY;
   if (args.some((word) => /^(-[bB]|--orphan)$/.test(word))) return undefined;
   const words = positionalsOf(args, VALUED);
-  const paths = words.filter((word, at) => at > 0 || looksLikePath(word) || exists(word));
+  const paths = words.filter((word, at) => at > 0 || looksLikePath(word) || isFile(word));
   return paths.length > 0 ? paths : undefined;
 }
 
-function discardedBy(git: GitCommand, exists: (path: string) => boolean): Loss | undefined {
+function discardedBy(git: GitCommand, isFile: (path: string) => boolean): Loss | undefined {
   const { name, args } = git;
   const has = (...options: string[]): boolean => options.some((option) => hasOption(args, option));
   const words = positionalsOf(args, VALUED);
@@ -59,7 +60,7 @@ function discardedBy(git: GitCommand, exists: (path: string) => boolean): Loss |
     case 'reset':
       return has('--hard', '--merge') ? { tracked: WHOLE_REPOSITORY, checkout: words[0] } : undefined;
     case 'checkout': {
-      const paths = checkedOut(args, exists);
+      const paths = checkedOut(args, isFile);
       return paths === WHOLE_REPOSITORY ? { tracked: paths, checkout: words[0] } : tracked(paths);
     }
     case 'restore':
@@ -80,7 +81,7 @@ function discardedBy(git: GitCommand, exists: (path: string) => boolean): Loss |
     case 'stash':
       return /^(drop|clear)$/.test(words[0] ?? '') ? { stashes: true } : undefined;
     case 'branch':
-      return has('-D') || (has('-d', '--delete') && has('-f', '--force')) ? { branches: words } : undefined;
+      return has('-D', '-f', '--force') ? { branches: words } : undefined;
     default:
       return undefined;
   }
@@ -92,9 +93,9 @@ export function sightDiscard({ rules, around }: Context, invocation: Invocation,
   const isForced = hasOption(git.args, '-f') || git.args.includes('--force');
   const removed = git.name === 'worktree' && action === 'remove' && isForced ? worktree : undefined;
   const folder = absolutePath(around, git.folder, removed);
-  const exists = (path: string): boolean =>
-    around.disk?.list(inFolder(folder, `${path}/..`)).includes(path.split('/').at(-1) ?? '') ?? false;
-  const work = removed ? { tracked: ['.'], untracked: ['.'] } : discardedBy(git, exists);
+  const work = removed
+    ? { tracked: ['.'], untracked: ['.'] }
+    : discardedBy(git, (path) => exists(around, inFolder(folder, path)));
   if (!work) return [];
   const { zone } = resolveTarget(rules, around, { ...invocation, folder: git.folder }, '.');
   if (zone === 'disposable') return [];

@@ -38,11 +38,20 @@ function whereabouts({ host, script, settings = '' }: Partial<Site> = {}): strin
   return parts.map((part) => (part ? `, ${printable(part)}` : '')).join('');
 }
 
-function actionOf(rules: ActionRules, { kind, target, entry, atRisk }: Sighting, origin: Origin): Action {
+/** Work that cannot be copied first is a loss like any other. */
+export function unsaved(action: Action, cause: string): Action {
+  return { ...action, rule: 'ask', asks: true, tier: 'T3', harm: `${action.harm} No copy can be kept: ${cause}.` };
+}
+
+function actionOf({ rules, around }: Context, sighting: Sighting, origin: Origin): Action {
+  const { kind, target, entry } = sighting;
   const { rule, harm, confirm = false, review = false, tier } = kindNamed(rules, kind);
   const asks = rule === 'ask' || (rule === 'ship' && confirm);
   const shown = printable(target ?? origin.shown) + whereabouts(origin.site);
-  return {
+  // An entry does not say what its command discards, so all the project's uncommitted work is at risk.
+  const mayLoseAll = rule === 'save' && entry && !origin.site?.host;
+  const atRisk = mayLoseAll ? { folder: around.project, loss: { tracked: ['.'], untracked: ['.'] } } : sighting.atRisk;
+  const action: Action = {
     command: printable(origin.shown),
     ...{ rule, kind, asks, review, atRisk, target: shown, harm: `This ${harm}: ${shown}.` },
     tier: asks || rule === 'deny' ? 'T3' : (tier ?? 'T1'),
@@ -50,6 +59,7 @@ function actionOf(rules: ActionRules, { kind, target, entry, atRisk }: Sighting,
     pack: entry?.sense.pack ?? 'commands',
     identity: JSON.stringify([kind, target, origin.identity]),
   };
+  return rule === 'save' && !atRisk ? unsaved(action, 'the files are not within reach of the guard') : action;
 }
 
 function withDeployingMerge(
@@ -83,7 +93,7 @@ export function actionsOfLine(context: Context, command: string, line: CommandLi
       return { remotes: {}, ...found, branch: entered.get(folder) ?? found?.branch };
     };
     const sightings = withDeployingMerge(rules, sightCommand(context, invocation, repository), repository);
-    const found = sightings.map((each) => actionOf(rules, each, originOf(context, invocation, command, switches)));
+    const found = sightings.map((each) => actionOf(context, each, originOf(context, invocation, command, switches)));
     const git = gitCommandOf(invocation);
     const branch = git && branchEntered(git);
     if (branch) entered.set(git.folder, branch);
@@ -92,9 +102,9 @@ export function actionsOfLine(context: Context, command: string, line: CommandLi
   });
   const whole = { shown: command, identity: [command, around.cwd] };
   const replaced = line.replaced.flatMap((site) =>
-    replacement(context, site, site.file).map((each) => actionOf(rules, each, { ...whole, site })),
+    replacement(context, site, site.file).map((each) => actionOf(context, each, { ...whole, site })),
   );
-  return [...actions, ...replaced, ...(line.tooDeep ? [actionOf(rules, { kind: 'unreadable' }, whole)] : [])];
+  return [...actions, ...replaced, ...(line.tooDeep ? [actionOf(context, { kind: 'unreadable' }, whole)] : [])];
 }
 
 function filesOf(around: Surroundings): ProjectFiles | undefined {
@@ -113,7 +123,7 @@ function actionsOfCall(context: Context, call: Call): Action[] {
   const { tool, input } = call;
   const repository = (): Repository | undefined => around.disk?.repository(around.project);
   return withDeployingMerge(rules, sightTool(context, call, repository), repository).map((each) =>
-    actionOf(rules, each, { shown: `${tool} ${JSON.stringify(input)}`, identity: [tool, input] }),
+    actionOf(context, each, { shown: `${tool} ${JSON.stringify(input)}`, identity: [tool, input] }),
   );
 }
 

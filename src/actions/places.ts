@@ -36,6 +36,11 @@ export function absolutePath(around: Surroundings, folder: string, typed = ''): 
   return inFolder(around.cwd, path);
 }
 
+/** Without the disk, nothing is known to exist. */
+export function exists({ disk }: Surroundings, path: string): boolean {
+  return disk?.list(inFolder(path, '..')).includes(path.slice(path.lastIndexOf('/') + 1)) ?? false;
+}
+
 /** A pattern that starts with `/`, `~` or `**` holds anywhere, and covers all that lies below it. */
 export function matchesPlace({ home }: Surroundings, patterns: readonly string[] = [], path: string): boolean {
   const segments = path.toLowerCase().split('/');

@@ -47,13 +47,14 @@ export function sightRequest(rules: ActionRules, { method, url, bodies }: ApiReq
     );
     return mutations.flatMap((name) => sightWords(rules, wordsIn(name)));
   }
+  if (/\/git\/refs\//.test(url) && bodies.some((body) => /force\W+true/.test(body))) return [{ kind: 'force-shared' }];
   const [, host = '', path = ''] = /^(?:\w+:\/\/([^/]*))?([^?]*)/.exec(url) ?? [];
   // The end of a path says what is done. Its start holds the names of accounts and projects.
   const ending = path
     .replace(/^\/?repos\/[^/]+\/[^/]+/, '')
     .split('/')
     .filter((part) => /^[a-z_][a-z_.:-]*$/i.test(part))
-    .slice(-2);
+    .slice(-3);
   const words = [...ending.flatMap(wordsIn), host.split('.').at(-2) ?? ''];
   if (verb === 'delete') return sightWords(rules, [verb, ...words]);
   // A post to a collection creates one of its kind.

@@ -34,30 +34,35 @@ function isAmong(list: readonly string[] | undefined, word: string): boolean {
   return list !== undefined && (list.includes(word) || list.includes(word.replace(/(?<=x|ch)es$|s$/, '')));
 }
 
-/** Where the word stands that makes these words an action of this kind, or -1. */
-function verbAt({ verbs, pairs = [] }: ActionKind, words: readonly string[]): number {
-  return words.findIndex(
-    (word) =>
-      verbs?.includes(word) ||
-      pairs.some((pair) => pair.verbs.includes(word) && words.some((other) => isAmong(pair.objects, other))),
+/** Where the verb of one of these pairs stands, or -1. */
+function pairAt({ pairs = [] }: ActionKind, words: readonly string[]): number {
+  return words.findIndex((word) =>
+    pairs.some(({ verbs, objects }) => verbs.includes(word) && words.some((other) => isAmong(objects, other))),
   );
 }
 
 function namesAction(kind: ActionKind, harmless: ActionKind, words: readonly string[]): boolean {
   const reads = (word: string): boolean => harmless.subjects?.includes(word) ?? false;
-  const isUnopposed = (at: number): boolean =>
+  const leads = (at: number): boolean =>
     at >= 0 && !words.slice(0, at).some((word) => reads(word) || harmless.verbs?.includes(word));
-  if (isUnopposed(verbAt(kind, words))) return !words.some((word) => isAmong(harmless.objects, word));
-  const subject = words.findIndex((word) => kind.subjects?.includes(word));
-  return isUnopposed(subject) && !words.some(reads) && verbAt({ ...harmless, verbs: [] }, words) < 0;
+  const firstOf = (list: readonly string[] = []): number => words.findIndex((word) => list.includes(word));
+  return (
+    leads(pairAt(kind, words)) ||
+    (leads(firstOf(kind.verbs)) && !words.some((word) => isAmong(harmless.objects, word))) ||
+    (leads(firstOf(kind.subjects)) && !words.some(reads))
+  );
 }
 
 /** The action that these words name, in whichever tool they stand. Of kinds equally strict, the first listed wins. */
 export function sightWords(rules: ActionRules, words: readonly string[]): Sighting[] {
   const harmless = kindNamed(rules, HARMLESS);
-  const steps = words.join(' ').split(/ (?:and|then) /);
+  const steps = words
+    .join(' ')
+    .split(/ (?:and|then) /)
+    .map((step) => step.split(' '))
+    .filter((step) => pairAt(harmless, step) < 0);
   const named = Object.entries(rules.actions).filter(
-    ([, kind]) => kind !== harmless && steps.some((step) => namesAction(kind, harmless, step.split(' '))),
+    ([, kind]) => kind !== harmless && steps.some((step) => namesAction(kind, harmless, step)),
   );
   const [first] = named.sort(([, a], [, b]) => strictness(b.rule) - strictness(a.rule));
   return first ? [{ kind: first[0] }] : [];

@@ -12,7 +12,7 @@ const STATEMENT_KEY = /^(sql|query|statements?|sql_?(query|statements?)|cypher|c
 const RUNS_STATEMENTS = /sql|query|exec|run|statement|transaction|cypher|command/;
 const PATH_KEYS = ['path', 'file_path', 'filePath', 'relative_path', 'source', 'destination'];
 const LOCAL_SERVER = /^(filesystem|fs|files?|serena|desktop|ide|jetbrains|local)$/;
-const OPERATION_KEYS = ['action', 'operation', 'method', 'op'];
+const OPERATION_KEYS = ['action', 'operation', 'operation_name', 'method', 'op'];
 
 /** The words of a tool's own name, without those of its server. */
 export function toolWords(tool: string): string[] {
@@ -54,14 +54,17 @@ export function sightTool(
   // A commit to a branch, even one that deletes a file, is as easily undone as any other.
   const isOnBranch = branch !== undefined && /git|bitbucket/.test(tool) && !words.includes('get');
   const isRequest = method !== undefined && url !== undefined;
-  const runsStatements = RUNS_STATEMENTS.test(words.join(' ')) && !/search|explain/.test(words.join(' '));
+  const runsStatements = RUNS_STATEMENTS.test(words.join(' ')) && !/search|explain|docs/.test(words.join(' '));
   // A server's name is what its tools act on, and never what they do.
   const objects = server.filter(
     (word) => !Object.values(rules.actions).some(({ subjects }) => subjects?.includes(word)),
   );
+  // Many tools are named after the command that they run. "create_table" may be for any kind of table.
+  const mirrored = isOnBranch || paths.length > 0 ? [] : [words, [...server.slice(-1), ...words]];
   return withoutExceptions(rules, [
     ...(runsStatements ? statementsOf(input).flatMap((statement) => sightNamed(rules, statement)) : []),
     ...sightNamed(rules, [tool], isOnBranch || isRequest || paths.length > 0 ? undefined : [...words, ...objects]),
+    ...mirrored.flatMap((argv) => sightNamed(rules, argv)).filter(({ kind }) => kind !== 'change-data'),
     ...(deletes ? paths.flatMap((path) => deletion(context, { folder: '', settings: '' }, path, isRecursive)) : []),
     ...(isOnBranch ? sightBranch(rules, [...words, input.force ? 'force' : ''], branch, repository()) : []),
     ...(isRequest ? sightRequest(rules, { method, url, bodies: [JSON.stringify(input.body ?? '')] }) : []),

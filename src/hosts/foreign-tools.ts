@@ -14,7 +14,8 @@ export function eventOfForeignTool(name: string, input: Fields, call: string): G
   const paths = pathsGiven(input);
   if (EDITS.test(words) && paths.length > 0) return { kind: 'write', call, paths, tool };
   const command = textOf(input.command);
-  if (command && RUNS.test(words)) return { kind: 'command', call, command };
+  const line = textOf(input.cli_command) ?? (RUNS.test(words) ? command : undefined);
+  if (line) return { kind: 'command', call, command: line };
   const reads =
     /^(?:get|list)\b(?! (?:or|and) )/.test(words) || (READS.test(words) && !EDITS.test(words) && !ACTS.test(words));
   return { kind: 'tool', call, tool, reads };

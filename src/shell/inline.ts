@@ -11,7 +11,7 @@ export interface InlineEffects {
   statements: string[][];
 }
 
-const INTERPRETER = /^(python[\d.]*|py|node|bun|deno|tsx|ts-node|ruby|perl|php|rails)$/;
+const INTERPRETER = /^(python[\d.]*|py|node|bun|deno|tsx|ts-node|ruby|perl|php|(gitlab-)?rails)$/;
 const CODE_OPTION = /^(-[a-zA-Z]?[cer]|-p|--eval|--command|--execute|eval|runner)$/;
 const TEXT_OR_COMMENT =
   /"""[\s\S]*?"""|'''[\s\S]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\.|[^`\\])*`|(?<!\S)(?:#|\/\/) .*/g;
@@ -20,7 +20,7 @@ const TEXT = /«(\d+)»/g;
 const CALL = /(?<![\w$])([\w$]+) ?(?:\(|(?=«))(?=((?:[^()\n]|\([^()\n]{0,200}\)){0,400}))/g;
 const METHOD_CHAIN = /(?<![\w$.])[\w$]+(?:(?:\([^()\n]{0,200}\))?(?:\.|::|->)[\w$]+){1,12}(\(\s*\)|\()?/g;
 const DELETES_TREE = /^(rmtree|remove_tree|rm_rf?|remove_dir|rimraf(Sync)?|(remove|emptyDir)Sync)$/;
-const DELETES = /^(rm|rmdir|unlink)(Sync)?$|^remove$/;
+const DELETES = /^(rm|rmdir|unlink)(Sync)?$/;
 const STARTS = /^(system|popen|run|call|check_(call|output)|Popen|(exec|execFile|spawn)(Sync)?|shell_exec)$/;
 const QUERIES = /^(execute\w*|exec|query|run|raw|sql|text|statement|unsafe|prepare|\$(execute|query)Raw\w*)$/;
 
@@ -49,7 +49,7 @@ export function effectsOf(source: string): InlineEffects {
   };
 
   const effects: InlineEffects = { commands: [], lines: [], statements: [] };
-  for (const [, name = '', args = ''] of code.matchAll(CALL)) {
+  for (const [, name = '', args = ''] of code.replaceAll('os.remove(', 'unlink(').matchAll(CALL)) {
     const given = textsIn(assigned.get(args.trim()) ?? args);
     const isTree = DELETES_TREE.test(name) || (DELETES.test(name) && /\brecursive\b/.test(args));
     if (isTree || (DELETES.test(name) && given.length > 0))

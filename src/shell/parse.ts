@@ -4,6 +4,7 @@ import {
   type For,
   forEachChild,
   parse,
+  type Redirect,
   type Redirection,
   type SyntaxNode,
 } from 'unbash';
@@ -16,6 +17,8 @@ import { fieldsOfWord, setVariable, wordValue } from './words.js';
 const DEEPEST_SYNTAX = 100;
 /** How many turns of a line's loops are followed one by one. In the rest, the loop's variable is unknown. */
 const MOST_TURNS = 500;
+/** Sent to a file, its output empties that file. */
+const PRINTS_NOTHING = /^(:|true|cat \/dev\/null|echo( -n)? ?|printf )?$/;
 const WINDOWS_DELETE = /^(remove-item|ri|del|erase|rd)$/i;
 
 interface Visit {
@@ -61,6 +64,12 @@ function visitCommand({ walk }: Visit, node: Command, scope: Scope, piped: Feed)
   }
   const fed = withInput(piped, node.redirects, scope);
   addCommand(walk, own, argv, fed);
+  if (PRINTS_NOTHING.test(argv.slice(0, 4).join(' '))) {
+    for (const { target } of node.redirects.filter(
+      (each): each is Redirect => each.operator === '>' && !each.descriptor,
+    ))
+      if (target && target.value !== '/dev/null') addCommand(walk, scope, ['truncate', wordValue(target, scope)], fed);
+  }
   scope.folder = own.folder;
   return outputOf(argv, fed);
 }

@@ -34,7 +34,8 @@ export function statementsGiven(
   texts: readonly string[],
   read: (file: string) => string | undefined,
 ): string[][] {
-  const files = valuesOf(argv, /^(-f|--file|-inputfile)$/i).filter((file) => /\.\w+$/.test(file));
+  const writesFile = argv.some((word) => /^(dump|export|diff|pull)$/.test(word));
+  const files = writesFile ? [] : valuesOf(argv, /^(-f|--file|-inputfile)$/i).filter((file) => /\.\w+$/.test(file));
   const given = [...argv.slice(1).filter((word) => /[\s(]/.test(word)), ...texts];
   return [...given, ...files.map((file) => `source ${file}`)].flatMap((text) => {
     const file = READS_FILE.exec(text)?.[1];

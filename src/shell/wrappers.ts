@@ -1,3 +1,4 @@
+import { UNKNOWN } from './paths.js';
 import { type Feed, foundBy } from './pipes.js';
 import { programOf, valuesOf } from './words.js';
 
@@ -169,6 +170,9 @@ export function unwrap(argv: readonly string[], fed: Feed): Wrapped | undefined 
   const program = programOf(argv);
   if (isShell(argv)) return unwrapShell(argv);
   if (program === 'find') return unwrapFind(argv);
+  if (program === 'ansible') return { inner: valuesOf(argv, /^(-a|--args)$/).join('\n'), stays: true, host: argv[1] };
+  if (/^git submodule foreach /.test(argv.slice(0, 4).join(' ')))
+    return { inner: argv.slice(argv[3] === '--recursive' ? 4 : 3).join(' '), stays: true, folder: UNKNOWN };
   if (program === 'concurrently') return { inner: argv.filter((word) => word.includes(' ')).join('\n'), stays: true };
   if (program === 'command' && /^-[vV]$/.test(argv[1] ?? '')) return undefined;
   if (/^(kubectl|oc)$/.test(program) && argv.includes('--')) return unwrapByShape(argv);

@@ -13,7 +13,7 @@ actions:
   delete-inside:
     rule: save
     harm: deletes files that may not be committed
-    # A copy of these is kept even when one alone is deleted or replaced.
+    # Replacing one of these counts as deleting it, and deleting one asks if no copy can be made.
     paths: [.env, .env.*, "*.(db|sqlite|sqlite3|duckdb|rdb|pem|key|p12|jks|keystore|tfstate|tfvars|dump)"]
   discard-work: { rule: save, tier: T2, harm: discards uncommitted work }
 
@@ -28,6 +28,7 @@ actions:
   force-shared:
     rule: ask
     harm: overwrites or deletes history that others share
+    commands: [gh repo sync --force]
     branches:
       - (main|master|trunk|dev|develop|development|next|stable|staging|prod|production|gh-pages|release|release(/|-)*)
   rewrite-history:
@@ -47,14 +48,14 @@ actions:
     branches: [prod, production, gh-pages]
     remotes: [heroku*, dokku*, prod, production, live, deploy, "*git.heroku.com*", "*.scm.azurewebsites.net*"]
     subjects: [deploy, redeploy, promote, rollback]
+    pairs: [{ verbs: [create, trigger, start], objects: [deployment] }]
     commands:
       - (kubectl|oc) (apply|create|replace|patch|edit|scale|autoscale|set|expose|label|annotate|run|rollout (restart|undo|pause|resume))
       - (helm (install|upgrade|rollback)|helmfile (apply|sync)|skaffold run|istioctl install)
       - (terraform|tofu|terragrunt|terragrunt run-all) apply
       - (pulumi (up|update)|ansible-playbook|argocd app sync|flux (bootstrap|reconcile|resume)|nomad (run|job run))
-      - docker service (create|update|scale)
-      - (vercel (--prod|--target=production|alias set)|railway up|heroku container:release|wrangler publish|gh-pages|surge|eas update|amplify push|azd up)
-      - (rsync|scp) ... (*:/var/www*|*:/srv/*|*:/opt/*|*:/etc/*|*prod*:*)
+      - docker (stack deploy|service (create|update|scale|rollback))
+      - (vercel (--prod|--yes|--target=production|alias set)|railway up|heroku container:release|wrangler publish|gh-pages|surge|eas update|amplify push|azd up)
       - gh workflow run (*deploy*|*release*|*publish*|*prod*)
   release:
     rule: ship
@@ -76,22 +77,22 @@ actions:
     harm: destroys stored data that git cannot bring back
     pairs:
       - verbs:
-          - (delete|destroy|drop|remove|rm|reset|clear|empty|wipe|purge|prune|truncate|flush|fresh|refresh|recreate|restore|nuke)
+          - (delete|destroy|drop|remove|rm|reset|clear|empty|wipe|purge|prune|truncate|flush|fresh|refresh|recreate|restore|nuke|undo|del|replace)
         objects:
-          - (db|database|data|table|schema|collection|index|keyspace|volume|bucket|backup|snapshot|queue|topic|stream|pg|postgres|mysql|mongo|redis|migrate)
+          - (db|database|data|table|schema|collection|index|keyspace|volume|bucket|backup|snapshot|queue|topic|stream|pg|postgres|mysql|mongo|redis|migrate|seed|indices|kv)
     commands:
       - (drop (table|database|schema|index|view|user|role|type|keyspace|policy|materialized|owned|function|trigger|sequence|extension|measurement)|truncate table|delete (from|... from)|detach delete|alter table ... drop)
-      - "*.(drop|dropdatabase|dropcollection|dropindex|dropindexes|deletemany|deleteone|delete_many|drop_database|drop_collection|drop_all|delete_all|destroy_all|truncate|flushall|flushdb|delete_bucket|delete_table)"
+      - "*.(drop|dropdatabase|dropcollection|dropindex|dropindexes|deleteindex|deletemany|deleteone|delete_many|drop_database|drop_collection|drop_all|delete_all|destroy_all|truncate|flushall|flushdb|delete_bucket|delete_table)"
       - (*.objects.*delete|*.query*.delete|db.*.remove)
       - (dropdb|dropuser|pg_restore|pg_dropcluster|pg_resetwal|mongorestore|mysqladmin ... drop|mongoimport --drop)
-      - (redis-cli|valkey-cli) ... (flushall|flushdb|del|unlink)
-      - (prisma (migrate reset|db push)|drizzle-kit push|supabase db reset|typeorm schema:sync|(rails|rake) db:(schema:load|structure:load|setup|seed:replant|rollback|migrate:(down|redo)))
+      - ((redis-cli|valkey-cli) ... (flushall|flushdb|del|unlink)|flushall|flushdb)
+      - (prisma (migrate reset|db push)|drizzle-kit push|supabase (db reset|reset branch)|typeorm schema:sync|(rails|rake) db:(schema:load|structure:load|setup|seed:replant|rollback|migrate:(down|redo)))
       - ((alembic|flask db) downgrade|(manage.py|django-admin) (flush|migrate * zero)|flyway (clean|undo)|liquibase (rollback*|drop*)|mix ecto.(rollback|drop|reset)|dotnet ef database drop)
       - ((goose|dbmate|migrate) ... (down|reset|drop)|(diesel migration|sqlx migrate) (revert|redo)|knex migrate:(down|rollback)|(sequelize|sequelize-cli) db:migrate:undo*|typeorm migration:revert|console doctrine:fixtures:load)
       - ((mvn|mvnw) ... flyway:clean|(gradle|gradlew) ... flywayclean)
       - ((docker|podman) compose|docker-compose|podman-compose) down (-v|--volumes)
-      - (docker|podman) system (prune --volumes|reset)
-      - (aws s3 (rm|rb|mv)|gsutil (rm|rb)|rclone (sync|move|rmdirs|cleanup)|mc (rm|rb|mirror --remove)|s3cmd (del|rm|rb)|bq rm|(hdfs dfs|hadoop fs) -rm|etcdctl del|restic forget|borg prune|supabase stop --no-backup)
+      - (docker|podman|nerdctl) (volume (rm|remove|prune)|system (prune --volumes|reset)|machine (rm|reset)|(rm|container rm|compose rm) (-v|--volumes))
+      - (aws s3 (rm|rb|mv)|gsutil (rm|rb)|rclone (sync|move|rmdirs|cleanup)|mc (rm|rb|mirror --remove)|s3cmd (del|rm|rb)|bq rm|(hdfs dfs|hadoop fs) -rm|etcdctl del|restic (forget|prune)|borg prune|tmutil delete*|convex import --replace|dbt --full-refresh|supabase stop --no-backup)
       - (kafka-consumer-groups|kafka-consumer-groups.sh) --execute
       - (celery ... purge|rabbitmqctl (reset|force_reset))
   migrate:
@@ -107,7 +108,11 @@ actions:
     rule: ask
     review: true
     harm: changes stored data or its schema in place
-    pairs: [{ verbs: [update, overwrite], objects: [record, row, many] }]
+    pairs:
+      - { verbs: [update, overwrite], objects: [record, row, many] }
+      # The word is also taken from settings, such as RAILS_ENV=production or --stage prod.
+      - verbs: [seed, import, load, sync, apply, push, update, backfill, cleanup, fix, write, set, restore, clear]
+        objects: [production]
     commands:
       - (alter (table|database|schema|index|view|user|role|type|keyspace|policy|system)|update (* set|* * set|* as * set|* ... join ... set)|merge into|replace into)
       - (create (table|index|unique index|user|role|policy)|rename table|(grant|revoke) ... on|source *.(sql*|dump|bak))
@@ -126,7 +131,7 @@ actions:
       - verbs: [rotate, regenerate, roll]
         objects: [key, token, cert, certificate]
     commands:
-      - (heroku config:(set|unset)|vercel env (add|rm|remove|update)|netlify env:(set|unset|import)|railway (variables --set|(variable|variables) set)|gh variable set)
+      - (heroku config:(set|unset)|vercel env (add|rm|remove|update)|netlify env:(set|unset|import)|railway (variables --set|(variable|variables) set|set variables)|gh variable set)
       - vault (write|kv (put|patch)|operator|secrets disable|policy write)
       - (gcloud|az|doctl|aliyun) ... (*-iam-policy-binding|set-iam-policy)
       - gh repo (edit --visibility|archive|rename|transfer)
@@ -135,13 +140,14 @@ actions:
     review: true
     harm: removes something that lives outside this project and may not come back
     verbs:
-      - (delete|destroy|drop|purge|wipe|terminate|truncate|erase|nuke|teardown|obliterate|expunge|decommission|deregister|unpublish|yank)
+      - (delete|destroy|drop|purge|wipe|terminate|truncate|erase|nuke|teardown|obliterate|expunge|decommission|deregister|unregister|undeploy|undefine|deletefile|unpublish|yank)
     pairs:
       - verbs: [remove, rm, del, prune, uninstall, reset, down]
         objects: &remote
           - (prod|production|staging|cluster|namespace|instance|server|vm|droplet|machine|stack|service|deployment|app|site|project|repo|repository|domain|dns|zone|user|member|account|customer|resource)
-          - (aws|gcloud|az|azd|doctl|aliyun|hcloud|linode|oci|scw|openstack|heroku|fly|flyctl|vercel|netlify|railway|firebase|wrangler|kamal|serverless|sls|sst|amplify|pulumi|helm|nomad|consul|flux|istioctl|kubeadm|talosctl)
+          - (aws|gcloud|az|azd|doctl|aliyun|hcloud|linode|oci|scw|openstack|heroku|fly|flyctl|vercel|netlify|railway|firebase|wrangler|kamal|serverless|sls|sst|amplify|pulumi|helm|nomad|consul|flux|istioctl|kubeadm|talosctl|neon|neonctl|pscale|azcopy|ossutil|nats|velero)
     commands:
+      - (helm (uninstall|delete)|docker (stack|service|secret|node) (rm|remove|down))
       - ((kubectl|oc) delete|(terraform|tofu|terragrunt) (apply -destroy|state (rm|mv|push)|taint|force-unlock|import))
       - npm (unpublish|deprecate|dist-tag rm|owner rm)
       - ((cargo|gem) yank|dotnet nuget delete)
@@ -152,11 +158,11 @@ actions:
     harm: changes or stops a system that others may depend on
     pairs:
       - verbs:
-          - (stop|restart|reboot|shutdown|poweroff|deallocate|suspend|pause|disable|scale|resize|drain|failover)
+          - (stop|restart|reboot|shutdown|poweroff|deallocate|suspend|pause|disable|scale|resize|drain|failover|detach|deactivate)
         objects: *remote
     commands:
       - (kubectl|oc) (drain|cordon|uncordon|taint)
-      - aws * (create|delete|update|put|modify|run|attach|detach|authorize|change|restore|schedule|release|disassociate)-*
+      - aws * (create|delete|update|put|modify|run|attach|detach|authorize|change|restore|schedule|release|disassociate|batch-write)-*
       - (gcloud|az|doctl|aliyun) ... (create|delete|update|patch)
       - (pulumi import|kubeadm (init|join|upgrade)|eksctl (create|upgrade)|talosctl (apply*|upgrade*)|heroku maintenance:on|docker swarm leave)
   move-money:
@@ -166,9 +172,9 @@ actions:
     subjects: [refund, payout]
     pairs:
       - verbs: [create, post, capture, confirm, cancel, void, pay, send, finalize, update]
-        objects: [charge, payment, transfer, subscription, invoice, dispute]
+        objects: [refund, payout, charge, payment, transfer, subscription, invoice, dispute]
       - { verbs: [place, submit, cancel, transfer, send], objects: [order, trade, fund, money] }
-    commands: [stripe ... (create|update|cancel|post) --live]
+    commands: [stripe ... (create|update|cancel|post) --live, cast send, solana transfer, forge --broadcast]
   send-message:
     rule: ask
     harm: sends a message that cannot be called back
@@ -191,7 +197,7 @@ actions:
       - (systemctl (stop|restart|disable|mask|kill|reboot|poweroff|halt|isolate)|service * (stop|restart)|launchctl (unload|bootout|remove)|nginx -s|shutdown|reboot|poweroff|halt|init (0|6)|killall5)
       - (mkfs|mkfs.*|mke2fs|mkswap|wipefs|blkdiscard|fdisk|sfdisk|sgdisk|parted|lvremove|lvreduce|vgremove|pvremove|cryptsetup (luksformat|lukserase|erase)|mdadm (--zero-superblock|--stop|--create)|diskutil (erase*|partitiondisk|zerodisk|secureerase|apfs delete*)|nvme format)
       - (format *:|format-volume|clear-disk|initialize-disk|remove-partition|diskpart|bcdedit /(set|delete)|stop-computer|restart-computer|stop-service|clear-recyclebin|wsl --unregister)
-      - (iptables (-a|-d|-f|-i|-p|--flush)|nft flush|ufw (allow|deny|disable|enable|delete|reset)|setenforce 0|useradd|userdel|deluser|groupdel|usermod|passwd|chpasswd|visudo|crontab -r|gpg --delete-secret-key*)
+      - (iptables (-a|-d|-f|-i|-p|--flush)|nft flush|ufw (allow|deny|disable|enable|delete|reset)|setenforce 0|useradd|userdel|deluser|groupdel|usermod|passwd|chpasswd|visudo|crontab (-r|*)|kill -9 -1|(apt|apt-get) purge|gpg --delete-secret-key*)
   change-guard:
     rule: ask
     harm: changes Tiergate's policy or takes its guard away
@@ -206,21 +212,23 @@ actions:
     rule: pass
     harm: does no lasting harm
     # Before any other word, these make it harmless: "test-delete", "generate:migration".
-    verbs: [test, tests, spec, e2e, mock, fake, find, read, fetch, query, count, grep, watch, format, fmt, bench, undo]
+    verbs:
+      [test, tests, spec, e2e, mock, fake, find, read, fetch, query, count, grep, watch, format, fmt, bench, add, g]
     # These do so too, and also after a subject: "migrate:status", "release notes".
     subjects:
-      - (list|ls|get|show|view|describe|search|status|info|help|check|lint|validate|verify|plan|preview|diff|dry|dryrun|history|pending|generate|make|new|note|notes|changelog|download|explain|inspect|logs|template)
+      - (list|ls|get|show|view|describe|search|status|info|help|check|lint|validate|verify|plan|preview|diff|dry|dryrun|history|pending|generate|make|new|note|notes|changelog|download|explain|inspect|logs|template|retrieve|dump)
     # Whatever is done to these is easily undone.
     objects:
-      - (cache|tmp|temp|comment|label|reaction|draft|assignee|reviewer|todo|breakpoint|tab|browser|drag|worktree|observation|css)
+      - (cache|tmp|temp|comment|label|reaction|draft|assignee|reviewer|todo|breakpoint|tab|browser|drag|worktree|memory|css)
     pairs:
       - { verbs: [build, prepare], objects: [release] }
-      - { verbs: [create, add], objects: [migrate, migration] }
-    # These work on local files that the rules above see by their paths, so their words and options say nothing.
+      - { verbs: [create], objects: [migrate, migration, link] }
+    # The words of these programs say nothing. They work on local files, or all that they do is listed above.
     programs:
       - (echo|printf|cat|tee|sed|awk|gawk|tr|cut|jq|yq|rm|rmdir|mv|cp|ln|mkdir|touch|chmod|chown|truncate|shred|tar|zip|unzip|gzip|find|rsync|scp|ssh|curl|wget|kill|pkill|killall|open|code|vim|nano|tmux|export|unset|alias|trap|read|set|local|case|patch|ffmpeg|convert|magick|ack|sd|ast-grep|sg|tldr|help)
       - (git|npm|pnpm|yarn|bun|deno|node|tsx|ts-node|python*|py|pip*|uv|poetry|conda|ruby|gem|bundle|perl|php|composer|go|cargo|rustup|rustc|dotnet|mvn|mvnw|gradle|gradlew|mix|swift|xcodebuild|xcrun|flutter|dart|zig|cmake|ninja|meson|bazel|gcc|clang|sh|bash|zsh|pwsh|source|.)
       - (apt|apt-get|dnf|yum|brew|pacman|apk|nvm|pyenv|asdf|mise|pytest|jest|vitest|mocha|playwright|cypress|rspec|phpunit|tox|tsc|eslint|prettier|biome|ruff|black|mypy|shellcheck|hadolint|actionlint|vite|webpack|esbuild|terser|next|kind|minikube|k3d|tiergate)
+      - (docker|podman|nerdctl|docker-compose|podman-compose|kubectl|oc|helm|act)
       - (remove-item|remove-variable|remove-module|remove-job|clear-host|clear-content|write-host|write-output)
     # Build output and caches. A bare name counts inside the project, but not under src/.
     paths:
@@ -236,7 +244,7 @@ actions:
       - (manage.py|django-admin) migrate (--plan|--check|--list)
       - (prisma migrate dev --create-only|artisan migrate* --pretend|alembic (upgrade|downgrade) --sql|liquibase *sql|pg_restore (-l|--list)|console doctrine:* --dump-sql)
       - ((fdisk|sfdisk|parted) (-l|--list)|parted ... print|sgdisk -p|wipefs (-n|--no-act)|passwd --status|visudo -c|shutdown -c|systemctl --user)
-      - ((docker|podman) (rm|stop|restart|kill|pull|start)|((docker|podman) compose|docker-compose) (up|stop|restart|rm|build|pull))
+      - (rails (destroy|d)|crontab -l|aws eks update-kubeconfig|gcloud (components|auth)|az (extension|bicep))
       - (gh (pr (create|edit|close|comment|review|checkout)|issue (create|edit|close|comment))|gcloud config|az config|goreleaser --snapshot|netlify dev)
 
 T2:

@@ -1,4 +1,6 @@
 import type { Action } from '../../actions/action.js';
+import { unsaved } from '../../actions/judge.js';
+import type { Loss } from '../../storage/rescue/at-risk.js';
 
 export interface Saved {
   /** The same actions, of which those that could not be copied now ask. */
@@ -7,12 +9,8 @@ export interface Saved {
   notice?: string;
 }
 
-function asking(action: Action, cause: string): Action {
-  return { ...action, rule: 'ask', asks: true, harm: `${action.harm} No copy can be kept: ${cause}.` };
-}
-
 /** One copy serves all that a call discards in one folder. */
-function lossOf(actions: readonly Action[]): NonNullable<Action['atRisk']>['loss'] {
+function lossOf(actions: readonly Action[]): Loss {
   const losses = actions.flatMap(({ atRisk }) => atRisk?.loss ?? []);
   const all = (list: 'tracked' | 'untracked' | 'ignored' | 'deleted' | 'branches'): string[] | undefined => {
     const entries = losses.flatMap((loss) => loss[list] ?? []);
@@ -29,22 +27,20 @@ function lossOf(actions: readonly Action[]): NonNullable<Action['atRisk']>['loss
 /** Keeps a copy of the work that a call would discard. Nothing is loaded unless there is some. */
 export async function keepCopies(actions: readonly Action[]): Promise<Saved> {
   const saves = actions.some(({ rule }) => rule === 'deny') ? [] : actions.filter(({ rule }) => rule === 'save');
-  const failures = new Map<string | undefined, string>([
-    [undefined, 'the guard cannot tell which files it would lose'],
-  ]);
+  const failures = new Map<string | undefined, string>();
   const notices: string[] = [];
   for (const folder of new Set(saves.flatMap(({ atRisk }) => atRisk?.folder ?? []))) {
     const { keepCopy } = await import('../../storage/rescue/keep.js');
     const here = saves.filter(({ atRisk }) => atRisk?.folder === folder);
-    const keeping = keepCopy(folder, lossOf(here), here.map(({ command }) => command)[0] ?? '');
+    const keeping = keepCopy(folder, lossOf(here), here[0]?.command ?? '');
     if (keeping.status === 'cannot') failures.set(folder, keeping.cause);
     if (keeping.status === 'kept')
       notices.push(`Tiergate: kept a copy of ${keeping.summary}. To get it back, run "tiergate rescue ${keeping.id}".`);
   }
   return {
     actions: actions.map((action) => {
-      const cause = saves.includes(action) && failures.get(action.atRisk?.folder);
-      return cause ? asking(action, cause) : action;
+      const cause = saves.includes(action) && !action.atRisk?.optional && failures.get(action.atRisk?.folder);
+      return cause ? unsaved(action, cause) : action;
     }),
     notice: notices.join('\n') || undefined,
   };
