@@ -1,102 +1,80 @@
-import { chmodSync, lstatSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join, posix } from 'node:path';
-import { fileError } from '../storage/text.js';
-import { type Change, changesBetween, exportFiles, lineageOf, withFilesAsTheyAre } from './trees.js';
+import { sum } from '../statistics.js';
+import {
+  isRegular,
+  isSameFile,
+  type Snapshot,
+  type StoredFile,
+  SUBMODULE,
+  statFiles,
+  takeSnapshot,
+} from '../storage/exact/snapshot.js';
+import { filesInTheWay, replaceFiles } from '../storage/exact/write-files.js';
+import { storeCopy, undoRepository } from '../storage/rescue/copies.js';
+import { differingPaths, type Trees } from './trees.js';
 
-const ABSENT = '000000';
-const EXECUTABLE = '100755';
-const SYMLINK = '120000';
-const REPOSITORY = '160000';
+/** What is still to be done to the user's files. */
+export interface Application {
+  result: string;
+  written: Snapshot;
+  removed: string[];
+}
 
-/** The path, or the first part of it, that is on disk as something other than a folder. Links are not followed. */
-function fileOnTheWay(project: string, path: string): string | undefined {
-  return lineageOf(path).find(
-    (part) => lstatSync(join(project, part), { throwIfNoEntry: false })?.isDirectory() === false,
+function holdsTheSame(a: StoredFile | undefined, b: StoredFile | undefined): boolean {
+  return a && b ? a.object === b.object && isRegular(a.mode) === isRegular(b.mode) : a === b;
+}
+
+/** The new file, with the permissions of the user's own but for those that the agent changed. */
+function withUsersPermissions(next: StoredFile, old?: StoredFile, current?: StoredFile): StoredFile {
+  if (!old || !current || ![next, old, current].every(({ mode }) => isRegular(mode))) return next;
+  const changed = old.mode ^ next.mode;
+  return { ...next, mode: (current.mode & ~changed) | (next.mode & changed) };
+}
+
+/**
+ * How to bring the user's files from `seed` to `result`, or why that would destroy something of theirs. Files that are
+ * already as the result has them are left, so applying again after a crash finishes the job and repeats nothing.
+ */
+export function planApplication(trees: Trees, seed: string, result: string): Application | { conflict: string } {
+  const project = trees.user.folder;
+  const [before, after] = [trees.load(seed), trees.load(result)];
+  const paths = differingPaths(before, after);
+  const nested = paths.find((path) => [before, after].some(({ files }) => files.get(path)?.mode === SUBMODULE));
+  if (nested) return { conflict: `it changes ${nested}, which is a git repository of its own` };
+
+  const current = takeSnapshot(trees.store, project, paths, { store: false }).files;
+  const clashes = paths.filter(
+    (path) => ![before, after].some(({ files }) => holdsTheSame(current.get(path), files.get(path))),
   );
-}
+  if (clashes.length > 0) return { conflict: `it would replace your own version of ${clashes.join(', ')}` };
 
-/** The files that would have to go for a new one to be written here, ignored ones included. */
-function filesInTheWay(project: string, path: string): string[] {
-  const file = fileOnTheWay(project, path);
-  if (file !== undefined) return [file];
-  if (!lstatSync(join(project, path), { throwIfNoEntry: false })) return [];
-  return readdirSync(join(project, path)).flatMap((name) => filesInTheWay(project, `${path}/${name}`));
-}
-
-function remove(project: string, path: string): void {
-  rmSync(join(project, path));
-  for (let folder = posix.dirname(path); folder !== '.'; folder = posix.dirname(folder)) {
-    if (readdirSync(join(project, folder)).length > 0 || join(project, folder) === process.cwd()) return;
-    rmdirSync(join(project, folder));
+  const files: Snapshot['files'] = new Map();
+  for (const path of paths) {
+    const next = after.files.get(path);
+    const file = next && withUsersPermissions(next, before.files.get(path), current.get(path));
+    if (file && !isSameFile(file, current.get(path))) files.set(path, file);
   }
-}
-
-/** Git knows only whether a file is executable, so a private file would otherwise become readable by all. */
-function keptPermissions(permissions: number, { mode, oldMode }: Change): number {
-  if (mode === oldMode) return permissions;
-  return mode === EXECUTABLE ? permissions | ((permissions & 0o444) >> 2) : permissions & ~0o111;
-}
-
-function moveIn(project: string, staged: string, change: Change): void {
-  const target = join(project, change.path);
-  const old = lstatSync(target, { throwIfNoEntry: false });
-  if (old?.isDirectory()) rmSync(target, { recursive: true });
-  if (old?.isFile() && change.mode !== SYMLINK) chmodSync(staged, keptPermissions(old.mode, change));
-  mkdirSync(dirname(target), { recursive: true });
-  renameSync(staged, target);
-}
-
-/**
- * Every file is first written in full elsewhere, and then renamed into place. So whenever this is cut short, each file
- * is wholly old or wholly new; `git apply` would have deleted all the old ones first.
- */
-function write(project: string, staging: string, result: string, changes: readonly Change[]): void {
-  const written = changes.filter(({ mode }) => mode !== ABSENT);
-  const files = join(staging, 'files');
-  try {
-    mkdirSync(files, { recursive: true });
-    writeFileSync(join(staging, '.gitignore'), '*\n');
-    exportFiles(project, result, pathsOf(written), files);
-    for (const { path, mode } of changes) if (mode === ABSENT) remove(project, path);
-    for (const change of written) moveIn(project, join(files, change.path), change);
-  } catch (error) {
-    const { dest, path = project } = error as { dest?: string; path?: string };
-    throw fileError(dest ?? path, error);
-  } finally {
-    rmSync(staging, { recursive: true, force: true });
-  }
-}
-
-function pathsOf(changes: readonly Change[]): string[] {
-  return changes.map(({ path }) => path);
-}
-
-/**
- * Brings the user's files from `seed` to `result`. If they have since changed a file that the result changes, nothing
- * is written, and the reason is returned. Files that are already as the result has them are left, so applying again
- * after a crash finishes the job and repeats nothing.
- */
-export function applyResult(project: string, seed: string, result: string): string | undefined {
-  // Inside the project, as a rename cannot cross file systems.
-  const staging = join(project, `.tiergate-incoming-${result.slice(0, 12)}`);
-  rmSync(staging, { recursive: true, force: true });
-  const wanted = changesBetween(project, seed, result);
-  const nested = wanted.find(({ mode, oldMode }) => [mode, oldMode].includes(REPOSITORY));
-  if (nested) return `it changes ${nested.path}, which is a git repository of its own`;
-  const misnamed = wanted.find(({ path }) => path.includes('\ufffd'));
-  if (misnamed) return `the name of ${misnamed.path} is not UTF-8`;
-
-  const isFile = (path: string): boolean => fileOnTheWay(project, path) === path;
-  const current = withFilesAsTheyAre(project, seed, pathsOf(wanted), isFile);
-  const edited = new Set(pathsOf(changesBetween(project, seed, current)));
-  const pending = changesBetween(project, current, result);
-  const clashes = pathsOf(pending).filter((path) => edited.has(path));
-  if (clashes.length > 0) return `it would replace your own version of ${clashes.join(', ')}`;
-  const removed = new Set(pathsOf(pending.filter(({ mode }) => mode === ABSENT)));
-  const displaced = pathsOf(pending.filter(({ oldMode }) => oldMode === ABSENT))
-    .flatMap((path) => filesInTheWay(project, path))
+  const removed = new Set(paths.filter((path) => current.has(path) && !after.files.has(path)));
+  const displaced = [...files.keys()]
+    .flatMap((path) => (current.has(path) ? [] : filesInTheWay(project, path)))
     .find((path) => !removed.has(path));
-  if (displaced) return `it would remove your ${displaced}`;
-  write(project, staging, result, pending);
-  return undefined;
+  if (displaced) return { conflict: `it would remove your ${displaced}` };
+  return { result, written: { files, folders: after.folders }, removed: [...removed] };
+}
+
+/** Keeps the files that an application will replace, and returns the id with which `tiergate rescue` undoes it. */
+export function keepForUndo(
+  { user }: Trees,
+  localDir: string,
+  { written, removed }: Application,
+  label: string,
+): string {
+  const repository = undoRepository(localDir, user.objectFormat());
+  const paths = [...written.files.keys(), ...removed];
+  const bytes = sum([...statFiles(user.folder, paths).found.values()].map(({ size }) => size));
+  const working = takeSnapshot(repository, user.folder, paths);
+  return storeCopy(repository, { working, written: [...written.files], bytes }, label).id;
+}
+
+export function apply({ user, store }: Trees, { result, written, removed }: Application): void {
+  replaceFiles(store, user.folder, result, written, removed);
 }

@@ -1,14 +1,17 @@
+import { paragraphs } from '../format.js';
 import { fingerprint } from '../recovery/hash.js';
 import type { Reply } from './agent.js';
+import { watchChanges } from './changes.js';
 import { ensureCheckStarts, type Fault, runCheck } from './check.js';
 import type { Job, SeededJob } from './job.js';
 import { askAgent, type Request } from './spending.js';
-import { changesBetween, pin, seedCommit } from './trees.js';
-import { openWorktree, removeWorktrees, type Worktree } from './worktree.js';
+import { inWorktree } from './worktree.js';
 
 export interface Attempt extends Reply {
+  /** The files that a next attempt may build on. */
   tree: string;
   changed: boolean;
+  leftOut?: string[];
   /** Absent when it passed. */
   fault?: Fault;
 }
@@ -22,70 +25,60 @@ export interface Order extends Request {
   ifUnchanged?: 'passes' | 'is-checked';
 }
 
-/** Gives `work` one worktree, which is made only if a step that is not on record asks for it, or asks for a fresh one. */
-async function withWorktree<Value>(
-  { run, seed }: SeededJob,
-  work: (open: (tree: string, options?: { fresh: boolean }) => Promise<Worktree>) => Promise<Value>,
-): Promise<Value> {
-  let opened: Promise<Worktree> | undefined;
-  try {
-    return await work((tree, options) => {
-      if (!opened || options?.fresh) opened = openWorktree(run, seed, tree);
-      return opened;
-    });
-  } finally {
-    if (opened) removeWorktrees(run);
-  }
-}
-
 /** Copies the user's files as they are, and proves that the check can start on the copy. */
 export async function seedJob(job: Job): Promise<SeededJob> {
   const { run, task, journal } = job;
   // Until some work is on record, there is no reason to keep an old copy.
   if (journal.stepCount === 1) journal.forgetSteps();
-  const seed = await journal.step('seed', () => pin(run.project, run.id, seedCommit(run.project)));
-  const seeded = { ...job, seed };
+  const seed = await journal.step('seed', () => run.trees.seed());
   if (!run.startedChecks.has(task.check)) {
-    await withWorktree(seeded, async (open) => ensureCheckStarts(run, task.check, await open(seed)));
+    await inWorktree(run, seed, seed, (worktree) => ensureCheckStarts(run, task.check, worktree));
     run.startedChecks.add(task.check);
   }
-  return seeded;
+  return { ...job, seed };
 }
 
-/** The agent works in a worktree of its own, and then the check runs there. */
-export function attempt(job: SeededJob, order: Order): Promise<Attempt> {
-  const { run, task, journal } = job;
-  return withWorktree(job, async (open) => {
-    const work = await journal.step(order.key, async () => {
-      const worktree = await open(order.from);
+/** The check gets a fresh worktree that holds only the result, so what passes is exactly what would be applied. */
+async function faultOf(
+  { run, task, seed }: SeededJob,
+  work: Attempt,
+  { ifUnchanged }: Order,
+): Promise<Fault | undefined> {
+  if (work.end !== 'done') return { verdict: work.end, output: work.text };
+  if (!work.changed && ifUnchanged === 'passes') return undefined;
+  const fault =
+    work.changed || ifUnchanged === 'is-checked'
+      ? await inWorktree(run, seed, work.tree, (worktree) => runCheck(run, task.check, worktree))
+      : { verdict: 'no-change', output: 'The agent changed nothing.' };
+  if (!fault || !work.leftOut?.length) return fault;
+  const note = `Changes to ignored files and to other repositories are left out: ${work.leftOut.join(', ')}`;
+  return { ...fault, output: paragraphs(fault.output, note) };
+}
+
+/** The agent works in a worktree of its own, and then its result is checked. */
+export async function attempt(job: SeededJob, order: Order): Promise<Attempt> {
+  const { run, task, journal, seed } = job;
+  const work = await journal.step(order.key, () =>
+    inWorktree(run, seed, order.from, async (worktree): Promise<Attempt> => {
+      const changesSince = watchChanges(run, worktree);
       const reply = await askAgent(job, order, worktree);
-      // Taken before the check runs, so that what the check writes is not part of the result.
-      const tree = pin(run.project, run.id, worktree.result());
-      return { ...reply, tree, changed: changesBetween(run.project, order.from, tree).length > 0 };
-    });
-    const fault = await journal.step(`${order.key}:check:${fingerprint(task.check)}`, async () => {
-      const unjudged = faultBeforeCheck(work, order);
-      // An agent that changed only ignored files has changed nothing for the user, whatever the check says there.
-      const fresh = !work.changed;
-      const found =
-        unjudged === 'needs-check' ? await runCheck(run, task.check, await open(work.tree, { fresh })) : unjudged;
-      job.note(found ? `${order.step} did not pass (${found.verdict})` : `${order.step} passed`);
-      return found;
-    });
-    return { ...work, fault };
+      const changes = changesSince();
+      return { ...reply, ...changes, changed: run.trees.changedPaths(order.from, changes.tree).length > 0 };
+    }),
+  );
+  const fault = await journal.step(`${order.key}:check:${fingerprint(task.check)}`, async () => {
+    const found = await faultOf(job, work, order);
+    job.note(found ? `${order.step} did not pass (${found.verdict})` : `${order.step} passed`);
+    return found;
   });
-}
-
-function faultBeforeCheck({ end, text, changed }: Attempt, { ifUnchanged }: Order): Fault | 'needs-check' | undefined {
-  // Some commands exit with an error after good work, so what a crash leaves is checked.
-  if (end !== 'done' && !(end === 'crashed' && changed)) return { verdict: end, output: text };
-  if (changed || ifUnchanged === 'is-checked') return 'needs-check';
-  return ifUnchanged === 'passes' ? undefined : { verdict: 'no-change', output: 'The agent changed nothing.' };
+  if (work.end === 'done') return { ...work, fault };
+  // An agent that was cut short may have left a file half written, which no check need notice. Nothing builds on that.
+  return { ...work, tree: order.from, fault: await faultOf(job, work, order) };
 }
 
 /** Asks an agent about some files. Whatever it changes is thrown away. */
 export function consult(job: SeededJob, order: Order): Promise<Reply> {
-  return withWorktree(job, (open) =>
-    job.journal.step(order.key, async () => askAgent(job, order, await open(order.from))),
+  return job.journal.step(order.key, () =>
+    inWorktree(job.run, job.seed, order.from, (worktree) => askAgent(job, order, worktree)),
   );
 }

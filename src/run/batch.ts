@@ -5,7 +5,6 @@ import { GuardLink } from './guard-link.js';
 import { Interruption } from './interruption.js';
 import type { Job, Run, RunTask } from './job.js';
 import { Journal } from './journal.js';
-import { unpinAll } from './trees.js';
 import { removeWorktrees } from './worktree.js';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -87,5 +86,5 @@ export async function owning(run: Run, work: () => Promise<void>): Promise<void>
 
 export function forgetRun(run: Run): void {
   removeCheckpoints(run.workspace.localDir, run.id);
-  unpinAll(run.project, run.id);
+  run.trees.drop();
 }

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../problems.js';
+import { extraPaths } from './extras.js';
+import type { Site } from './job.js';
 import { type Ending, runProcess } from './process.js';
-import { ignoredPaths } from './trees.js';
-import type { Site, Worktree } from './worktree.js';
+import type { Worktree } from './worktree.js';
 
 const KEPT_CHARACTERS = 6000;
 /** What sh and cmd exit with when they cannot find or execute a program. */
@@ -29,6 +30,7 @@ function launch({ settings }: Site, command: string, { cwd }: Worktree): Promise
 }
 
 export async function runCheck(site: Site, command: string, worktree: Worktree): Promise<Fault | undefined> {
+  if (worktree.setupFault) return { verdict: 'setup-failed', output: worktree.setupFault };
   const { code, endedBy, output: whole } = await launch(site, command, worktree);
   if (code === 0 && !endedBy) return undefined;
   // A worktree's name is new each time, and the next attempt works in another one.
@@ -38,14 +40,14 @@ export async function runCheck(site: Site, command: string, worktree: Worktree):
 }
 
 /** The ignored path that the user has, the worktree lacks, and the output asks for by its own name or a package's. */
-function lackedPath({ project }: Site, { root }: Worktree, output: string): string | undefined {
+function lackedPath({ project, trees }: Site, { root }: Worktree, output: string): string | undefined {
   const complaints = output
     .split('\n')
     .filter((line) => MISSING.test(line))
     .join('\n');
   const names = [...complaints.matchAll(/[\p{L}\p{N}@_.][\p{L}\p{N}@_./-]*/gu)].map(([name]) => `/${name}/`);
   const packages = [...complaints.matchAll(/(?:module|package) ['"]([\w@][^'"]*)['"]/g)].map(([, name = '']) => name);
-  return ignoredPaths(project)
+  return extraPaths(trees.user)
     .filter((path) => !existsSync(join(root, path)))
     .find(
       (path) =>

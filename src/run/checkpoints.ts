@@ -35,6 +35,11 @@ export function checkpointFolder(localDir: string, id: string): string {
   return makeLocalDir(localDir, FOLDER, id);
 }
 
+/** Where a run's files are kept. The folder is not made. */
+export function storeFolder(localDir: string, id: string): string {
+  return join(localDir, FOLDER, id, 'files.git');
+}
+
 export function saveSpec(localDir: string, spec: RunSpec): void {
   writeVersioned(join(checkpointFolder(localDir, spec.id), 'run.json'), 'run', spec);
 }

@@ -8,7 +8,6 @@ import { consult } from './attempt.js';
 import type { Brief } from './brief.js';
 import type { SeededJob } from './job.js';
 import { actorOf } from './spending.js';
-import { changedPaths, patchBetween } from './trees.js';
 
 export interface RoundResult extends Report {
   /** The member's whole answer. */
@@ -26,8 +25,8 @@ export interface GateRound {
 }
 
 function changeBetween({ run }: SeededJob, from: string, to: string): ShownChange {
-  const diff = patchBetween(run.project, from, to, { binary: false }).toString();
-  return { paths: changedPaths(run.project, from, to), diff };
+  const diff = run.trees.patchBetween(from, to, { binary: false }).toString();
+  return { paths: run.trees.changedPaths(from, to), diff };
 }
 
 function promptFor(job: SeededJob, brief: Brief, { step, tree, earlier }: GateRound): string {

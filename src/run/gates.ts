@@ -4,7 +4,6 @@ import { attempt } from './attempt.js';
 import { authorPrompt, type Brief, briefFor } from './brief.js';
 import { type RoundResult, runRound } from './gate-round.js';
 import type { SeededJob } from './job.js';
-import { changedPaths } from './trees.js';
 
 export interface GateRecord {
   gate: Gate;
@@ -68,7 +67,7 @@ export class GateRunner {
     this.tree = tree;
     this.results++;
     this.progress = afterChange(this.progress);
-    const { tier, refusal } = await job.guard.regrade(changedPaths(job.run.project, job.seed, tree));
+    const { tier, refusal } = await job.guard.regrade(job.run.trees.changedPaths(job.seed, tree));
     if (tier !== this.brief.tier) job.note(`by what it changes, it is ${tier}`);
     this.brief = { ...briefFor(job, tier), requirements: this.brief.requirements };
     return refusal ? { status: 'refused', reason: refusal } : undefined;

@@ -5,7 +5,20 @@ import type { Agent } from './agent.js';
 import type { GuardLink } from './guard-link.js';
 import type { Journal } from './journal.js';
 import type { TaskRow } from './run.schema.js';
-import type { Site } from './worktree.js';
+import type { Trees } from './trees.js';
+
+/** What a worktree is made from. */
+export interface Site {
+  project: string;
+  /** Where in the project the user is, and so where the agent and the check run. */
+  subfolder: string;
+  /** The run's id, which marks its worktrees. */
+  id: string;
+  trees: Trees;
+  /** The policy's files, from the project. A check or an agent in a worktree that runs Tiergate must find them. */
+  policyFiles: string[];
+  settings: Pick<Settings, 'setup' | 'copy' | 'timeouts'>;
+}
 
 export interface RunTask extends TaskRow {
   /** Names the task within its run, whatever is added to the list around it. */

@@ -38,13 +38,17 @@ export class Journal {
     return key in this.entries.steps;
   }
 
+  recorded<Value>(key: string): Value | undefined {
+    return this.entries.steps[key]?.value as Value | undefined;
+  }
+
   async step<Value>(key: string, work: () => Value | Promise<Value>): Promise<Value> {
     if (!this.has(key)) {
       const value = await work();
       this.entries.steps[key] = { value };
       this.save();
     }
-    return this.entries.steps[key]?.value as Value;
+    return this.recorded(key) as Value;
   }
 
   charge(usd: number): void {

@@ -13,10 +13,10 @@ import { readJsonl } from '../storage/lines.js';
 import { relativePath } from '../storage/paths.js';
 import type { Workspace } from '../storage/workspace.js';
 import type { Agent } from './agent.js';
-import type { Choices, RunSpec } from './checkpoints.js';
+import { type Choices, type RunSpec, storeFolder } from './checkpoints.js';
 import type { Run, RunTask } from './job.js';
 import type { TaskRow } from './run.schema.js';
-import { forgetOuterGit } from './trees.js';
+import { forgetOuterGit, Trees } from './trees.js';
 
 const MOST_TASKS = 10_000;
 
@@ -104,6 +104,7 @@ export async function prepareRun(workspace: Workspace, spec: RunSpec): Promise<{
   const run: Run = {
     ...{ id, project, subfolder, workspace, limit },
     policy: (await loadSnapshot(workspace)).policy,
+    trees: new Trees(project, storeFolder(workspace.localDir, id), id),
     policyFiles: policyFilesOf(workspace),
     settings: { ...stored, check, setup, copy, timeouts: { ...stored.timeouts, agent: timeout } },
     agent: agentOf(choices, stored, project, join(project, subfolder)),

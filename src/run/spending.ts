@@ -79,7 +79,7 @@ export async function askAgent(job: Job, request: Request, worktree: Worktree): 
   const reply = await callAgent({
     ...{ agent, prompt, model, gear },
     cwd: worktree.cwd,
-    env: { ...guard.admit(actorOf(request)), TIERGATE_STEP: step },
+    env: { ...worktree.env, ...guard.admit(actorOf(request)), TIERGATE_STEP: step },
     timeoutSeconds: run.settings.timeouts.agent,
     prices: run.policy.models.prices,
     allowance: Math.min(left, allowance),

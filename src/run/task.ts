@@ -5,12 +5,11 @@ import type { Basis, RecoveryPolicy } from '../recovery/policy.js';
 import { appendLedger } from '../storage/ledger.js';
 import { makeLocalDir } from '../storage/workspace.js';
 import type { Tier } from '../tiers.js';
-import { applyResult } from './apply.js';
+import { apply, keepForUndo, planApplication } from './apply.js';
 import { type Attempt, seedJob } from './attempt.js';
 import { type GateRecord, GateRunner } from './gates.js';
 import type { Job, SeededJob } from './job.js';
 import { type Work, workUntilPassing } from './recover.js';
-import { changedPaths, patchBetween } from './trees.js';
 
 export interface TaskResult {
   status: 'applied' | 'unchanged' | 'failed' | 'rejected' | 'conflict' | 'refused';
@@ -22,6 +21,10 @@ export interface TaskResult {
   paths?: string[];
   /** The file that holds the change, applied or not. */
   patch?: string;
+  /** The copy with which `tiergate rescue` takes an applied change back. */
+  undo?: string;
+  /** Some of the ignored files, and files of other repositories, that the agent changed in vain. */
+  leftOut?: string[];
   reason?: string;
   /** The agent's answer, the check's last output, or the open findings. */
   detail?: string;
@@ -31,24 +34,37 @@ type Ending = Omit<TaskResult, 'attempts' | 'gates' | 'basis'>;
 
 function keepPatch({ run, journal, seed }: SeededJob, tree: string): Pick<Ending, 'paths' | 'patch'> {
   const patch = join(makeLocalDir(run.workspace.localDir, 'patches'), `${journal.id}.patch`);
-  writeFileAtomic.sync(patch, patchBetween(run.project, seed, tree));
-  return { paths: changedPaths(run.project, seed, tree), patch };
+  writeFileAtomic.sync(patch, run.trees.patchBetween(seed, tree), { mode: 0o600 });
+  return { paths: run.trees.changedPaths(seed, tree), patch };
+}
+
+/** Returns why nothing was written, if nothing was. */
+function applyResult({ run, task, journal, seed }: SeededJob, tree: string): Promise<string | undefined> {
+  return journal.step('apply', async () => {
+    const application = planApplication(run.trees, seed, tree);
+    if ('conflict' in application) return application.conflict;
+    // This is a step of its own, so that after a crash half-way the copy still holds the files from before.
+    await journal.step('undo', () => keepForUndo(run.trees, run.workspace.localDir, application, `run: ${task.text}`));
+    apply(run.trees, application);
+    return undefined;
+  });
 }
 
 async function deliver(job: SeededJob, gates: GateRunner, work: Work): Promise<Ending> {
   const { tier } = gates.brief;
   const [, last] = work.attempts.at(-1) as [string, Attempt];
+  const leftOut = last.leftOut?.length ? last.leftOut : undefined;
   if (last.fault)
     return { status: 'failed', tier, reason: work.stopped ?? 'no attempt passed the check', detail: last.fault.output };
-  if (changedPaths(job.run.project, job.seed, last.tree).length === 0)
-    return { status: 'unchanged', tier, detail: last.text };
+  if (job.run.trees.changedPaths(job.seed, last.tree).length === 0)
+    return { status: 'unchanged', tier, leftOut, detail: last.text };
   const stop = await gates.pass(last.tree);
   const { tree } = gates;
-  // The patch comes first: it is the way back from an applied result, and all that is left of any other.
-  const kept = { tier: gates.brief.tier, ...keepPatch(job, tree) };
+  const kept = { tier: gates.brief.tier, leftOut, ...keepPatch(job, tree) };
   if (stop) return { ...kept, ...stop };
-  const clash = await job.journal.step('apply', () => applyResult(job.run.project, job.seed, tree));
-  return clash ? { ...kept, status: 'conflict', reason: clash } : { ...kept, status: 'applied', detail: last.text };
+  const clash = await applyResult(job, tree);
+  if (clash) return { ...kept, status: 'conflict', reason: clash };
+  return { ...kept, status: 'applied', undo: job.journal.recorded<string>('undo'), detail: last.text };
 }
 
 async function carryOut(

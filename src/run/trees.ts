@@ -1,177 +1,124 @@
-import { randomUUID } from 'node:crypto';
-import { copyFileSync, existsSync, rmSync, statSync, utimesSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { type GitOptions, git } from '../storage/git.js';
-
-// Every state of the files is a git tree. They are made on spare indexes, so the user's index is never touched.
-
-export interface Change {
-  path: string;
-  /** As `git update-index --index-info` takes them; mode 000000 is a deletion. */
-  mode: string;
-  oldMode: string;
-  object: string;
-}
-
-const IDENTITY = { NAME: 'tiergate', EMAIL: 'tiergate@localhost' };
-
-export function gitText(cwd: string, args: readonly string[], options?: GitOptions): string {
-  return git(cwd, args, options).toString().trimEnd();
-}
+import { foldersOf } from '../storage/exact/names.js';
+import { Repository, withTemporaryFolder } from '../storage/exact/repository.js';
+import {
+  commitSnapshot,
+  isSameFile,
+  listEntries,
+  loadSnapshotAt,
+  type Snapshot,
+  SUBMODULE,
+  takeSnapshot,
+} from '../storage/exact/snapshot.js';
 
 /**
  * Git sets these for a hook, an alias or `rebase --exec`. Left set, they would point every git command in a worktree,
- * the agent's too, at the user's own index.
+ * the agent's too, at the user's own repository.
  */
 export function forgetOuterGit(): void {
-  for (const name of ['DIR', 'COMMON_DIR', 'WORK_TREE', 'INDEX_FILE', 'PREFIX']) delete process.env[`GIT_${name}`];
+  for (const name of ['DIR', 'COMMON_DIR', 'WORK_TREE', 'INDEX_FILE', 'OBJECT_DIRECTORY', 'PREFIX'])
+    delete process.env[`GIT_${name}`];
 }
 
-/** Runs git on a spare index. `paths` go to its stdin. */
-type IndexGit = (args: string[], paths?: readonly string[]) => string;
-
-function gitOn(folder: string, env: NodeJS.ProcessEnv): IndexGit {
-  return (args, paths = []) =>
-    gitText(folder, args, { env: { ...process.env, ...env }, input: paths.map((path) => `${path}\0`).join('') });
+export function differingPaths(from: Snapshot, to: Snapshot): string[] {
+  const paths = new Set([...from.files.keys(), ...to.files.keys()]);
+  return [...paths].filter((path) => !isSameFile(from.files.get(path), to.files.get(path))).sort();
 }
 
-function withSpareIndex<Value>(folder: string, work: (spare: IndexGit, index: string) => Value): Value {
-  const index = join(tmpdir(), `tiergate-index-${randomUUID()}`);
-  try {
-    return work(gitOn(folder, { GIT_INDEX_FILE: index }), index);
-  } finally {
-    rmSync(index, { force: true });
-  }
-}
-
-function gitDirOf(folder: string): string {
-  return gitText(folder, ['rev-parse', '--absolute-git-dir']);
-}
-
-/** Starting from a copy spares reading every file. Git tells fresh edits by the index's time, so that is kept. */
-function copyIndex(gitDir: string, copy: string): void {
-  const stats = statSync(join(gitDir, 'index'), { throwIfNoEntry: false });
-  if (!stats) return;
-  copyFileSync(join(gitDir, 'index'), copy);
-  utimesSync(copy, stats.atime, Math.floor(stats.mtimeMs / 1000));
-}
-
-function writeAll(spare: IndexGit): string {
-  spare(['add', '--all', '--sparse']);
-  return spare(['write-tree']);
-}
-
-/** The folder's files as they are now, committed or not, without those that git ignores. */
-export function snapshot(folder: string): string {
-  return withSpareIndex(folder, (spare, index) => {
-    copyIndex(gitDirOf(folder), index);
-    // These flags hide a file's edits from git, and people set them for just that. A sparse checkout's are not on disk.
-    const flagged = [...spare(['ls-files', '-v', '-z']).matchAll(/(?:^|\0)[hsS] ([^\0]+)/g)]
-      .map(([, path = '']) => path)
-      .filter((path) => existsSync(join(folder, path)));
-    for (const flag of flagged.length > 0 ? ['--no-assume-unchanged', '--no-skip-worktree'] : [])
-      spare(['update-index', flag, '-z', '--stdin'], flagged);
-    return writeAll(spare);
-  });
-}
-
-function ignoredOn(run: IndexGit): string[] {
-  const listing = run(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']);
-  return listing.split('\0').flatMap((path) => (path ? [path.replace(/\/$/, '')] : []));
-}
-
-/** The files and folders that git ignores in the user's project. */
-export function ignoredPaths(project: string): string[] {
-  return ignoredOn(gitOn(project, {}));
+/** The snapshot's files at these paths, and the paths at which it has none. */
+export function partOf({ files, folders }: Snapshot, paths: readonly string[]): { part: Snapshot; absent: string[] } {
+  const wanted = new Set(paths);
+  const part = { files: new Map([...files].filter(([path]) => wanted.has(path))), folders };
+  return { part, absent: paths.filter((path) => !files.has(path)) };
 }
 
 /**
- * Looks at a worktree through an index of its own, kept in the file `index`, so that what an agent does with git
- * changes nothing: a file that it only stops tracking is not taken for deleted.
+ * The states of a run's files, each an exact snapshot. They are kept beside its checkpoints, in a repository that
+ * borrows the user's objects, so that large and decrypted files never enter the user's own.
  */
-export function viewOf(root: string, index: string): { snapshot(): string; ignored(): string[] } {
-  const gitDir = gitDirOf(root);
-  copyIndex(gitDir, index);
-  const own = gitOn(root, { GIT_DIR: gitDir, GIT_WORK_TREE: root, GIT_INDEX_FILE: index });
-  return { snapshot: () => writeAll(own), ignored: () => ignoredOn(own) };
-}
+export class Trees {
+  readonly user: Repository;
+  private opened?: Repository;
+  private readonly converted = new Map<string, string>();
 
-/** `base`, with these paths read afresh from the disk, whether or not git ignores them. */
-export function withFilesAsTheyAre(
-  project: string,
-  base: string,
-  paths: readonly string[],
-  isFile: (path: string) => boolean,
-): string {
-  return withSpareIndex(project, (spare) => {
-    spare(['read-tree', base]);
-    const gone = paths.filter((path) => !isFile(path));
-    if (gone.length > 0) spare(['update-index', '--force-remove', '-z', '--stdin'], gone);
-    spare(['update-index', '--add', '--replace', '-z', '--stdin'], paths.filter(isFile));
-    return spare(['write-tree']);
-  });
-}
+  constructor(
+    project: string,
+    private readonly folder: string,
+    private readonly runId: string,
+  ) {
+    this.user = new Repository(project);
+  }
 
-/** Writes these files of a tree under `folder`, as a checkout would: with the project's line endings and filters. */
-export function exportFiles(project: string, tree: string, paths: readonly string[], folder: string): void {
-  withSpareIndex(project, (spare) => {
-    spare(['read-tree', tree]);
-    spare(['checkout-index', `--prefix=${folder}/`, '-z', '--stdin'], paths);
-  });
-}
+  get store(): Repository {
+    this.opened ??= Repository.borrowing(this.folder, this.user);
+    return this.opened;
+  }
 
-/** A commit of the user's files on top of their HEAD, on no branch. */
-export function seedCommit(project: string): string {
-  const head = gitText(project, ['rev-list', '--max-count=1', '--ignore-missing', 'HEAD', '--']);
-  const env = { ...process.env };
-  for (const [field, value] of Object.entries(IDENTITY))
-    for (const role of ['AUTHOR', 'COMMITTER']) env[`GIT_${role}_${field}`] = value;
-  const parent = head ? ['-p', head] : [];
-  return gitText(
-    project,
-    ['commit-tree', '--no-gpg-sign', ...parent, '-m', 'The files before the task', snapshot(project)],
-    { env },
-  );
-}
+  /** The user's files as they are now, committed or not, without those that git ignores. */
+  seed(): string {
+    const { user } = this;
+    const head = user.head();
+    // The ref keeps what is borrowed from git's garbage collection for as long as the run may be resumed.
+    if (head) user.run(['update-ref', `refs/tiergate/${this.runId}/${head}`, head]);
+    const untracked = user.records(['ls-files', '-z', '--others', '--exclude-standard']);
+    return this.commitFolder(user.folder, listEntries(user), untracked);
+  }
 
-export function changesBetween(project: string, from: string, to: string): Change[] {
-  const listing = git(project, ['diff-tree', '-r', '-z', '--no-renames', from, to]).toString();
-  return [...listing.matchAll(/:(\d+) (\d+) \w+ (\w+) \w\0([^\0]+)\0/g)].map(
-    ([, oldMode = '', mode = '', object = '', path = '']) => ({ path, mode, oldMode, object }),
-  );
-}
+  /** `base`, with these paths as `changed` has them. */
+  withChanges(base: string, changed: Snapshot, paths: readonly string[]): string {
+    const [{ files, folders }, { part, absent }] = [this.load(base), partOf(changed, paths)];
+    for (const path of absent) files.delete(path);
+    for (const [path, file] of part.files) files.set(path, file);
+    return this.commit({ files, folders: new Map([...changed.folders, ...folders]) }, 'A result');
+  }
 
-export function withChanges(project: string, base: string, changes: readonly Change[]): string {
-  return withSpareIndex(project, (spare) => {
-    spare(['read-tree', base]);
-    const entries = changes.map(({ mode, object, path }) => `${mode} ${object}\t${path}`);
-    spare(['update-index', '-z', '--index-info'], entries);
-    return spare(['write-tree']);
-  });
-}
+  load(tree: string): Snapshot {
+    return loadSnapshotAt(this.store, tree) ?? this.load(this.commitOf(tree));
+  }
 
-/** `binary` makes a patch that `git apply` can use; without it, one to read. */
-export function patchBetween(project: string, from: string, to: string, { binary = true } = {}): Buffer {
-  return git(project, ['diff-tree', '-p', ...(binary ? ['--binary'] : []), from, to]);
-}
+  /** A checkpoint of release 0.1.0 names plain git trees, which hold the files as git's filters left them. */
+  commitOf(tree: string): string {
+    if (loadSnapshotAt(this.store, tree)) return tree;
+    const commit =
+      this.converted.get(tree) ??
+      withTemporaryFolder((spare) => {
+        const env = { GIT_INDEX_FILE: join(spare, 'index') };
+        this.user.run(['read-tree', tree], { env });
+        this.user.run(['checkout-index', '--all', `--prefix=${spare}/files/`], { env });
+        return this.commitFolder(join(spare, 'files'), listEntries(this.user, tree), []);
+      });
+    this.converted.set(tree, commit);
+    return commit;
+  }
 
-/** Keeps an object from git's garbage collection for as long as a task may be resumed. */
-export function pin(project: string, owner: string, object: string): string {
-  git(project, ['update-ref', `refs/tiergate/${owner}/${object}`, object]);
-  return object;
-}
+  changedPaths(from: string, to: string): string[] {
+    return from === to ? [] : differingPaths(this.load(from), this.load(to));
+  }
 
-export function unpinAll(project: string, owner: string): void {
-  const input = git(project, ['for-each-ref', '--format=delete %(refname)', `refs/tiergate/${owner}/`]);
-  if (input.length > 0) git(project, ['update-ref', '--stdin'], { input });
-}
+  /** `binary` makes a patch that `git apply` can use; without it, one to read. */
+  patchBetween(from: string, to: string, { binary = true } = {}): Buffer {
+    return this.store.run(['diff-tree', '-p', ...(binary ? ['--binary'] : []), this.commitOf(from), this.commitOf(to)]);
+  }
 
-export function changedPaths(project: string, from: string, to: string): string[] {
-  return changesBetween(project, from, to).map(({ path }) => path);
-}
+  /** Deletes every state. The store goes first, as it borrows from what the refs keep. */
+  drop(): void {
+    rmSync(this.folder, { recursive: true, force: true });
+    this.opened = undefined;
+    this.user.deleteRefs(this.user.lines(['for-each-ref', '--format=%(refname)', `refs/tiergate/${this.runId}/`]));
+  }
 
-/** The folders that a path of git's lies in, outermost first, and then the path itself. */
-export function lineageOf(path: string): string[] {
-  return path.split('/').map((_, at, parts) => parts.slice(0, at + 1).join('/'));
+  private commitFolder(root: string, tracked: Snapshot['files'], untracked: readonly string[]): string {
+    // Git lists a nested repository with a slash at its end.
+    const paths = [...tracked.keys(), ...untracked.filter((path) => !path.endsWith('/'))];
+    const snapshot = takeSnapshot(this.store, root, paths);
+    for (const [path, entry] of tracked) if (entry.mode === SUBMODULE) snapshot.files.set(path, entry);
+    return this.commit(snapshot, 'The files before the task', this.user.head());
+  }
+
+  private commit({ files, folders }: Snapshot, subject: string, parent?: string): string {
+    const inUse = new Set([...files.keys()].flatMap(foldersOf));
+    const snapshot = { files, folders: new Map([...folders].filter(([path]) => inUse.has(path))) };
+    return commitSnapshot(this.store, snapshot, { subject, parents: parent ? [parent] : [] });
+  }
 }

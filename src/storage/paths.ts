@@ -1,4 +1,7 @@
-import { isAbsolute, relative } from 'node:path';
+import { existsSync, lstatSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
+
+const MOST_LINKS = 8;
 
 /** The way from `folder` to `path`, with `/` on every system. */
 export function relativePath(folder: string, path: string): string {
@@ -9,4 +12,14 @@ export function relativePath(folder: string, path: string): string {
 export function within(folder: string, path: string): string | undefined {
   const inner = relativePath(folder, path);
   return inner === '..' || inner.startsWith('../') || isAbsolute(inner) ? undefined : inner || '.';
+}
+
+/** Follows links in as much of the path as exists, and one that leads to a file that is yet to be made. */
+export function realPath(path: string, hops = 0): string {
+  if (existsSync(path)) return realpathSync.native(path);
+  if (dirname(path) === path) return path;
+  const folder = realPath(dirname(path), hops);
+  const inFolder = existsSync(folder) && statSync(folder).isDirectory();
+  const isLink = hops < MOST_LINKS && inFolder && lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
+  return isLink ? realPath(resolve(folder, readlinkSync(path)), hops + 1) : join(folder, basename(path));
 }

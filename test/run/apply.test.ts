@@ -1,64 +1,53 @@
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { applyResult } from '../../src/run/apply.js';
-import { seedCommit, snapshot, withChanges } from '../../src/run/trees.js';
-import { git } from '../../src/storage/git.js';
-import { commitAll, scratch, writeFiles } from '../support/cli.js';
+import { convertEverything, diskState, layouts, writeLayout } from '../rescue/disk.js';
+import { git, scratch, writeFiles } from '../support/cli.js';
+import { siteWith } from './site.js';
 
-function repository(files) {
-  const folder = scratch(files);
-  commitAll(folder);
-  const seed = seedCommit(folder);
-  /** A result that writes these files. `null` deletes one, and `[mode, content]` sets its mode. */
-  const resultOf = (changes) =>
-    withChanges(
-      folder,
-      seed,
-      Object.entries(changes).map(([path, change]) => {
-        const [mode, input] = Array.isArray(change) ? change : [change === null ? '000000' : '100644', change ?? ''];
-        return { path, mode, object: String(git(folder, ['hash-object', '-w', '--stdin'], { input })).trim() };
-      }),
-    );
-  const apply = (changes) => applyResult(folder, seed, resultOf(changes));
-  return { folder, seed, resultOf, apply, read: (name) => readFileSync(join(folder, name), 'utf8') };
-}
+const read = (folder, name) => readFileSync(join(folder, name), 'utf8');
 
-test('any files become any others, folders and files changing places, and a second apply changes nothing', () => {
-  const layout = fc
-    .dictionary(fc.constantFrom('a', 'a/b', 'a/b/c', 'a/新 d', '*', '-x'), fc.constantFrom('1', '2\r\n', '\0'))
-    .map((files) =>
-      Object.entries(files).filter(([path]) => !Object.keys(files).some((each) => each.startsWith(`${path}/`))),
-    )
-    .map(Object.fromEntries);
-  fc.assert(
-    fc.property(layout, layout, (before, after) => {
-      const { folder, seed, resultOf } = repository(before);
-      const result = resultOf({ ...Object.fromEntries(Object.keys(before).map((path) => [path, null])), ...after });
-      expect([applyResult(folder, seed, result), applyResult(folder, seed, result)]).toEqual([undefined, undefined]);
-      expect(snapshot(folder)).toBe(result);
-      expect(new Set(readdirSync(folder))).toEqual(
-        new Set(['.git', ...Object.keys(after).map((path) => path.split('/')[0])]),
-      );
+/** Work that writes these files. `null` deletes one. */
+const writing = (changes) => (root) => {
+  for (const [path, content] of Object.entries(changes)) {
+    rmSync(join(root, path), { recursive: true, force: true });
+    if (content !== null) writeFiles(root, { [path]: content });
+  }
+};
+
+test('under filters, any files become exactly any others, a second apply changes nothing, and undo is exact', async () => {
+  const bytes = (state) => Object.entries(state).map(([path, file]) => [path, file.replace(/^\d+/, '')]);
+  await fc.assert(
+    fc.asyncProperty(layouts, layouts, async (before, after) => {
+      const prepare = (folder) => {
+        convertEverything(folder);
+        writeLayout(join(folder, 'work'), before);
+      };
+      const { project, attempt, apply, undo } = siteWith({}, { prepare });
+      const original = diskState(project);
+      let made = {};
+      const result = await attempt((root) => {
+        expect(diskState(root)).toEqual(original);
+        rmSync(join(root, 'work'), { recursive: true });
+        writeLayout(join(root, 'work'), after);
+        made = diskState(root);
+      });
+      expect(apply(result)).toBeUndefined();
+      const applied = diskState(project);
+      expect(bytes(applied)).toEqual(bytes(made));
+      expect([apply(result), diskState(project)]).toEqual([undefined, applied]);
+      expect([undo().newer, diskState(project)]).toEqual([[], original]);
     }),
-    { seed: 7, numRuns: 10 },
+    { seed: 7, numRuns: 8 },
   );
 });
 
-test('an apply that was cut short is finished, even if it had come to ignore its own files', () => {
-  const { folder, apply, read } = repository({ a: '1', b: '1' });
-  const changes = { '.gitignore': 'made', made: '2', a: '2', b: '2' };
-  writeFiles(folder, { ...changes, b: '1' });
-  expect([apply(changes), read('b')]).toEqual([undefined, '2']);
-});
-
-test('a file that cannot be written out leaves every file as it was', () => {
-  const { folder, apply, read } = repository({ '.gitattributes': 'b filter=broken', a: '1', b: '1' });
-  for (const setting of ['clean=cat', 'smudge=false', 'required=true'])
-    git(folder, ['config', ...`filter.broken.${setting}`.split('=')]);
-  expect(() => apply({ a: '2', b: '2' })).toThrow('broken');
-  expect([read('a'), read('b'), readdirSync(folder).length]).toEqual(['1', '1', 4]);
+test('an apply that was cut short is finished, even if it had come to ignore its own files', async () => {
+  const { project, attempt, apply } = siteWith({ a: '1', b: '1' });
+  const result = await attempt(writing({ '.gitignore': 'a', made: '2', a: '2', b: '2' }));
+  writeFiles(project, { '.gitignore': 'a', made: '2', a: '2' });
+  expect([apply(result), read(project, 'b')]).toEqual([undefined, '2']);
 });
 
 test.each([
@@ -66,37 +55,66 @@ test.each([
   ['an edit to a file that it deletes', { a: 'mine' }, { a: null }, 'your own version of a'],
   ['an ignored file', { cache: 'mine' }, { cache: '2' }, 'your own version of cache'],
   ['an ignored file where it needs a folder', { cache: 'mine' }, { 'cache/x': '2' }, 'remove your cache'],
-  ['an ignored file in a folder that it replaces', { 'dir/cache': 'mine' }, { 'dir/b': null, dir: '2' }, 'dir/cache'],
-  ['a nested repository', {}, { nested: ['160000', ''] }, 'a git repository of its own'],
-])('nothing is written over %s', (_, edits, changes, reason) => {
-  const { folder, apply, read } = repository({ '.gitignore': 'cache', a: '1', 'dir/b': '1' });
-  writeFiles(folder, edits);
-  expect(apply({ ...changes, extra: '2' })).toContain(reason);
-  for (const path of Object.keys(edits)) expect(read(path)).toBe('mine');
-  expect(existsSync(join(folder, 'extra'))).toBe(false);
+  ['an ignored file in a folder that it replaces', { 'dir/cache': 'mine' }, { dir: '2' }, 'dir/cache'],
+])('nothing is written over %s', async (_, edits, changes, reason) => {
+  const { project, attempt, apply } = siteWith({ '.gitignore': 'cache', a: '1', 'dir/b': '1' });
+  const result = await attempt(writing({ ...changes, '.gitignore': '', extra: '2' }));
+  writeFiles(project, edits);
+  expect(apply(result)).toContain(reason);
+  for (const path of Object.keys(edits)) expect(read(project, path)).toBe('mine');
+  expect(existsSync(join(project, 'extra'))).toBe(false);
 });
 
-test('nothing is written through a link that has taken the place of a folder', () => {
-  const { folder, apply } = repository({ 'dir/b': '1' });
+test('nothing is written through a link that has taken the place of a folder', async () => {
+  const { project, attempt, apply } = siteWith({ 'dir/b': '1' });
+  const result = await attempt(writing({ 'dir/new': '2' }));
   const elsewhere = scratch();
-  rmSync(join(folder, 'dir'), { recursive: true });
-  symlinkSync(elsewhere, join(folder, 'dir'));
-  expect([apply({ 'dir/new': '2' }), readdirSync(elsewhere)]).toEqual(['it would remove your dir', []]);
+  rmSync(join(project, 'dir'), { recursive: true });
+  symlinkSync(elsewhere, join(project, 'dir'));
+  expect([apply(result), readdirSync(elsewhere)]).toEqual(['it would remove your dir', []]);
 });
 
-test('other edits, permissions and line endings are kept', () => {
-  const { folder, apply, read } = repository({ '.gitattributes': 'a eol=crlf', a: '1\r\n', b: '1', notes: '1' });
-  writeFiles(folder, { notes: 'mine' });
-  for (const path of ['a', 'b']) chmodSync(join(folder, path), 0o600);
-  expect(apply({ a: '2\n', b: ['100755', '2'], link: ['120000', 'a'] })).toBeUndefined();
-  expect([read('link'), read('notes')]).toEqual(['2\r\n', 'mine']);
-  expect(['a', 'b'].map((path) => statSync(join(folder, path)).mode & 0o777)).toEqual([0o600, 0o700]);
+test('permissions change only where the agent set them, and other edits are kept', async () => {
+  const files = { edited: '1', rewritten: '1', opened: '1', script: '1', later: '1', notes: '1' };
+  const prepare = (folder) => {
+    for (const path of Object.keys(files)) chmodSync(join(folder, path), path === 'later' ? 0o644 : 0o600);
+    mkdirSync(join(folder, 'empty'), 0o700);
+  };
+  const { project, attempt, apply, undo } = siteWith(files, { prepare });
+  const result = await attempt((root) => {
+    writeFiles(root, { edited: '2', later: '2', 'empty/new': '' });
+    writing({ rewritten: '2' })(root);
+    chmodSync(join(root, 'opened'), 0o644);
+    chmodSync(join(root, 'script'), 0o700);
+  });
+  writeFiles(project, { notes: 'mine' });
+  chmodSync(join(project, 'later'), 0o640);
+  const before = diskState(project);
+  apply(result);
+  expect(diskState(project)).toMatchObject({
+    edited: '600 2',
+    rewritten: '600 2',
+    opened: '644 1',
+    script: '700 1',
+    later: '640 2',
+    notes: '600 mine',
+  });
+  undo();
+  expect(diskState(project)).toEqual(before);
 });
 
-test.each(['--assume-unchanged', '--skip-worktree'])('an edit hidden by %s is seen', (flag) => {
-  const { folder, apply } = repository({ a: '1' });
-  git(folder, ['update-index', flag, 'a']);
-  writeFiles(folder, { a: 'mine' });
-  expect(String(git(folder, ['show', `${seedCommit(folder)}:a`]))).toBe('mine');
-  expect(apply({ a: '2' })).toContain('your own version of a');
+test('undo leaves what was edited after the run', async () => {
+  const { project, attempt, apply, undo } = siteWith({ a: '1', b: '1' });
+  apply(await attempt(writing({ a: '2', b: '2', added: '2' })));
+  writeFiles(project, { a: 'mine', added: 'mine' });
+  expect(undo()).toMatchObject({ restored: ['b'], removed: [], newer: ['a', 'added'] });
+  expect(['a', 'b', 'added'].map((path) => read(project, path))).toEqual(['mine', '1', 'mine']);
+});
+
+test.each(['--assume-unchanged', '--skip-worktree'])('an edit hidden by %s is seen', async (flag) => {
+  const prepare = (folder) => {
+    git(folder, 'update-index', flag, 'a');
+    writeFiles(folder, { a: 'mine' });
+  };
+  expect(read((await siteWith({ a: '1' }, { prepare }).open()).root, 'a')).toBe('mine');
 });

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { jsonl } from '../recovery/synthetic.js';
@@ -51,18 +52,18 @@ describe('a batch', () => {
     expect(steps().join(' ').replaceAll(':fast', '')).toBe('attempt attempt reflect reflect attempt');
     expect(calls()[3].saw).toBe('wrong');
     expect(read('log')).toBe('xxx');
-    expect(git(folder, 'worktree', 'list').trim().split('\n')).toHaveLength(1);
+    expect(calls().filter(({ cwd }) => existsSync(cwd))).toEqual([]);
     await vi.waitFor(() => expect(calls()[2].pids.filter(isAlive)).toEqual([]), 10_000);
   });
 
   test('Ctrl-C ends the agent and leaves no worktree', async () => {
-    const { start, calls, folder } = project({ attempt: { hang: true } });
+    const { start, calls } = project({ attempt: { hang: true } });
     const { child, done } = start('run', SMALL, '--check', CHECK, '--agent', STAND_IN);
     await vi.waitFor(() => expect(calls()).toHaveLength(1), 30_000);
     child.kill('SIGINT');
     await done;
     expect(child.signalCode).toBe('SIGINT');
-    expect(git(folder, 'worktree', 'list').trim().split('\n')).toHaveLength(1);
+    expect(calls().filter(({ cwd }) => existsSync(cwd))).toEqual([]);
     await vi.waitFor(() => expect(calls()[0].pids.filter(isAlive)).toEqual([]), 10_000);
   });
 

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { jsonl, syntheticRows } from '../recovery/synthetic.js';
@@ -26,7 +26,7 @@ describe('recovery', () => {
     expect(new Set(calls().map(({ cwd }) => cwd)).size).toBe(4);
     expect([read('answer.txt'), read('junk')]).toEqual(['right', undefined]);
     expect(git(folder, 'status', '--short')).toBe(' M answer.txt\n');
-    expect(git(folder, 'worktree', 'list').trim().split('\n')).toHaveLength(1);
+    expect(calls().filter(({ cwd }) => existsSync(cwd))).toEqual([]);
     expect(git(folder, 'for-each-ref', 'refs/tiergate')).toBe('');
 
     const ledger = join(folder, '.tiergate/state/local/ledger');

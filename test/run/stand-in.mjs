@@ -47,6 +47,8 @@ for (const [path, content] of Object.entries(move.write ?? {})) {
   else writeFileSync(path, content);
 }
 for (const [path, content] of Object.entries(move.append ?? {})) appendFileSync(path, content);
+if (move.shell) spawnSync(move.shell, { shell: true, stdio: 'ignore' });
+if (move.killed) process.kill(process.pid, 'SIGKILL');
 for (const line of [move.say ?? []].flat()) console.log(typeof line === 'string' ? line : JSON.stringify(line));
 if (move.hang) await sleep(60_000);
 process.exit(move.exit ?? 0);

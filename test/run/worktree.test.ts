@@ -1,10 +1,10 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync, readlinkSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
-import { ensureCheckStarts } from '../../src/run/check.js';
-import { changedPaths, seedCommit } from '../../src/run/trees.js';
-import { openWorktree, removeWorktrees } from '../../src/run/worktree.js';
+import { expect, test } from 'vitest';
+import { ensureCheckStarts, runCheck } from '../../src/run/check.js';
 import { commitAll, git, scratch, writeFiles } from '../support/cli.js';
+import { siteWith } from './site.js';
 
 const FILES = {
   '.gitignore': '.env\nnode_modules\n',
@@ -12,70 +12,151 @@ const FILES = {
   'node_modules/dep/index.js': '// mine',
   a: '1',
 };
+const read = (folder, name) => readFileSync(join(folder, name), 'utf8');
 
-function siteWith(settings = {}, files = {}) {
-  const project = scratch({ ...FILES, ...files });
-  commitAll(project);
-  const timeouts = { setup: 30, check: 30 };
-  const site = { project, subfolder: '', id: 'test', policyFiles: [], settings: { timeouts, ...settings } };
-  onTestFinished(() => removeWorktrees(site));
-  const seed = seedCommit(project);
-  const open = (tree = seed) => openWorktree(site, seed, tree);
-  return { site, project, open, changes: (worktree) => changedPaths(project, seed, worktree.result()) };
+function addSubmodule(folder) {
+  const origin = scratch({ lib: '1' });
+  commitAll(origin);
+  git(folder, '-c', 'protocol.file.allow=always', 'submodule', 'add', origin, 'sub');
 }
 
 test('ignored files are copies, and neither they nor what the setup makes are part of the result', async () => {
-  const { project, open, changes } = siteWith({ setup: 'touch made', copy: ['node_modules/', '.env'] });
-  const worktree = await open();
-  expect(readFileSync(join(worktree.root, '.env'), 'utf8')).toBe('secret');
-  writeFiles(worktree.root, { 'node_modules/dep/index.js': '', '.gitignore': '' });
-  expect(changes(worktree)).toEqual(['.gitignore']);
-  expect(readFileSync(join(project, 'node_modules/dep/index.js'), 'utf8')).toBe('// mine');
-});
-
-test('the check cannot pass on an ignored file that the agent made, as that is never applied', async () => {
-  const { open, changes } = siteWith({ setup: 'touch .env' }, { '.gitignore': '.env\nnode_modules\nlib/\n*.gen' });
-  const worktree = await open();
-  const made = ['lib/a.js', 'new/a.gen', 'new/a.js', 'other/a.gen', 'node_modules/new/a.js', 'sub/node_modules/a.js'];
-  writeFiles(worktree.root, Object.fromEntries(made.map((path) => [path, ''])));
-  expect(changes(worktree)).toEqual(['new/a.js']);
-  const left = ['.env', ...made].filter((path) => existsSync(join(worktree.root, path)));
-  expect(left).toEqual(['.env', 'new/a.js', 'node_modules/new/a.js', 'sub/node_modules/a.js']);
+  const { project, attempt } = siteWith(FILES, { setup: 'touch made && cp a .env', copy: ['node_modules/'] });
+  const result = await attempt((root) => writeFiles(root, { 'node_modules/dep/index.js': '', '.gitignore': '' }));
+  expect(result).toMatchObject({ paths: ['.gitignore'], leftOut: ['node_modules/dep/index.js'] });
+  expect(read(project, 'node_modules/dep/index.js')).toBe('// mine');
 });
 
 test('a file that the agent stops tracking is not taken for deleted', async () => {
-  const { open, changes } = siteWith();
-  const worktree = await open();
-  writeFiles(worktree.root, { '.gitignore': 'a' });
-  git(worktree.root, 'rm', '--cached', 'a');
-  git(worktree.root, 'commit', '-m', 'Stop tracking a');
-  expect(changes(worktree)).toEqual(['.gitignore']);
+  const { paths } = await siteWith(FILES).attempt((root) => {
+    writeFiles(root, { '.gitignore': 'a' });
+    git(root, 'rm', '--cached', 'a');
+    git(root, 'commit', '-m', 'Stop tracking a');
+  });
+  expect(paths).toEqual(['.gitignore']);
 });
 
-test('an attempt that broke the setup can still be repaired', async () => {
-  const { open, changes } = siteWith({ setup: 'grep -q 1 a && touch .env' });
-  const first = await open();
-  writeFiles(first.root, { a: 'broken' });
-  const second = await open(first.result());
-  expect([readFileSync(join(second.root, 'a'), 'utf8'), existsSync(join(second.root, '.env'))]).toEqual([
-    'broken',
-    true,
-  ]);
-  expect(changes(second)).toEqual(['a']);
-  await expect(siteWith({ setup: 'exit 3' }).open()).rejects.toThrow('the setup command exited with 3');
+test('an attempt that broke the setup does not pass, and can still be repaired', async () => {
+  const { site, open, attempt } = siteWith(FILES, { setup: 'grep -q 1 a && touch .env' });
+  const { tree } = await attempt((root) => writeFiles(root, { a: 'broken' }));
+  const second = await open(tree);
+  expect([read(second.root, 'a'), existsSync(join(second.root, '.env'))]).toEqual(['broken', true]);
+  expect(git(second.root, 'status', '--short')).toBe('M  a\n');
+  expect(await runCheck(site, 'true', second)).toMatchObject({ verdict: 'setup-failed' });
+  await expect(siteWith(FILES, { setup: 'exit 3' }).open()).rejects.toThrow('the setup command exited with 3');
 });
 
 test('in a sparse checkout, files that are left out are not taken for deleted, and new ones may go anywhere', async () => {
-  const { site, project } = siteWith({}, { 'in/a': '1', 'out/a': '1' });
-  git(project, 'sparse-checkout', 'set', 'in');
-  const seed = seedCommit(project);
-  const worktree = await openWorktree(site, seed, seed);
-  writeFiles(worktree.root, { 'new/a': '1' });
-  expect(changedPaths(project, 'HEAD', worktree.result())).toEqual(['new/a']);
+  const prepare = (folder) => git(folder, 'sparse-checkout', 'set', 'in');
+  const { attempt } = siteWith({ 'in/a': '1', 'out/a': '1' }, { prepare });
+  expect((await attempt((root) => writeFiles(root, { 'new/a': '1' }))).paths).toEqual(['new/a']);
+});
+
+test("git in an attempt reads the user's history and settings, and can change none of it", async () => {
+  const remote = scratch();
+  git(remote, 'init', '--bare');
+  const prepare = (folder) => {
+    writeFiles(folder, { a: 'stashed' });
+    for (const line of [
+      'stash',
+      'branch work',
+      'tag v1',
+      'config my.key mine',
+      `remote add origin ${remote}`,
+      `remote add other ${remote}`,
+      `config remote.other.pushurl file://${remote}`,
+    ])
+      git(folder, ...line.split(' '));
+    writeFiles(folder, { a: 'uncommitted' });
+  };
+  const { project, attempt } = siteWith(FILES, { prepare });
+  const state = () => [
+    git(project, 'for-each-ref'),
+    git(project, 'stash', 'list'),
+    read(project, '.git/config'),
+    git(remote, 'for-each-ref'),
+  ];
+  const [before, home] = [state(), scratch({ '.gitconfig': '' })];
+  const { paths } = await attempt((cwd, own) => {
+    const run = (line) =>
+      spawnSync('git', line.split(' '), { cwd, env: { PATH: process.env.PATH, HOME: home, ...own }, encoding: 'utf8' })
+        .stdout;
+    expect(['status --short', 'show v1:a', 'config my.key'].map(run)).toEqual(['', '1', 'mine\n']);
+    const pushes = ['origin', 'other', project].map((target) => `push ${target} HEAD:refs/heads/pushed`);
+    for (const line of [
+      'stash',
+      'stash pop',
+      'stash clear',
+      'checkout main',
+      'branch -D work',
+      'tag -d v1',
+      'config my.key changed',
+      'config --global user.name agent',
+      'gc --prune=now',
+      ...pushes,
+    ])
+      run(line);
+  });
+  expect([paths, state(), read(home, '.gitconfig')]).toEqual([[], before, '']);
+});
+
+test('a link that leads into the project leads into the copy, whatever way it takes', async () => {
+  const prepare = (folder) => {
+    const alias = join(scratch(), 'alias');
+    symlinkSync(folder, alias);
+    const links = {
+      file: `${folder}/a`,
+      dir: `${folder}/src`,
+      aliased: `${alias}/c`,
+      around: `../../${folder.split('/').slice(-2).join('/')}/d`,
+      dangling: `${folder}/e`,
+      'node_modules/own': `${folder}/src`,
+    };
+    for (const [path, target] of Object.entries(links)) symlinkSync(target, join(folder, path));
+  };
+  const { project, attempt, apply } = siteWith({ ...FILES, 'src/b': '1', c: '1', d: '1' }, { prepare });
+  const result = await attempt((root) => {
+    git(root, 'stash');
+    git(root, 'reset', '--hard');
+    for (const path of ['file', 'dir/b', 'aliased', 'around', 'dangling', 'node_modules/own/new'])
+      writeFiles(root, { [path]: '2' });
+    symlinkSync(join(root, 'a'), join(root, 'made'));
+  });
+  expect(result.paths).toEqual(['a', 'c', 'd', 'e', 'made', 'src/b', 'src/new']);
+  expect(['a', 'c', 'd', 'src/b'].map((path) => read(project, path))).toEqual(['1', '1', '1', '1']);
+  apply(result);
+  expect(['file', 'made'].map((path) => readlinkSync(join(project, path)))).toEqual([
+    join(project, 'a'),
+    join(project, 'a'),
+  ]);
+});
+
+test.each([{}, { setup: 'git -c protocol.file.allow=always submodule update --init' }])(
+  'with %j a submodule is there, and changes to it and to a new repository are reported as left out',
+  async (settings) => {
+    const { project, attempt } = siteWith(FILES, { ...settings, prepare: addSubmodule });
+    const result = await attempt((root) => {
+      expect(read(root, 'sub/lib')).toBe('1');
+      writeFiles(root, { 'sub/lib': '2', 'fresh/x': '', a: '2' });
+      git(join(root, 'fresh'), 'init');
+    });
+    expect([result.paths, result.leftOut, read(project, 'sub/lib')]).toEqual([['a'], ['fresh/', 'sub/lib'], '1']);
+  },
+);
+
+test('an untracked repository with no commit is left out, unless it is asked for', async () => {
+  const prepare = (folder) => {
+    writeFiles(folder, { 'inner/x': '1' });
+    git(join(folder, 'inner'), 'init');
+  };
+  const { site, open } = siteWith(FILES, { prepare });
+  await expect(ensureCheckStarts(site, 'cat inner/x', await open())).rejects.toThrow('--copy inner');
+  site.settings.copy = ['inner'];
+  expect(read((await open()).root, 'inner/x')).toBe('1');
 });
 
 test('a check that fails may start; one that lacks its program, its script or an ignored file may not', async () => {
-  const { site, open } = siteWith({ setup: 'true' });
+  const { site, open } = siteWith(FILES, { setup: 'true' });
   const worktree = await open();
   await ensureCheckStarts(site, 'echo AssertionError; exit 1', worktree);
   for (const [check, message] of [

@@ -6,7 +6,6 @@ import { forgetRun, owning, runBatch } from '../../run/batch.js';
 import type { Choices } from '../../run/checkpoints.js';
 import { collectorFor } from '../../run/collect.js';
 import { newSpec, prepareRun, readTasks } from '../../run/prepare.js';
-import { unpinAll } from '../../run/trees.js';
 import { findWorkspace } from '../../storage/workspace.js';
 import { printNote, printResult, type ReportOptions, withExamples, withRootAndJson } from '../io.js';
 import { exitCodeOf, LIMIT_HELP, TASKS_HELP, withAgent } from './agent-options.js';
@@ -26,7 +25,7 @@ async function collect(options: Options): Promise<void> {
   if (!existsSync(out)) forgetRun(run);
   await owning(run, async () => {
     const report = await runBatch(run, tasks, await collectorFor(out), printNote);
-    if (report.status === 'finished') unpinAll(run.project, run.id);
+    if (report.status === 'finished') run.trees.drop();
     printResult({ ...report, out }, options, renderCollection);
     process.exitCode = exitCodeOf(report, ['recorded', 'passed']);
   });

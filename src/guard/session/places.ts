@@ -1,7 +1,7 @@
-import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { dirname, join, relative, resolve } from 'node:path';
 import { POLICY_FOLDERS } from '../../policy/layout.js';
-import { within } from '../../storage/paths.js';
+import { realPath, within } from '../../storage/paths.js';
 import type { Workspace } from '../../storage/workspace.js';
 import type { Place } from '../events.js';
 
@@ -14,21 +14,10 @@ export interface HostFiles {
 }
 
 const TIERGATE_FILES = [/\.tiergate(?:\/.*)?/, /node_modules\/tiergate\/.*/];
-const MOST_LINKS = 8;
 
 // Few paths need these, and each hook call would pay for loading their module.
 export const homedir = (): string => process.getBuiltinModule('node:os').homedir();
 export const tmpdir = (): string => process.getBuiltinModule('node:os').tmpdir();
-
-/** Follows links in as much of the path as exists, and one that leads to a file that is yet to be made. */
-export function realPath(path: string, hops = 0): string {
-  if (existsSync(path)) return realpathSync.native(path);
-  if (dirname(path) === path) return path;
-  const folder = realPath(dirname(path), hops);
-  const inFolder = existsSync(folder) && statSync(folder).isDirectory();
-  const isLink = hops < MOST_LINKS && inFolder && lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
-  return isLink ? realPath(resolve(folder, readlinkSync(path)), hops + 1) : join(folder, basename(path));
-}
 
 function isGuardFile(path: string, own: readonly RegExp[] = []): boolean {
   const patterns = [...TIERGATE_FILES, ...own].map(({ source }) => source);

@@ -1,8 +1,9 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Disk, Repository, Surroundings } from '../../actions/action.js';
+import { realPath } from '../../storage/paths.js';
 import { MEBIBYTE } from '../../storage/text.js';
-import { type HostFiles, homedir, realPath, tmpdir, worktreeOf } from './places.js';
+import { type HostFiles, homedir, tmpdir, worktreeOf } from './places.js';
 
 /** What a command names may be missing, unreadable or no file at all. It is then judged without. */
 function orElse<Value>(read: () => Value, fallback: Value): Value {

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type GitOptions, git } from '../git.js';
@@ -17,6 +17,13 @@ export class Repository {
     if (existsSync(join(folder, 'objects'))) return repository;
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     repository.run(['init', '--quiet', '--bare', '--template=', `--object-format=${objectFormat}`]);
+    return repository;
+  }
+
+  /** The same, reading the objects of `lender` besides its own. It never writes there. */
+  static borrowing(folder: string, lender: Repository): Repository {
+    const repository = Repository.bare(folder, lender.objectFormat());
+    writeFileSync(join(folder, 'objects/info/alternates'), `${lender.gitPaths('objects')[0]}\n`);
     return repository;
   }
 
@@ -40,6 +47,15 @@ export class Repository {
   /** The commit that is checked out, unless there is none yet. */
   head(): string | undefined {
     return this.lines(['rev-list', '--max-count=1', '--ignore-missing', 'HEAD', '--'])[0];
+  }
+
+  objectFormat(): string {
+    return this.text(['rev-parse', '--show-object-format']);
+  }
+
+  /** Where git keeps these files of its own. */
+  gitPaths(...names: string[]): string[] {
+    return this.lines(['rev-parse', '--path-format=absolute', ...names.flatMap((name) => ['--git-path', name])]);
   }
 
   deleteRefs(refs: readonly string[]): void {

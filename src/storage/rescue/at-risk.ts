@@ -1,10 +1,10 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '../../problems.js';
 import { foldersOf, joinRecords, onDisk } from '../exact/names.js';
 import type { Repository } from '../exact/repository.js';
 import { type Snapshot, SUBMODULE } from '../exact/snapshot.js';
-import { within } from '../paths.js';
+import { realPath, within } from '../paths.js';
 import type { NamedCommit } from './copies.js';
 
 /** What a call would discard. The lists hold paths or globs, absolute or from its folder; `:/` is everything. */
@@ -45,16 +45,12 @@ function nestedRepository(path: string): InputError {
   return new InputError({ cause: `${path.replace(/\/$/, '')} is a git repository of its own` });
 }
 
-function realFolder(path: string): string {
-  return existsSync(path) ? realpathSync.native(path) : join(realFolder(dirname(path)), basename(path));
-}
-
 /** A path as a pathspec from the top. Git lists nothing for one that it cannot see into, so those are refused. */
 function pathspecOf(root: string, cwd: string, typed: string): string {
   if (typed.startsWith(':/')) return typed;
   const named = resolve(cwd, typed);
   const followsLink = /\/\.?$/.test(typed) || named === resolve(cwd);
-  const path = within(root, followsLink ? realFolder(named) : join(realFolder(dirname(named)), basename(named)));
+  const path = within(root, followsLink ? realPath(named) : join(realPath(dirname(named)), basename(named)));
   if (path === undefined) throw new InputError({ cause: `${typed} is outside the repository` });
   if (path.split('/').includes('.git')) throw new InputError({ cause: `${typed} is git's own data` });
   const nested = foldersOf(path).find((folder) => existsSync(join(root, folder, '.git')));

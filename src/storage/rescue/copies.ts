@@ -4,7 +4,7 @@ import { plural } from '../../format.js';
 import { Repository } from '../exact/repository.js';
 import { commitSnapshot, noteIn, type Snapshot, type StoredFile } from '../exact/snapshot.js';
 import { MEBIBYTE } from '../text.js';
-import { makeLocalDir, type Workspace } from '../workspace.js';
+import { isRepository, makeLocalDir, type Workspace } from '../workspace.js';
 
 const REFS = 'refs/tiergate/rescue/';
 const UNDO_FOLDER = 'undo.git';
@@ -49,7 +49,7 @@ export interface Contents extends Partial<Pick<CopyNote, 'stashes' | 'branches' 
 export const WORKING = 'files/';
 export const STAGED = 'staged/';
 
-export function withPrefix<Value>(prefix: string, entries: Iterable<[string, Value]>): [string, Value][] {
+function withPrefix<Value>(prefix: string, entries: Iterable<[string, Value]>): [string, Value][] {
   return [...entries].map(([path, value]) => [prefix + path, value]);
 }
 
@@ -113,7 +113,7 @@ export function undoRepository(localDir: string, objectFormat?: string): Reposit
 
 export function listCopies({ project, localDir }: Workspace): Copy[] {
   return newestFirst([
-    ...(existsSync(join(project, '.git')) ? copiesIn(new Repository(project)) : []),
+    ...(isRepository(project) ? copiesIn(new Repository(project)) : []),
     ...(existsSync(join(localDir, UNDO_FOLDER)) ? copiesIn(undoRepository(localDir)) : []),
   ]);
 }
