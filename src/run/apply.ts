@@ -1,8 +1,8 @@
 import { sum } from '../statistics.js';
 import {
+  type FileSnapshot,
   isRegular,
   isSameFile,
-  type Snapshot,
   type StoredFile,
   SUBMODULE,
   statFiles,
@@ -15,7 +15,7 @@ import { differingPaths, type Trees } from './trees.js';
 /** What is still to be done to the user's files. */
 export interface Application {
   result: string;
-  written: Snapshot;
+  written: FileSnapshot;
   removed: string[];
 }
 
@@ -47,7 +47,7 @@ export function planApplication(trees: Trees, seed: string, result: string): App
   );
   if (clashes.length > 0) return { conflict: `it would replace your own version of ${clashes.join(', ')}` };
 
-  const files: Snapshot['files'] = new Map();
+  const files: FileSnapshot['files'] = new Map();
   for (const path of paths) {
     const next = after.files.get(path);
     const file = next && withUsersPermissions(next, before.files.get(path), current.get(path));

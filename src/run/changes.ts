@@ -1,9 +1,16 @@
 import type { Stats } from 'node:fs';
-import { Repository } from '../storage/exact/repository.js';
-import { isRegular, type Snapshot, SUBMODULE, statFiles, takeSnapshot, usualMode } from '../storage/exact/snapshot.js';
+import { GitRepository } from '../storage/exact/repository.js';
+import {
+  type FileSnapshot,
+  isRegular,
+  SUBMODULE,
+  statFiles,
+  takeSnapshot,
+  usualMode,
+} from '../storage/exact/snapshot.js';
 import { listFolder } from '../storage/folder.js';
 import { isAmong } from './extras.js';
-import type { Site } from './job.js';
+import type { WorktreeSite } from './job.js';
 import { leadIntoProject } from './links.js';
 import { differingPaths } from './trees.js';
 import type { Worktree } from './worktree.js';
@@ -12,21 +19,21 @@ import type { Worktree } from './worktree.js';
 const CACHE = /(?:^|\/)(?:node_modules\/\.[^/]+|\.git|__pycache__|\.[^/]*cache)\//;
 const MOST_LEFT_OUT = 10;
 
-export interface Changes {
+export interface WorktreeChanges {
   tree: string;
   /** Some of what the agent changed in vain: ignored files that it was given, and files of other repositories. */
   leftOut: string[];
 }
 
 /** Lists a worktree's files by the user's ignore rules and with no index, so the agent's use of git changes nothing. */
-function listerOf({ trees }: Site, root: string): (...options: string[]) => string[] {
+function listerOf({ trees }: WorktreeSite, root: string): (...options: string[]) => string[] {
   const GIT_DIR = trees.user.text(['rev-parse', '--absolute-git-dir']);
-  const view = new Repository(root, { GIT_DIR, GIT_WORK_TREE: root, GIT_INDEX_FILE: `${root}.no-index` });
+  const view = new GitRepository(root, { GIT_DIR, GIT_WORK_TREE: root, GIT_INDEX_FILE: `${root}.no-index` });
   return (...options) => view.records(['ls-files', '-z', '--others', '--exclude-standard', ...options]);
 }
 
 /** Git and many editors write a file anew with the usual permissions. That must not open a private file to others. */
-function keepPermissions(before: Map<string, Stats>, after: Map<string, Stats>, { files }: Snapshot): void {
+function keepPermissions(before: Map<string, Stats>, after: Map<string, Stats>, { files }: FileSnapshot): void {
   for (const [path, file] of files) {
     const [old, now] = [before.get(path), after.get(path)];
     if (!old?.isFile() || !isRegular(file.mode) || file.mode !== usualMode(file.mode)) continue;
@@ -37,7 +44,7 @@ function keepPermissions(before: Map<string, Stats>, after: Map<string, Stats>, 
 }
 
 /** Notes how a worktree is now. The returned function gives its tree with what has been changed since. */
-export function watchChanges(site: Site, { root, tree, copied }: Worktree): () => Changes {
+export function watchChanges(site: WorktreeSite, { root, tree, copied }: Worktree): () => WorktreeChanges {
   const { project, trees } = site;
   const list = listerOf(site, root);
   const base = trees.load(tree).files;

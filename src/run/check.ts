@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../problems.js';
 import { extraPaths } from './extras.js';
-import type { Site } from './job.js';
+import type { WorktreeSite } from './job.js';
 import { type Ending, runProcess } from './process.js';
 import type { Worktree } from './worktree.js';
 
@@ -25,11 +25,11 @@ export interface Fault {
   output: string;
 }
 
-function launch({ settings }: Site, command: string, { cwd }: Worktree): Promise<Ending> {
+function launch({ settings }: WorktreeSite, command: string, { cwd }: Worktree): Promise<Ending> {
   return runProcess({ command, cwd, timeoutSeconds: settings.timeouts.check });
 }
 
-export async function runCheck(site: Site, command: string, worktree: Worktree): Promise<Fault | undefined> {
+export async function runCheck(site: WorktreeSite, command: string, worktree: Worktree): Promise<Fault | undefined> {
   if (worktree.setupFault) return { verdict: 'setup-failed', output: worktree.setupFault };
   const { code, endedBy, output: whole } = await launch(site, command, worktree);
   if (code === 0 && !endedBy) return undefined;
@@ -40,7 +40,7 @@ export async function runCheck(site: Site, command: string, worktree: Worktree):
 }
 
 /** The ignored path that the user has, the worktree lacks, and the output asks for by its own name or a package's. */
-function lackedPath({ project, trees }: Site, { root }: Worktree, output: string): string | undefined {
+function lackedPath({ project, trees }: WorktreeSite, { root }: Worktree, output: string): string | undefined {
   const complaints = output
     .split('\n')
     .filter((line) => MISSING.test(line))
@@ -57,7 +57,7 @@ function lackedPath({ project, trees }: Site, { root }: Worktree, output: string
 }
 
 /** A check that fails before the work is normal. One that cannot start would fail every attempt, at the user's cost. */
-export async function ensureCheckStarts(site: Site, command: string, worktree: Worktree): Promise<void> {
+export async function ensureCheckStarts(site: WorktreeSite, command: string, worktree: Worktree): Promise<void> {
   const { code, output } = await launch(site, command, worktree);
   if (code === 0) return;
   const lacked = lackedPath(site, worktree, output);

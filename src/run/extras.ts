@@ -12,9 +12,9 @@ import {
 import { dirname, join } from 'node:path';
 import picomatch from 'picomatch';
 import { foldersOf } from '../storage/exact/names.js';
-import type { Repository } from '../storage/exact/repository.js';
+import type { GitRepository } from '../storage/exact/repository.js';
 import { listEntries, SUBMODULE } from '../storage/exact/snapshot.js';
-import type { Site } from './job.js';
+import type { WorktreeSite } from './job.js';
 import { leadIntoCopy } from './links.js';
 
 // Ignored files, submodules and nested repositories are no part of a snapshot, yet a check may need them.
@@ -28,7 +28,7 @@ export function isAmong(paths: readonly string[]): (path: string) => boolean {
 }
 
 /** The ignored files and folders and the untracked repositories in the user's project. */
-export function extraPaths(user: Repository): string[] {
+export function extraPaths(user: GitRepository): string[] {
   const others = ['ls-files', '-z', '--others', '--exclude-standard'];
   const nested = user.records(others).filter((path) => path.endsWith('/'));
   return [...user.records([...others, '--ignored', '--directory']), ...nested].map((path) => path.replace(/\/$/, ''));
@@ -56,7 +56,7 @@ function copyInto(project: string, root: string, path: string): void {
 }
 
 /** Copies those of them that the settings ask for into a worktree, and returns their paths. */
-export function copyExtras({ project, trees, settings, policyFiles }: Site, root: string): string[] {
+export function copyExtras({ project, trees, settings, policyFiles }: WorktreeSite, root: string): string[] {
   const patterns = [...(settings.setup ? [] : COPIED_WITH_NO_SETUP), ...(settings.copy ?? [])].map((each) =>
     each.replace(/^\.\/|\/$/g, ''),
   );

@@ -8,7 +8,7 @@ import type { TaskRow } from './run.schema.js';
 import type { Trees } from './trees.js';
 
 /** What a worktree is made from. */
-export interface Site {
+export interface WorktreeSite {
   project: string;
   /** Where in the project the user is, and so where the agent and the check run. */
   subfolder: string;
@@ -28,7 +28,7 @@ export interface RunTask extends TaskRow {
 }
 
 /** What the tasks of one run share. */
-export interface Run extends Site {
+export interface Run extends WorktreeSite {
   policy: Policy;
   workspace: Workspace;
   settings: Settings;

@@ -1,7 +1,7 @@
 import { appendFileSync, copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { Repository } from '../storage/exact/repository.js';
+import { GitRepository } from '../storage/exact/repository.js';
 import type { Trees } from './trees.js';
 
 /** The commits hold the files' own bytes, so git must convert nothing. */
@@ -26,7 +26,7 @@ function includes(files: readonly string[]): string {
 }
 
 /** A push could move the user's branches, and would publish their uncommitted and decrypted files. */
-function noPushing(user: Repository): string {
+function noPushing(user: GitRepository): string {
   const settings = user.records(['config', '-z', '--list']);
   const pushUrls = settings.flatMap((setting) => /^remote\..*\.pushurl\n(.*)/.exec(setting)?.[1] ?? []);
   const rewrites = ['pushInsteadOf = ""', ...pushUrls.map((url) => `insteadOf = ${JSON.stringify(url)}`)];
@@ -34,7 +34,7 @@ function noPushing(user: Repository): string {
 }
 
 /** The current branch is put at `seed`, so that checking it out does not take back the user's uncommitted work. */
-function packedRefs(user: Repository, seed: string): Buffer {
+function packedRefs(user: GitRepository, seed: string): Buffer {
   const format = `--format=%(if)%(HEAD)%(then)${seed}%(else)%(objectname)%(end) %(refname)`;
   return user.run(['for-each-ref', format, 'refs/heads', 'refs/tags', 'refs/remotes']);
 }
@@ -52,7 +52,7 @@ function globalConfigs(): string[] {
  * the same for the user's global config.
  */
 export function giveOwnGit({ user, store }: Trees, root: string, seed: string): Record<string, string> {
-  const own = Repository.borrowing(`${root}.repository`, store);
+  const own = GitRepository.borrowing(`${root}.repository`, store);
   mkdirSync(join(own.folder, 'info'));
   writeFileSync(join(own.folder, 'info/attributes'), NO_CONVERSION);
   const [config = '', exclude = '', shallow = ''] = user.gitPaths('config', 'info/exclude', 'shallow');

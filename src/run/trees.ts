@@ -1,13 +1,13 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { foldersOf } from '../storage/exact/names.js';
-import { Repository, withTemporaryFolder } from '../storage/exact/repository.js';
+import { GitRepository, withTemporaryFolder } from '../storage/exact/repository.js';
 import {
   commitSnapshot,
+  type FileSnapshot,
   isSameFile,
   listEntries,
   loadSnapshotAt,
-  type Snapshot,
   SUBMODULE,
   takeSnapshot,
 } from '../storage/exact/snapshot.js';
@@ -21,13 +21,16 @@ export function forgetOuterGit(): void {
     delete process.env[`GIT_${name}`];
 }
 
-export function differingPaths(from: Snapshot, to: Snapshot): string[] {
+export function differingPaths(from: FileSnapshot, to: FileSnapshot): string[] {
   const paths = new Set([...from.files.keys(), ...to.files.keys()]);
   return [...paths].filter((path) => !isSameFile(from.files.get(path), to.files.get(path))).sort();
 }
 
 /** The snapshot's files at these paths, and the paths at which it has none. */
-export function partOf({ files, folders }: Snapshot, paths: readonly string[]): { part: Snapshot; absent: string[] } {
+export function partOf(
+  { files, folders }: FileSnapshot,
+  paths: readonly string[],
+): { part: FileSnapshot; absent: string[] } {
   const wanted = new Set(paths);
   const part = { files: new Map([...files].filter(([path]) => wanted.has(path))), folders };
   return { part, absent: paths.filter((path) => !files.has(path)) };
@@ -38,8 +41,8 @@ export function partOf({ files, folders }: Snapshot, paths: readonly string[]): 
  * borrows the user's objects, so that large and decrypted files never enter the user's own.
  */
 export class Trees {
-  readonly user: Repository;
-  private opened?: Repository;
+  readonly user: GitRepository;
+  private opened?: GitRepository;
   private readonly converted = new Map<string, string>();
 
   constructor(
@@ -47,11 +50,11 @@ export class Trees {
     private readonly folder: string,
     private readonly runId: string,
   ) {
-    this.user = new Repository(project);
+    this.user = new GitRepository(project);
   }
 
-  get store(): Repository {
-    this.opened ??= Repository.borrowing(this.folder, this.user);
+  get store(): GitRepository {
+    this.opened ??= GitRepository.borrowing(this.folder, this.user);
     return this.opened;
   }
 
@@ -66,14 +69,14 @@ export class Trees {
   }
 
   /** `base`, with these paths as `changed` has them. */
-  withChanges(base: string, changed: Snapshot, paths: readonly string[]): string {
+  withChanges(base: string, changed: FileSnapshot, paths: readonly string[]): string {
     const [{ files, folders }, { part, absent }] = [this.load(base), partOf(changed, paths)];
     for (const path of absent) files.delete(path);
     for (const [path, file] of part.files) files.set(path, file);
     return this.commit({ files, folders: new Map([...changed.folders, ...folders]) }, 'A result');
   }
 
-  load(tree: string): Snapshot {
+  load(tree: string): FileSnapshot {
     return loadSnapshotAt(this.store, tree) ?? this.load(this.commitOf(tree));
   }
 
@@ -108,7 +111,7 @@ export class Trees {
     this.user.deleteRefs(this.user.lines(['for-each-ref', '--format=%(refname)', `refs/tiergate/${this.runId}/`]));
   }
 
-  private commitFolder(root: string, tracked: Snapshot['files'], untracked: readonly string[]): string {
+  private commitFolder(root: string, tracked: FileSnapshot['files'], untracked: readonly string[]): string {
     // Git lists a nested repository with a slash at its end.
     const paths = [...tracked.keys(), ...untracked.filter((path) => !path.endsWith('/'))];
     const snapshot = takeSnapshot(this.store, root, paths);
@@ -116,7 +119,7 @@ export class Trees {
     return this.commit(snapshot, 'The files before the task', this.user.head());
   }
 
-  private commit({ files, folders }: Snapshot, subject: string, parent?: string): string {
+  private commit({ files, folders }: FileSnapshot, subject: string, parent?: string): string {
     const inUse = new Set([...files.keys()].flatMap(foldersOf));
     const snapshot = { files, folders: new Map([...folders].filter(([path]) => inUse.has(path))) };
     return commitSnapshot(this.store, snapshot, { subject, parents: parent ? [parent] : [] });

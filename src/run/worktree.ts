@@ -4,11 +4,11 @@ import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { InputError } from '../problems.js';
 import { joinRecords } from '../storage/exact/names.js';
-import { Repository } from '../storage/exact/repository.js';
+import { GitRepository } from '../storage/exact/repository.js';
 import { LINK, statFiles } from '../storage/exact/snapshot.js';
 import { replaceFiles, writeSnapshot } from '../storage/exact/write-files.js';
 import { copyExtras } from './extras.js';
-import type { Site } from './job.js';
+import type { WorktreeSite } from './job.js';
 import { leadIntoCopy } from './links.js';
 import { giveOwnGit } from './own-git.js';
 import { runProcess } from './process.js';
@@ -26,12 +26,12 @@ export interface Worktree {
   setupFault?: string;
 }
 
-function prefixOf({ id }: Site): string {
+function prefixOf({ id }: WorktreeSite): string {
   return `tiergate-${id}-`;
 }
 
 /** Says what went wrong, if anything did. */
-async function runSetup({ settings: { setup, timeouts } }: Site, root: string): Promise<string | undefined> {
+async function runSetup({ settings: { setup, timeouts } }: WorktreeSite, root: string): Promise<string | undefined> {
   if (!setup) return undefined;
   const { code, endedBy, output } = await runProcess({ command: setup, cwd: root, timeoutSeconds: timeouts.setup });
   if (code === 0 && !endedBy) return undefined;
@@ -40,13 +40,13 @@ async function runSetup({ settings: { setup, timeouts } }: Site, root: string): 
 }
 
 /** Writes and stages the files of `tree`: all of them, or those that differ from `earlier`. */
-function checkOut({ project, trees }: Site, root: string, tree: string, earlier?: string): void {
+function checkOut({ project, trees }: WorktreeSite, root: string, tree: string, earlier?: string): void {
   const snapshot = trees.load(tree);
   if (earlier) {
     const { part, absent } = partOf(snapshot, trees.changedPaths(earlier, tree));
     replaceFiles(trees.store, root, tree, part, [...statFiles(root, absent).found.keys()]);
   } else writeSnapshot(trees.store, root, snapshot);
-  const own = new Repository(root);
+  const own = new GitRepository(root);
   own.run(['read-tree', trees.commitOf(tree)]);
   const links = [...snapshot.files].flatMap(([path, { mode }]) => (mode === LINK ? path : []));
   // The flag keeps `git stash` and `git checkout` from putting back a link to the user's own file.
@@ -56,7 +56,7 @@ function checkOut({ project, trees }: Site, root: string, tree: string, earlier?
 }
 
 /** A worktree whose HEAD is `seed` and whose files are `tree`, so that `git diff HEAD` shows the work so far. */
-export async function openWorktree(site: Site, seed: string, tree: string): Promise<Worktree> {
+export async function openWorktree(site: WorktreeSite, seed: string, tree: string): Promise<Worktree> {
   // It lies outside the project, where the user's watchers and test runners cannot find it.
   const root = join(realpathSync(mkdtempSync(join(tmpdir(), prefixOf(site)))), basename(site.project));
   const env = giveOwnGit(site.trees, root, site.trees.commitOf(seed));
@@ -87,14 +87,14 @@ function removeAll(path: string): void {
 }
 
 /** Removes this run's worktrees, also those that a killed process left. */
-export function removeWorktrees(site: Site): void {
+export function removeWorktrees(site: WorktreeSite): void {
   for (const entry of readdirSync(tmpdir(), { withFileTypes: true }))
     if (entry.isDirectory() && entry.name.startsWith(prefixOf(site))) removeAll(join(tmpdir(), entry.name));
 }
 
 /** Gives `work` a fresh worktree, and removes it afterwards. A run has one at a time. */
 export async function inWorktree<Value>(
-  site: Site,
+  site: WorktreeSite,
   seed: string,
   tree: string,
   work: (worktree: Worktree) => Promise<Value>,

@@ -5,15 +5,15 @@ import { type GitOptions, git } from '../git.js';
 import { splitRecords } from './names.js';
 
 /** Runs git in one repository. */
-export class Repository {
+export class GitRepository {
   constructor(
     readonly folder: string,
     private readonly env: NodeJS.ProcessEnv = {},
   ) {}
 
   /** A repository of Tiergate's own, which only its user can read. It is made if it is not there. */
-  static bare(folder: string, objectFormat = 'sha1'): Repository {
-    const repository = new Repository(folder, { GIT_DIR: folder, GIT_DEFAULT_REF_FORMAT: 'files' });
+  static bare(folder: string, objectFormat = 'sha1'): GitRepository {
+    const repository = new GitRepository(folder, { GIT_DIR: folder, GIT_DEFAULT_REF_FORMAT: 'files' });
     if (existsSync(join(folder, 'objects'))) return repository;
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     repository.run(['init', '--quiet', '--bare', '--template=', `--object-format=${objectFormat}`]);
@@ -21,8 +21,8 @@ export class Repository {
   }
 
   /** The same, reading the objects of `lender` besides its own. It never writes there. */
-  static borrowing(folder: string, lender: Repository): Repository {
-    const repository = Repository.bare(folder, lender.objectFormat());
+  static borrowing(folder: string, lender: GitRepository): GitRepository {
+    const repository = GitRepository.bare(folder, lender.objectFormat());
     writeFileSync(join(folder, 'objects/info/alternates'), `${lender.gitPaths('objects')[0]}\n`);
     return repository;
   }

@@ -1,7 +1,7 @@
 import { constants, lstatSync, readlinkSync, type Stats, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { foldersOf, joinRecords, onDisk } from './names.js';
-import { type Repository, withTemporaryFolder } from './repository.js';
+import { type GitRepository, withTemporaryFolder } from './repository.js';
 
 // Git's index and checkout convert line ends, run filters and drop most permissions. Nothing here goes through them.
 
@@ -16,7 +16,7 @@ export interface StoredFile {
   object: string;
 }
 
-export interface Snapshot {
+export interface FileSnapshot {
   files: Map<string, StoredFile>;
   /** The permissions of folders. One that is not listed has the usual ones. */
   folders: Map<string, number>;
@@ -52,7 +52,7 @@ export function usualMode(mode: number, umask: number = process.umask()): number
 export function statFiles(
   root: string,
   paths: Iterable<string>,
-): { found: Map<string, Stats> } & Pick<Snapshot, 'folders'> {
+): { found: Map<string, Stats> } & Pick<FileSnapshot, 'folders'> {
   const [found, folders] = [new Map<string, Stats>(), new Map<string, number>()];
   const stat = (path: string): Stats | undefined => lstatSync(onDisk(root, path), { throwIfNoEntry: false });
   const isFolder = (path: string): boolean => {
@@ -74,11 +74,11 @@ function quoted(path: Buffer): string {
 
 /** These paths as they are on the disk. With `store: false` they can be compared, but not written again. */
 export function takeSnapshot(
-  repository: Repository,
+  repository: GitRepository,
   root: string,
   paths: Iterable<string>,
   { store = true } = {},
-): Snapshot {
+): FileSnapshot {
   const { found, folders } = statFiles(root, paths);
   if (found.size === 0) return { files: new Map(), folders };
   const objects = withTemporaryFolder((spare) => {
@@ -97,7 +97,7 @@ export function takeSnapshot(
   return { files: new Map(files), folders };
 }
 
-function writeTree(repository: Repository, files: Snapshot['files']): string {
+function writeTree(repository: GitRepository, files: FileSnapshot['files']): string {
   // The index takes entries in linear time only if they come in order.
   const entries = [...files]
     .sort(([a], [b]) => (a < b ? -1 : 1))
@@ -118,7 +118,11 @@ export interface CommitOptions {
 }
 
 /** Stores a snapshot as a commit on no branch, and returns its id. */
-export function commitSnapshot(repository: Repository, { files, folders }: Snapshot, options: CommitOptions): string {
+export function commitSnapshot(
+  repository: GitRepository,
+  { files, folders }: FileSnapshot,
+  options: CommitOptions,
+): string {
   const { subject, parents = [], note } = options;
   const umask = process.umask();
   const implied = new Set([...files.keys()].flatMap(foldersOf));
@@ -151,7 +155,7 @@ export function noteIn<Note>(message: string): Note | undefined {
 }
 
 /** The entries of a tree, or with no tree those of the index, with git's own modes. */
-export function listEntries(repository: Repository, tree?: string): Snapshot['files'] {
+export function listEntries(repository: GitRepository, tree?: string): FileSnapshot['files'] {
   const records = repository.records(tree ? ['ls-tree', '-r', '-z', tree] : ['ls-files', '--stage', '-z']);
   return new Map(
     records.map((record) => {
@@ -162,7 +166,7 @@ export function listEntries(repository: Repository, tree?: string): Snapshot['fi
 }
 
 /** What `commitSnapshot` stored. Any other object gives nothing. */
-export function loadSnapshotAt(repository: Repository, commit: string): Snapshot | undefined {
+export function loadSnapshotAt(repository: GitRepository, commit: string): FileSnapshot | undefined {
   const details = detailsIn(repository.text(['cat-file', '-p', commit]));
   if (!details) return undefined;
   const [files, modes] = [listEntries(repository, commit), new Map(details.modes)];

@@ -16,8 +16,8 @@ import {
 import { join } from 'node:path';
 import { fileError, MEBIBYTE } from '../text.js';
 import { foldersOf, nameOf, onDisk } from './names.js';
-import type { Repository } from './repository.js';
-import { LINK, type Snapshot, type StoredFile, SUBMODULE } from './snapshot.js';
+import type { GitRepository } from './repository.js';
+import { type FileSnapshot, LINK, type StoredFile, SUBMODULE } from './snapshot.js';
 
 /** No more than this is held in memory at once. */
 const BATCH_BYTES = 32 * MEBIBYTE;
@@ -30,7 +30,7 @@ function objectList(targets: readonly Target[]): string {
   return targets.map(({ object }) => `${object}\n`).join('');
 }
 
-function writeBatch(repository: Repository, batch: readonly Target[]): void {
+function writeBatch(repository: GitRepository, batch: readonly Target[]): void {
   const output = repository.run(['cat-file', '--batch=%(objectsize)', '--buffer'], { input: objectList(batch) });
   let at = 0;
   for (const { path, mode } of batch) {
@@ -42,7 +42,7 @@ function writeBatch(repository: Repository, batch: readonly Target[]): void {
   }
 }
 
-function writeLarge(repository: Repository, { path, object }: Target): void {
+function writeLarge(repository: GitRepository, { path, object }: Target): void {
   const file = openSync(path, 'wx', 0o600);
   try {
     repository.run(['cat-file', 'blob', object], { stdio: ['ignore', file, 'pipe'] });
@@ -51,7 +51,7 @@ function writeLarge(repository: Repository, { path, object }: Target): void {
   }
 }
 
-function writeBlobs(repository: Repository, targets: readonly Target[]): void {
+function writeBlobs(repository: GitRepository, targets: readonly Target[]): void {
   const sizes = repository.lines(['cat-file', '--batch-check=%(objectsize)', '--buffer'], {
     input: objectList(targets),
   });
@@ -72,7 +72,7 @@ function writeBlobs(repository: Repository, targets: readonly Target[]): void {
 }
 
 /** Makes the missing folders of these files, and sets their permissions once `fill` has run, as some are read-only. */
-function withFolders(root: string, { files, folders }: Snapshot, fill: () => void): void {
+function withFolders(root: string, { files, folders }: FileSnapshot, fill: () => void): void {
   const missing = [...new Set([...files.keys()].flatMap(foldersOf))].filter((path) => !existsSync(onDisk(root, path)));
   for (const path of missing) mkdirSync(onDisk(root, path), { recursive: true });
   fill();
@@ -83,7 +83,7 @@ function withFolders(root: string, { files, folders }: Snapshot, fill: () => voi
 }
 
 /** Writes files that are not there yet. A submodule becomes an empty folder. */
-export function writeSnapshot(repository: Repository, root: string, snapshot: Snapshot): void {
+export function writeSnapshot(repository: GitRepository, root: string, snapshot: FileSnapshot): void {
   const targets = [...snapshot.files].map(([path, file]) => ({ ...file, path: onDisk(root, path) }));
   withFolders(root, snapshot, () => {
     for (const { path, mode } of targets) if (mode === SUBMODULE) mkdirSync(path, { recursive: true });
@@ -103,7 +103,7 @@ export function filesInTheWay(root: string, path: string): string[] {
   return readdirSync(onDisk(root, path), 'buffer').flatMap((name) => filesInTheWay(root, `${path}/${nameOf(name)}`));
 }
 
-function removeFiles(root: string, paths: readonly string[], keptFolders: Snapshot['folders']): void {
+function removeFiles(root: string, paths: readonly string[], keptFolders: FileSnapshot['folders']): void {
   for (const path of paths) unlinkSync(onDisk(root, path));
   for (const folder of [...new Set(paths.flatMap(foldersOf))].sort().reverse()) {
     const isKept = keptFolders.has(folder) || join(root, folder) === process.cwd();
@@ -116,10 +116,10 @@ function removeFiles(root: string, paths: readonly string[], keptFolders: Snapsh
  * first written in full elsewhere and then renamed, so whenever this is cut short, a file is wholly old or wholly new.
  */
 export function replaceFiles(
-  repository: Repository,
+  repository: GitRepository,
   root: string,
   id: string,
-  snapshot: Snapshot,
+  snapshot: FileSnapshot,
   removed: readonly string[],
 ): void {
   const staging = join(root, `${STAGING}${id.slice(0, 12)}`);

@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '../../problems.js';
 import { foldersOf, joinRecords, onDisk } from '../exact/names.js';
-import type { Repository } from '../exact/repository.js';
-import { type Snapshot, SUBMODULE } from '../exact/snapshot.js';
+import type { GitRepository } from '../exact/repository.js';
+import { type FileSnapshot, SUBMODULE } from '../exact/snapshot.js';
 import { realPath, within } from '../paths.js';
 import type { NamedCommit } from './copies.js';
 
@@ -59,14 +59,19 @@ function pathspecOf(root: string, cwd: string, typed: string): string {
 }
 
 /** The stat data of these says nothing: git was told not to look, or a filter hides part of what they hold. */
-function unwatched(repository: Repository, tracked: string[], deleted: string[]): string[] {
+function unwatched(repository: GitRepository, tracked: string[], deleted: string[]): string[] {
   const flagged = tracked.filter((record) => /^[a-zS]/.test(record)).map((record) => record.slice(2));
   if (deleted.length === 0) return flagged;
   const fields = repository.records(['check-attr', '-z', '--stdin', 'filter'], { input: joinRecords(deleted) });
   return [...flagged, ...deleted.filter((_, at) => !LOSSLESS_FILTER.test(fields[at * 3 + 2] ?? ''))];
 }
 
-export function filesAtRisk(repository: Repository, cwd: string, loss: Loss, index: Snapshot['files']): FilesAtRisk {
+export function filesAtRisk(
+  repository: GitRepository,
+  cwd: string,
+  loss: Loss,
+  index: FileSnapshot['files'],
+): FilesAtRisk {
   const specsOf = (paths: string[] = []): string[] => paths.map((path) => pathspecOf(repository.folder, cwd, path));
   const list = (specs: string[], command: string, ...args: string[]): string[] =>
     specs.length === 0 ? [] : repository.records([command, '-z', ...args, '--', ...specs]);
@@ -105,16 +110,16 @@ function namedCommits(lines: readonly string[]): NamedCommit[] {
 }
 
 /** Newest first. */
-export function listStashes(repository: Repository): NamedCommit[] {
+export function listStashes(repository: GitRepository): NamedCommit[] {
   return namedCommits(repository.lines(['stash', 'list', '--format=%H %gs']));
 }
 
-export function listBranches(repository: Repository): NamedCommit[] {
+export function listBranches(repository: GitRepository): NamedCommit[] {
   return namedCommits(repository.lines(['for-each-ref', '--format=%(objectname) %(refname:lstrip=2)', 'refs/heads/']));
 }
 
 /** Those of the named branches with commits that no other branch or tag holds. */
-export function unmergedBranches(repository: Repository, names: readonly string[]): NamedCommit[] {
+export function unmergedBranches(repository: GitRepository, names: readonly string[]): NamedCommit[] {
   const others = [...names.map((name) => `--exclude=${name}`), '--branches', '--tags', '--remotes'];
   return listBranches(repository).filter(
     ({ name, commit }) => names.includes(name) && repository.text(['rev-list', '-1', commit, '--not', ...others]),

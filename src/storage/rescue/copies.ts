@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { plural } from '../../format.js';
-import { Repository } from '../exact/repository.js';
-import { commitSnapshot, noteIn, type Snapshot, type StoredFile } from '../exact/snapshot.js';
+import { GitRepository } from '../exact/repository.js';
+import { commitSnapshot, type FileSnapshot, noteIn, type StoredFile } from '../exact/snapshot.js';
 import { MEBIBYTE } from '../text.js';
 import { isRepository, makeLocalDir, type Workspace } from '../workspace.js';
 
@@ -36,12 +36,12 @@ export interface CopyNote {
 export interface Copy extends CopyNote {
   id: string;
   commit: string;
-  repository: Repository;
+  repository: GitRepository;
 }
 
 export interface Contents extends Partial<Pick<CopyNote, 'stashes' | 'branches' | 'known' | 'written'>> {
-  working: Snapshot;
-  staged?: Snapshot['files'];
+  working: FileSnapshot;
+  staged?: FileSnapshot['files'];
   bytes: number;
 }
 
@@ -53,7 +53,7 @@ function withPrefix<Value>(prefix: string, entries: Iterable<[string, Value]>): 
   return [...entries].map(([path, value]) => [prefix + path, value]);
 }
 
-function copiesIn(repository: Repository): Copy[] {
+function copiesIn(repository: GitRepository): Copy[] {
   return repository
     .lines(['for-each-ref', '--format=%(refname:lstrip=3) %(objectname) %(body)', REFS])
     .flatMap((line) => {
@@ -68,7 +68,7 @@ function newestFirst(copies: Copy[]): Copy[] {
 }
 
 /** Drops the copies that leave no room for a new one, or are too old. */
-function makeRoom(repository: Repository, { at: now, bytes: needed }: CopyNote): void {
+function makeRoom(repository: GitRepository, { at: now, bytes: needed }: CopyNote): void {
   let total = needed;
   const dropped = newestFirst(copiesIn(repository)).filter(({ at, bytes }, rank) => {
     total += bytes;
@@ -79,7 +79,7 @@ function makeRoom(repository: Repository, { at: now, bytes: needed }: CopyNote):
   if (dropped.length > 0 && repository.folder.endsWith(UNDO_FOLDER)) repository.run(['prune', '--expire=1.hour.ago']);
 }
 
-export function storeCopy(repository: Repository, contents: Contents, label: string): Pick<Copy, 'id' | 'summary'> {
+export function storeCopy(repository: GitRepository, contents: Contents, label: string): Pick<Copy, 'id' | 'summary'> {
   const { working, staged = new Map(), stashes = [], branches = [], known = [], written, bytes } = contents;
   const paths = new Set([...working.files.keys(), ...staged.keys(), ...new Map(written).keys()]);
   const summary = [
@@ -107,13 +107,13 @@ export function storeCopy(repository: Repository, contents: Contents, label: str
 }
 
 /** Holds the files that `run` replaced. They stay out of the user's repository, which may store them encrypted. */
-export function undoRepository(localDir: string, objectFormat?: string): Repository {
-  return Repository.bare(join(makeLocalDir(localDir), UNDO_FOLDER), objectFormat);
+export function undoRepository(localDir: string, objectFormat?: string): GitRepository {
+  return GitRepository.bare(join(makeLocalDir(localDir), UNDO_FOLDER), objectFormat);
 }
 
 export function listCopies({ project, localDir }: Workspace): Copy[] {
   return newestFirst([
-    ...(isRepository(project) ? copiesIn(new Repository(project)) : []),
+    ...(isRepository(project) ? copiesIn(new GitRepository(project)) : []),
     ...(existsSync(join(localDir, UNDO_FOLDER)) ? copiesIn(undoRepository(localDir)) : []),
   ]);
 }

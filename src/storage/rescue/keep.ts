@@ -1,6 +1,6 @@
 import { InputError } from '../../problems.js';
 import { sum } from '../../statistics.js';
-import { Repository } from '../exact/repository.js';
+import { GitRepository } from '../exact/repository.js';
 import { gitMode, listEntries, SUBMODULE, statFiles, takeSnapshot } from '../exact/snapshot.js';
 import { MEBIBYTE } from '../text.js';
 import { filesAtRisk, type Loss, listStashes, unmergedBranches } from './at-risk.js';
@@ -13,15 +13,15 @@ const KNOWN_TIPS = 50;
 export type Keeping =
   { status: 'kept'; id: string; summary: string } | { status: 'nothing' } | { status: 'cannot'; cause: string };
 
-function repositoryAt(cwd: string): Repository {
+function repositoryAt(cwd: string): GitRepository {
   try {
-    return new Repository(new Repository(cwd).text(['rev-parse', '--show-toplevel']));
+    return new GitRepository(new GitRepository(cwd).text(['rev-parse', '--show-toplevel']));
   } catch {
     throw new InputError({ cause: `git finds no repository at ${cwd}` });
   }
 }
 
-function copyFiles(repository: Repository, cwd: string, loss: Loss): Contents {
+function copyFiles(repository: GitRepository, cwd: string, loss: Loss): Contents {
   const index = listEntries(repository);
   const { paths, staged, edited } = filesAtRisk(repository, cwd, loss, index);
   const { found } = statFiles(repository.folder, paths);
@@ -44,7 +44,7 @@ function copyFiles(repository: Repository, cwd: string, loss: Loss): Contents {
   return { working, staged: new Map(onlyStaged), bytes };
 }
 
-function newestCommits(repository: Repository): string[] {
+function newestCommits(repository: GitRepository): string[] {
   const newest = ['--sort=-committerdate', `--count=${KNOWN_TIPS}`, '--format=%(objectname)'];
   return [repository.head() ?? [], repository.lines(['for-each-ref', ...newest, 'refs/heads', 'refs/remotes'])].flat();
 }

@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import { joinRecords } from '../exact/names.js';
-import { Repository, withTemporaryFolder } from '../exact/repository.js';
-import { isSameFile, listEntries, loadSnapshotAt, type Snapshot, takeSnapshot } from '../exact/snapshot.js';
+import { GitRepository, withTemporaryFolder } from '../exact/repository.js';
+import { type FileSnapshot, isSameFile, listEntries, loadSnapshotAt, takeSnapshot } from '../exact/snapshot.js';
 import { filesInTheWay, replaceFiles, writeSnapshot } from '../exact/write-files.js';
 import { makeLocalDir, type Workspace } from '../workspace.js';
 import { listBranches, listStashes } from './at-risk.js';
 import { type Copy, STAGED, WORKING } from './copies.js';
 
-type Files = Snapshot['files'];
+type Files = FileSnapshot['files'];
 
 export interface Restoration {
   id: string;
@@ -49,7 +49,7 @@ function untouchedSince({ repository, known }: Copy, current: Files, staged: Fil
   );
 }
 
-function setAside(localDir: string, { id, repository }: Copy, { files, folders }: Snapshot): string[] {
+function setAside(localDir: string, { id, repository }: Copy, { files, folders }: FileSnapshot): string[] {
   if (files.size === 0) return [];
   const folder = makeLocalDir(localDir, 'rescued', id);
   const missing = [...files].filter(([path]) => filesInTheWay(folder, path).length === 0);
@@ -58,7 +58,7 @@ function setAside(localDir: string, { id, repository }: Copy, { files, folders }
 }
 
 function restoreFiles({ project, localDir }: Workspace, copy: Copy): Omit<Restoration, 'id' | 'stashes' | 'branches'> {
-  const whole = loadSnapshotAt(copy.repository, copy.commit) as Snapshot;
+  const whole = loadSnapshotAt(copy.repository, copy.commit) as FileSnapshot;
   const [wanted, staged, written] = [under(WORKING, whole.files), under(STAGED, whole.files), new Map(copy.written)];
   const paths = [...new Set([...wanted.keys(), ...written.keys()])];
   const current = takeSnapshot(copy.repository, project, paths, { store: false }).files;
@@ -91,7 +91,7 @@ function restoreFiles({ project, localDir }: Workspace, copy: Copy): Omit<Restor
   };
 }
 
-function restoreStashes(repository: Repository, { stashes }: Copy): string[] {
+function restoreStashes(repository: GitRepository, { stashes }: Copy): string[] {
   const present = new Set(listStashes(repository).map(({ commit }) => commit));
   const lost = stashes.filter(({ commit }) => !present.has(commit));
   for (const { name, commit } of lost.toReversed()) repository.run(['stash', 'store', `--message=${name}`, commit]);
@@ -99,7 +99,7 @@ function restoreStashes(repository: Repository, { stashes }: Copy): string[] {
 }
 
 /** A branch whose name is in use again comes back under another. */
-function restoreBranches(repository: Repository, { id, branches }: Copy): string[] {
+function restoreBranches(repository: GitRepository, { id, branches }: Copy): string[] {
   const present = listBranches(repository);
   return branches.flatMap(({ name, commit }) => {
     const names = [name, `${name}-rescued-${id}`];
@@ -112,7 +112,7 @@ function restoreBranches(repository: Repository, { id, branches }: Copy): string
 
 /** Puts back what a copy holds. Nothing newer is overwritten, and the index is left alone. */
 export function restoreCopy(workspace: Workspace, copy: Copy): Restoration {
-  const repository = new Repository(workspace.project);
+  const repository = new GitRepository(workspace.project);
   return {
     id: copy.id,
     ...restoreFiles(workspace, copy),
