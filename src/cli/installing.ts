@@ -1,14 +1,11 @@
 import { Argument, type Command } from 'commander';
 import { applyEdit } from '../hosts/install/files.js';
-import type { FileEdit } from '../hosts/install/installer.js';
+import type { SettingsEdit } from '../hosts/install/installer.js';
 import type { SiteOptions } from '../hosts/install/site.js';
 import { hostIds } from '../hosts/registry.js';
 import { colourDiff, unifiedDiff } from '../report/diff.js';
 import { within } from '../storage/paths.js';
 import { printResult } from './io.js';
-
-const SECRET =
-  /((?:key|token|secret|password|authorization|headers)["']? *: *)(?:"(?:[^"\\\n]|\\.)*"|[^\s"{[][^\r\n]*)/gi;
 
 export interface InstallOptions extends SiteOptions {
   dryRun?: boolean;
@@ -35,16 +32,11 @@ function shownPath(file: string): string {
   return within('', file) ?? file.replaceAll('\\', '/');
 }
 
-/** The lines round a change are the user's own, and hosts keep keys in their settings. */
-function withoutSecrets(diff: string): string {
-  return diff.replace(SECRET, '$1"…"');
-}
-
-export function applyAndShow(host: string, edits: FileEdit[], options: InstallOptions, ifNone: string): void {
+export function applyAndShow(host: string, edits: SettingsEdit[], options: InstallOptions, ifNone: string): void {
   if (!options.dryRun) for (const edit of edits) applyEdit(edit);
-  const changes = edits.map(({ file, before, after }) => ({
+  const changes = edits.map(({ file, before, after, ownPart }) => ({
     file,
-    diff: withoutSecrets(unifiedDiff(shownPath(file).replace(/^\//, ''), before, after)),
+    diff: unifiedDiff(shownPath(file).replace(/^\//, ''), before && ownPart(before), after && ownPart(after)),
   }));
   printResult(
     { host, written: !options.dryRun, changes },

@@ -8,6 +8,7 @@ import type * as Program from './program.js';
 
 /** Compiling these takes about as long as running them. */
 const QUICK_COMMANDS = ['hook', 'grade', 'plan', 'compose', 'verify-tiers'];
+const HOOK_FLAGS = ['--watch', '--listed', '--user'];
 
 const args = process.argv.slice(2);
 const [command = '', host = '-', ...flags] = args;
@@ -15,8 +16,11 @@ const folder = join(__dirname, 'cli');
 const load = QUICK_COMMANDS.includes(command) ? bytecodeLoader(folder) : (name: string) => require(join(folder, name));
 
 // A host runs its hook before every tool call, so the form that `install` writes skips the argument parser.
-if (command === 'hook' && !host.startsWith('-') && flags.every((flag) => flag === '--watch')) {
-  void (load('./hook.cjs') as typeof Hook).runHook(host, { watch: flags.length > 0 });
+if (command === 'hook' && !host.startsWith('-') && flags.every((flag) => HOOK_FLAGS.includes(flag))) {
+  void (load('./hook.cjs') as typeof Hook).runHook(
+    host,
+    Object.fromEntries(flags.map((flag) => [flag.slice(2), true])),
+  );
 } else {
   void (load('./program.cjs') as typeof Program).runProgram(args);
 }

@@ -28,6 +28,7 @@ function onRan(update: TaskUpdate, event: RanEvent): void {
   onAskedCallRan(update, event);
   if (failed) release(update, call);
   const member = task.members.find((each) => each.call === call);
+  if (member) member.launched = true;
   if (member && started) Object.assign(member, { identified: true, names: [...new Set([...member.names, started])] });
 }
 

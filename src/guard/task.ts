@@ -42,6 +42,8 @@ export interface TeamMember {
   names: string[];
   role?: string;
   work: WorkKind;
+  /** The call that started it has ended well. */
+  launched?: boolean;
   /** The host has given its id. */
   identified?: boolean;
   /** It joined with nothing to do, so it is more than one round's holder of a gate. */

@@ -3,7 +3,7 @@ import { REPORT_FORMAT } from '../gates/report.js';
 import { type Member, modelFor } from '../planning/members.js';
 import { isGate } from '../planning/steps.js';
 import { type Policy, resolved } from '../policy/policy.js';
-import { TIERS } from '../tiers.js';
+import { type Gate, TIERS } from '../tiers.js';
 
 /** A member as a host's agent file describes it. */
 export interface HostAgent {
@@ -23,6 +23,14 @@ function staffOf(policy: Policy): Member[] {
 export function agentName(policy: Policy, { name, gear }: Member): string {
   const alsoFast = staffOf(policy).some((member) => member.name === name && member.gear === 'fast');
   return `tiergate-${name}${gear === 'slow' && alsoFast ? '-slow' : ''}`;
+}
+
+/** Tells a lead that has agent files how a gate is run. A host finds those of a project from some folders only. */
+export function howToStartGate(gate: Gate, member: Member, policy: Policy): string {
+  const agent = `the "${agentName(policy, member)}" agent (if you have none, a general one, named "${gate}")`;
+  return gate === 'requirements'
+    ? `First start ${agent} with the request, and work to the requirements that it freezes.`
+    : `For the ${gate}, start ${agent} with the request and the files changed, once the change is complete.`;
 }
 
 /** The members of the default domain, which is the one that a host's tasks are planned in. */

@@ -1,3 +1,4 @@
+import type { Fields } from '../json-fields.js';
 import type { TranscriptFormat } from '../transcripts/format.js';
 import type { Exporter } from './emitted.js';
 import type { HookHost } from './hooks/protocol.js';
@@ -14,6 +15,16 @@ export interface Abilities {
   setLeadModel: boolean;
 }
 
+/** A host that also runs the hooks that were installed for another. */
+export interface Borrowing {
+  from: string;
+  /** Tells its events from those of the other host. */
+  isOwnEvent(event: Fields): boolean;
+  /** Where its own hooks are, from its home and from the project's top folder. */
+  userFile: string;
+  projectFile: string;
+}
+
 /**
  * All that Tiergate knows of one agent host. Every hook call loads each of these objects, so a `host.ts` imports only
  * types, and its parts load on demand.
@@ -28,6 +39,9 @@ export interface Host {
   ownFiles: RegExp[];
   /** Folders under the home folder in which it keeps the agent's notes. A write there is not work. */
   noteFolders?: string[];
+  /** Where the user's own settings are: a folder in the home folder, unless this variable names another. */
+  home?: { folder: string; variable?: string };
+  borrows?: Borrowing;
   installer(): Promise<Installer>;
   /** How to read and answer its events, if it runs `tiergate hook`. The other hosts load the guard as a plugin. */
   hooks?(): Promise<HookHost>;

@@ -3,13 +3,16 @@ import { InputError } from '../problems.js';
 import type { TranscriptFormats } from '../transcripts/format.js';
 import { claudeCode } from './claude-code/host.js';
 import { codex } from './codex/host.js';
+import { copilot } from './copilot/host.js';
+import { cursor } from './cursor/host.js';
 import { dsh } from './dsh/host.js';
 import type { Exporters } from './emitted.js';
 import type { Host } from './host.js';
 import { pi } from './pi/host.js';
+import { qwenCode } from './qwen-code/host.js';
 
 /** Every host. This is the only place outside its own folder that names one. */
-export const HOSTS: Host[] = [claudeCode, codex, dsh, pi];
+export const HOSTS: Host[] = [claudeCode, codex, copilot, cursor, dsh, pi, qwenCode];
 
 export function findHost(id: string): Host | undefined {
   return HOSTS.find((host) => host.id === id);
@@ -26,10 +29,22 @@ export function hostIds(part?: keyof Host): string[] {
   return HOSTS.filter((host) => !part || host[part]).map(({ id }) => id);
 }
 
+function escaped(path: string): string {
+  return path.replaceAll('\\', '/').replace(/[^\w-]/g, '\\$&');
+}
+
+/** A home that a variable has moved holds the same files. */
+function ownFilesOf({ ownFiles, home }: Host): RegExp[] {
+  const moved = home?.variable && process.env[home.variable]?.replace(/^~?[\\/]|[\\/]$/g, '');
+  if (!moved) return ownFiles;
+  const rename = ({ source }: RegExp): RegExp => new RegExp(source.replace(escaped(home.folder), () => escaped(moved)));
+  return [...ownFiles, ...ownFiles.map(rename)];
+}
+
 /** The files of all hosts, as an agent in one host must not switch the guard off in another. */
 export function hostFiles(): HostFiles {
   return {
-    own: HOSTS.flatMap(({ ownFiles }) => ownFiles),
+    own: HOSTS.flatMap(ownFilesOf),
     noteFolders: HOSTS.flatMap(({ noteFolders = [] }) => noteFolders),
   };
 }

@@ -28,6 +28,8 @@ export interface Played extends Ended {
 export interface Driver {
   /** As `tiergate install` names it. */
   host: string;
+  /** The hosts whose hooks are installed, if not only its own. */
+  installs?: string[];
   /** The adapter starts the reviewer itself, so the lead does not. */
   runsGates?: boolean;
   /** The host's own settings, before `tiergate install`. */

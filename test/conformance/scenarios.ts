@@ -32,7 +32,8 @@ export const REVIEW: Step = { delegate: 'reviewer', title: 'review', prompt: `${
 export async function guarded(driver: Driver, place?: (typeof PLACES)[number], options: string[] = []): Promise<World> {
   const world = makeWorld(place);
   await driver.setUp?.(world);
-  expect(await world.tiergate(['install', driver.host, ...options], world.project)).toMatchObject({ status: 0 });
+  for (const host of driver.installs ?? [driver.host])
+    expect(await world.tiergate(['install', host, ...options], world.project)).toMatchObject({ status: 0 });
   world.enter();
   await driver.afterInstall?.(world);
   return world;

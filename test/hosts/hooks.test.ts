@@ -235,7 +235,7 @@ describe('codex', () => {
     expect(hook.tool('collaborationfollowup_task', { target: '/root/review_cart' })).toBeUndefined();
     stop();
     expect(hook.tool('multi_agent_v1send_input', { target: 'u1' }).permissionDecisionReason).toContain(
-      'T2 allows 2 review rounds',
+      'Start no more of them',
     );
   });
 });

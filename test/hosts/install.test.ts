@@ -4,20 +4,24 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { CLAUDE_CODE } from '../../src/hosts/claude-code/hook.js';
-import { withHooks, withoutHooks } from '../../src/hosts/install/hook-settings.js';
+import { hookEntries } from '../../src/hosts/claude-code/install.js';
+import { HookSettings } from '../../src/hosts/install/hook-settings.js';
+import { hostIds } from '../../src/hosts/registry.js';
 import { ledger } from '../guard/ledger.js';
 import { emptyEnv, REPO, scratch, tiergate } from '../support/cli.js';
 import { LEVELS, project as policyProject, set } from '../support/policy.js';
 
 const PATCH = '.home/.dsh/profiles/work/cordis.patch.yml';
 const LOCAL = '.claude/settings.local.json';
+const CODEX_HOOKS = '.home/.codex/hooks.json';
 const THEIRS = { PreToolUse: [{ matcher: 'Bash', hooks: [{ type: 'command', command: 'lint' }] }] };
 const USER_FILES = {
   '.git/HEAD': '',
   [LOCAL]: `\uFEFF{\r\n\t"model": "opus",\r\n\t"permissions": {"allow": ["Bash(ls)"]},\r\n\t"hooks": ${JSON.stringify(THEIRS)}\r\n}`,
   '.claude/agents/tiergate-mine.md': 'my own',
   '.codex/config.toml': 'model = "x"\n',
+  '.cursor/hooks.json': '{"version":1,"hooks":{"stop":[{"command":"lint"}]}}',
+  '.home/.qwen/settings.json': '{\n  // mine\n  "hooks": { /* none yet */ },\n  "ui": {} // too\n}\n',
   [PATCH]: `# my patch
 - id: llm
   config:
@@ -39,7 +43,7 @@ function filesOf(folder) {
   );
 }
 
-describe.each(['claude-code', 'codex', 'dsh', 'pi'])('%s', (host) => {
+describe.each(hostIds())('%s', (host) => {
   test('installs once, proves a denial, and is taken back to the byte', () => {
     const project = scratch(USER_FILES);
     const run = (...args) => tiergate(project, args);
@@ -103,26 +107,34 @@ test.each([
 });
 
 test('settings that were empty outlive the uninstall, also behind a link', () => {
-  const project = scratch({ '.git/HEAD': '', '.codex/x': '', 'dotfiles/hooks.json': '{}\n' });
-  symlinkSync('../dotfiles/hooks.json', join(project, '.codex/hooks.json'));
+  const project = scratch({ '.git/HEAD': '', '.home/.codex/x': '', 'dotfiles/hooks.json': '{}\n' });
+  symlinkSync('../../dotfiles/hooks.json', join(project, CODEX_HOOKS));
   const before = filesOf(project);
   for (const command of ['install', 'uninstall']) tiergate(project, [command, 'codex']);
   expect(filesOf(project)).toEqual(before);
 });
 
+const SECRETS = { env: { DB: 'postgres://u:private@db' }, hooks: { Stop: [{ command: 'PGPASSWORD=private psql' }] } };
+
 test.each([
-  ['claude-code', LOCAL, '{\n  "env": {\n    "ANTHROPIC_AUTH_TOKEN": "sk-private"\n  }\n}\n'],
-  ['dsh', PATCH, '- id: llm\n  config:\n    apiKey: sk-private\n'],
-])("the diff for %s shows none of the user's keys", (host, file, text) => {
+  ['claude-code', LOCAL, JSON.stringify(SECRETS)],
+  ['claude-code', LOCAL, JSON.stringify({ hooks: SECRETS.hooks, note: 'private' }, null, 2)],
+  ['codex', CODEX_HOOKS, JSON.stringify(SECRETS)],
+  ['dsh', PATCH, '[{ id: agent-teams, config: { url: "postgres://u:private@db" } }] # private\n'],
+])("the diffs for %s show nothing of the user's (%#)", (host, file, text) => {
   const project = scratch({ '.git/HEAD': '', [file]: text });
-  expect(tiergate(project, ['install', host]).stdout).toMatch(/(TOKEN"|apiKey): "…"\n/);
-  expect(readFileSync(join(project, file), 'utf8')).toContain('sk-private');
+  for (const command of ['install', 'uninstall']) {
+    const { stdout, stderr } = tiergate(project, [command, host]);
+    expect(stdout).toMatch(/^[-+].*(hook [\w-]+|dsh\.js)/m);
+    expect(stdout + stderr).not.toContain('private');
+  }
+  expect(readFileSync(join(project, file), 'utf8')).toContain('private');
 });
 
 test("Codex's hook blocks a tool call when the package is gone", () => {
   const project = scratch({ '.git/HEAD': '' });
   tiergate(project, ['install', 'codex']);
-  const { command } = JSON.parse(readFileSync(join(project, '.codex/hooks.json'), 'utf8')).hooks.PreToolUse[0].hooks[0];
+  const { command } = JSON.parse(readFileSync(join(project, CODEX_HOOKS), 'utf8')).hooks.PreToolUse[0].hooks[0];
   expect(spawnSync(command.replace('/dist/', '/gone/'), { shell: true, env: emptyEnv(project) }).status).toBe(2);
 });
 
@@ -141,7 +153,7 @@ test('a policy that AgentTeams cannot take is refused with its line', () => {
 test.each([
   ['claude-code', LOCAL, '{\n  "model"： "opus"\n}', /settings\.local\.json:2:.*full-width/s],
   ['claude-code', '.claude/agents/tiergate-reviewer.md', 'mine', /not a file that Tiergate wrote/],
-  ['codex', '.codex/hooks.json', '{"hooks": []}', /"hooks" is not an object/],
+  ['codex', CODEX_HOOKS, '{"hooks": []}', /"hooks" is not an object/],
   ['dsh', PATCH, '- id: agent-teams\n  config:\n    profiles:\n      light: {}\n', /yml:4: "light" is a name/],
   ['dsh', PATCH, '- id: agent-teams\n  config:\n    maxMembers: 2\n', /yml:3: maxMembers is below/],
   ['dsh', PATCH, '- id: agent-teams\n  config: !!js load()\n', /yml:2: "config" of agent-teams is not a plain mapping/],
@@ -177,13 +189,13 @@ test('adding the hooks keeps any settings, and removing them restores the text',
     fc.dictionary(fc.string(), fc.jsonValue({ maxDepth: 2, stringUnit: 'grapheme' })),
     fc.boolean(),
   );
-  const handler = () => ({ type: 'command', command: 'tiergate hook codex', timeout: 1 });
+  const file = new HookSettings('f');
   fc.assert(
     fc.property(settings, fc.constantFrom(0, 2, 4, '\t'), ([others, hasHooks], indent) => {
       const text = JSON.stringify({ ...(hasHooks && { hooks: THEIRS }), ...others, model: 'x' }, null, indent);
-      const added = withHooks('f', text, CLAUDE_CODE, handler);
+      const added = file.withEntries(text, hookEntries('tiergate', false));
       expect({ ...JSON.parse(added), hooks: 0 }).toEqual({ ...JSON.parse(text), hooks: 0 });
-      expect(withoutHooks('f', added)).toBe(text);
+      expect(file.withEntries(added, {})).toBe(text);
     }),
     { seed: 5, numRuns: 40 },
   );

@@ -16,10 +16,15 @@ interface Diagnosis {
 
 function render({ policy, hosts }: Diagnosis, wanted = 'HOST'): string {
   const mark = (ok: boolean): string => (ok ? colour.green('ok') : colour.red('FAIL'));
-  const rows = hosts.map(({ ok, host, scope, detail }) => [
-    mark(ok),
-    scope === 'user' ? `${host} (user)` : host,
-    detail,
+  const rows = hosts.flatMap(({ ok, host, scope, detail, unknown, lastHeard, gears }) => [
+    [mark(ok), scope === 'user' ? `${host} (user)` : host, detail],
+    ...(unknown ? [['', '', colour.yellow(`not checked: ${unknown}`)]] : []),
+    [
+      '',
+      '',
+      lastHeard ? `last heard from it here: ${new Date(lastHeard).toLocaleString('sv')}` : 'not yet heard from it here',
+    ],
+    ...(gears ? [['', '', `gears: ${gears}`]] : []),
   ]);
   const none = [mark(false), 'guard', `not installed; run "tiergate install ${wanted}"`];
   return renderTable([[mark(policy.ok), 'policy', policy.detail], ...(rows.length > 0 ? rows : [none])]);

@@ -1,5 +1,6 @@
 import { Argument, type Command } from 'commander';
-import { type HookOptions, runHook } from '../../hosts/hooks/run.js';
+import type { HookOptions } from '../../hosts/hooks/mode.js';
+import { runHook } from '../../hosts/hooks/run.js';
 import { hostIds } from '../../hosts/registry.js';
 import { withExamples, withRoot } from '../io.js';
 
@@ -9,6 +10,8 @@ export function define(command: Command): void {
       new Argument('<host>', 'the host that calls; the others load the guard as a plugin').choices(hostIds('hooks')),
     )
     .option('--watch', 'only record what would have been done')
+    .option('--listed', 'act only in the projects in which the guard was installed')
+    .option('--user', "the command is in the user's own settings")
     .action((host: string, options: HookOptions) => runHook(host, options));
   withExamples(command, 'hook claude-code < event.json');
 }

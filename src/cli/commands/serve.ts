@@ -1,9 +1,9 @@
 import { setFlagsFromString } from 'node:v8';
 import { type Command, InvalidArgumentError } from 'commander';
+import { DEFAULT_PORT } from '../../gateway/loopback.js';
 import { livePage } from '../../report/html/live.js';
 import { printNote, type RootOptions, withExamples, withRoot } from '../io.js';
 
-const DEFAULT_PORT = 8484;
 const STOP_SIGNALS = ['SIGTERM', 'SIGINT'] as const;
 /** Nearly all that a gateway allocates is garbage within a call, and V8 would let it pile up to twice the memory. */
 const LEAN_HEAP = '--semi-space-growth-factor=1 --heap-growing-percent=30 --no-parallel-scavenge';

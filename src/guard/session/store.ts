@@ -1,5 +1,5 @@
 import { rmSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { namesIn } from '../../storage/folder.js';
 import { readJournal, updateJournal } from '../../storage/journal.js';
 import { makeLocalDir } from '../../storage/workspace.js';
@@ -48,6 +48,12 @@ export function listSessions(localDir: string, since = 0): StoredSession[] {
     .filter(({ changed }) => changed > since)
     .sort((a, b) => b.changed - a.changed)
     .flatMap(({ file }) => readJournal<StoredSession>(file, FORMAT_VERSION) ?? []);
+}
+
+/** When a session of this host last changed, or 0 if none is kept. */
+export function lastChange(localDir: string, host: string): number {
+  const own = sessionFiles(localDir).filter(({ file }) => basename(file).replace(/-[^-]*$/, '') === host);
+  return own.reduce((last, { changed }) => Math.max(last, changed), 0);
 }
 
 export function forgetSession(localDir: string, key: SessionKey): void {

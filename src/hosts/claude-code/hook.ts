@@ -3,6 +3,7 @@ import { type Fields, fieldsOf, textOf } from '../../json-fields.js';
 import { modelFor } from '../../planning/members.js';
 import { eventsOfMcpTool } from '../foreign-tools.js';
 import type { HookHost } from '../hooks/protocol.js';
+import { fileEvent, shellEvent, spawnEvent } from '../hooks/tools.js';
 
 /** The Agent tool takes these and no model id. */
 const MODEL_ALIASES = ['haiku', 'sonnet', 'opus', 'fable'];
@@ -16,16 +17,15 @@ function eventsOfTool(tool: string, input: Fields, call: string): GuardEvent[] {
     case 'Edit':
     case 'MultiEdit':
     case 'NotebookEdit':
-      return [{ kind: 'write', call, paths: [textOf(input.file_path) ?? textOf(input.notebook_path) ?? ''] }];
+      return [fileEvent(input, call)];
     case 'Bash':
     case 'PowerShell':
+      return [shellEvent(input.command, call)];
     case 'Monitor':
-      return textOf(input.command) ? [{ kind: 'command', call, command: input.command as string }] : [];
+      return textOf(input.command) ? [shellEvent(input.command, call)] : [];
     case 'Agent':
-    case 'Task': {
-      const role = textOf(input.subagent_type) ?? 'general-purpose';
-      return [{ kind: 'spawn', call, members: [{ role, name: textOf(input.name), title: textOf(input.description) }] }];
-    }
+    case 'Task':
+      return [spawnEvent(input, call, 'general-purpose')];
     case 'SendMessage': {
       const name = textOf(input.to);
       return name && !LEAD_NAMES.includes(name) ? [{ kind: 'resume', call, name }] : [];
@@ -38,18 +38,10 @@ function eventsOfTool(tool: string, input: Fields, call: string): GuardEvent[] {
 }
 
 export const CLAUDE_CODE: HookHost = {
-  matcher: '^(Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell|Monitor|Agent|Task|SendMessage|Workflow|mcp__.*)$',
-  events: [
-    'SessionStart',
-    'UserPromptSubmit',
-    'PreToolUse',
-    'PostToolUse',
-    'PostToolUseFailure',
-    'SubagentStop',
-    'Stop',
-  ],
-  projectVariable: 'CLAUDE_PROJECT_DIR',
-  canAsk: (input) => !UNATTENDED_MODES.includes(input.permission_mode ?? ''),
+  // `cwd` follows the agent's `cd`.
+  startFolder: () => process.env.CLAUDE_PROJECT_DIR,
+  unattended: (input) => UNATTENDED_MODES.includes(input.permission_mode ?? ''),
+  wasTyped: (input) => 'source' in input && input.source === 'user',
   eventsOfTool,
   startedBy: (response) => textOf(fieldsOf(response).agentId),
   inGear(input, gear, { models }) {

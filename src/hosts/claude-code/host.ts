@@ -5,6 +5,7 @@ export const claudeCode: Host = {
   name: 'Claude Code',
   can: { ask: true, holdFinish: true, setLeadModel: false },
   ownFiles: [/\.claude(?:\/settings(?:\.local)?\.json|\/agents\/tiergate[^/]*)?/],
+  home: { folder: '.claude', variable: 'CLAUDE_CONFIG_DIR' },
   noteFolders: ['.claude/plans', '.claude/projects'],
   installer: async () => (await import('./install.js')).installClaudeCode,
   hooks: async () => (await import('./hook.js')).CLAUDE_CODE,

@@ -1,28 +1,27 @@
 import type { GuardEvent } from '../../guard/events.js';
-import { type Fields, fieldsOf, textOf } from '../../json-fields.js';
-import { patchedPaths } from '../apply-patch.js';
+import { tryParseJson } from '../../json.js';
+import { type Fields, fieldsOf, stringOf, textOf } from '../../json-fields.js';
+import { patchEvent } from '../apply-patch.js';
 import { eventsOfMcpTool } from '../foreign-tools.js';
 import type { HookHost } from '../hooks/protocol.js';
+import { shellEvent } from '../hooks/tools.js';
+import { openPrompt } from './open-prompt.js';
+import { turnWasTyped } from './rollout.js';
 
 // Codex may put a namespace before the name of a team tool, with nothing between: `collaborationspawn_agent`.
 function eventsOfTool(tool: string, input: Fields, call: string): GuardEvent[] {
   if (tool.startsWith('mcp__')) return eventsOfMcpTool(tool, input, call);
-  const command = textOf(input.command) ?? '';
   // A patch may also come as a here-document in the shell.
-  const patch: GuardEvent = { kind: 'write', call, paths: patchedPaths(command) };
+  const patch = patchEvent(stringOf(input.command), call);
   if (tool === 'apply_patch') return [patch];
-  if (tool === 'Bash') return [{ kind: 'command', call, command }, ...(patch.paths.length > 0 ? [patch] : [])];
+  if (tool === 'Bash') return [shellEvent(input.command, call), ...(patch.paths.length > 0 ? [patch] : [])];
   if (tool.endsWith('spawn_agent')) {
-    const title = textOf(input.message)
-      ?.trim()
-      .split(/[\n.。:：]/, 1)[0];
-    return [
-      {
-        kind: 'spawn',
-        call,
-        members: [{ role: textOf(input.agent_type) ?? 'default', name: textOf(input.task_name), title }],
-      },
-    ];
+    const [title] =
+      textOf(input.message)
+        ?.trim()
+        .split(/[\n.。:：]/, 1) ?? [];
+    const member = { role: textOf(input.agent_type) ?? 'default', name: textOf(input.task_name), title };
+    return [{ kind: 'spawn', call, members: [member] }];
   }
   const name = (textOf(input.target) ?? textOf(input.id))?.split('/').at(-1);
   if (name && /(?:send_input|followup_task)$/.test(tool)) return [{ kind: 'resume', call, name }];
@@ -30,11 +29,13 @@ function eventsOfTool(tool: string, input: Fields, call: string): GuardEvent[] {
 }
 
 export const CODEX: HookHost = {
-  matcher: '^(Bash|apply_patch|mcp__.*|.*(spawn_agent|spawn_agents_on_csv|send_input|followup_task))$',
-  events: ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'SubagentStop', 'Stop'],
-  // Codex takes `ask` for a failed hook, and runs the tool.
-  canAsk: () => false,
+  wasTyped: (input) => turnWasTyped(input.transcript_path),
   eventsOfTool,
-  startedBy: (response) =>
-    textOf(fieldsOf(response).agent_id) ?? /^\{"agent_id": ?"([^"]+)"/.exec(textOf(response) ?? '')?.[1],
+  startedBy: (response) => textOf(fieldsOf(typeof response === 'string' ? tryParseJson(response) : response).agent_id),
+  hidesFailedSpawns: true,
+  refusal(tool, input) {
+    const program = tool === 'Bash' && openPrompt(stringOf(input.command));
+    if (!program) return undefined;
+    return `this opens a "${program}" prompt, and Codex does not show the guard what is typed there. Give each command or statement on the command line, or in a here-document.`;
+  },
 };

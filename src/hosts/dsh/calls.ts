@@ -3,7 +3,7 @@ import type { GuardEvent, TeamEvent } from '../../guard/events.js';
 import { gateOfTask } from '../../guard/wording.js';
 import { type Fields, objectsOf, textOf } from '../../json-fields.js';
 import { SEVERITIES } from '../../tiers.js';
-import { patchedPaths } from '../apply-patch.js';
+import { patchEvent } from '../apply-patch.js';
 import { eventsOfMcpTool } from '../foreign-tools.js';
 
 function gateRounds(call: string, tasks: Fields[]): GuardEvent | undefined {
@@ -29,7 +29,7 @@ export function eventOfCall(
         ? undefined
         : { kind: 'write', call, paths: [textOf(args.file_path) ?? textOf(args.path) ?? ''] };
     case 'apply_patch':
-      return { kind: 'write', call, paths: patchedPaths(Object.values(args).join('\n')) };
+      return patchEvent(Object.values(args).join('\n'), call);
     case 'bash':
     case 'pwsh':
       return { kind: 'command', call, command: textOf(args.command) ?? '' };

@@ -57,13 +57,17 @@ export const installDsh: Installer = {
   edits(site, wanted) {
     const file = patchFile(site);
     return [
-      editOf(file, (text) => {
-        const patch = new Patch(file, text ?? NEW_FILE);
-        if (!patch.removeOwn() && !wanted) return text;
-        if (wanted) addGuard(patch, site, wanted);
-        const after = patch.toString();
-        return after === NEW_FILE ? undefined : after;
-      }),
+      editOf(
+        file,
+        (text) => {
+          const patch = new Patch(file, text ?? NEW_FILE);
+          if (!patch.removeOwn() && !wanted) return text;
+          if (wanted) addGuard(patch, site, wanted);
+          const after = patch.toString();
+          return after === NEW_FILE ? undefined : after;
+        },
+        (text) => new Patch(file, text).ownPart(),
+      ),
     ];
   },
   /** Loads the plugin that the patch names, and calls it as DSH would. */

@@ -110,6 +110,20 @@ export class Patch {
     return (item as YAMLMap | undefined)?.toJSON().insert[0];
   }
 
+  /** What Tiergate added, and nothing of the user's. */
+  ownPart(): string {
+    const parts: string[] = [];
+    visit(this.document, {
+      Node(_, node, path) {
+        if (!node.anchor?.startsWith(OWN) || node.anchor.startsWith(HOLDER)) return undefined;
+        const parent = path.at(-1);
+        parts.push(print(new Document(isPair(parent) ? { [String(parent.key)]: node.toJSON() } : [node.toJSON()])));
+        return visit.SKIP;
+      },
+    });
+    return parts.join('');
+  }
+
   /** Returns whether there was anything to remove. */
   removeOwn(): boolean {
     let removed = false;

@@ -3,7 +3,7 @@ import type { Fields } from '../../json-fields.js';
 import type { Policy } from '../../policy/policy.js';
 import type { Gear } from '../../tiers.js';
 
-// The part of the command-hook protocol that the guard uses. Claude Code defined it and Codex follows it.
+// The part of the command-hook protocol that the guard uses. Claude Code defined it, and the other hosts follow it.
 // test/hosts/claude-code-types/check.sh holds these types against Claude Code's published ones.
 
 interface CommonInput {
@@ -26,6 +26,8 @@ interface StopFields {
   stop_hook_active: boolean;
   last_assistant_message?: string | null;
   background_tasks?: { type: string }[];
+  /** Tiergate's own field: the host will not make the agent go on. */
+  cannot_continue?: boolean;
 }
 
 export type HookInput = CommonInput &
@@ -42,7 +44,7 @@ export type HookInput = CommonInput &
 export type HookEventName = HookInput['hook_event_name'];
 
 /** There is no `allow`: it would skip the user's own permission prompt. */
-interface ToolOutput {
+export interface ToolOutput {
   hookEventName: 'PreToolUse';
   permissionDecision?: 'deny' | 'ask';
   permissionDecisionReason?: string;
@@ -61,15 +63,23 @@ export interface HookOutput {
 
 /** What sets one host of this protocol apart. */
 export interface HookHost {
-  /** The tools to be called for, as the host's matcher. */
-  matcher: string;
-  events: HookEventName[];
-  /** The environment variable in which the host names the project's folder. */
-  projectVariable?: string;
-  canAsk(input: HookInput): boolean;
+  /** Puts one of its events in the terms of `HookInput`, where they differ. */
+  read?(event: Fields): Fields;
+  /** Puts an answer in its own terms, where they differ. */
+  reply?(output: HookOutput, event: HookEventName): object;
+  /** The folder in which the session began, if the host names it. */
+  startFolder?(event: Fields): string | undefined;
+  /** The host can ask, but in this mode a question may reach nobody. */
+  unattended?(input: HookInput): boolean;
+  /** Whether the host shows that a person typed this prompt, and not a script. */
+  wasTyped?(input: HookInput): boolean;
   eventsOfTool(tool: string, input: Fields, call: string): GuardEvent[];
+  /** Why a call must not run, because the host would hide from the guard what follows. */
+  refusal?(tool: string, input: Fields): string | undefined;
   /** The id of the member that a tool's response says it started. */
-  startedBy(response: unknown): string | undefined;
+  startedBy?(response: unknown): string | undefined;
+  /** It runs an agent's spawns one at a time, and sends no event for one that it refuses. */
+  hidesFailedSpawns?: boolean;
   /** A spawn's arguments with the model of `gear`, if the host lets a hook set it without approving the call. */
   inGear?(input: Fields, gear: Gear, policy: Policy): Fields | undefined;
 }

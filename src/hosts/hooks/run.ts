@@ -1,86 +1,100 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import type { Decision } from '../../guard/events.js';
-import { joinedSession } from '../../guard/session/membership.js';
+import type { Decision, GuardEvent } from '../../guard/events.js';
 import { awaitsCall, type Session, submit } from '../../guard/session/session.js';
+import { readSession } from '../../guard/session/store.js';
 import { parseJson } from '../../json.js';
-import { fieldsOf, textOf } from '../../json-fields.js';
+import { type Fields, fieldsOf } from '../../json-fields.js';
 import { InputError } from '../../problems.js';
 import { decodeText } from '../../storage/text.js';
-import { findWorkspace } from '../../storage/workspace.js';
-import { agentName } from '../agents.js';
-import { hostFiles, hostIds, hostNamed } from '../registry.js';
-import type { HookInput, HookOutput } from './protocol.js';
+import type { Host } from '../host.js';
+import { HOSTS, hostIds, hostNamed } from '../registry.js';
+import { type HookOptions, modeOf } from './mode.js';
+import type { HookHost, HookInput, HookOutput } from './protocol.js';
+import { mayPrecedeCall, readEvent, requireReadable, STDIN, UNNAMED } from './read.js';
+import { sessionOf } from './session.js';
 import { eventsOf, outputOf } from './translate.js';
 
-/** Both hosts stop the action on this code, and show stderr. */
+/** Every host stops the action on this code. */
 const BLOCKING_EXIT = 2;
 /** Written by its descriptor, as `process.stdout` first loads the stream and network modules. */
 const STDOUT = 1;
-const STDIN = { file: 'stdin' };
-const NEEDED_FIELDS: Record<string, string[]> = { UserPromptSubmit: ['prompt'], PreToolUse: ['tool_name'] };
 
-export interface HookOptions {
-  watch?: boolean;
-  root?: string;
+export interface HookAnswer {
+  stdout?: string;
+  /** Present when the guard could not run, and the call must be stopped. */
+  stderr?: string;
 }
 
-function readInput(): HookInput {
-  const input = fieldsOf(parseJson(decodeText(readFileSync(0), STDIN), STDIN));
-  if (textOf(input.hook_event_name)) return input as unknown as HookInput;
-  throw new InputError({ ...STDIN, cause: 'not a hook event: it has no hook_event_name' });
+/** The spawns that the host refused without a word. One that it accepted was reported before the next event. */
+function refusedSpawns(session: Session, event: GuardEvent): GuardEvent[] {
+  if (!['spawn', 'resume', 'write', 'finish'].includes(event.kind) || ('by' in event && event.by)) return [];
+  const members = readSession(session.workspace.localDir, session)?.task.members ?? [];
+  return members
+    .filter(({ call, launched, identified }) => !launched && !identified && !('call' in event && event.call === call))
+    .map(({ call }) => ({ kind: 'ran', call, failed: true }));
 }
 
-async function answer(name: string, input: HookInput, { watch, root }: HookOptions): Promise<HookOutput> {
-  const host = await hostNamed(name).hooks?.();
-  if (!host) throw new InputError({ cause: `only ${hostIds('hooks').join(', ')} call a hook command` });
-  const needed = ['session_id', ...(NEEDED_FIELDS[input.hook_event_name] ?? [])];
-  const missing = needed.find((field) => typeof fieldsOf(input)[field] !== 'string');
-  if (missing) throw new InputError({ ...STDIN, cause: `the event has no ${missing}` });
-  // `cwd` follows the agent's `cd`; the task must not get lost when that leaves the project.
-  const home = (host.projectVariable && process.env[host.projectVariable]) || input.cwd;
-  const session: Session = {
-    workspace: findWorkspace({ root, cwd: home }),
-    host: name,
-    hostFiles: hostFiles(),
-    session: input.session_id,
-    cwd: input.cwd,
-    transcript: input.transcript_path ?? undefined,
-    canAsk: host.canAsk(input),
-    watch,
-    howToRun: (gate, member, policy) =>
-      gate === 'requirements'
-        ? `First start the "${agentName(policy, member)}" agent with the request, and work to the requirements that it freezes.`
-        : `For the ${gate}, start the "${agentName(policy, member)}" agent with the request and the files changed, once the change is complete.`,
-  };
-  const joined = joinedSession(session, process.env);
+/** Two spawns with the same arguments are two members, although the host gives their calls no ids. */
+function distinct(event: GuardEvent): GuardEvent {
+  return event.kind === 'spawn' && event.call.startsWith(UNNAMED)
+    ? { ...event, call: `${event.call}-${Math.random()}` }
+    : event;
+}
+
+async function decide(hooks: HookHost, session: Session, input: HookInput): Promise<HookOutput> {
+  const toolInput = fieldsOf('tool_input' in input && input.tool_input);
+  const refusal = input.hook_event_name === 'PreToolUse' && hooks.refusal?.(input.tool_name, toolInput);
+  if (refusal && !session.watch)
+    return outputOf(input, { objection: { answer: 'deny', reason: `Tiergate: ${refusal}` } });
   let decision: Decision = {};
-  for (const event of eventsOf(host, input)) {
-    if (event.kind === 'ran' && !awaitsCall(joined, event.call)) continue;
-    const ruling = await submit(joined, event);
-    if (ruling.gear && 'tool_input' in input) {
-      const updated = host.inGear?.(fieldsOf(input.tool_input), ruling.gear, ruling.setting.policy);
-      return outputOf(input, ruling, updated);
-    }
+  for (const event of eventsOf(hooks, input)) {
+    requireReadable(event);
+    if (event.kind === 'ran' && !awaitsCall(session, event.call)) continue;
+    if (hooks.hidesFailedSpawns) for (const failure of refusedSpawns(session, event)) await submit(session, failure);
+    const ruling = await submit(session, distinct(event));
+    if (ruling.gear) return outputOf(input, ruling, hooks.inGear?.(toolInput, ruling.gear, ruling.setting.policy));
     decision = { ...decision, ...ruling };
     if (ruling.objection) break;
   }
   return outputOf(input, decision);
 }
 
-/** Answers the event on stdin. If the guard cannot run, a tool call is stopped; a prompt or a finish is not. */
-export async function runHook(name: string, options: HookOptions): Promise<void> {
+/** A host may load the hooks that were installed for another, and send them events of its own. */
+function senderOf(named: Host, sent: Fields): Host {
+  return HOSTS.find(({ borrows }) => borrows?.from === named.id && borrows.isOwnEvent(sent)) ?? named;
+}
+
+/** Answers one event. If the guard cannot run, a tool call is stopped; a prompt or a finish goes on, with a message. */
+export async function answerHook(id: string, bytes: Uint8Array, options: HookOptions): Promise<HookAnswer> {
+  let sent: Fields = {};
+  let hooks: HookHost | undefined;
   let input: HookInput | undefined;
+  let { watch } = options;
   let output: HookOutput = {};
   try {
-    input = readInput();
-    output = await answer(name, input, options);
+    const named = hostNamed(id);
+    sent = fieldsOf(parseJson(decodeText(bytes, STDIN), STDIN));
+    const host = senderOf(named, sent);
+    hooks = await host.hooks?.();
+    if (!hooks) throw new InputError({ cause: `only ${hostIds('hooks').join(', ')} call a hook command` });
+    input = readEvent(hooks, sent);
+    const session = sessionOf(host, hooks, input, options.root);
+    const mode = modeOf(host, session.workspace.project, { ...options, borrowed: host !== named });
+    watch = mode === 'watch';
+    if (mode) output = await decide(hooks, { ...session, watch }, input);
   } catch (error) {
     const message = `Tiergate: the guard could not run: ${(error as Error).message}`;
-    if (options.watch || (input && input.hook_event_name !== 'PreToolUse')) output = { systemMessage: message };
-    else {
-      process.stderr.write(`${message}\n`);
-      process.exitCode = BLOCKING_EXIT;
-    }
+    if (!watch && mayPrecedeCall(sent)) return { stderr: `${message}\n` };
+    output = { systemMessage: message };
   }
-  if (Object.keys(output).length > 0) writeFileSync(STDOUT, `${JSON.stringify(output)}\n`);
+  const reply = hooks?.reply?.(output, input?.hook_event_name ?? 'PreToolUse');
+  return { stdout: reply || Object.keys(output).length > 0 ? `${JSON.stringify(reply ?? output)}\n` : undefined };
+}
+
+export async function runHook(id: string, options: HookOptions): Promise<void> {
+  const { stdout, stderr } = await answerHook(id, readFileSync(0), options);
+  if (stdout) writeFileSync(STDOUT, stdout);
+  if (!stderr) return;
+  process.stderr.write(stderr);
+  process.exitCode = BLOCKING_EXIT;
 }

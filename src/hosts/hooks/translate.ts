@@ -3,14 +3,14 @@ import { parseReport } from '../../gates/report.js';
 import type { Decision, GuardEvent, PromptEvent } from '../../guard/events.js';
 import { isMachineTurn } from '../../guard/wording.js';
 import { type Fields, fieldsOf } from '../../json-fields.js';
-import type { HookHost, HookInput, HookOutput } from './protocol.js';
+import type { HookHost, HookInput, HookOutput, ToolOutput } from './protocol.js';
 
 function authorOf(text: string, source: string | undefined): PromptEvent['from'] {
   if (source?.endsWith('_wakeup')) return 'schedule';
   return ['user', 'sdk'].includes(source ?? (isMachineTurn(text) ? 'system' : 'user')) ? 'person' : 'machine';
 }
 
-/** The guard's events for a host's. One that the guard has no use for gives none. */
+/** The guard's events for a host's. */
 export function eventsOf(host: HookHost, input: HookInput): GuardEvent[] {
   const by = input.agent_id ? { id: input.agent_id, role: input.agent_type } : undefined;
   switch (input.hook_event_name) {
@@ -18,30 +18,32 @@ export function eventsOf(host: HookHost, input: HookInput): GuardEvent[] {
       return by ? [] : [{ kind: 'recap' }];
     case 'UserPromptSubmit': {
       const { prompt: text, source, permission_mode: mode } = input;
-      return by ? [] : [{ kind: 'prompt', text, from: authorOf(text, source), planning: mode === 'plan' }];
+      if (by) return [];
+      const from = authorOf(text, source);
+      const typed = from === 'person' && host.wasTyped?.(input);
+      return [{ kind: 'prompt', text, from, typed, planning: mode === 'plan' }];
     }
     case 'PreToolUse':
       return host
         .eventsOfTool(input.tool_name, fieldsOf(input.tool_input), input.tool_use_id)
         .map((event) => ({ by, ...event }) as GuardEvent);
     case 'PostToolUse':
-      return [{ kind: 'ran', call: input.tool_use_id, started: host.startedBy(input.tool_response) }];
+      return [{ kind: 'ran', call: input.tool_use_id, started: host.startedBy?.(input.tool_response) }];
     case 'PostToolUseFailure':
       // A command that has an exit code did run, so the person had allowed it.
       return [{ kind: 'ran', call: input.tool_use_id, failed: !/^Exit code \d/.test(input.error ?? '') }];
     case 'SubagentStop': {
       const report = parseReport(input.last_assistant_message ?? '');
-      return by ? [{ kind: 'report', by, report, returnable: !input.stop_hook_active }] : [];
+      return by ? [{ kind: 'report', by, report, returnable: !input.stop_hook_active && !input.cannot_continue }] : [];
     }
     case 'Stop': {
       const running = input.background_tasks?.map(({ type }) => type);
       const membersAtWork = running?.includes('subagent');
       // A teammate is listed while it idles too, so it proves neither.
       const membersGone = running && !membersAtWork && !running.some((type) => type.includes('teammate'));
-      return [{ kind: 'finish', lastMessage: input.last_assistant_message ?? undefined, membersAtWork, membersGone }];
+      const lastMessage = input.last_assistant_message ?? undefined;
+      return [{ kind: 'finish', lastMessage, membersAtWork, membersGone, final: input.cannot_continue }];
     }
-    default:
-      return [];
   }
 }
 
@@ -73,4 +75,9 @@ export function outputOf(input: HookInput, decision: Decision, updatedInput?: Fi
     ...(decision.notice && { systemMessage: decision.notice }),
     ...specificOutput(input, decision, updatedInput),
   };
+}
+
+/** The part of an answer that is about a tool call or the agent's context. */
+export function toolOutputOf({ hookSpecificOutput }: HookOutput): Partial<ToolOutput> {
+  return (hookSpecificOutput ?? {}) as Partial<ToolOutput>;
 }

@@ -1,55 +1,73 @@
 import { randomUUID } from 'node:crypto';
 import { homedir } from 'node:os';
 import { PROBE_SESSION } from '../../guard/session/session.js';
-import { forgetSession } from '../../guard/session/store.js';
+import { forgetSession, lastChange } from '../../guard/session/store.js';
 import type { Policy } from '../../policy/policy.js';
 import type { Host } from '../host.js';
-import type { Site } from './installer.js';
+import { gearsInEffect } from './gears.js';
+import type { Installer, Site } from './installer.js';
 import { pendingEdits } from './site.js';
 
-export interface Checkup {
-  host: string;
-  scope: 'project' | 'user';
+interface GuardState {
   ok: boolean;
   /** The denial that fired, or what is wrong. */
   detail: string;
+  /** What the real program could not be asked. */
+  unknown?: string;
+  watch?: true;
+}
+
+export interface Checkup extends GuardState {
+  host: string;
+  scope: 'project' | 'user';
+  /** When a session of the host last changed a task in this project. */
+  lastHeard: string | null;
+  gears?: string;
 }
 
 /** Every policy denies an agent that confirms its own task. The command is only judged, never run. */
-async function probe(host: Host, site: Site): Promise<string | undefined> {
+async function probe(host: Host, installer: Installer, site: Site): Promise<string | undefined> {
   const session = `${PROBE_SESSION}${randomUUID()}`;
   try {
-    return await (await host.installer()).denial(site, { session, command: 'tiergate confirm' });
+    return await installer.denial(site, { session, command: 'tiergate confirm' });
   } finally {
     forgetSession(site.workspace.localDir, { host: host.id, session });
   }
 }
 
-async function faultOrDenial(host: Host, site: Site, policy: Policy): Promise<Pick<Checkup, 'ok' | 'detail'>> {
+async function guardState(host: Host, installer: Installer, site: Site, policy: Policy): Promise<GuardState> {
   const install = `"tiergate install ${host.id}${site.user ? ' --user' : ''}"`;
-  const installer = await host.installer();
   const isAs = (watch: boolean): boolean => pendingEdits(installer, site, { policy, watch }).length === 0;
-  if (isAs(true)) return { ok: false, detail: `it only watches, and denies nothing; run ${install} to enforce` };
-  const denial = await probe(host, site);
-  if (!denial) return { ok: false, detail: `the installed guard let a forbidden command through; run ${install}` };
+  const obstacle = await installer.obstacle?.(site);
+  if (typeof obstacle === 'string') return { ok: false, detail: obstacle };
+  if (isAs(true))
+    return { ok: false, watch: true, detail: `it only watches, and denies nothing; run ${install} to enforce` };
+  if (!(await probe(host, installer, site)))
+    return { ok: false, detail: `the installed guard let a forbidden command through; run ${install}` };
   if (!isAs(false))
     return { ok: false, detail: `it denies, but its files are not what this policy and package give; run ${install}` };
-  return { ok: true, detail: 'the installed guard denied a forbidden command' };
+  return { ok: true, detail: 'the installed guard denied a forbidden command', ...obstacle };
 }
 
 /** Nothing if the guard is not installed at this site. */
 async function checkSite(host: Host, site: Site, policy: Policy): Promise<Checkup | undefined> {
-  const scope = site.user ? 'user' : 'project';
+  const installer = await host.installer();
+  const heard = lastChange(site.workspace.localDir, host.id);
+  const about = {
+    host: host.id,
+    scope: site.user ? 'user' : 'project',
+    lastHeard: heard ? new Date(heard).toISOString() : null,
+  } as const;
   try {
-    if (pendingEdits(await host.installer(), site).length === 0) return undefined;
-    return { host: host.id, scope, ...(await faultOrDenial(host, site, policy)) };
+    if (pendingEdits(installer, site).length === 0) return undefined;
+    return { ...about, ...(await guardState(host, installer, site, policy)) };
   } catch (error) {
-    return { host: host.id, scope, ok: false, detail: (error as Error).message };
+    return { ...about, ok: false, detail: (error as Error).message };
   }
 }
 
 /** The project's install and the user's, whichever exist. */
-export async function checkHost(host: Host, site: Site, policy: Policy): Promise<Checkup[]> {
+export async function checkGuard(host: Host, site: Site, policy: Policy): Promise<Checkup[]> {
   const checkups: Checkup[] = [];
   for (const user of [false, true]) {
     const checkup = await checkSite(host, { ...site, user }, policy);
@@ -58,4 +76,12 @@ export async function checkHost(host: Host, site: Site, policy: Policy): Promise
   // In the home folder the two share their files, so a sound install looks like a broken one of the other kind.
   const sound = checkups.filter(({ ok }) => ok);
   return site.workspace.project === homedir() && sound.length > 0 ? sound : checkups;
+}
+
+/** The same, with the gears of each install that works. */
+export async function checkHost(host: Host, site: Site, policy: Policy): Promise<Checkup[]> {
+  const checkups = await checkGuard(host, site, policy);
+  for (const checkup of checkups.filter(({ ok }) => ok))
+    checkup.gears = await gearsInEffect(host, await host.installer(), site, policy);
+  return checkups;
 }

@@ -1,4 +1,5 @@
-import { readdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { diffLines } from 'diff';
 import { InputError } from '../../problems.js';
@@ -6,7 +7,7 @@ import { namesIn } from '../../storage/folder.js';
 import { MEBIBYTE, readTextIfPresent } from '../../storage/text.js';
 import { writeText } from '../../storage/write.js';
 import { type EmittedFile, GENERATED_NOTE } from '../emitted.js';
-import type { FileEdit } from './installer.js';
+import type { SettingsEdit } from './installer.js';
 
 const MAX_SETTINGS_BYTES = 8 * MEBIBYTE;
 const LINE_END = /\r\n?|\n/g;
@@ -31,40 +32,45 @@ function withLineEnds(before: string, plain: string, after: string): string {
   return parts.join('');
 }
 
+type Change = (text: string | undefined) => string | undefined;
+
 /** Edits a user's file as plain text with LF, and gives it back its own line ends. */
-export function editOf(file: string, change: (text: string | undefined) => string | undefined): FileEdit {
+export function editOf(file: string, change: Change, ownPart: (text: string) => string): SettingsEdit {
   const before = readSettings(file);
   const plain = before?.replace(LINE_END, '\n');
-  const after = change(plain);
-  if (after === plain) return { file, before, after: before };
-  return { file, before, after: before && plain && after ? withLineEnds(before, plain, after) : after };
+  const changed = change(plain);
+  const after =
+    changed === plain ? before : before && plain && changed ? withLineEnds(before, plain, changed) : changed;
+  return { file, before, after, ownPart: (text) => ownPart(text.replace(LINE_END, '\n')) };
 }
 
-/** Makes the `tiergate*` files of a folder exactly `wanted`. A file without `mark` is the user's, and is left alone. */
-export function ownFileEdits(folder: string, wanted: readonly EmittedFile[], mark = GENERATED_NOTE): FileEdit[] {
+/** Writes or removes a file of Tiergate's own. One without `mark` is the user's, and is left alone. */
+export function ownFileEdit(file: string, wanted: string | undefined, mark = GENERATED_NOTE): SettingsEdit {
+  const change: Change = (text) => {
+    if (text === undefined || text.includes(mark)) return wanted;
+    if (wanted === undefined) return text;
+    const remedy = 'Rename or remove it, then install again.';
+    throw new InputError({ file, cause: 'is not a file that Tiergate wrote', remedy });
+  };
+  return editOf(file, change, (text) => text);
+}
+
+/** Makes the `tiergate*` files of a folder exactly `wanted`. */
+export function ownFileEdits(folder: string, wanted: readonly EmittedFile[], mark?: string): SettingsEdit[] {
   const texts = new Map(wanted.map(({ path, text }) => [basename(path), text]));
   const present = namesIn(folder).filter((name) => /^tiergate.*\.\w+$/.test(name));
-  return [...new Set([...present, ...texts.keys()])].sort().map((name) => {
-    const file = join(folder, name);
-    return editOf(file, (text) => {
-      if (text === undefined || text.includes(mark)) return texts.get(name);
-      if (!texts.has(name)) return text;
-      throw new InputError({
-        file,
-        cause: 'is not a file that Tiergate wrote',
-        remedy: 'Rename or remove it, then install again.',
-      });
-    });
-  });
+  const names = [...new Set([...present, ...texts.keys()])].sort();
+  return names.map((name) => ownFileEdit(join(folder, name), texts.get(name), mark));
 }
 
 function removeEmptyFolders(folder: string): void {
-  if (!/^(?:agents|extensions|\.claude|\.codex|\.pi)$/.test(basename(folder)) || readdirSync(folder).length > 0) return;
+  const isForSettings = /^(?:agents?|extensions|plugins|hooks|\..+)$/.test(basename(folder)) && folder !== homedir();
+  if (!isForSettings || lstatSync(folder).isSymbolicLink() || readdirSync(folder).length > 0) return;
   rmdirSync(folder);
   removeEmptyFolders(dirname(folder));
 }
 
-export function applyEdit({ file, before, after }: FileEdit): void {
+export function applyEdit({ file, before, after }: SettingsEdit): void {
   if (after === undefined) {
     rmSync(file);
     removeEmptyFolders(dirname(file));

@@ -1,47 +1,45 @@
 import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { tryParseJson } from '../../json.js';
 import { fieldsOf, textOf } from '../../json-fields.js';
 import { InputError } from '../../problems.js';
-import type { HookInput } from '../hooks/protocol.js';
-import { readSettings } from './files.js';
-import { ownHandlers } from './hook-settings.js';
-import type { Probe, Site } from './installer.js';
+import type { Site } from './installer.js';
 
 export const HOOK_TIMEOUT_SECONDS = 30;
 export const HOOK_PROGRAM = 'cli.cjs';
 
-function quoted(path: string): string {
-  return `"${process.platform === 'win32' ? path.replaceAll('\\', '/') : path.replace(/["$`\\]/g, '\\$&')}"`;
+export interface Machine {
+  platform: string;
+  execPath: string;
+}
+
+/** Homebrew removes the folder of a version when it upgrades, and keeps a link to the newest. */
+function lastingPath(node: string): string {
+  const link = node.replace(/\/Cellar\/([^/]+)\/[^/]+\//, '/opt/$1/');
+  return existsSync(link) ? link : node;
 }
 
 /** Names Node and this package by their paths, as a host's PATH may hold neither. */
-export function absoluteProgram({ dist }: Site): string {
-  return `${quoted(process.execPath)} ${quoted(join(dist, HOOK_PROGRAM))}`;
+export function absoluteProgram(dist: string, { platform, execPath }: Machine = process): string {
+  const paths = [lastingPath(execPath), join(dist, HOOK_PROGRAM)];
+  if (platform !== 'win32') return paths.map((path) => `"${path.replace(/["$`\\]/g, '\\$&')}"`).join(' ');
+  // The shell may be PowerShell, cmd or Git Bash. Only a first word with no quotes starts a program in all three.
+  const [node = '', script] = paths.map((path) => path.replaceAll('\\', '/'));
+  return `${/^[\w:/.-]+$/.test(node) ? node : 'node'} "${script}"`;
 }
 
-/** Runs the command that the settings name, through a shell, as the host would. */
-export async function hookDenial(
-  files: string[],
-  { workspace }: Site,
-  { session, command }: Probe,
-): Promise<string | undefined> {
-  const installed = files
-    .flatMap((file) => ownHandlers(file, readSettings(file)))
-    .find(({ event }) => event === 'PreToolUse');
-  if (!installed) throw new InputError({ cause: 'no PreToolUse hook is installed' });
-  const cwd = workspace.project;
-  const event: HookInput = {
-    hook_event_name: 'PreToolUse',
-    session_id: session,
-    cwd,
-    tool_name: 'Bash',
-    tool_input: { command },
-    tool_use_id: session,
-  };
-  const { status, stdout, stderr } = spawnSync(String(installed.handler.command), {
+/** Makes a hook that cannot start block the call, in a host that blocks only on code 2. PowerShell 5 has no `||`. */
+export function orBlock(command: string, { platform }: Machine = process): string {
+  return platform === 'win32' ? command : `${command} || exit 2`;
+}
+
+/** Puts an event to an installed command through a shell, as the host would, and returns the reason of its denial. */
+export function hookDenial(command: string, event: object, { workspace, cwd }: Site): string | undefined {
+  const { status, stdout, stderr } = spawnSync(command, {
     shell: true,
     cwd,
-    env: { ...process.env, CLAUDE_PROJECT_DIR: cwd },
+    env: { ...process.env, CLAUDE_PROJECT_DIR: workspace.project },
     input: JSON.stringify(event),
     encoding: 'utf8',
     timeout: HOOK_TIMEOUT_SECONDS * 1000,
@@ -50,6 +48,9 @@ export async function hookDenial(
     const cause = stderr.split('\n').find((line) => /error|not found|could not/i.test(line)) ?? `exit code ${status}`;
     throw new InputError({ cause: `the installed command failed: ${cause.trim()}` });
   }
-  const output = fieldsOf(fieldsOf(JSON.parse(stdout || '{}')).hookSpecificOutput);
-  return output.permissionDecision === 'deny' ? textOf(output.permissionDecisionReason) : undefined;
+  const output = fieldsOf(tryParseJson(stdout));
+  const { permissionDecision = output.permission, permissionDecisionReason = output.agent_message } = fieldsOf(
+    output.hookSpecificOutput,
+  );
+  return permissionDecision === 'deny' ? textOf(permissionDecisionReason) : undefined;
 }

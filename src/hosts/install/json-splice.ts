@@ -1,48 +1,59 @@
-import { isMap, isPair, type Node, type Pair, parseDocument, type YAMLMap, type YAMLSeq } from 'yaml';
+import { findNodeAtLocation, type JSONPath, type Node, parseTree, stripComments } from 'jsonc-parser';
 
 // Edits of JSON text that leave every other byte as it was, so that removing what was added restores the file.
-// JSON is YAML, and the YAML parser gives each value's place.
+// The library's own `modify` lays out the neighbouring lines anew, so only its parser is used.
 
-type Path = readonly (string | number)[];
-type Collection = YAMLMap | YAMLSeq;
-type Span = [start: number, end: number];
-
-function collectionAt(text: string, path: Path): Collection {
-  return parseDocument(text, { schema: 'json', uniqueKeys: false }).getIn(path, true) as Collection;
+function nodeAt(text: string, path: JSONPath): Node {
+  return findNodeAtLocation(parseTree(text) as Node, path) as Node;
 }
 
-function spanOf(item: unknown): Span {
-  const [first, last] = (isPair(item) ? [item.key, item.value] : [item, item]) as [Node, Node];
-  return [first.range?.[0] ?? 0, last.range?.[1] ?? 0];
+function endOf({ offset, length }: Node): number {
+  return offset + length;
 }
 
-function splice(text: string, [start, end]: Span, replacement: string): string {
+function splice(text: string, start: number, end: number, replacement: string): string {
   return text.slice(0, start) + replacement + text.slice(end);
 }
 
+/** The same text with spaces in place of its comments. */
+export function withoutComments(text: string): string {
+  return stripComments(text, ' ');
+}
+
+export function holdsComment(text: string, path: JSONPath): boolean {
+  const node = nodeAt(text, path);
+  const part = text.slice(node.offset, endOf(node));
+  return withoutComments(part) !== part;
+}
+
 /** Adds `value` to the end of the list at `path` or, with `key`, of the object there. */
-export function appendJson(text: string, path: Path, value: unknown, key?: string): string {
-  const collection = collectionAt(text, path);
+export function appendJson(text: string, path: JSONPath, value: unknown, key?: string): string {
+  const collection = nodeAt(text, path);
   const unit = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
   const newLine = (depth: number): string => `\n${unit.repeat(depth)}`;
   const written = `\n${key === undefined ? '' : `${JSON.stringify(key)}: `}${JSON.stringify(value, null, unit)}`;
   const item = written.replaceAll('\n', newLine(path.length + 1));
-  const [open, close] = spanOf(collection);
-  if (collection.items.length === 0) return splice(text, [open + 1, close - 1], item + newLine(path.length));
-  const [, end] = spanOf(collection.items.at(-1));
-  return splice(text, [end, end], `,${item}`);
+  const last = collection.children?.at(-1);
+  if (last) return splice(text, endOf(last), endOf(last), `,${item}`);
+  const [start, end] = [collection.offset + 1, endOf(collection) - 1];
+  const inside = text.slice(start, end);
+  return splice(text, start, end, item + (inside.trim() ? inside : newLine(path.length)));
 }
 
-/** Removes the entry `step` from the list or object at `path`. */
-export function removeJson(text: string, path: Path, step: string | number): string {
-  const collection = collectionAt(text, path);
-  const index = isMap(collection)
-    ? collection.items.findLastIndex(({ key }: Pair) => String(key) === step)
-    : Number(step);
-  const [before, own, after] = [index - 1, index, index + 1].map(
-    (at) => collection.items[at] && spanOf(collection.items[at]),
-  ) as [Span?, Span?, Span?];
-  const [open, close] = spanOf(collection);
-  if (own && before) return splice(text, [before[1], own[1]], '');
-  return splice(text, own && after ? [own[0], after[0]] : [open + 1, close - 1], '');
+/** Removes the entry at `path`, with its comma and the white space before it. Comments stay. */
+export function removeJson(text: string, path: JSONPath): string {
+  const value = nodeAt(text, path);
+  const own = value.parent?.type === 'property' ? value.parent : value;
+  const collection = own.parent as Node;
+  const siblings = collection.children ?? [];
+  const [previous, next] = [-1, 1].map((step) => siblings[siblings.indexOf(own) + step]);
+  const [start, end] = previous
+    ? [endOf(previous), endOf(own)]
+    : next
+      ? [own.offset, next.offset]
+      : [collection.offset + 1, endOf(collection) - 1];
+  const around = text.slice(start, own.offset) + text.slice(endOf(own), end);
+  const comma = withoutComments(around).indexOf(',');
+  const rest = comma < 0 ? around : splice(around, comma, comma + 1, '');
+  return splice(text, start, end, rest.trim() ? rest : '');
 }

@@ -1,0 +1,13 @@
+import type { Host } from '../host.js';
+
+export const qwenCode: Host = {
+  id: 'qwen-code',
+  name: 'Qwen Code',
+  can: { ask: true, holdFinish: true, setLeadModel: false },
+  ownFiles: [/\.qwen(?:\/settings\.json|(?:\/agents)?\/tiergate[^/]*)?/],
+  home: { folder: '.qwen', variable: 'QWEN_HOME' },
+  noteFolders: ['.qwen/plans', '.qwen/projects', '.qwen/memories', '.qwen/tmp'],
+  installer: async () => (await import('./install.js')).installQwenCode,
+  hooks: async () => (await import('./hook.js')).QWEN_CODE,
+  exporter: async () => (await import('./export.js')).exportQwenCode,
+};

@@ -1,0 +1,4 @@
+import { codex } from './drivers/codex.js';
+import { conforms } from './scenarios.js';
+
+conforms(codex);
