@@ -52,7 +52,9 @@ export function removeJson(text: string, path: JSONPath): string {
     : next
       ? [own.offset, next.offset]
       : [collection.offset + 1, endOf(collection) - 1];
-  const around = text.slice(start, own.offset) + text.slice(endOf(own), end);
+  // White space that follows a comment may be what ends it.
+  const before = text.slice(start, own.offset);
+  const around = (before.trim() ? before : '') + text.slice(endOf(own), end);
   const comma = withoutComments(around).indexOf(',');
   const rest = comma < 0 ? around : splice(around, comma, comma + 1, '');
   return splice(text, start, end, rest.trim() ? rest : '');
