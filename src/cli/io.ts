@@ -19,6 +19,11 @@ export function withRootAndJson(command: Command): Command {
   return withRoot(command).option('--json', 'print JSON');
 }
 
+/** Gathers the values of an option that may be repeated. */
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
 export function withExamples(command: Command, ...examples: string[]): Command {
   const lines = examples.map((example) => `  $ tiergate ${example}`).join('\n');
   return command.addHelpText('after', `\n${examples.length > 1 ? 'Examples' : 'Example'}:\n${lines}`);

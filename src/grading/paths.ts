@@ -16,6 +16,8 @@ interface PathRule {
 /** Folders further up name the product, not the file: all of `com/acme/payments/...` is not payment code. */
 const NAMING_SEGMENTS = 3;
 
+const WORD = /^[a-z\d]+$/;
+
 /** A file's ending with its dot, or nothing. */
 function endingOf(name: string): string {
   return /\.[a-z\d]+$/.exec(name)?.[0] ?? '';
@@ -26,7 +28,7 @@ const pathRulesOf = oncePerRules(({ paths, senses }) => {
   const index = new Map<string, PathRule[]>();
   for (const { key, term, sense } of readTable(paths)) {
     const needle = key.split(/[*/]/).reduce((longest, piece) => (piece.length > longest.length ? piece : longest));
-    const isWord = /^[a-z\d]+$/.test(key);
+    const isWord = WORD.test(key);
     const slot = isWord ? key : endingOf(key);
     if (!index.has(slot)) index.set(slot, []);
     index.get(slot)?.push({ key, term, sense: senses[sense] as Sense, isWord, needle });
@@ -58,6 +60,13 @@ function wordsOf(segments: readonly string[]): Set<string> {
 function matchesGlob(glob: string, segments: readonly string[]): boolean {
   const pattern = glob.replace(/\/$/, '/**').split('/');
   return matchesSequence(pattern[0] === '' ? pattern : ['**', ...pattern], segments, '**', matchesName);
+}
+
+/** Whether a path fits one entry, in the folded form of the vocabulary's table. */
+export function matchesPath(key: string, path: string): boolean {
+  const segments = segmentsOf(path);
+  const folded = segments.map((segment) => segment.toLowerCase());
+  return WORD.test(key) ? wordsOf(segments.slice(-NAMING_SEGMENTS)).has(key) : matchesGlob(key, folded);
 }
 
 function rulesMatching(rules: GradingRules, segments: readonly string[]): PathRule[] {
@@ -119,6 +128,10 @@ export function examinePath(rules: GradingRules, path: string): PathFacts {
     const hold = holdOf(rule);
     return [{ ...wholeSpan(path), tier, kind: 'path', rule: term, pack: sense.pack, ...(hold && { hold }) }];
   });
+  for (const { folder, rules: inner } of rules.nested ?? []) {
+    const hit = path.startsWith(folder) && examinePath(inner, path).hit;
+    if (hit) hits.push(hit);
+  }
   return { lists, isSource, isPlaced: matching.some((rule) => isOwn(rule) && rule.sense.tier), hit: heaviest(hits) };
 }
 

@@ -43,6 +43,8 @@ export interface GradingRules {
   pairsOff: string[];
   /** The names of the content rules that the user switched off. */
   contentOff: string[];
+  /** The rules of the nested policies that a task reaches, each with its folder, which ends in a slash. */
+  nested?: { folder: string; rules: GradingRules }[];
 }
 
 export type TableName = 'phrases' | 'paths' | 'commands';
@@ -59,6 +61,13 @@ export interface ListedTerm extends ListedPhrase {
   tier: Tier;
   /** A text that must reach the term's tier: the term itself, unless it is a pair. */
   sample: string;
+}
+
+/** Whether a pack of keywords is a team's own file, in this policy or a nested one. */
+export function isOwnPack({ senses, nested = [] }: GradingRules, pack: string): boolean {
+  return (
+    senses.some((sense) => sense.position && sense.pack === pack) || nested.some(({ rules }) => isOwnPack(rules, pack))
+  );
 }
 
 /** Wraps set-up work so that it runs once for each set of rules. */

@@ -1,5 +1,5 @@
 import { isOnlyNamed, type Request } from './request.js';
-import type { GradingRules } from './rules.js';
+import { type GradingRules, isOwnPack } from './rules.js';
 import { examine, linesIn } from './sources.js';
 import { type FileFacts, type Grade, type Hit, isKeyword } from './task.js';
 import { gradeOf, type TierAndBasis, tierOf } from './tier.js';
@@ -17,9 +17,8 @@ function signsOf(rules: GradingRules, request: Request, code: readonly FileFacts
   return standing(request, examine(rules, { text: '', paths: pathsOf(code), files: code }).hits);
 }
 
-function isOwn({ senses }: GradingRules, hit: Hit): boolean {
-  if (!isKeyword(hit)) return hit.hold === 'own';
-  return !hit.negatedBy && senses.some(({ pack, position }) => position && pack === hit.pack);
+function isOwn(rules: GradingRules, hit: Hit): boolean {
+  return isKeyword(hit) ? !hit.negatedBy && isOwnPack(rules, hit.pack) : hit.hold === 'own';
 }
 
 function highestOf(first: TierAndBasis, ...others: (TierAndBasis | undefined)[]): TierAndBasis {

@@ -1,6 +1,6 @@
 import { findCommandHits } from './commands.js';
 import { findPathHits } from './paths.js';
-import type { GradingRules } from './rules.js';
+import { type GradingRules, isOwnPack } from './rules.js';
 import { type Evidence, type FileFacts, type Hit, type SourceName, wholeSpan } from './task.js';
 import { examineText } from './text/hits.js';
 
@@ -35,7 +35,13 @@ function findDiffHits(rules: GradingRules, files: readonly FileFacts[]): Hit[] {
 
 /** Every source of evidence, in the order that they are read. */
 const SOURCES: Record<SourceName, Source> = {
-  words: (rules, { text }) => examineText(rules, text),
+  words: (rules, { text }) => {
+    const { hits, readOnly } = examineText(rules, text);
+    for (const { rules: inner } of rules.nested ?? [])
+      for (const hit of examineText(inner, text).hits)
+        if (hit.tier > 'T1' && isOwnPack(inner, hit.pack)) hits.push(hit);
+    return { hits, readOnly };
+  },
   command: (rules, { commands = [] }) => {
     const found = commands.map((command) => findCommandHits(rules, command));
     const hits = found.flatMap((each) => each.hits);

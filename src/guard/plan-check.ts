@@ -4,6 +4,7 @@ import { explainGrade } from '../grading/explain.js';
 import { gradeTask } from '../grading/grade.js';
 import type { KeyPath } from '../input/validate.js';
 import { findDomain } from '../plan.js';
+import { matchDomains } from '../planning/domains.js';
 import { reachable } from '../policy/graph.js';
 import type { Policy } from '../policy/policy.js';
 import { GATES, higherTier, ROUND_FIELDS, type Tier } from '../tiers.js';
@@ -114,7 +115,8 @@ export function checkPlan(policy: Policy, plan: PlanFile): PlanCheck {
   const grade = gradeTask(policy.grading, { ...plan, text: plan.text ?? '' });
   const isGraded = plan.text !== undefined || grade.hits.length > 0;
   const tier = higherTier(plan.tier ?? 'T0', isGraded ? grade.tier : 'T0');
-  const cell = composeCell(policy, findDomain(policy, plan.domain), tier);
+  const domain = plan.domain ?? matchDomains(policy, { ...plan, text: plan.text ?? '' })[0]?.domain;
+  const cell = composeCell(policy, findDomain(policy, domain), tier);
   const findings = [checkRounds, checkTeam, checkGates].flatMap((check) => [...check({ plan, cell, tier })]);
   if (plan.tier && plan.tier < tier)
     findings.unshift({

@@ -92,6 +92,7 @@ function describeSettings({ policy: { levels, grading, models, domains, roles } 
     ),
     ...Object.entries(models.hosts).map(([host, gears]) => [`models of ${host}`, gears] as const),
     ...Object.entries(domains).map(([id, { tier }]) => [`usual tier of ${id}`, tier] as const),
+    ...Object.entries(domains).flatMap(([id, { match }]) => (match ? [[`match of ${id}`, match] as const] : [])),
     ...Object.entries(roles).map(([id, { kind }]) => [`kind of ${id}`, kind] as const),
     ...Object.entries(roles).map(([id, { prompt }]) => [`prompt of ${id}`, prompt.trim()] as const),
   ];

@@ -72,6 +72,12 @@ export const DomainFile = Closed({
   tier: TierName,
   strategy: Id,
   roles: Ids('The roles that the domain may staff. Each step takes the first role of its kind.'),
+  match: Type.Optional(
+    Closed({
+      paths: Type.Optional(Type.Array(Text(), { description: 'Files that put a task here, such as "src/billing/".' })),
+      words: Type.Optional(Type.Array(Text(), { description: 'Words that put a task here, such as "refund".' })),
+    }),
+  ),
   guidance: Type.Optional(Text('Rules of this domain that the lead agent is given at every tier.')),
   reviewPolicy: Type.Optional(Type.Partial(reviewPolicy, { additionalProperties: false })),
 });

@@ -23,6 +23,8 @@ export interface Policy {
   roles: Record<string, RoleFile>;
   suites: Record<string, SuiteFile>;
   strategies: Record<string, StrategyFile>;
+  /** The guidance of the nested policies that a task reaches. */
+  nestedGuidance?: string[];
 }
 
 export type Collection = 'domains' | 'roles' | 'suites' | 'strategies';

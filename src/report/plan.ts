@@ -1,4 +1,4 @@
-import { explainGrade } from '../grading/explain.js';
+import { explainGrade, quote } from '../grading/explain.js';
 import type { Plan } from '../plan.js';
 import { formatRounds } from '../tiers.js';
 import { colour } from './colour.js';
@@ -19,6 +19,7 @@ export function renderPlan(plan: Plan): string {
   return [
     explainGrade(plan.grade),
     `Domain: ${plan.domain}. Gear: ${plan.gear}. Gates: ${review}.`,
+    ...plan.matches.map(({ domain, by, entry }) => `It fits ${domain} by the ${by} ${quote(entry)}.`),
     `\n${colour.bold('Members')}\n${renderTable(members, '  ')}`,
     `\n${colour.bold('Tasks')}\n${renderTable(tasks, '  ')}`,
     `\n${colour.bold('Deliverables')}\n${plan.deliverables.map((item) => `  ${item}`).join('\n')}`,

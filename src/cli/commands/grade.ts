@@ -1,13 +1,15 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { parseDiff } from '../../grading/diff.js';
 import { explainGrade } from '../../grading/explain.js';
 import { gradeChange } from '../../grading/finished.js';
-import type { GradingRules } from '../../grading/rules.js';
+import { withNestedPolicies } from '../../loading/nested.js';
 import { loadSnapshot } from '../../loading/snapshot.js';
+import type { Policy } from '../../policy/policy.js';
 import { InputError } from '../../problems.js';
-import { findWorkspace } from '../../storage/workspace.js';
+import { findWorkspace, type Workspace } from '../../storage/workspace.js';
 import { parseTier, type Tier } from '../../tiers.js';
 import { isEmptyTask, withinProject } from '../grade/task.js';
-import { EXIT, printNote, printResult, type ReportOptions, withExamples, withRootAndJson } from '../io.js';
+import { collect, EXIT, printNote, printResult, type ReportOptions, withExamples, withRootAndJson } from '../io.js';
 
 interface GradeOptions extends ReportOptions {
   path?: string[];
@@ -19,7 +21,8 @@ interface GradeOptions extends ReportOptions {
 }
 
 /** Prints the grade of the task on the command line, and returns its tier. */
-async function gradeOne(rules: GradingRules, project: string, typed: string, options: GradeOptions): Promise<Tier> {
+async function gradeOne(policy: Policy, workspace: Workspace, typed: string, options: GradeOptions): Promise<Tier> {
+  const { project } = workspace;
   const text = typed === '-' ? await (await import('../grade/files.js')).readStdin() : typed;
   const diff =
     options.diff === undefined
@@ -29,7 +32,8 @@ async function gradeOne(rules: GradingRules, project: string, typed: string, opt
   if (isEmptyTask(task)) {
     throw new InputError({ cause: 'the task is empty', remedy: 'Give its text, or --path, --command or --diff.' });
   }
-  const grade = gradeChange(rules, task);
+  const written = [...(task.paths ?? []), ...parseDiff(diff ?? '').flatMap(({ path, from }) => [path, from ?? path])];
+  const grade = gradeChange((await withNestedPolicies(workspace, policy, written)).grading, task);
   if (process.stdout.isTTY && !options.json) {
     const { renderGrade } = await import('../../report/grade.js');
     printResult(grade, options, () => renderGrade(text, grade, process.stdout.columns));
@@ -43,20 +47,17 @@ async function grade(words: string[], options: GradeOptions): Promise<void> {
     throw new InputError({ cause: 'give either the text of a task or a file of tasks, not both' });
   }
   const workspace = findWorkspace(options);
-  const rules = (await loadSnapshot(workspace)).policy.grading;
+  const { policy } = await loadSnapshot(workspace);
+  const rules = policy.grading;
   if (score !== undefined)
     return (await import('../grade/score.js')).printScore(rules, workspace.project, score, options);
   const tier =
     jsonl === undefined
-      ? await gradeOne(rules, workspace.project, words.join(' '), options)
+      ? await gradeOne(policy, workspace, words.join(' '), options)
       : await (await import('../grade/files.js')).gradeRows(rules, workspace.project, jsonl);
   if (tier <= maxTier) return;
   printNote(`${tier} is above --max-tier ${maxTier}.`);
   process.exitCode = EXIT.findings;
-}
-
-function collect(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
 }
 
 function tierArgument(typed: string): Tier {
