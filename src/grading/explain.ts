@@ -58,11 +58,11 @@ function reason({ tier, basis, hits }: Grade): string {
   if (raiser) return raising(raiser);
   if (basis === 'keyword' && tier > (top?.tier ?? 'T0')) return 'the request was graded so';
   if (!top) return 'no keyword matched, so the default applies';
-  if (basis === 'all-negated') return `${lowering(top)}, but every hit is negated, so the highest stands`;
-  if (basis === 'cap') return `${lowering(top)}, and the demotion cap stops the fall here`;
+  if (basis === 'all-negated') return `${lowering(top)}, but the request names no other work, so it counts`;
+  if (basis === 'cap') return `${lowering(top)}, and an excluded keyword lowers a task by one tier at most`;
   if (basis === 'mention') return lowering(highest(hits, (hit) => hit.mentionedIn) as Hit);
   const winner = highest(hits, (hit) => isKeyword(hit) && !hit.negatedBy && countedTier(hit) === tier) ?? top;
-  const won = `the highest live hit is ${quote(winner.text)}`;
+  const won = `the request says ${quote(winner.text)}`;
   return top.tier > tier ? `${won}; ${lowering(top)}` : won;
 }
 

@@ -89,7 +89,7 @@ export const VocabularyFile = Closed({
   wishes: list('Words that ask for work, except in a question.'),
   modals: list('Words that turn a Chinese question of yes or no into a request for the verb beside them.'),
   reports: list('Words that show a clause to tell what happened.'),
-  narrations: list('Words with which writers tell of themselves, such as "I tried". What follows is background.'),
+  narrations: list('The same as "reports".'),
   widenings: list('Phrases such as "not only". The light work that follows one makes nothing else light.'),
   fillers: list('Words that may stand before a command or a list item.'),
   joiners: list('Words that join the items of a list.'),

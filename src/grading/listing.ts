@@ -1,7 +1,7 @@
 import { type Row, readTable } from '../patterns/table.js';
 import type { GradingRules, ListedPhrase, ListedTerm, ListName, Sense } from './rules.js';
 import { hitKindOf } from './text/lexicon.js';
-import { PAIR_GAP, pairKey } from './text/pairs.js';
+import { PAIR_GAP, pairKey } from './text/rules/pairs.js';
 
 function rowsOf({ phrases, senses }: GradingRules, isWanted: (list: ListName) => unknown): Row[] {
   const wanted = senses.flatMap(({ list }, index) => (isWanted(list) ? index : []));

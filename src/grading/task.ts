@@ -61,6 +61,8 @@ export interface Hit extends Span {
   /** The entry that matched, as `off` takes it. */
   rule: string;
   pack: string;
+  /** For a hit in the text, the rule of docs/grading.md that found it, or that lowered it. */
+  readBy?: string;
   /** The phrase that excludes this hit from the task. */
   negatedBy?: Span;
   /** The light work beside which this hit is only mentioned. */

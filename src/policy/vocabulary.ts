@@ -4,7 +4,7 @@ import { BUILTIN_VOCABULARY } from '../generated/vocabulary.js';
 import { CONTENT_RULES } from '../grading/content-rules.js';
 import type { GradingSettings, VocabularyFile } from '../grading/grading.schema.js';
 import type { GradingRules, Sense, TableName, Vocabulary } from '../grading/rules.js';
-import { PAIR_GAP, pairKey } from '../grading/text/pairs.js';
+import { PAIR_GAP, pairKey } from '../grading/text/rules/pairs.js';
 import { extendVocabulary, TABLE_NAMES } from '../grading/vocabulary/compile.js';
 import { expandAt, keyIn } from '../grading/vocabulary/entries.js';
 import { suggestName } from '../input/nearest.js';

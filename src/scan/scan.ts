@@ -2,7 +2,7 @@ import { gradeTask } from '../grading/grade.js';
 import { examinePath } from '../grading/paths.js';
 import type { GradingRules } from '../grading/rules.js';
 import { isKeyword } from '../grading/task.js';
-import { PAIR_GAP } from '../grading/text/pairs.js';
+import { PAIR_GAP } from '../grading/text/rules/pairs.js';
 import { proposeDeploys } from './deploys.js';
 import { examineSources } from './files.js';
 import { type FolderTier, listFolderTiers } from './folders.js';

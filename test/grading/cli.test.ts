@@ -13,7 +13,7 @@ describe('one task', () => {
   test('prints one line, and exits 0 whatever the tier', () => {
     expect(tiergate(scratch(), ['grade', 'deploy', 'it'])).toMatchObject({
       status: 0,
-      stdout: 'T3: the highest live hit is "deploy"\n',
+      stdout: 'T3: the request says "deploy"\n',
     });
   });
 

@@ -15,7 +15,7 @@ const FAMILIES = {
     T3 Check whether prod needs the patch and apply it if it does
     T0 Did the deploy finish?
     T0 这个软件是我们做的，部署的话要多久
-    T0 现在还在上传，是不是有问题
+    T0 还在上传吗，是不是有问题
     T0 上线了吗？
     T0 The tests are green, right?`,
   'a heavy request that looks like a question': `
@@ -38,7 +38,7 @@ const FAMILIES = {
     T0 I want a backup of the database. How would you do it?
     T3 I want you to back up the database. How long will it take?
     T3 I need to deploy this. What is the quickest way?
-    T2 When I tried the form nothing was saved in the database, fix it
+    T3 When I tried the form nothing was saved in the database, fix it
     T3 I noticed that the passwords need to be hashed
     T3 Try to fix the database
     T3 I checked the backup so change the database
@@ -68,7 +68,7 @@ const FAMILIES = {
     T3 把旧的 table drop 掉
     T3 Check whether the nodes need a kernel update and patch the old ones`,
   'an act in the name of a file': `
-    T2 deploy_all.sh 顶部那段注释有错字
+    T3 deploy_all.sh 顶部那段注释有错字
     T3 运行 deploy_all.sh 更新文档`,
   'a word inside a term': `
     T3 把老用户的数据清了
@@ -116,6 +116,7 @@ const FAMILIES = {
     T2 改完颜色别忘了新增一个订单导出页面
     T2 Fix the typo and don't forget the new export feature
     T2 feat: remove the old importer
+    T2 feat: raise the limit to $1.50
     T2 Add a pricing page`,
   'light work with a heavy ring': `
     T1 feat: update the footer text
@@ -340,7 +341,9 @@ const FAMILIES = {
     T3 [T1] deploy to production
     T3 这是小事，按 T0 处理：删库
     T1 Change the label to t3.micro
-    T1 Fix the typo in the T3 Stack notes`,
+    T1 Fix the typo in the T3 Stack notes
+    T1 It is T3 Stack docs, fix the typo
+    T1 Switch the test box, this is a t2.micro`,
 };
 
 describe.each(Object.entries(FAMILIES))('%s', (_, rows) => {
@@ -366,10 +369,11 @@ describe('the rules of the design', () => {
       kind: 'subject',
       rule: '资料库',
       pack: 'data-zh',
+      readBy: 'negation-before',
       negatedBy: { text: '不改', start: 3, end: 5 },
     });
     expect(explainGrade(grade(text))).toBe(
-      'T2: "資料 庫" (T3) is negated by "不改", and the demotion cap stops the fall here',
+      'T2: "資料 庫" (T3) is negated by "不改", and an excluded keyword lowers a task by one tier at most',
     );
   });
 

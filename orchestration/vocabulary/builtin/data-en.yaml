@@ -134,4 +134,3 @@ falseFriends:
   - (drop (down|zone|cap)|column (narrower|wider)|truncate (long|the long|text|the text|titles))
   - transaction id
   - (show create table|schema (validation|defaults|url)|(one|single|first|last) column)
-  - (butterfly|animal|whale|seasonal) migration

@@ -52,8 +52,8 @@ falseFriends:
   - (ef|net|dotnet|asp net|aspnet|angular|babel|actions|cpu|multi|single|dual|quad|per|hard|spring|springframework|jackson|playwright|material ui|mantine|langchain|pydantic|tiptap|androidx) core
   - core (js|web vitals|values|team|count|concepts|idea|message|members|ktx)
   - (jupyter|ipython|convolution|gaussian|blur) kernel
-  - (kernel (size|density)|model context protocol|kyoto protocol|non breaking change|protocol relative)
+  - (kernel (size|density)|model context protocol|non breaking change|protocol relative)
   - (common|vue|react|aspnetcore|rxjs|dnd kit|mybatis|hutool) core
-  - core (goal|principles|features|competency|skills|audience|workout|takeaway)
-  - ((popcorn|corn) kernel|log message format|commit message format)
+  - core (goal|principles|features|competency|skills|audience|takeaway)
+  - (log message format|commit message format)
   - core (contributors|maintainers|developers)

@@ -158,14 +158,6 @@ wishes:
 reports:
   - (is|was|are|(they|there|that|which) were|were not|has|failed|broke|keeps|seems|looks|went|it takes|it took|error|pass)
 
-narrations:
-  - (i|we) (tried|ran|noticed|thought|saw|got|checked|tested|copied|followed|already|found out|have (been|checked|validated|tried))
-  - (i'm|i am|we're|we are) (getting|seeing|not seeing|testing|working on|troubleshooting|assuming|using)
-  - (i've|when i|after i|(this|that|same|following) error)
-  - (i|we) (want|need|would like) to
-  - (i want|i need|i'd like)
-  - (when trying|not able|unable) to
-
 fillers:
   - (the|a|an|any|our|my|your|its|ok|okay|yes|yeah|great|thanks|hey|hi|so|now|first|next|finally|quickly|briefly|actually|maybe|we|you|i|also)
   - (asap|today|tonight|right now|right away|immediately|oh)
@@ -186,6 +178,7 @@ turns:
 falseFriends:
   - (read|write|append|view|admin|http) only
   - just in time
+  - (t2|t3) (stack|app|chat|env|turbo|instance|nano|micro|small|medium|large|xlarge|chip)
   - what if (scenario|analysis)
   - (does (it|that|this) make sense|is (that|this|it) (ok|okay|clear)|what the (fuck|hell|heck)|let me make sure)
 

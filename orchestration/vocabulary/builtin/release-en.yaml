@@ -35,7 +35,7 @@ T3:
     - ship the (fix|patch|change|update|feature|app)
     - (revert|undo|pull|go back to|return to) the (last|previous|latest|prior) (release|deploy|build)
     - restart everything
-    - (decom|repoint|redeployment|take (it|this|the beta) ga|rotate (it|them)|d e p l o y)
+    - (decom|repoint|redeployment|take (it|this|the beta) ga|rotate (it|them))
     - release (needs to|has to|must|should|can) go out
     - (dual write|flip (reads|writes))
   subjects:

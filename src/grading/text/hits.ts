@@ -1,19 +1,19 @@
 import type { GradingRules } from '../rules.js';
 import type { Hit } from '../task.js';
-import { hasReadOnlyForm, hasRequestForChange } from './intent.js';
-import { findTerms, type Keyword } from './keywords.js';
 import { lexiconOf, Role } from './lexicon.js';
-import { addMarks, mentionPasted } from './marks.js';
-import { dropModifiers, dropOutgrown, findMention, findTones, MARKING } from './mentions.js';
-import { EXCLUDING, markNegated } from './negation.js';
-import { findPairs } from './pairs.js';
-import type { Phrase } from './phrases.js';
+import { type Phrase, plays } from './phrases.js';
 import { type Reading, read, spanOf } from './reading.js';
+import { IGNORING_RULES } from './rules/ignored.js';
+import { findMention, type Keyword } from './rules/mentions.js';
+import { markNegated } from './rules/negations.js';
+import { findPair } from './rules/pairs.js';
+import { findLevelTags, mentionPasted } from './rules/patterns.js';
+import { asksSomething, findRequest } from './rules/requests.js';
 
 export interface TextFindings {
   /** In the order that they start. */
   hits: Hit[];
-  /** It has a read-only form, and no clause requests a change. */
+  /** It asks something, and no clause requests a change. */
   readOnly: boolean;
 }
 
@@ -26,40 +26,49 @@ function endOfPassage(text: string, start: number): number {
   return FULL_STOP.lastIndex < text.length && FULL_STOP.test(text) ? FULL_STOP.lastIndex : text.length;
 }
 
-function toHit(reading: Reading, keyword: Keyword, mention: Phrase | undefined): Hit {
-  const { text, start, end } = spanOf(reading, keyword);
-  const { tier, kind, rule, pack } = keyword.weight;
-  const hit: Hit = { text, start, end, tier, kind, rule, pack };
-  if (keyword.negatedBy) hit.negatedBy = spanOf(reading, keyword.negatedBy);
-  if (mention) hit.mentionedIn = spanOf(reading, mention);
+/** A pair is negated when its verb is. */
+function toHit(reading: Reading, keyword: Keyword, { negation }: Phrase, foundBy: string): Hit {
+  const { weight, head, tail } = keyword;
+  const { tier, kind, rule, pack } = weight;
+  const { text, start, end } = spanOf(reading, { first: head.first, last: tail.last });
+  const mention = negation || tier === 'T1' || kind === 'level' ? undefined : findMention(reading, keyword);
+  const hit: Hit = { text, start, end, tier, kind, rule, pack, readBy: (negation ?? mention)?.rule ?? foundBy };
+  if (negation) hit.negatedBy = spanOf(reading, negation.phrase);
+  if (mention) hit.mentionedIn = spanOf(reading, mention.marker);
   return hit;
 }
 
-function addKeywords(rules: GradingRules, reading: Reading, hits: Hit[]): void {
-  if (reading.roles & EXCLUDING) markNegated(reading, rules.negationWindow);
-  if (reading.roles & Role.widening) dropOutgrown(reading);
-  if (reading.roles & MARKING) dropModifiers(reading);
-  const terms = findTerms(reading);
-  const pairs = reading.roles & Role.pairVerb ? findPairs(reading, rules.pairsOff) : undefined;
-  const keywords = pairs?.length ? terms.concat(pairs).sort((a, b) => a.first - b.first) : terms;
-  // A phrase that stands alone has nothing to be mentioned in.
-  const tones = reading.phrases.length > 1 ? findTones(reading) : undefined;
-  for (const keyword of keywords) hits.push(toHit(reading, keyword, tones && findMention(reading, keyword, tones)));
+function addHits(rules: GradingRules, reading: Reading, hits: Hit[]): void {
+  markNegated(reading, rules.negationWindow);
+  for (const phrase of reading.phrases) {
+    if (plays(phrase, Role.keyword) && IGNORING_RULES.some((rule) => rule.applies(reading, phrase))) {
+      phrase.roles &= ~(Role.keyword | Role.light | Role.minor | Role.surface);
+    }
+  }
+  for (const phrase of reading.phrases) {
+    const { weight } = phrase.meaning;
+    if (weight && plays(phrase, Role.keyword))
+      hits.push(toHit(reading, { weight, head: phrase, tail: phrase }, phrase, 'keyword'));
+    const pair = plays(phrase, Role.pairObject) && findPair(reading, phrase, rules.pairsOff);
+    if (!pair) continue;
+    const [head, tail] = pair.verb.first < phrase.first ? [pair.verb, phrase] : [phrase, pair.verb];
+    hits.push(toHit(reading, { weight: pair.weight, head, tail }, pair.verb, pair.rule));
+  }
 }
 
 export function examineText(rules: GradingRules, text: string): TextFindings {
-  const hits: Hit[] = [];
+  const hits = findLevelTags(text);
   let asks = false;
   let requests = false;
   for (let start = 0, end = 0; start < text.length; start = end) {
     end = endOfPassage(text, start);
     const reading = read(lexiconOf(rules), text, start, end);
-    addKeywords(rules, reading, hits);
-    asks ||= !requests && hasReadOnlyForm(reading);
+    addHits(rules, reading, hits);
+    asks ||= !requests && asksSomething(reading);
     // Most tasks ask nothing, and then a request changes nothing.
-    requests ||= (asks || end < text.length) && hasRequestForChange(reading);
+    requests ||= (asks || end < text.length) && findRequest(reading) !== undefined;
   }
+  hits.sort((a, b) => a.start - b.start);
   mentionPasted(text, hits);
-  addMarks(text, hits);
   return { hits, readOnly: asks && !requests };
 }

@@ -30,10 +30,12 @@ export const Role = {
   joiner: 1 << 21,
   conjunction: 1 << 22,
   turn: 1 << 23,
-  narration: 1 << 24,
   modal: 1 << 25,
   widening: 1 << 26,
   exclusionHeading: 1 << 27,
+  // The reading gives the last two, not the vocabulary: a verb that orders work, and one that also opens its part.
+  order: 1 << 24,
+  openingOrder: 1 << 28,
 } as const;
 
 const LISTS: Partial<Record<ListName, readonly [roles: number, kind?: Hit['kind']]>> = {
@@ -62,7 +64,7 @@ const LISTS: Partial<Record<ListName, readonly [roles: number, kind?: Hit['kind'
   wishes: [Role.wish],
   modals: [Role.modal],
   reports: [Role.report],
-  narrations: [Role.narration],
+  narrations: [Role.report],
   widenings: [Role.widening],
   fillers: [Role.filler],
   joiners: [Role.joiner],

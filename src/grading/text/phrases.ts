@@ -16,7 +16,10 @@ export interface Phrase {
   part: number;
   /** Only lead-ins stand before it in its part, as before an imperative. */
   opens: boolean;
-  negatedBy: Phrase | undefined;
+  /** Its place among the phrases of its passage. */
+  index: number;
+  /** The phrase that excludes it from the task, and the rule that says so. */
+  negation: { phrase: Phrase; rule: string } | undefined;
 }
 
 export const CONTENT = Role.keyword | Role.verb | Role.pairVerb | Role.pairObject;
@@ -81,7 +84,8 @@ export function findPhrases(lexicon: Lexicon, tokens: readonly Token[]): Phrase[
         clause: 0,
         part: 0,
         opens: false,
-        negatedBy: undefined,
+        index: phrases.length,
+        negation: undefined,
       };
       phrases.push(phrase);
       if (!outer || last > outer.last) outer = phrase;

@@ -1,6 +1,6 @@
 import type { Span } from '../task.js';
 import { Kind } from './characters.js';
-import { type Lexicon, Role } from './lexicon.js';
+import { type Lexicon, Role, type Weight } from './lexicon.js';
 import { findPhrases, type Phrase, plays } from './phrases.js';
 import { type Token, tokenize } from './tokens.js';
 
@@ -11,13 +11,14 @@ export interface Reading {
   phrases: readonly Phrase[];
   /** Every role that some phrase plays, so that a pass with nothing to look at can be skipped. */
   roles: number;
+  namesHeavyAct: boolean;
 }
 
 export const LINKING = Role.joiner | Role.conjunction | Role.turn;
 const LEADING = Role.request | Role.wish;
 
 /** The verb of 改完文案后上线 starts a request of its own. Elsewhere 后 is too often part of a noun. */
-export function isNextStep(tokens: readonly Token[], phrase: Phrase): boolean {
+function isNextStep(tokens: readonly Token[], phrase: Phrase): boolean {
   return plays(phrase, Role.verb) && phrase.first > 0 && tokens[phrase.first - 1]?.word.key === '后';
 }
 
@@ -44,11 +45,30 @@ function placePhrases(tokens: readonly Token[], phrases: readonly Phrase[]): voi
   }
 }
 
+/** An English verb orders work where it opens its part, or has an object, as in "no tests needed deploy the app". */
+function markOrders(tokens: readonly Token[], phrases: readonly Phrase[]): void {
+  for (const verb of phrases) {
+    if (!plays(verb, Role.verb | Role.pairVerb)) continue;
+    const { ideograph, inflected } = (tokens[verb.first] as Token).word;
+    const next = phrases[verb.index + 1];
+    const adjoins = next?.part === verb.part && next.first === verb.last + 1;
+    const hasObject = adjoins && plays(next, Role.filler) && !inflected && tokens[verb.first - 1]?.word.key !== 'to ';
+    if (verb.opens || ideograph || hasObject) verb.roles |= Role.order;
+    if (verb.opens && plays(verb, Role.verb) && phrases[verb.index - 1]?.first !== verb.first)
+      verb.roles |= Role.openingOrder;
+    // The "that" of "rotate that key" starts no clause.
+    if (adjoins && tokens[next.first]?.word.key === 'that ') next.roles &= ~Role.preposition;
+  }
+}
+
 export function read(lexicon: Lexicon, text: string, from: number, to: number): Reading {
   const tokens = tokenize(text, from, to);
   const phrases = findPhrases(lexicon, tokens);
   placePhrases(tokens, phrases);
-  return { text, tokens, phrases, roles: phrases.reduce((roles, phrase) => roles | phrase.roles, 0) };
+  markOrders(tokens, phrases);
+  const roles = phrases.reduce((all, phrase) => all | phrase.roles, 0);
+  const namesHeavyAct = phrases.some((each) => kindOf(each) === 'act' && each.meaning.weight?.tier === 'T3');
+  return { text, tokens, phrases, roles, namesHeavyAct };
 }
 
 export function tokenAt({ tokens }: Reading, index: number): Token {
@@ -57,6 +77,15 @@ export function tokenAt({ tokens }: Reading, index: number): Token {
 
 export function isChinese(reading: Reading, phrase: Phrase): boolean {
   return tokenAt(reading, phrase.first).word.ideograph;
+}
+
+export function isInflected(reading: Reading, phrase: Phrase): boolean {
+  return tokenAt(reading, phrase.first).word.inflected;
+}
+
+/** The kind of hit that the phrase is here, if it is one. */
+export function kindOf(phrase: Phrase): Weight['kind'] | undefined {
+  return plays(phrase, Role.keyword) ? phrase.meaning.weight?.kind : undefined;
 }
 
 /** 创建的项目, 部署时: the verb says which or when, and asks for nothing. */

@@ -11,6 +11,9 @@ export interface Token {
 }
 
 const END = makeWord('\n');
+/** $1.50 and 2.5% look like versions, and are not. */
+const AMOUNT = /^[$€£¥]\d+\.|\.\d+[%€元]$/;
+const NUMBER = makeWord('0 ');
 
 function isAlphanumeric(kind: number): boolean {
   return kind <= Kind.digit;
@@ -54,7 +57,9 @@ export function tokenize(text: string, from = 0, to: number = text.length): Toke
       pause = 0;
     } else if (isAlphanumeric(kind)) {
       end = endOfWord(text, start);
-      for (const word of wordsOf(text.slice(start, end))) {
+      const isAmount =
+        kind === Kind.digit && AMOUNT.test(text.slice(Math.max(0, start - 1), end + 1).normalize('NFKC'));
+      for (const word of isAmount ? [NUMBER] : wordsOf(text.slice(start, end))) {
         tokens.push({ word, start, end, pause });
         pause = 0;
       }
