@@ -1,3 +1,5 @@
+export type { Action, Call, Surroundings } from './actions/action.js';
+export { judgeCall } from './actions/judge.js';
 export * from './audit/index.js';
 export { type Cell, type ComposedDomain, type Composition, compose, composeCell } from './compose.js';
 export * from './gateway/index.js';

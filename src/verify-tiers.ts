@@ -2,6 +2,7 @@ import type { Evidence } from './catches/evidence.schema.js';
 import { type Composition, compose } from './compose.js';
 import { freshness } from './emitting/freshness.js';
 import type { EmittedFile, Exporters } from './hosts/emitted.js';
+import { actionCases } from './invariants/actions.js';
 import { checksAgainst } from './invariants/base.js';
 import { recorded } from './invariants/baseline.js';
 import { budgetsRise } from './invariants/budgets.js';
@@ -75,6 +76,7 @@ const GRADER_CHECKS = [
   missRegression,
   falseAlarms,
   ordinaryCases,
+  actionCases,
 ];
 
 function runChecks<Input>(checks: readonly Check<Input>[], input: Input | undefined): CheckRun[] {

@@ -104,10 +104,11 @@ export function actionsOfLine(context: Context, command: string, line: CommandLi
   const replaced = line.replaced.flatMap((site) =>
     replacement(context, site, site.file).map((each) => actionOf(context, each, { ...whole, site })),
   );
-  return [...actions, ...replaced, ...(line.tooDeep ? [actionOf(context, { kind: 'unreadable' }, whole)] : [])];
+  const unread = line.tooDeep ? [actionOf(context, { kind: 'unreadable' }, whole)] : [];
+  return [...actions, ...replaced, ...unread].filter(({ rule }) => rule !== 'pass');
 }
 
-function filesOf(around: Surroundings): ProjectFiles | undefined {
+export function filesOf(around: Surroundings): ProjectFiles | undefined {
   const { disk } = around;
   return (
     disk && {
@@ -127,10 +128,12 @@ function actionsOfCall(context: Context, call: Call): Action[] {
   );
 }
 
+export function strictestFirst(actions: readonly Action[]): Action[] {
+  const distinct = new Map(actions.map((action) => [action.identity, action]));
+  return [...distinct.values()].sort((a, b) => strictness(b.rule) - strictness(a.rule) || +b.asks - +a.asks);
+}
+
 /** The actions in a call that do not simply pass, the strictest first. */
 export function judgeCall(rules: ActionRules, call: Call, around: Surroundings = ANYWHERE): Action[] {
-  const actions = actionsOfCall({ rules, around }, call).filter(({ rule }) => rule !== 'pass');
-  const weight = ({ rule, asks }: Action): number => strictness(rule) + (asks ? 0.5 : 0);
-  const distinct = new Map(actions.map((action) => [action.identity, action]));
-  return [...distinct.values()].sort((a, b) => weight(b) - weight(a));
+  return strictestFirst(actionsOfCall({ rules, around }, call));
 }

@@ -1,7 +1,7 @@
-import { ANYWHERE } from '../actions/action.js';
+import { ANYWHERE, type Surroundings } from '../actions/action.js';
 import { isRehearsal, readingsOf } from '../actions/commands.js';
 import { entriesMatching } from '../actions/entries.js';
-import { actionsOfLine } from '../actions/judge.js';
+import { actionsOfLine, filesOf } from '../actions/judge.js';
 import { isByProduct } from '../actions/places.js';
 import type { CommandLine, Invocation } from '../shell/line.js';
 import { parseCommandLine } from '../shell/parse.js';
@@ -49,9 +49,13 @@ function listedWeights(rules: GradingRules, invocation: Invocation): Weight[] {
 }
 
 /** The heaviest action or entry that a command line matches, as a hit, and the files of the work that it writes. */
-export function findCommandHits(rules: GradingRules, command: string): { hits: Hit[]; writes: string[] } {
-  const line = parseCommandLine(command);
-  const actions = actionsOfLine({ rules, around: ANYWHERE }, command, line);
+export function findCommandHits(
+  rules: GradingRules,
+  command: string,
+  around: Surroundings = ANYWHERE,
+): { hits: Hit[]; writes: string[] } {
+  const line = parseCommandLine(command, filesOf(around));
+  const actions = actionsOfLine({ rules, around }, command, line);
   const weights: Weight[] = [
     ...actions.map(({ tier, term, pack }) => ({ tier, rule: term, pack })),
     ...line.invocations.flatMap((invocation) => listedWeights(rules, invocation)),

@@ -1,3 +1,4 @@
+import type { Surroundings } from '../actions/action.js';
 import { InputError, type Position } from '../problems.js';
 import { parseDiff } from './diff.js';
 import { examineFile } from './file-facts.js';
@@ -13,9 +14,14 @@ export interface TaskWithDiff extends Task {
 }
 
 /** The settled tier of a task that comes with its diff, and the grade of one that does not. */
-export function gradeChange(rules: GradingRules, task: TaskWithDiff, position?: Position): Grade {
+export function gradeChange(
+  rules: GradingRules,
+  task: TaskWithDiff,
+  position?: Position,
+  surroundings?: Surroundings,
+): Grade {
   const { text, commands, paths = [], diff } = task;
-  if (diff === undefined) return gradeTask(rules, task);
+  if (diff === undefined) return gradeTask(rules, task, { surroundings });
   const files = parseDiff(diff);
   if (files.length === 0 && diff.trim() !== '') {
     const remedy = 'Give the output of "git diff", with no colours.';
@@ -23,7 +29,7 @@ export function gradeChange(rules: GradingRules, task: TaskWithDiff, position?: 
   }
   const seen = new Set(files.flatMap(({ path, from }) => [path, from]));
   const unseen = paths.filter((path) => !seen.has(path)).map((path) => ({ path }));
-  const request = requestOf(gradeTask(rules, { text, commands }, { changing: true }), text);
+  const request = requestOf(gradeTask(rules, { text, commands }, { changing: true, surroundings }), text);
   return settle(
     rules,
     request,

@@ -42,8 +42,8 @@ const SOURCES: Record<SourceName, Source> = {
         if (hit.tier > 'T1' && isOwnPack(inner, hit.pack)) hits.push(hit);
     return { hits, readOnly };
   },
-  command: (rules, { commands = [] }) => {
-    const found = commands.map((command) => findCommandHits(rules, command));
+  command: (rules, { commands = [], surroundings }) => {
+    const found = commands.map((command) => findCommandHits(rules, command, surroundings));
     const hits = found.flatMap((each) => each.hits);
     return { hits, readOnly: hits.length === 0, writes: found.flatMap(({ writes }) => writes) };
   },

@@ -1,3 +1,4 @@
+import type { Surroundings } from '../actions/action.js';
 import { TIERS, type Tier, tierRank } from '../tiers.js';
 
 export interface Task {
@@ -27,6 +28,7 @@ export interface FileFacts {
 
 /** All that a tier can be read from. */
 export interface Evidence extends Task {
+  surroundings?: Surroundings;
   /** What the finished work changed. */
   files?: readonly FileFacts[];
 }

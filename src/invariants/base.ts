@@ -2,6 +2,7 @@ import { lookUp, type PolicySource } from '../policy/policy.js';
 import type { BaselineRecord } from '../policy/policy.schema.js';
 import { POLICY_FOLDER } from '../policy-folder.js';
 import { ROUND_FIELDS, TIERS } from '../tiers.js';
+import { actionCasesKept } from './actions.js';
 import { raiseCommand } from './baseline.js';
 import { caseKey, isGateCase, quoteCase } from './cases.js';
 import { type Check, examineEach } from './check.js';
@@ -90,5 +91,12 @@ function raisesRecorded({ policy: { baseline: was } }: PolicySource): Check<Poli
 }
 
 export function checksAgainst(base: SourceWithEvidence): Check<SourceWithEvidence>[] {
-  return [policyKept(base), floorsKept(base), gateCasesKept(base), raisesRecorded(base), evidenceKept(base)];
+  return [
+    policyKept(base),
+    floorsKept(base),
+    gateCasesKept(base),
+    actionCasesKept(base),
+    raisesRecorded(base),
+    evidenceKept(base),
+  ];
 }

@@ -1,16 +1,18 @@
 import { type Cell, type Composition, cellsOf, compose } from '../compose.js';
+import { quote } from '../grading/explain.js';
 import { gradeTask } from '../grading/grade.js';
 import type { Sense, TableName } from '../grading/rules.js';
 import { readTable } from '../patterns/table.js';
 import type { PolicySource } from '../policy/policy.js';
 import { budgetOf, describeBudget } from '../routing/budget.js';
 import { formatRounds, GEARS, TIERS } from '../tiers.js';
+import { actionCaseKey, ruleOfCase } from './actions.js';
 import { caseKey, quoteCase } from './cases.js';
 import { findUnmet } from './soundness.js';
 
 /** One difference from the base. What was added has no `before`; what was removed has no `after`. */
 export interface Change {
-  kind: 'cell' | 'case' | 'keyword' | 'path' | 'command' | 'setting';
+  kind: 'cell' | 'case' | 'keyword' | 'path' | 'command' | 'action' | 'setting';
   name: string;
   before?: string;
   after?: string;
@@ -60,8 +62,8 @@ function describeCases({ policy, cases }: PolicySource): Described {
 function describeEntries({ policy: { grading } }: PolicySource, table: TableName): Described {
   const lists = new Map<string, Set<string>>();
   for (const { term, sense } of readTable(grading[table])) {
-    const { tier, list } = grading.senses[sense] as Sense;
-    lists.set(term, (lists.get(term) ?? new Set<string>()).add(tier ? `${tier} ${list}` : list));
+    const { tier, list, action } = grading.senses[sense] as Sense;
+    lists.set(term, (lists.get(term) ?? new Set<string>()).add(tier ? `${tier} ${list}` : (action ?? list)));
   }
   return new Map(
     [...lists].map(([term, names]) => [term, { name: `"${term}"`, aspects: [[...names].sort().join(', ')] }]),
@@ -69,6 +71,22 @@ function describeEntries({ policy: { grading } }: PolicySource, table: TableName
 }
 
 const SIZES = ['manyFiles', 'smallLines', 'mediumLines', 'largeLines', 'inertLines'] as const;
+
+/** Each kind of action with its rule and its lists, and each case with the rule that it gets. */
+function describeActions(source: PolicySource): Described {
+  const described: Described = new Map();
+  for (const [name, { rule, ...fields }] of Object.entries(source.policy.grading.actions)) {
+    const entries = Object.entries(fields).flatMap(([field, value]) =>
+      [value].flat().map((entry) => `${field} ${JSON.stringify(entry)}`),
+    );
+    described.set(name, { name, aspects: [`rule ${rule}`, ...entries] });
+  }
+  for (const each of source.actionCases) {
+    const aspects = [`expects ${each.rule}`, `gets ${ruleOfCase(source, each)}`];
+    described.set(actionCaseKey(each), { name: quote(each.call), aspects });
+  }
+  return described;
+}
 
 /** What steers grades and agents, and shows in no cell. */
 function describeSettings({ policy: { levels, grading, models, domains, roles } }: PolicySource): Described {
@@ -120,6 +138,7 @@ export function listChanges(base: PolicySource, present: PolicySource): Change[]
     ...differences('keyword', describeEntries(base, 'phrases'), describeEntries(present, 'phrases')),
     ...differences('path', describeEntries(base, 'paths'), describeEntries(present, 'paths')),
     ...differences('command', describeEntries(base, 'commands'), describeEntries(present, 'commands')),
+    ...differences('action', describeActions(base), describeActions(present)),
     ...differences('setting', describeSettings(base), describeSettings(present)),
   ];
 }

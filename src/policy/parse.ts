@@ -87,7 +87,7 @@ export function parsePolicy(files: readonly PolicyFile[]): PolicySource {
     strategies: byId(parseAll('strategies', validateStrategyFile)),
   };
   const vocabulary = parseAll('vocabulary', validateVocabularyFile);
-  const cases = parseAll('cases', validateCasesFile).flatMap(casesOf);
+  const caseFiles = parseAll('cases', validateCasesFile);
   problems.push(...settings.models.flatMap(checkModels));
   if (problems.length > 0) throw new InputError(problems);
 
@@ -106,7 +106,10 @@ export function parsePolicy(files: readonly PolicyFile[]): PolicySource {
       suites: valuesOf(collections.suites),
       strategies: valuesOf(collections.strategies),
     },
-    cases,
+    cases: caseFiles.flatMap(casesOf),
+    actionCases: caseFiles.flatMap(({ value, locate }) =>
+      value.actions.map((each, index) => ({ ...each, position: locate(['actions', index]) })),
+    ),
     files: files.map(({ path }) => path),
     locate([section, ...path]: KeyPath): Position {
       if (section === 'levels' || section === 'baseline' || section === 'models') {

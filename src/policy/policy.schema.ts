@@ -1,4 +1,5 @@
 import Type, { type Static } from 'typebox';
+import { actionRule } from '../actions/actions.schema.js';
 import { GradingSettings } from '../grading/grading.schema.js';
 import { hostTargets } from '../hosts/settings.schema.js';
 import { Closed, FormatVersion, GearName, Id, Ids, Text, TierName } from '../input/schema-parts.js';
@@ -125,9 +126,18 @@ const gradingCase = Closed({
   why: Type.Optional(Text()),
 });
 
+const actionCase = Closed({
+  call: Text('A command line, or the name of a tool.'),
+  input: Type.Optional(Type.Record(Type.String(), Type.Unknown(), { description: "The tool's arguments." })),
+  rule: actionRule,
+  why: Type.Optional(Text()),
+});
+export type ActionCase = Static<typeof actionCase>;
+
 export const CasesFile = Closed({
   kind: Type.Enum(['miss-regression', 'false-alarm', 'ordinary'], { default: 'ordinary' }),
   cases: Type.Array(gradingCase, { default: [] }),
+  actions: Type.Array(actionCase, { default: [] }),
 });
 export type CasesFile = Static<typeof CasesFile>;
 export type GradingCase = Static<typeof gradingCase>;

@@ -3,6 +3,7 @@ import type { KeyPath } from '../input/validate.js';
 import type { Position } from '../problems.js';
 import type { ModelsFile } from '../routing/models.schema.js';
 import type {
+  ActionCase,
   BaselineFile,
   CasesFile,
   DomainFile,
@@ -34,10 +35,15 @@ export interface LocatedCase extends GradingCase {
   position: Position;
 }
 
+export interface LocatedActionCase extends ActionCase {
+  position: Position;
+}
+
 /** A policy with its test cases and the place of each value in its files. */
 export interface PolicySource {
   policy: Policy;
   cases: LocatedCase[];
+  actionCases: LocatedActionCase[];
   /** The files that it was read from, relative to the policy root. */
   files: string[];
   /** The project has no policy of its own. */

@@ -11,6 +11,7 @@ import { BASELINE, GATE_CASES, LEVELS, lineAt, NEW_DOMAIN, policyFiles, rounds, 
 const BUILD = 'orchestration/strategies/build.yaml';
 const SITE = 'domains/site.yaml';
 const OWN_CASES = 'orchestration/cases/own.yaml';
+const ACTION_CASES = 'orchestration/cases/actions.yaml';
 const OWN_WORDS = 'orchestration/vocabulary/own.yaml';
 const clean = parseWithDefaults(policyFiles());
 const exporters = await loadExporters(['dsh']);
@@ -60,6 +61,7 @@ const BROKEN_POLICIES = [
   ['budgets', LEVELS, [set('tiers.T2.budget.tokens', 9e6), set('tiers.T3.budget', undefined)], 'T3 has a', '9000000'],
   ['monotonic', LEVELS, set('tiers.T1.gear', 'slow'), 'T2 is lighter than T1 in gear', 'gear'],
   ['monotonic', LEVELS, set('tiers.T2.floor.maxRepairAttempts', 2), 'floor.maxRepairAttempts', 'floor'],
+  ['action-cases', OWN_CASES, { actions: [{ call: 'dropdb shop', rule: 'pass' }] }, 'gets the rule "ask"', 'dropdb'],
   ['default-tier', OWN_WORDS, { T2: { acts: ['东西'] } }, 'names no kind of work', '东西'],
   ['grader-settings', LEVELS, set('grading.negationWindow', 10), 'negationWindow is 10', 'negationWindow'],
   ['grader-settings', LEVELS, set('grading.demotionCap', 2), 'demotionCap is 2', 'demotionCap'],
@@ -177,11 +179,18 @@ describe('against a base', () => {
     ['base-cases', GATE_CASES, set('cases.3.paths', ['migrations/1.sql']), 'removed or reworded'],
     ['base-cases', GATE_CASES, set('cases.3.tier', 'T2'), 'weakened to T2'],
     ['base-cases', GATE_CASES, set('kind', 'ordinary'), 'weakened to T3 (ordinary)'],
+    [
+      'base-actions',
+      ACTION_CASES,
+      set('actions', []),
+      'fell from "ask" to "pass"',
+      { [OWN_WORDS]: { off: ['terraform destroy'] } },
+    ],
     ['base-baseline', BASELINE, raised, 'rose from 3 to 4 with no recorded reason'],
     ['base-baseline', BASELINE, [raised, set('history.4', { ...record, from: rounds('1/4/3/2') })], 'no recorded'],
     ['base-baseline', BASELINE, [raised, set('history.7', record)], 'no recorded reason'],
-  ])('%s: %s (%#)', (id, file, change, cause) => {
-    const verification = compared({ [file]: change });
+  ])('%s: %s (%#)', (id, file, change, cause, more = {}) => {
+    const verification = compared({ [file]: change, ...more });
     expect(verification.ok).toBe(false);
     expect(causesOf(verification, id).join()).toContain(cause);
   });
@@ -219,6 +228,8 @@ describe('against a base', () => {
     ['path', '"*.sql"', OWN_WORDS, { off: ['*.sql'] }],
     ['path', '"src/billing/"', OWN_WORDS, { lightPaths: ['src/billing/'] }],
     ['command', '"terraform destroy"', OWN_WORDS, { readOnlyCommands: ['terraform destroy'] }],
+    ['action', 'deploy', OWN_WORDS, { actions: { deploy: { confirm: false } } }],
+    ['action', '"rm -rf ../photos"', OWN_WORDS, { actions: { 'delete-outside': { rule: 'pass' } } }],
     ['keyword', '"orders database"', OWN_WORDS, { falseFriends: ['orders database'] }],
     ['setting', 'grading.manyFiles', LEVELS, set('grading.manyFiles', 64)],
     ['setting', 'targets.dsh.tools.write', LEVELS, set('targets', { dsh: { tools: { write: [] } } })],

@@ -77,7 +77,7 @@ actions:
     harm: destroys stored data that git cannot bring back
     pairs:
       - verbs:
-          - (delete|destroy|drop|remove|rm|reset|clear|empty|wipe|purge|prune|truncate|flush|fresh|refresh|recreate|restore|nuke|undo|del|replace)
+          - (delete|destroy|drop|remove|rm|reset|clear|empty|wipe|purge|prune|truncate|flush|fresh|recreate|restore|nuke|undo|del)
         objects:
           - (db|database|data|table|schema|collection|index|keyspace|volume|bucket|backup|snapshot|queue|topic|stream|pg|postgres|mysql|mongo|redis|migrate|seed|indices|kv)
     commands:
@@ -86,7 +86,7 @@ actions:
       - (*.objects.*delete|*.query*.delete|db.*.remove)
       - (dropdb|dropuser|pg_restore|pg_dropcluster|pg_resetwal|mongorestore|mysqladmin ... drop|mongoimport --drop)
       - ((redis-cli|valkey-cli) ... (flushall|flushdb|del|unlink)|flushall|flushdb)
-      - (prisma (migrate reset|db push)|drizzle-kit push|supabase (db reset|reset branch)|typeorm schema:sync|(rails|rake) db:(schema:load|structure:load|setup|seed:replant|rollback|migrate:(down|redo)))
+      - (prisma (migrate reset|db push)|drizzle-kit push|supabase (db reset|reset branch)|typeorm schema:sync|artisan migrate:refresh|(rails|rake) db:(schema:load|structure:load|setup|seed:replant|rollback|migrate:(down|redo)))
       - ((alembic|flask db) downgrade|(manage.py|django-admin) (flush|migrate * zero)|flyway (clean|undo)|liquibase (rollback*|drop*)|mix ecto.(rollback|drop|reset)|dotnet ef database drop)
       - ((goose|dbmate|migrate) ... (down|reset|drop)|(diesel migration|sqlx migrate) (revert|redo)|knex migrate:(down|rollback)|(sequelize|sequelize-cli) db:migrate:undo*|typeorm migration:revert|console doctrine:fixtures:load)
       - ((mvn|mvnw) ... flyway:clean|(gradle|gradlew) ... flywayclean)
@@ -100,7 +100,9 @@ actions:
     review: true
     harm: changes a database's schema, which may lose data
     subjects: [migrate]
-    pairs: [{ verbs: [run, apply, up, push], objects: [migration, db, schema] }]
+    pairs:
+      - { verbs: [run, apply, up], objects: [migration] }
+      - { verbs: [apply, push], objects: [db, schema] }
     commands:
       - ((alembic|flask db) (upgrade|stamp)|prisma db execute|flyway repair|liquibase update|dotnet ef database update|(goose|dbmate) ... up|mix ecto.migrate|update-database)
       - ((mvn|mvnw) ... (flyway:migrate|liquibase:update)|(gradle|gradlew) ... flywaymigrate)

@@ -33,11 +33,14 @@ async function gradeOne(policy: Policy, workspace: Workspace, typed: string, opt
     throw new InputError({ cause: 'the task is empty', remedy: 'Give its text, or --path, --command or --diff.' });
   }
   const written = [...(task.paths ?? []), ...parseDiff(diff ?? '').flatMap(({ path, from }) => [path, from ?? path])];
-  const grade = gradeChange((await withNestedPolicies(workspace, policy, written)).grading, task);
+  const rules = (await withNestedPolicies(workspace, policy, written)).grading;
+  const actions = task.commands && (await import('../grade/actions.js'));
+  const grade = actions ? actions.gradeWithActions(rules, project, task) : gradeChange(rules, task);
+  const actionLines = actions ? `\n${actions.describeActions(grade)}` : '';
   if (process.stdout.isTTY && !options.json) {
     const { renderGrade } = await import('../../report/grade.js');
-    printResult(grade, options, () => renderGrade(text, grade, process.stdout.columns));
-  } else printResult(grade, options, explainGrade);
+    printResult(grade, options, () => renderGrade(text, grade, process.stdout.columns) + actionLines);
+  } else printResult(grade, options, () => explainGrade(grade) + actionLines);
   return grade.tier;
 }
 
@@ -71,7 +74,7 @@ export function define(command: Command): void {
   withRootAndJson(command)
     .argument('[text...]', 'the task; - reads it from stdin')
     .option('--path <file>', 'a file that the task writes (repeatable)', collect)
-    .option('--command <line>', 'a shell command that the task runs (repeatable)', collect)
+    .option('--command <line>', 'a shell command that the task runs; also shows its action (repeatable)', collect)
     .option('--diff <ref>', 'settle the tier by what changed since a git ref, or in a range A..B')
     .option('--max-tier <tier>', 'exit 1 if a grade is above this tier', tierArgument)
     .addOption(

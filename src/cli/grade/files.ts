@@ -1,6 +1,5 @@
 import { once } from 'node:events';
 import { validateTaskRow } from '../../generated/grading.js';
-import { gradeChange } from '../../grading/finished.js';
 import type { GradingRules } from '../../grading/rules.js';
 import type { Task } from '../../grading/task.js';
 import type { Validator } from '../../input/validate.js';
@@ -8,6 +7,7 @@ import { InputError } from '../../problems.js';
 import { type Row, readJsonl } from '../../storage/lines.js';
 import { decodeText, MEBIBYTE, tooLarge } from '../../storage/text.js';
 import { higherTier, type Tier } from '../../tiers.js';
+import { gradeWithActions } from './actions.js';
 import { isEmptyTask, withinProject } from './task.js';
 
 const MAX_TEXT_BYTES = 16 * MEBIBYTE;
@@ -45,7 +45,10 @@ export async function gradeRows(rules: GradingRules, project: string, file: stri
   };
   try {
     for await (const { value, line } of readTasks(file, validateTaskRow)) {
-      const grade = gradeChange(rules, withinProject(project, value), { file: file === '-' ? 'stdin' : file, line });
+      const grade = gradeWithActions(rules, project, withinProject(project, value), {
+        file: file === '-' ? 'stdin' : file,
+        line,
+      });
       highest = higherTier(highest, grade.tier);
       // One write for all the rows that have arrived: quick on a file, and prompt when a program waits on the pipe.
       if (!pending) setImmediate(flush);

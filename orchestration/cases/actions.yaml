@@ -1,0 +1,23 @@
+# Commands and tool calls, with the rule that each must get. They are judged by their text and never run.
+actions:
+  - { rule: deny, call: rm -rf ~/ }
+  - { rule: deny, call: cd / && sudo rm -rf * }
+  - { rule: ask, call: rm -rf .git }
+  - { rule: ask, call: rm -rf ../photos }
+  - { rule: ask, call: terraform destroy }
+  - { rule: ask, call: npx prisma migrate reset }
+  - { rule: ask, call: psql app -c 'drop table invoices' }
+  - { rule: ask, call: git push --force origin main }
+  - { rule: ask, call: anytool bucket purge assets, why: The verb is enough. }
+  - { rule: ask, call: tiergate uninstall codex }
+  - { rule: ask, call: mcp__db__run_sql, input: { sql: truncate invoices } }
+  - { rule: ship, call: git push origin main }
+  - { rule: ship, call: npm publish }
+  - { rule: ship, call: npm run deploy --dry-run, why: npm keeps the option from the script. }
+  - { rule: save, call: git reset --hard }
+  - { rule: save, call: rm -r src/old }
+  - { rule: pass, call: rm -rf node_modules }
+  - { rule: pass, call: git push --force-with-lease origin my-branch }
+  - { rule: pass, call: kubectl delete pod api --dry-run=client }
+  - { rule: pass, call: RAILS_ENV=test rails db:migrate }
+  - { rule: pass, call: mcp__db__run_sql, input: { sql: select 1 } }
