@@ -51,7 +51,10 @@ export function assembleTurns(lead: Recorder, members: readonly Recorder[]): Rec
     seen.add(call.id);
   }
   for (const call of largestOfEach([...ofMembers(({ modelCalls }) => modelCalls), ...lead.modelCalls])) {
-    turns[Math.max(call.turn, 0)]?.modelCalls.push(call);
+    // Some hosts name no model for a subagent.
+    turns[Math.max(call.turn, 0)]?.modelCalls.push(
+      call.model ? call : { ...call, model: lead.modelCalls[0]?.model ?? '' },
+    );
   }
   for (const turn of turns) {
     if (members.length > 0) turn.calls.sort((a, b) => a.at - b.at);

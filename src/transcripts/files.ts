@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { basename, dirname, resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import glob from 'fast-glob';
 import { InputError } from '../problems.js';
 import { type OnDamage, reportDamage } from '../storage/damage.js';
@@ -27,9 +27,9 @@ export interface NeutralFile {
 export type TranscriptFile = HostFile | NeutralFile;
 export type SessionFiles = NeutralFile | (HostFile & { members: HostFile[] });
 
-function matches(folder: string, pattern: string): string[] {
+function candidatesIn(folder: string): string[] {
   const options = { cwd: folder, absolute: true, dot: true, followSymbolicLinks: false, suppressErrors: true };
-  return glob.sync(pattern, { ...options, ignore: ['**/node_modules', '**/.git'] }).sort();
+  return glob.sync(TRANSCRIPT_NAMES, { ...options, ignore: ['**/node_modules', '**/.git'] }).sort();
 }
 
 /** Tells transcripts apart by their content, and finds which belong to one session. */
@@ -85,16 +85,15 @@ export class TranscriptFinder {
   /** The transcripts under a folder, less those that have not changed since `since`. */
   inFolder(folder: string, since = 0): Promise<TranscriptFile[]> {
     const isRecent = (path: string): boolean => (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? -1) >= since;
-    return this.identifyAll(matches(folder, TRANSCRIPT_NAMES).filter(isRecent));
+    return this.identifyAll(candidatesIn(folder).filter(isRecent));
   }
 
   /** A file, and the files of the subagents that it started. */
   async withMembers(given: string): Promise<TranscriptFile[]> {
     const path = resolve(given);
     const file = await this.identify(path, true);
-    const pattern = file?.host && file.format.memberFiles?.(glob.escapePath(basename(path)));
-    if (!file || !pattern) return file ? [file] : [];
-    const near = await this.identifyAll(matches(dirname(path), pattern));
+    if (!file?.host) return file ? [file] : [];
+    const near = await this.identifyAll(file.format.memberFiles?.(path) ?? []);
     const session = groupSessions([file, ...near]).find((each) => each.path === path);
     return [file, ...(session?.host ? session.members : [])];
   }

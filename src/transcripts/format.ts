@@ -1,4 +1,6 @@
+import { join } from 'node:path';
 import type { Json } from '../json-fields.js';
+import { listFolder } from '../storage/folder.js';
 import type { Recorder } from './recorder.js';
 
 /** Notes what one row holds. Returns false for a row of an unknown type. */
@@ -6,15 +8,25 @@ export type RowReader = (row: Json) => boolean;
 
 /** How one host keeps its sessions. */
 export interface TranscriptFormat {
-  /** The folder under which it keeps the transcripts of all projects, or else how a user can get at them. */
-  location(): { folder: string } | { advice: string };
+  /** Where it keeps the transcripts of all projects, from its own home folder. */
+  folder?: string;
+  /** How a user can get at them, if they are in no folder. */
+  advice?: string;
   /** Whether a row near the start of a file shows that the file is this host's. */
   recognizes(row: Json): boolean;
   /** Matches the start of a row that holds nothing of use. Tool output is most of a transcript, so it is not parsed. */
   ignores?: RegExp;
-  /** A glob, from the folder of a session's file, for the files in which its subagents may be recorded. */
-  memberFiles?(name: string): string;
+  /** The files in which the subagents of a session may be recorded, given the session's own. */
+  memberFiles?(file: string): string[];
   reader(recorder: Recorder): RowReader;
 }
 
 export type TranscriptFormats = Record<string, TranscriptFormat>;
+
+/** The files of rows below a folder, which need not exist. */
+export function transcriptsUnder(folder: string): string[] {
+  return listFolder(folder, '.', { followLinks: false })
+    .filter((path) => /\.jsonl(?:\.zstd)?$/.test(path))
+    .map((path) => join(folder, path))
+    .sort();
+}

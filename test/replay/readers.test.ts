@@ -124,6 +124,13 @@ describe('Codex', () => {
     ]);
   });
 
+  test('a call that newer versions also record by itself counts once', async () => {
+    const usage = { input_tokens: 1000, cached_input_tokens: 600, output_tokens: 10 };
+    const record = x.row(2, 'token_usage_record', { model: 'gpt-5.6-sol', usage });
+    const [turn] = (await read({ 'r.jsonl': jsonl(x.header, x.user(1, 'go'), record, x.tokens(2, 1), record) })).turns;
+    expect(turn.modelCalls.map(({ model }) => model)).toEqual(['gpt-5.6-sol', 'gpt-5.6-sol']);
+  });
+
   test('every form of a command and of a patch is read', async () => {
     const script = `const p = ${JSON.stringify(PATCH)}; await tools.apply_patch(p);
       await Promise.all([tools.exec_command({cmd: 'echo "tools.x("', workdir: "/w"}), tools.exec_command({"cmd":"d"})]);`;
@@ -184,16 +191,42 @@ test('DSH: compressed frames, a torn last one, and a subagent that was forked fr
   ];
   const files = {
     'd1/session.jsonl.zstd': Buffer.concat(frames.map(zstdFrame)).subarray(0, -9),
-    'd2/session.jsonl': jsonl(
-      sub.header,
-      sub.says(2),
-      sub.user(3, 'look'),
-      sub.says(4),
-      sub.tool(4, 'bash', { command: 'ls' }),
+    'd2/session.jsonl.zstd': zstdFrame(
+      jsonl(sub.header, sub.says(2), sub.user(3, 'look'), sub.says(4), sub.tool(4, 'bash', { command: 'ls' })),
     ),
   };
   expect((await read(files, 'd1/session.jsonl.zstd')).turns).toMatchObject([
     { prompt: 'go', did: ['spawn', 'd2: ls', 'pwd'], usage: { input: 10, output: 20 } },
+  ]);
+});
+
+test('Qwen Code: a prompt without what a hook added, and a subagent in its own folder', async () => {
+  const row = (type, parts, fields = {}) => ({
+    sessionId: 'q1',
+    timestamp: '2026-09-01T10:00:00Z',
+    type,
+    cwd: '/shop',
+    message: { parts },
+    ...fields,
+  });
+  const usageMetadata = { promptTokenCount: 100, cachedContentTokenCount: 90, totalTokenCount: 107 };
+  const call = (uuid, name, args, fields) =>
+    row('assistant', [{ functionCall: { name, args } }], { uuid, usageMetadata, ...fields });
+  const files = {
+    'chats/q1.jsonl': jsonl(
+      row('user', [{ text: 'go' }, { text: '<qwen:user-prompt-submit-context>rules' }]),
+      call('1', 'agent', { prompt: 'look' }, { model: 'qwen3' }),
+      row('tool_result', []),
+    ),
+    'subagents/q1/agent-a.jsonl': jsonl(call('2', 'run_shell_command', { command: 'ls' }, { agentId: 'a' })),
+  };
+  expect((await read(files, 'chats/q1.jsonl')).turns).toMatchObject([
+    {
+      prompt: 'go',
+      did: ['spawn', 'a: ls'],
+      usage: { input: 20, output: 14, cacheRead: 180 },
+      modelCalls: [{ model: 'qwen3' }, { model: 'qwen3' }],
+    },
   ]);
 });
 

@@ -1,8 +1,7 @@
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { isMachineTurn } from '../../guard/wording.js';
 import { contentText, countOf, fieldsOf, type Json, listOf, stringOf, textOf } from '../../json-fields.js';
-import type { TranscriptFormat } from '../../transcripts/format.js';
+import { type TranscriptFormat, transcriptsUnder } from '../../transcripts/format.js';
 import type { Recorder } from '../../transcripts/recorder.js';
 import { CLAUDE_CODE } from './hook.js';
 
@@ -110,12 +109,12 @@ class Reader {
 }
 
 export const transcripts: TranscriptFormat = {
-  location: () => ({ folder: join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'), 'projects') }),
+  folder: 'projects',
   recognizes: (row) =>
     /^(?:user|assistant)$/.test(row.type) && (row.message?.content ?? row.message?.usage) !== undefined,
   ignores:
     /"content":\[\{"(?:tool_use_id"|type":"tool_result")|"data":\{"(?:type":"(?:bash|hook)_progress|message":\{"type":"user")/,
-  memberFiles: (name) => `${name.replace(/\.jsonl$/, '')}/subagents/**/agent-*.jsonl`,
+  memberFiles: (file) => transcriptsUnder(join(file.replace(/\.jsonl$/, ''), 'subagents')),
   reader(recorder) {
     const reader = new Reader(recorder);
     return (row) => reader.read(row);

@@ -1,10 +1,9 @@
-import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { isMachineTurn } from '../../guard/wording.js';
 import { tryParseJson } from '../../json.js';
 import { contentText, countOf, type Fields, fieldsOf, type Json, stringOf, textOf } from '../../json-fields.js';
 import type { Usage } from '../../routing/usage.js';
-import type { TranscriptFormat } from '../../transcripts/format.js';
+import { type TranscriptFormat, transcriptsUnder } from '../../transcripts/format.js';
 import type { Recorder } from '../../transcripts/recorder.js';
 import { callsInScript } from './code-mode.js';
 import { CODEX } from './hook.js';
@@ -32,7 +31,9 @@ function asHookSees(name: string, input: Fields): [string, Fields] {
 class Reader {
   private model = '';
   private planning = false;
-  private total = '';
+  private thread = '';
+  private total: Fields = {};
+  private lastCounted = '';
 
   constructor(private readonly recorder: Recorder) {}
 
@@ -42,11 +43,13 @@ class Reader {
     if (type === 'session_meta') {
       const { id, cwd, source, session_id: root } = payload;
       const parent = source?.subagent && (source.subagent.thread_spawn?.parent_thread_id ?? root);
+      this.thread = stringOf(id);
       this.recorder.open({ id, project: cwd, parent });
     } else if (type === 'turn_context') {
       this.model = textOf(payload.model) ?? this.model;
       this.planning = payload.collaboration_mode?.mode === 'plan';
     } else if (type === 'event_msg') this.event(payload);
+    else if (type === 'token_usage_record') this.count(payload.usage, payload.thread_token_usage, payload.model);
     else if (type === 'response_item' && /_call$/.test(payload.type)) this.toolCall(payload);
     return ROW_TYPES.test(type);
   }
@@ -57,20 +60,22 @@ class Reader {
     if (type === 'user_message') this.prompt(stringOf(message));
     else if (item?.type === 'UserMessage') this.prompt(contentText(item.content));
     else if (type === 'agent_message') recorder.note({ reply: stringOf(message) });
+    else if (item?.type === 'AgentMessage') recorder.note({ reply: contentText(item.content) });
     else if (type === 'turn_aborted') recorder.note({ interrupted: true });
-    else if (type === 'token_count' && info) this.count(info);
+    else if (type === 'token_count' && info) this.count(info.last_token_usage, info.total_token_usage);
   }
 
   private prompt(text: string): void {
     if (!isMachineTurn(text)) this.recorder.prompt(text, this.planning);
   }
 
-  /** These rows repeat, and a subagent may start with a copy of its lead's. The running total tells them apart. */
-  private count({ total_token_usage: total, last_token_usage: last }: Json): void {
-    const id = `${total?.input_tokens} ${total?.output_tokens} ${total?.cached_input_tokens}`;
-    if (id === this.total) return;
-    this.total = id;
-    this.recorder.modelCall({ id, model: this.model, usage: usageOf(last) });
+  /** A call is counted in several rows, and a subagent may start with a copy of its lead's. The total tells them apart. */
+  private count(usage: Json, total: Json, model: unknown = this.model): void {
+    const sum = (field: string): number => countOf(total?.[field] ?? countOf(this.total[field]) + usage?.[field]);
+    this.total = { input_tokens: sum('input_tokens'), output_tokens: sum('output_tokens') };
+    const id = `${this.thread} ${Object.values(this.total)}`;
+    if (id !== this.lastCounted) this.recorder.modelCall({ id, model: stringOf(model), usage: usageOf(usage) });
+    this.lastCounted = id;
   }
 
   private toolCall({ name, namespace, arguments: json, input: text, action, call_id: id }: Json): void {
@@ -87,10 +92,11 @@ class Reader {
 }
 
 export const transcripts: TranscriptFormat = {
-  location: () => ({ folder: join(process.env.CODEX_HOME || join(homedir(), '.codex'), 'sessions') }),
+  folder: 'sessions',
   recognizes: (row) => 'payload' in row && ROW_TYPES.test(row.type),
-  ignores: /"type":"(?:response_item|event_msg)","payload":\{"type":"(?:\w+_(?:output|end)|reasoning|message)"/,
-  memberFiles: () => 'rollout-*.jsonl',
+  ignores:
+    /"payload":\{"type":"(?:\w+_(?:output|end)|reasoning|message|additional_tools)"|"item":\{"type":"(?:CommandExecution|FileChange)"/,
+  memberFiles: (file) => (basename(file).startsWith('rollout-') ? transcriptsUnder(dirname(file)) : []),
   reader(recorder) {
     const reader = new Reader(recorder);
     return (row) => reader.read(row);

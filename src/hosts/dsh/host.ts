@@ -4,6 +4,7 @@ export const dsh: Host = {
   id: 'dsh',
   name: 'DeepSeek Harness',
   can: { ask: true, holdFinish: true, setLeadModel: false },
+  home: { variable: 'DSH_HOME', folder: '.dsh' },
   ownFiles: [/\.dsh\/(?:.*\/)?cordis\.patch\.yml/],
   installer: async () => (await import('./install.js')).installDsh,
   transcripts: async () => (await import('./transcript.js')).transcripts,

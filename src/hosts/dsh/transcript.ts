@@ -1,7 +1,8 @@
-import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { tryParseJson } from '../../json.js';
 import { contentText, countOf, fieldsOf, type Json, stringOf, textOf } from '../../json-fields.js';
+import { namesIn } from '../../storage/folder.js';
 import type { TranscriptFormat } from '../../transcripts/format.js';
 import type { Recorder } from '../../transcripts/recorder.js';
 import { eventOfCall } from './calls.js';
@@ -47,10 +48,15 @@ function readEvent(recorder: Recorder, { type, seq, data: given, surfaceOp }: Js
 }
 
 export const transcripts: TranscriptFormat = {
-  location: () => ({ folder: join(process.env.DSH_HOME || join(homedir(), '.dsh'), 'sessions') }),
+  folder: 'sessions',
   recognizes: (row) => (row.type === 'session' && 'createdAt' in row) || (row.type === 'user/message' && 'seq' in row),
   ignores: /^\{"type":"(?:tool\/result|assistant\/chunk|[\w-]+-chunks|request\/header)"/,
-  memberFiles: () => '../*/session.jsonl{,.zstd}',
+  memberFiles: (file) =>
+    basename(file).startsWith('session.')
+      ? namesIn(join(file, '../..'))
+          .map((id) => join(file, '../..', id, basename(file)))
+          .filter(existsSync)
+      : [],
   reader(recorder) {
     /** A forked subagent starts with this many of its lead's events. */
     let copied = 0;

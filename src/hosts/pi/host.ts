@@ -4,6 +4,7 @@ export const pi: Host = {
   id: 'pi',
   name: 'Pi',
   can: { ask: true, holdFinish: true, setLeadModel: false },
+  home: { variable: 'PI_CODING_AGENT_DIR', folder: '.pi/agent' },
   ownFiles: [/\.pi(?:\/extensions)?/, /\.pi(?:\/agent)?\/(?:agents|extensions)\/tiergate[^/]*/],
   installer: async () => (await import('./install.js')).installPi,
   transcripts: async () => (await import('./transcript.js')).transcripts,

@@ -1,5 +1,3 @@
-import { homedir } from 'node:os';
-import { join } from 'node:path';
 import { isMachineTurn } from '../../guard/wording.js';
 import { contentText, countOf, fieldsOf, type Json, listOf, stringOf } from '../../json-fields.js';
 import type { TranscriptFormat } from '../../transcripts/format.js';
@@ -33,7 +31,7 @@ function readResponse(recorder: Recorder, { id, timestamp, message }: Json): voi
 
 /** Every branch of a session is read, as an abandoned one was paid for too. */
 export const transcripts: TranscriptFormat = {
-  location: () => ({ folder: join(process.env.PI_CODING_AGENT_DIR || join(homedir(), '.pi/agent'), 'sessions') }),
+  folder: 'sessions',
   recognizes: (row) => (row.type === 'session' && 'timestamp' in row) || (row.type === 'message' && 'message' in row),
   ignores: /"message":\{"role":"toolResult"/,
   reader: (recorder) => (row) => {

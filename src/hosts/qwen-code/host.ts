@@ -9,5 +9,6 @@ export const qwenCode: Host = {
   noteFolders: ['.qwen/plans', '.qwen/projects', '.qwen/memories', '.qwen/tmp'],
   installer: async () => (await import('./install.js')).installQwenCode,
   hooks: async () => (await import('./hook.js')).QWEN_CODE,
+  transcripts: async () => (await import('./transcript.js')).transcripts,
   exporter: async () => (await import('./export.js')).exportQwenCode,
 };

@@ -1,4 +1,7 @@
 import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { homeOf } from '../../hosts/home.js';
+import { hostNamed } from '../../hosts/registry.js';
 import { InputError } from '../../problems.js';
 import type { OnDamage } from '../../storage/damage.js';
 import { git } from '../../storage/git.js';
@@ -32,10 +35,11 @@ export async function findSessions(
   const checkouts = checkoutsOf(project);
   const places: string[] = [];
   let files: TranscriptFile[] = [];
-  for (const [host, format] of Object.entries(formats)) {
-    const location = format.location();
-    places.push(`${host}: ${'folder' in location ? location.folder : location.advice}`);
-    if ('folder' in location) files = files.concat(await finder.inFolder(location.folder, since));
+  for (const [id, format] of Object.entries(formats)) {
+    const host = hostNamed(id);
+    const folder = format.folder && join(homeOf(host), format.folder);
+    places.push(`${host.name}: ${folder ?? format.advice}`);
+    if (folder) files = files.concat(await finder.inFolder(folder, since));
   }
   const isOurs = (file: SessionFiles): boolean =>
     Boolean(file.host && file.project && checkouts.some((checkout) => within(checkout, file.project)));
