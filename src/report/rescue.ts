@@ -14,9 +14,17 @@ export function renderCopies(copies: readonly Copy[]): string {
   return `${renderTable([['id', 'when', 'holds', 'kept before'], ...rows])}\nRestore one with: tiergate rescue ID`;
 }
 
-export function renderRestoration({ restored, removed, stashes, branches, newer, setAside }: Restoration): string {
+export function renderRestoration({
+  folder,
+  restored,
+  removed,
+  stashes,
+  branches,
+  newer,
+  setAside,
+}: Restoration): string {
   const sections: [heading: string, items: string[]][] = [
-    ['Restored', restored],
+    [`Restored in ${folder}`, restored],
     ['Removed', removed],
     ['Back in the stash', stashes],
     ['Branches restored', branches],

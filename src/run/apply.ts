@@ -72,7 +72,7 @@ export function keepForUndo(
   const paths = [...written.files.keys(), ...removed];
   const bytes = sum([...statFiles(user.folder, paths).found.values()].map(({ size }) => size));
   const working = takeSnapshot(repository, user.folder, paths);
-  return storeCopy(repository, { working, written: [...written.files], bytes }, label).id;
+  return storeCopy(repository, { folder: user.folder, working, written: [...written.files], bytes }, label).id;
 }
 
 export function apply({ user, store }: Trees, { result, written, removed }: Application): void {

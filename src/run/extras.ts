@@ -13,7 +13,7 @@ import { dirname, join } from 'node:path';
 import picomatch from 'picomatch';
 import { foldersOf } from '../storage/exact/names.js';
 import type { GitRepository } from '../storage/exact/repository.js';
-import { listEntries, SUBMODULE } from '../storage/exact/snapshot.js';
+import { listEntries, statFiles, submodulesIn } from '../storage/exact/snapshot.js';
 import type { WorktreeSite } from './job.js';
 import { leadIntoCopy } from './links.js';
 
@@ -61,14 +61,17 @@ export function copyExtras({ project, trees, settings, policyFiles }: WorktreeSi
     each.replace(/^\.\/|\/$/g, ''),
   );
   const isWanted = picomatch(patterns, { dot: true });
-  const submodules = [...listEntries(trees.user)].flatMap(([path, { mode }]) => (mode === SUBMODULE ? path : []));
+  const submodules = submodulesIn(listEntries(trees.user));
   const extras = [...extraPaths(trees.user), ...submodules];
   const wanted = [
     ...extras.filter((each) => isWanted(each)),
     ...[...patterns, ...policyFiles].filter(isAmong(extras)),
     ...(settings.setup ? [] : submodules),
   ];
-  const paths = [...new Set(wanted)].filter((path) => existsSync(join(project, path)));
+  const named = new Set(wanted.filter((path) => existsSync(join(project, path))));
+  // A result may have put a file or a link where the copy would go.
+  const isFree = (path: string): boolean => statFiles(root, [...foldersOf(path), path]).found.size === 0;
+  const paths = [...named].filter((path) => !foldersOf(path).some((folder) => named.has(folder)) && isFree(path));
   for (const path of paths) copyInto(project, root, path);
   return paths;
 }

@@ -191,6 +191,18 @@ test('stashes and unmerged branches come back after garbage collection', () => {
   expect(restore()).toMatchObject({ stashes: [], branches: [] });
 });
 
+test('a copy goes back to the worktree that it came from, or if that is gone to this one', () => {
+  const { folder, restore, read } = repository();
+  const other = join(scratch(), 'other');
+  git(folder, 'worktree', 'add', other);
+  writeFiles(other, { a: 'saved' });
+  keepCopy(other, { tracked: ALL }, '');
+  git(other, 'reset', '--hard');
+  expect([restore().folder, readFileSync(join(other, 'a'), 'utf8'), read('a')]).toEqual([other, 'saved', 'old\n']);
+  rmSync(other, { recursive: true });
+  expect([restore().folder, read('a')]).toEqual([folder, 'saved']);
+});
+
 test('it says why when no copy can be made', () => {
   const { folder, keep, copies } = repository();
   writeFiles(folder, { 'lib/inner/x/y': '1', 'data/clone/x': '1', huge: '' });
@@ -233,7 +245,7 @@ test('the command lists and restores', () => {
   ]);
   expect(tiergate(join(folder, 'src'), ['rescue', id.toUpperCase()])).toMatchObject({
     status: 1,
-    stdout: expect.stringContaining('Restored:\n  notes\nChanged since, so left alone:\n  a\n'),
+    stdout: expect.stringContaining(`Restored in ${folder}:\n  notes\nChanged since, so left alone:\n  a\n`),
   });
   expect([existsSync(join(folder, 'notes')), tiergate(folder, ['rescue', 'none']).status]).toEqual([true, 2]);
 });

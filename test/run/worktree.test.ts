@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync, readlinkSync, symlinkSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ensureCheckStarts, runCheck } from '../../src/run/check.js';
@@ -25,6 +25,22 @@ test('ignored files are copies, and neither they nor what the setup makes are pa
   const result = await attempt((root) => writeFiles(root, { 'node_modules/dep/index.js': '', '.gitignore': '' }));
   expect(result).toMatchObject({ paths: ['.gitignore'], leftOut: ['node_modules/dep/index.js'] });
   expect(read(project, 'node_modules/dep/index.js')).toBe('// mine');
+});
+
+test('a new ignored file is reported as left out, unless it is build output', async () => {
+  const { attempt } = siteWith({ '.gitignore': 'lib\ndist\n' });
+  const result = await attempt((root) => writeFiles(root, { 'lib/a.js': '', 'dist/a.js': '', b: '' }));
+  expect(result).toMatchObject({ paths: ['b'], leftOut: ['lib/a.js'] });
+});
+
+test('packages are not copied through a link that a result has put in their way', async () => {
+  const { attempt, open } = siteWith({ ...FILES, 'app/x': '', 'app/node_modules/dep': '' });
+  const elsewhere = scratch();
+  const { tree } = await attempt((root) => {
+    rmSync(join(root, 'app'), { recursive: true });
+    symlinkSync(elsewhere, join(root, 'app'));
+  });
+  expect([(await open(tree)).copied, readdirSync(elsewhere)]).toEqual([['node_modules'], []]);
 });
 
 test('a file that the agent stops tracking is not taken for deleted', async () => {

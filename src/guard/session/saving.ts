@@ -35,7 +35,9 @@ export async function keepCopies(actions: readonly Action[]): Promise<Saved> {
     const keeping = keepCopy(folder, lossOf(here), here[0]?.command ?? '');
     if (keeping.status === 'cannot') failures.set(folder, keeping.cause);
     if (keeping.status === 'kept')
-      notices.push(`Tiergate: kept a copy of ${keeping.summary}. To get it back, run "tiergate rescue ${keeping.id}".`);
+      notices.push(
+        `Tiergate: kept a copy of ${keeping.summary}. To get it back, run "tiergate rescue ${keeping.id}" in ${keeping.folder}.`,
+      );
   }
   return {
     actions: actions.map((action) => {

@@ -35,6 +35,10 @@ export function isSameFile(a: StoredFile | undefined, b: StoredFile | undefined)
   return a?.object === b?.object && a?.mode === b?.mode;
 }
 
+export function submodulesIn(files: FileSnapshot['files']): string[] {
+  return [...files].flatMap(([path, { mode }]) => (mode === SUBMODULE ? path : []));
+}
+
 export function isRegular(mode: number): boolean {
   return (mode & constants.S_IFMT) === constants.S_IFREG;
 }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '../../problems.js';
+import { WITHOUT_BUILD_OUTPUT } from '../build-output.js';
 import { foldersOf, joinRecords, onDisk } from '../exact/names.js';
 import type { GitRepository } from '../exact/repository.js';
 import { type FileSnapshot, SUBMODULE } from '../exact/snapshot.js';
@@ -32,12 +33,6 @@ export interface FilesAtRisk {
   edited: Set<string>;
 }
 
-/** Ignored files that a build or an install makes again, in the syntax of .gitignore. */
-const BUILD_OUTPUT = `node_modules bower_components dist/ build/ out/ target/ obj/ coverage/ htmlcov/ _build/ Pods/
-  DerivedData/ cmake-build-*/ .venv/ venv/ .tox/ .nox/ __pycache__/ *.egg-info/ .*_cache/ .cache/ .*-cache/ .next/ .nuxt/
-  .output/ .svelte-kit/ .turbo/ .gradle/ .dart_tool/ .terraform/ .pnpm-store/ .nyc_output/ **/vendor/bundle/
-  **/bin/Debug/ **/bin/Release/ **/.tiergate/state/local/ *.pyc *.o *.class *.tsbuildinfo *.log .eslintcache .coverage
-  .DS_Store`.split(/\s+/);
 /** Filters that give back exactly what they were given. */
 const LOSSLESS_FILTER = /^(?:unspecified|unset|lfs|git-crypt.*)$/;
 
@@ -76,8 +71,7 @@ export function filesAtRisk(
   const list = (specs: string[], command: string, ...args: string[]): string[] =>
     specs.length === 0 ? [] : repository.records([command, '-z', ...args, '--', ...specs]);
   const untrackedIn = (specs: string[]): string[] => list(specs, 'ls-files', '--others', '--exclude-standard');
-  const othersIn = (specs: string[]): string[] =>
-    list(specs, 'ls-files', '--others', ...BUILD_OUTPUT.map((pattern) => `--exclude=${pattern}`));
+  const othersIn = (specs: string[]): string[] => list(specs, 'ls-files', '--others', ...WITHOUT_BUILD_OUTPUT);
 
   const deleted = specsOf(loss.deleted);
   const deletedTracked = list(deleted, 'ls-files');

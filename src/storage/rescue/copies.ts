@@ -23,6 +23,8 @@ export interface CopyNote {
   at: number;
   /** The command or task that it was kept before. */
   label: string;
+  /** The top of the worktree that it was made in. */
+  folder: string;
   bytes: number;
   summary: string;
   stashes: NamedCommit[];
@@ -40,6 +42,7 @@ export interface Copy extends CopyNote {
 }
 
 export interface Contents extends Partial<Pick<CopyNote, 'stashes' | 'branches' | 'known' | 'written'>> {
+  folder: string;
   working: FileSnapshot;
   staged?: FileSnapshot['files'];
   bytes: number;
@@ -80,7 +83,7 @@ function makeRoom(repository: GitRepository, { at: now, bytes: needed }: CopyNot
 }
 
 export function storeCopy(repository: GitRepository, contents: Contents, label: string): Pick<Copy, 'id' | 'summary'> {
-  const { working, staged = new Map(), stashes = [], branches = [], known = [], written, bytes } = contents;
+  const { working, staged = new Map(), stashes = [], branches = [], known = [], written, bytes, folder } = contents;
   const paths = new Set([...working.files.keys(), ...staged.keys(), ...new Map(written).keys()]);
   const summary = [
     paths.size > 0 && plural(paths.size, 'file'),
@@ -93,7 +96,17 @@ export function storeCopy(repository: GitRepository, contents: Contents, label: 
     .slice(0, LONGEST_LABEL)
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .trim();
-  const note: CopyNote = { at: Date.now(), label: shortLabel, bytes, summary, stashes, branches, known, written };
+  const note: CopyNote = {
+    at: Date.now(),
+    label: shortLabel,
+    folder,
+    bytes,
+    summary,
+    stashes,
+    branches,
+    known,
+    written,
+  };
   const snapshot = {
     files: new Map([...withPrefix(WORKING, working.files), ...withPrefix<StoredFile>(STAGED, staged)]),
     folders: new Map(withPrefix(WORKING, working.folders)),
@@ -111,9 +124,18 @@ export function undoRepository(localDir: string, objectFormat?: string): GitRepo
   return GitRepository.bare(join(makeLocalDir(localDir), UNDO_FOLDER), objectFormat);
 }
 
+/** A repository's worktrees share its refs, so a copy goes back to its own for as long as that is one of them. */
+function savedCopies(project: string): Copy[] {
+  const repository = new GitRepository(project);
+  const worktrees = repository.lines(['worktree', 'list', '--porcelain']);
+  return copiesIn(repository).map((copy) => {
+    const folder = worktrees.includes(`worktree ${copy.folder}`) && isRepository(copy.folder) ? copy.folder : project;
+    return { ...copy, folder, repository: new GitRepository(folder) };
+  });
+}
+
 export function listCopies({ project, localDir }: Workspace): Copy[] {
-  return newestFirst([
-    ...(isRepository(project) ? copiesIn(new GitRepository(project)) : []),
-    ...(existsSync(join(localDir, UNDO_FOLDER)) ? copiesIn(undoRepository(localDir)) : []),
-  ]);
+  const undoing = existsSync(join(localDir, UNDO_FOLDER)) ? copiesIn(undoRepository(localDir)) : [];
+  const saved = isRepository(project) ? savedCopies(project) : [];
+  return newestFirst([...saved, ...undoing.map((copy) => ({ ...copy, folder: project }))]);
 }

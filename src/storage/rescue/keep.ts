@@ -11,7 +11,9 @@ const MOST_BYTES = 100 * MEBIBYTE;
 const KNOWN_TIPS = 50;
 
 export type Keeping =
-  { status: 'kept'; id: string; summary: string } | { status: 'nothing' } | { status: 'cannot'; cause: string };
+  | { status: 'kept'; id: string; summary: string; folder: string }
+  | { status: 'nothing' }
+  | { status: 'cannot'; cause: string };
 
 function repositoryAt(cwd: string): GitRepository {
   try {
@@ -41,7 +43,7 @@ function copyFiles(repository: GitRepository, cwd: string, loss: Loss): Contents
     ([path, { mode }]) => staged.has(path) && edited.has(path) && mode !== SUBMODULE && !isAsIndexed(path),
   );
   for (const path of edited) if (!staged.has(path) && isAsIndexed(path)) working.files.delete(path);
-  return { working, staged: new Map(onlyStaged), bytes };
+  return { folder: repository.folder, working, staged: new Map(onlyStaged), bytes };
 }
 
 function newestCommits(repository: GitRepository): string[] {
@@ -59,7 +61,7 @@ export function keepCopy(cwd: string, loss: Loss, label: string): Keeping {
     if (!files.working.files.size && !files.staged?.size && !stashes.length && !branches.length)
       return { status: 'nothing' };
     const contents = { ...files, stashes, branches, known: newestCommits(repository) };
-    return { status: 'kept', ...storeCopy(repository, contents, label) };
+    return { status: 'kept', folder: repository.folder, ...storeCopy(repository, contents, label) };
   } catch (error) {
     return { status: 'cannot', cause: (error as Error).message };
   }

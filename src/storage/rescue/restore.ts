@@ -11,6 +11,8 @@ type Files = FileSnapshot['files'];
 
 export interface Restoration {
   id: string;
+  /** The paths below are from here. */
+  folder: string;
   restored: string[];
   /** Files that `run` had added. */
   removed: string[];
@@ -57,7 +59,8 @@ function setAside(localDir: string, { id, repository }: Copy, { files, folders }
   return [...files.keys()].map((path) => join(folder, path));
 }
 
-function restoreFiles({ project, localDir }: Workspace, copy: Copy): Omit<Restoration, 'id' | 'stashes' | 'branches'> {
+function restoreFiles(localDir: string, copy: Copy): Omit<Restoration, 'id' | 'folder' | 'stashes' | 'branches'> {
+  const project = copy.folder;
   const whole = loadSnapshotAt(copy.repository, copy.commit) as FileSnapshot;
   const [wanted, staged, written] = [under(WORKING, whole.files), under(STAGED, whole.files), new Map(copy.written)];
   const paths = [...new Set([...wanted.keys(), ...written.keys()])];
@@ -111,11 +114,12 @@ function restoreBranches(repository: GitRepository, { id, branches }: Copy): str
 }
 
 /** Puts back what a copy holds. Nothing newer is overwritten, and the index is left alone. */
-export function restoreCopy(workspace: Workspace, copy: Copy): Restoration {
-  const repository = new GitRepository(workspace.project);
+export function restoreCopy({ localDir }: Workspace, copy: Copy): Restoration {
+  const repository = new GitRepository(copy.folder);
   return {
     id: copy.id,
-    ...restoreFiles(workspace, copy),
+    folder: copy.folder,
+    ...restoreFiles(localDir, copy),
     stashes: restoreStashes(repository, copy),
     branches: restoreBranches(repository, copy),
   };
