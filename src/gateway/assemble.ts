@@ -4,12 +4,13 @@ import { demandReader } from '../routing/demand.js';
 import { memoryState } from '../storage/memory-state.js';
 import type { SharedState } from '../storage/shared-state.js';
 import { MEBIBYTE } from '../storage/text.js';
+import { Lessons } from './amendments/lessons.js';
 import { Breakers } from './breakers.js';
 import { Demands } from './demands.js';
 import { Engine } from './engine.js';
 import { type Fleet, fleetOf } from './fleet.js';
 import { Judge } from './judge.js';
-import { Meter } from './meter.js';
+import { Recorder } from './recorder.js';
 import type { Setup } from './setup.js';
 import { Tasks } from './tasks.js';
 import { Throttle } from './throttle.js';
@@ -47,19 +48,20 @@ export async function assembleEngine(setup: Setup): Promise<Engine> {
   for (const { provider, variable } of fleet.leftOut) {
     log.warn({ provider }, `provider ${provider} is left out, because ${variable} is not set`);
   }
-  const meter = new Meter(log, gateway, setup.localDir);
+  const recorder = new Recorder(log, gateway, setup.localDir);
   return new Engine(state, {
     settings,
     tierGears,
     fleet,
     prices,
-    meter,
-    attempts: { timeouts: settings.timeouts, maxBytes: gateway.maxBodyMiB * MEBIBYTE, hideKeys: fleet.hideKeys },
-    breakers: new Breakers(state, fleet.models, settings, (model, now) => meter.recordBreaker(model, now)),
+    recorder,
+    attempts: { timeouts: settings.timeouts, maxBytes: gateway.maxBodyMiB * MEBIBYTE, keyHider: fleet.keyHider },
+    breakers: new Breakers(state, fleet.models, settings, (model, now) => recorder.recordBreaker(model, now)),
     tasks: new Tasks(state, settings.tasks),
     throttles: await throttlesOf(fleet, state),
     judge: new Judge(settings.confidence),
     demands: new Demands(demandReader(setup.grading, settings.choice, setup.scorer)),
+    lessons: new Lessons(),
     load: { slowCalls: 0 },
   });
 }

@@ -1,12 +1,13 @@
 import { tryParseJson } from '../json.js';
-import { isObject, type Json, stringOf } from '../json-fields.js';
-import { classifyError, type Fault, type ProviderError, readRetryAfter } from '../routing/faults.js';
+import { fieldsOf, type Json, stringOf } from '../json-fields.js';
+import { classifyError, type Fault, type ProviderError, readRetryAfter, statusOf } from '../routing/faults.js';
 import type { RoutingSettings } from '../routing/models.schema.js';
 import { type Client, drained, type Headers, headerOf, type Reply } from './client.js';
 import { EventGate } from './event-gate.js';
 import { type Exchange, ExchangeError } from './exchange.js';
 import type { Model } from './fleet.js';
 import { inStep } from './in-step.js';
+import type { KeyHider } from './key-hider.js';
 import { relayedDown } from './provider.js';
 import type { ModelRequest } from './request.js';
 import { EVENT_END, EventFramer, isOnlyPings, Transcript } from './sse.js';
@@ -18,12 +19,14 @@ const LONGEST_QUOTE = 500;
 export interface AttemptSettings {
   timeouts: RoutingSettings['timeouts'];
   maxBytes: number;
-  hideKeys(text: string): string;
+  keyHider: KeyHider;
 }
 
 export interface AttemptPlan {
   request: ModelRequest;
   model: Model;
+  /** The top-level members that make the request fit this model. */
+  changes: Json;
   /** Added to the conversation, after an answer that broke the format. */
   instruction?: string;
   client: Client;
@@ -33,10 +36,18 @@ export interface AttemptPlan {
   onFirstToken?(): void;
 }
 
+/** Google's compatible endpoint puts its error in a list. */
+function objectIn(text: string): Json {
+  const parsed = tryParseJson<Json>(text);
+  return fieldsOf(Array.isArray(parsed) ? parsed[0] : parsed);
+}
+
 /** One request to one model. It relays a stream's content as it comes, and leaves the rest to be sent once judged. */
 export class Attempt {
   answer: Answer | undefined;
   fault: Fault | undefined;
+  /** What the provider said, if the fault is an error of its own. */
+  error: ProviderError | undefined;
   /** What has not been sent: the whole reply, or the end of a stream. */
   reply: Reply | undefined;
   /** The client has been sent something, so this attempt is the call's last. */
@@ -51,7 +62,7 @@ export class Attempt {
   #onlyPingsSince: number | undefined;
 
   constructor(
-    private readonly plan: AttemptPlan,
+    readonly plan: AttemptPlan,
     private readonly settings: AttemptSettings,
   ) {
     const { request, model, instruction } = plan;
@@ -60,12 +71,17 @@ export class Attempt {
     const meters = request.streamed && wire.name === 'openai-chat' && model.via.settings.streamUsage !== false;
     this.model = model;
     this.#addsUsage = meters && !streamOptions?.include_usage;
-    const changes: Json = instruction ? wire.withInstruction(request.body.parseWhole(), instruction) : {};
-    changes.model = model.name;
+    const changes: Json = { ...plan.changes, model: model.name };
+    if (instruction)
+      Object.assign(changes, wire.withInstruction({ ...request.body.parseWhole(), ...changes }, instruction));
     if (this.#addsUsage) changes.stream_options = { ...streamOptions, include_usage: true };
     const body = request.body.with(changes);
-    const subpath = incoming.countsTokens ? '/count_tokens' : '';
-    this.#exchange = model.via.send({ body, headers: incoming.headers, query: incoming.query, subpath });
+    this.#exchange = model.via.send({
+      body,
+      headers: incoming.headers,
+      query: incoming.query,
+      subpath: incoming.subpath,
+    });
   }
 
   get text(): string {
@@ -95,22 +111,21 @@ export class Attempt {
 
   #replyOf(body: Buffer | string): Reply {
     const { status, headers } = this.#exchange;
-    return { status, headers: Object.assign(relayedDown(headers), this.plan.headers), body };
+    return { status, headers: Object.assign(relayedDown(headers, this.settings.keyHider), this.plan.headers), body };
   }
 
-  #faultOf(status: number, error: ProviderError | string): Fault {
-    const fields = typeof error === 'string' ? { message: error } : error;
-    const found = classifyError(status, fields);
-    // A forwarded key is the client's own: its refusal says nothing of other clients' calls.
-    const forwarded = this.model.via.settings.forwardAuth && (found === 'bad-key' || found === 'quota');
+  #faultOf(status: number, given: ProviderError | string): Fault {
+    const error = typeof given === 'string' ? { message: given } : given;
+    this.error = error;
+    const kind = classifyError(status, error);
+    const name = status === 200 ? stringOf(error.code) || stringOf(error.type) || 'error' : `HTTP ${status}`;
     // A provider's answer to a bad key can quote part of it.
-    const said = found === 'bad-key' ? '' : this.settings.hideKeys(stringOf(fields.message)).slice(0, LONGEST_QUOTE);
+    const said = kind === 'bad-key' ? '' : stringOf(error.message);
     const { headers } = this.#exchange;
     return {
-      kind: forwarded ? 'rejected' : found,
-      detail: [status === 200 ? stringOf(fields.code ?? fields.type) || 'error' : `HTTP ${status}`, said]
-        .filter(Boolean)
-        .join(': '),
+      // A client must see that its own key was refused, so that it can log in again.
+      kind: kind === 'bad-key' && this.model.via.settings.forwardAuth ? 'rejected' : kind,
+      detail: this.settings.keyHider.inText(said ? `${name}: ${said}` : name).slice(0, LONGEST_QUOTE),
       retryAfterMs: readRetryAfter(headerOf(headers, 'retry-after-ms'), headerOf(headers, 'retry-after'), Date.now()),
     };
   }
@@ -119,11 +134,12 @@ export class Attempt {
     const { status } = this.#exchange;
     const { wire, incoming } = this.plan.request;
     const text = bytes.toString();
-    const parsed = tryParseJson(text);
-    const json: Json = isObject(parsed) ? parsed : {};
+    const json = objectIn(text);
     if (status >= 300 || json.error) {
       this.fault = this.#faultOf(status, json.error || json);
-      this.reply = this.#replyOf(this.settings.hideKeys(text));
+      // An error must not reach the client as a 200, which its SDK would take for an answer.
+      const stated = statusOf(status, this.error ?? {});
+      this.reply = { ...this.#replyOf(this.settings.keyHider.inText(text)), status: stated === 200 ? 400 : stated };
       return;
     }
     this.#heard();
@@ -178,7 +194,11 @@ export class Attempt {
         this.#watchPings(events);
       }
       if (!this.#write(passed || this.#signOfLife(gate))) await drained(this.plan.client, timeouts.slowIdleMs);
-      if (!chunk) return;
+      if (chunk) continue;
+      // Some relays answer a streamed request with 200 and a plain JSON error.
+      const { error } = objectIn(framer.rest);
+      if (error) gate.stop ??= { error };
+      return;
     }
   }
 
@@ -193,8 +213,8 @@ export class Attempt {
   /** Clients hang up on a long silence, so while events are held back they are sent a comment. */
   #signOfLife(gate: EventGate): string {
     if (gate.stop || gate.phase === 'opening' || this.plan.request.incoming.check) return '';
-    const patience = this.seen ? KEEP_ALIVE_MS : this.settings.timeouts.holdMs;
-    return performance.now() - this.#lastSentAt < patience ? '' : `${gate.open()}: working${EVENT_END}`;
+    const longestSilenceMs = this.seen ? KEEP_ALIVE_MS : this.settings.timeouts.holdMs;
+    return performance.now() - this.#lastSentAt < longestSilenceMs ? '' : `${gate.open()}: working${EVENT_END}`;
   }
 
   /** False when the client has fallen behind. */

@@ -18,6 +18,7 @@ import type { SharedState, Table } from '../storage/shared-state.js';
 import type { Model } from './fleet.js';
 
 const KEEP_MS = 86_400_000;
+const MOST_ACCOUNTS = 10_000;
 /** How late a busy replica may learn that another one opened a breaker. */
 const TRUST_MS = 20;
 
@@ -30,6 +31,9 @@ export interface Cohort {
 /** The breaker of every model, wherever it is stored. */
 export class Breakers {
   readonly #table: Table<Breaker>;
+  /** The rests of clients that send their own credentials. One's rate limit or empty quota says nothing of another's. */
+  readonly #accounts: Table<Breaker>;
+  readonly #rechecks = new Map<Model, Promise<void>>();
   readonly #cohorts = new Map<Model, Cohort>();
 
   constructor(
@@ -40,21 +44,30 @@ export class Breakers {
   ) {
     const keepMost = models.length + 1;
     this.#table = state.table({ name: 'breaker', initial: CLOSED, keepMs: KEEP_MS, keepMost, trustMs: TRUST_MS });
+    this.#accounts = state.table({ name: 'account', initial: CLOSED, keepMs: KEEP_MS, keepMost: MOST_ACCOUNTS });
   }
 
-  async admit({ id }: Model, mayProbe: boolean): Promise<Admission> {
+  async admit({ id, via }: Model, account: string, mayProbe: boolean): Promise<Admission> {
+    if (via.settings.forwardAuth) {
+      const own = await this.#accounts.update(`${id} ${account}`, (each) =>
+        admit(each, false, Date.now(), this.settings.breaker),
+      );
+      if (!own.admitted) return own;
+    }
     const admission = await this.#table.update(id, (each) => admit(each, mayProbe, Date.now(), this.settings.breaker));
     if (admission.admitted && admission.probe) this.onChange(id, 'half-open');
     return admission;
   }
 
-  async record({ id }: Model, health: Health, probe: boolean): Promise<void> {
+  /** Returns the breaker's new state, if it changed. */
+  async record({ id }: Model, health: Health, probe: boolean): Promise<BreakerState | undefined> {
     const changed = await this.#table.update(id, (before) => {
       const now = Date.now();
       const after = (probe ? recordProbe : recordCall)(before, health, now, this.settings.breaker);
       return [after, after.openUntil === before.openUntil ? undefined : breakerState(after, now)];
     });
     if (changed) this.onChange(id, changed);
+    return changed;
   }
 
   /** A stream is good from its first token. It joins a cohort, in case it breaks later. */
@@ -67,20 +80,31 @@ export class Breakers {
     return cohort;
   }
 
-  /** `cohort` is given for a stream that failed after its first token. */
-  async recordFault(model: Model, { kind, retryAfterMs }: Fault, probe: boolean, cohort?: Cohort): Promise<void> {
-    const { rateLimitMs, skipProviderMs } = this.settings.retries;
-    const health = healthAfter(kind);
-    const steps: unknown[] = cohort
-      ? [health === 'bad' && this.#recordBreak(model, cohort)]
-      : [this.record(model, health, probe)];
-    if (isProviderWide(kind)) {
-      const siblings = this.models.filter(({ provider }) => provider === model.provider);
-      steps.push(...siblings.map((sibling) => this.#rest(sibling, kind, skipProviderMs)));
-    } else if (kind === 'rate-limit' || (isTransient(kind) && retryAfterMs)) {
-      steps.push(this.#rest(model, 'rate-limit', retryAfterMs ?? rateLimitMs));
-    }
-    await Promise.all(steps);
+  /** A stream that fails after its first token comes with its cohort. Returns whether an early fault opened the breaker. */
+  async recordFault(model: Model, account: string, fault: Fault, probe: boolean, cohort?: Cohort): Promise<boolean> {
+    const health = healthAfter(fault.kind);
+    const [changed] = await Promise.all([
+      cohort ? health === 'bad' && this.#recordBreak(model, cohort) : this.record(model, health, probe),
+      this.#restAfter(model, account, fault),
+    ]);
+    return changed === 'open' && !probe;
+  }
+
+  /**
+   * A request that makes a model fail, sent a few times, opens its breaker just as an outage does. So a breaker that
+   * has just opened closes again if the model answers the smallest request.
+   */
+  recheck(model: Model, answers: Promise<boolean>): Promise<void> {
+    const done = answers.then(async (isUp) => {
+      if (isUp) await this.record(model, 'good', true);
+      this.#rechecks.delete(model);
+    });
+    this.#rechecks.set(model, done);
+    return done;
+  }
+
+  pendingRecheck(model: Model): Promise<void> | undefined {
+    return this.#rechecks.get(model);
   }
 
   /** By `provider/model`. */
@@ -98,8 +122,21 @@ export class Breakers {
     await Promise.all([withdrawn, this.record(model, 'bad', false)]);
   }
 
-  #rest({ id }: Model, cause: RestCause, ms: number): Promise<void> {
+  async #restAfter(model: Model, account: string, { kind, retryAfterMs }: Fault): Promise<void> {
+    const { rateLimitMs, skipProviderMs } = this.settings.retries;
+    if (isProviderWide(kind)) {
+      const siblings = this.models.filter(({ provider }) => provider === model.provider);
+      await Promise.all(siblings.map((sibling) => this.#rest(sibling, account, kind, skipProviderMs)));
+    } else if (kind === 'no-access') {
+      await this.#rest(model, account, kind, skipProviderMs);
+    } else if (kind === 'rate-limit' || (isTransient(kind) && retryAfterMs)) {
+      await this.#rest(model, account, 'rate-limit', retryAfterMs ?? rateLimitMs);
+    }
+  }
+
+  #rest({ id, via }: Model, account: string, cause: RestCause, ms: number): Promise<void> {
+    const [table, key] = via.settings.forwardAuth ? [this.#accounts, `${id} ${account}`] : [this.#table, id];
     const until = Date.now() + ms;
-    return this.#table.update(id, (breaker) => [rest(breaker, cause, until), undefined]);
+    return table.update(key, (breaker) => [rest(breaker, cause, until), undefined]);
   }
 }

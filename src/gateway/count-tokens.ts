@@ -1,5 +1,6 @@
 import { blamesRequest } from '../routing/faults.js';
 import { nextModels } from '../routing/healing.js';
+import { Fitter } from './amendments/fitter.js';
 import { Attempt } from './attempt.js';
 import { type Client, Refused, send } from './client.js';
 import type { CallPlan } from './plan-call.js';
@@ -9,20 +10,28 @@ import type { Services } from './services.js';
 
 /** Asks the models that the call itself would go to, once each. Counting is free, so no budget or breaker hears of it. */
 export async function countTokens(
-  { settings, attempts }: Services,
+  { settings, attempts, lessons }: Services,
   request: ModelRequest,
   plan: CallPlan,
   client: Client,
 ): Promise<void> {
   const failures: FailedAttempt[] = [];
+  const fitter = new Fitter(lessons, request);
   for (const model of nextModels(plan, [], settings.retries).flat()) {
-    if (client.destroyed) return;
-    const headers = { 'x-tiergate-tier': plan.tier, 'x-tiergate-gear': model.gear };
-    const attempt = new Attempt({ request: { ...request, streamed: false }, model, client, headers }, attempts);
-    await attempt.run(settings.timeouts.silentMs);
-    const { fault, reply } = attempt;
-    if (reply && (!fault || blamesRequest(fault.kind))) return send(client, reply);
-    if (fault) failures.push({ ...fault, model });
+    do {
+      if (client.destroyed) return;
+      const headers = { 'x-tiergate-tier': plan.tier, 'x-tiergate-gear': model.gear };
+      const changes = fitter.changesFor(model);
+      const attempt = new Attempt(
+        { request: { ...request, streamed: false }, model, changes, client, headers },
+        attempts,
+      );
+      await attempt.run(settings.timeouts.silentMs);
+      const { fault, reply } = attempt;
+      const failure = fault && fitter.failureOf(attempt, fault);
+      if (reply && (!failure || (blamesRequest(failure.kind) && !failure.amended))) return send(client, reply);
+      if (failure) failures.push(failure);
+    } while (failures.at(-1)?.amended);
   }
   throw new Refused(plan.refusal ?? exhausted(plan.tier, failures, new Map()));
 }

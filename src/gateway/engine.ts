@@ -1,13 +1,14 @@
 import type { SharedState } from '../storage/shared-state.js';
 import { Call } from './call.js';
 import { entryOf } from './call-entry.js';
-import { type Client, Refused, refusalReply, send } from './client.js';
+import { type Client, headerOf, Refused, refusalReply, send } from './client.js';
 import { countTokens } from './count-tokens.js';
 import type { Vitals } from './metrics.js';
 import { planCall } from './plan-call.js';
 import { noProvider } from './refusals.js';
 import { type Incoming, readRequest } from './request.js';
 import type { Services } from './services.js';
+import { unpack } from './unpack.js';
 
 const LAST_WORDS_MS = 1000;
 
@@ -30,7 +31,7 @@ export class Engine {
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
       const { status, code } = error.refusal;
-      this.services.meter.log.warn({ wire: incoming.wire.name, status, code }, 'refused');
+      this.services.recorder.log.warn({ wire: incoming.wire.name, status, code }, 'refused');
       send(client, refusalReply(incoming.wire, error.refusal));
     } finally {
       this.#open.delete(client);
@@ -43,12 +44,12 @@ export class Engine {
   }
 
   async metrics(): Promise<string> {
-    return this.services.meter.metrics.render(await this.vitals());
+    return this.services.recorder.metrics.render(await this.vitals());
   }
 
   /** Lets open calls finish, for `timeouts.drainMs` at most. Then each ends in an error. */
   async close(): Promise<void> {
-    const { settings, meter, fleet } = this.services;
+    const { settings, recorder, fleet } = this.services;
     let limit = setTimeout(() => {
       for (const call of this.#calls) call.interrupt();
       limit = setTimeout(() => {
@@ -57,7 +58,7 @@ export class Engine {
     }, settings.timeouts.drainMs);
     while (this.#open.size > 0) await Promise.allSettled(this.#open.values());
     clearTimeout(limit);
-    await Promise.all([meter.close(), this.state.close(), ...fleet.providers.map((provider) => provider.close())]);
+    await Promise.all([recorder.close(), this.state.close(), ...fleet.providers.map((provider) => provider.close())]);
   }
 
   async #answer(incoming: Incoming, client: Client): Promise<void> {
@@ -65,6 +66,8 @@ export class Engine {
     const receivedAt = performance.now();
     const models = services.fleet.models.filter(({ via }) => via.wire === incoming.wire);
     if (models.length === 0) throw new Refused(noProvider(incoming.wire, services.fleet));
+    const encoding = headerOf(incoming.headers, 'content-encoding');
+    if (encoding) incoming.body = await unpack(incoming.body, encoding, services.attempts.maxBytes);
     const request = readRequest(incoming, models);
     const plan = await planCall(services, request, models);
     if (incoming.countsTokens) return countTokens(services, request, plan, client);
@@ -75,7 +78,7 @@ export class Engine {
     } finally {
       this.#calls.delete(call);
       const skipped = Array.from(call.picker.skipped, ([{ id }, { cause }]) => ({ model: id, cause }));
-      services.meter.recordCall(entryOf(call, receivedAt), call.bill, plan.reason, skipped);
+      services.recorder.recordCall(entryOf(call, receivedAt), call.bill, plan.reason, skipped);
     }
   }
 }

@@ -1,21 +1,19 @@
 import { InputError } from '../problems.js';
+import { FirstTokenTimeout } from '../routing/first-token-timeout.js';
 import type { Candidate } from '../routing/healing.js';
 import type { ModelsFile } from '../routing/models.schema.js';
-import { Patience } from '../routing/patience.js';
 import { costUsd, listedWindow } from '../routing/pricing.js';
 import { NO_USAGE } from '../routing/usage.js';
 import { GEARS } from '../tiers.js';
 import { connectionsTo, type Environment } from './connections.js';
+import { KeyHider } from './key-hider.js';
 import { Provider } from './provider.js';
-
-/** Anything shorter is a placeholder, and hiding it would garble ordinary words. */
-const SHORTEST_KEY = 6;
 
 export interface Model extends Candidate {
   /** The provider's own name for it. */
   name: string;
   via: Provider;
-  patience: Patience;
+  firstTokenTimeout: FirstTokenTimeout;
   lastHeardAt: number;
 }
 
@@ -24,7 +22,7 @@ export interface Fleet {
   models: readonly Model[];
   providers: readonly Provider[];
   leftOut: readonly { provider: string; wire: string; variable: string }[];
-  hideKeys(text: string): string;
+  keyHider: KeyHider;
 }
 
 function checkPrices({ routing, prices }: ModelsFile, models: readonly Model[]): void {
@@ -50,16 +48,17 @@ export async function fleetOf(file: ModelsFile, env: Environment): Promise<Fleet
     }
     if (variable && !key) leftOut.push({ provider: name, wire, variable });
     else providers.push(new Provider(name, settings, key, await connectionsTo(settings.baseUrl, env)));
-    if (key && key.length >= SHORTEST_KEY) keys.push(key);
+    if (key) keys.push(key);
   }
   const models = GEARS.flatMap((gear) =>
     file.gears[gear].flatMap(({ provider, model: name, window = listedWindow(name) }) => {
       const via = providers.find((each) => each.name === provider);
       const id = `${provider}/${name}`;
-      return via ? { id, name, provider, gear, window, via, patience: new Patience(), lastHeardAt: 0 } : [];
+      return via
+        ? { id, name, provider, gear, window, via, firstTokenTimeout: new FirstTokenTimeout(), lastHeardAt: 0 }
+        : [];
     }),
   );
   checkPrices(file, models);
-  const hideKeys = (text: string): string => keys.reduce((shown, key) => shown.replaceAll(key, '[key]'), text);
-  return { models, providers, leftOut, hideKeys };
+  return { models, providers, leftOut, keyHider: new KeyHider(keys) };
 }

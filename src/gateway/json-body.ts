@@ -50,8 +50,8 @@ export class JsonBody {
   }
 
   /**
-   * The pieces of the body with top-level members set, and every other byte as it was. Printing the value again would be slower, and would
-   * round large integers and reorder numeric keys.
+   * The pieces of the body with top-level members set, or removed where the value is undefined. Every other byte stays
+   * as it was: printing the value again would be slower, and would round large integers and reorder numeric keys.
    */
   with(values: Record<string, unknown>): Buffer[] {
     const { bytes } = this;
@@ -61,14 +61,23 @@ export class JsonBody {
       pieces.push(bytes.subarray(copied, start), Buffer.from(text));
       copied = end;
     };
-    for (const { key, start, end } of this.#members) {
-      if (Object.hasOwn(values, key)) splice(start, end, JSON.stringify(values[key]));
+    let kept = 0;
+    for (const [index, { key, keyStart, start, end }] of this.#members.entries()) {
+      const isChanged = Object.hasOwn(values, key);
+      if (!isChanged || values[key] !== undefined) {
+        if (isChanged) splice(start, end, JSON.stringify(values[key]));
+        kept++;
+        continue;
+      }
+      // A member goes with the comma before it or, if none before it is kept, with the comma after it.
+      if (kept > 0) splice((this.#members[index - 1] as Member).end, end, '');
+      else splice(keyStart, this.#members[index + 1]?.keyStart ?? end, '');
     }
-    const added = Object.keys(values).filter((key) => !Object.hasOwn(this.skimmed, key));
+    const added = Object.keys(values).filter((key) => values[key] !== undefined && !Object.hasOwn(this.skimmed, key));
     if (added.length > 0) {
       const closing = bytes.lastIndexOf('}');
       const texts = added.map((key) => `${JSON.stringify(key)}:${JSON.stringify(values[key])}`);
-      splice(closing, closing, (this.#members.length > 0 ? ',' : '') + texts.join());
+      splice(closing, closing, (kept > 0 ? ',' : '') + texts.join());
     }
     pieces.push(bytes.subarray(copied));
     return pieces;

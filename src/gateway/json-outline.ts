@@ -19,6 +19,7 @@ export interface Span {
 /** A top-level member. The span is that of its value. */
 export interface Member extends Span {
   key: string;
+  keyStart: number;
   /** The long strings anywhere in its value, quotes included. */
   longStrings: Span[];
 }
@@ -72,7 +73,8 @@ export class JsonOutline {
       else if (depth === 1 && byte === COLON) start = at + 1;
       else if (bracket === 0x7d ? --depth === 0 : depth === 1 && byte === COMMA) {
         if (start === 0) continue;
-        this.members.push({ key: JSON.parse(json.toString('utf8', keyStart, start - 1)), start, end: at, longStrings });
+        const key = JSON.parse(json.toString('utf8', keyStart, start - 1));
+        this.members.push({ key, keyStart, start, end: at, longStrings });
         start = 0;
         longStrings = [];
       }

@@ -6,10 +6,14 @@ import type { TaskType } from '../routing/demand.js';
 import type { Fault } from '../routing/faults.js';
 import type { RoutingSettings } from '../routing/models.schema.js';
 import type { Attempt } from './attempt.js';
+import type { Model } from './fleet.js';
 import type { ModelRequest } from './request.js';
 import type { Answer, Conversation, ToolCall } from './wires/wire.js';
 
-export interface Verdict extends Fault {
+/** Taken for a model whose window is not known. */
+const SMALLEST_WINDOW = 8192;
+
+export interface AnswerFault extends Fault {
   /** The answer is well-formed and only doubted, so it is better than none. */
   usable?: boolean;
 }
@@ -47,6 +51,15 @@ function formatFlaw(attempt: Attempt, { toolCalls, ending }: Answer, conversatio
   return flaw && `the answer ${flaw}`;
 }
 
+/** Some servers report a passing fault of their own as an empty answer, or as an overflow of a prompt that fits well. */
+function emptinessFault({ ending }: Answer, request: ModelRequest, model: Model): AnswerFault | undefined {
+  const { mayBeEmpty, endsInToolResult } = request.conversation;
+  const fitsWell = request.roughTokens < (model.window ?? SMALLEST_WINDOW) / 2;
+  if (ending === 'overflow' && fitsWell) return { kind: 'empty', detail: 'it reported an overflow of a short prompt' };
+  if (ending !== 'whole' || mayBeEmpty) return undefined;
+  return { kind: 'empty', detail: 'the answer holds nothing', usable: endsInToolResult };
+}
+
 export function tighterConstraint({ detail }: Fault): string {
   return `Your last reply was discarded, because ${detail}. Reply again. Every tool call and all JSON must be complete, valid and true to its schema, with no text around the JSON.`;
 }
@@ -57,14 +70,17 @@ export class Judge {
 
   constructor(private readonly settings: RoutingSettings['confidence']) {}
 
-  async verdictOn(attempt: Attempt, request: ModelRequest, type: TaskType): Promise<Verdict | undefined> {
+  async verdictOn(attempt: Attempt, request: ModelRequest, type: TaskType): Promise<AnswerFault | undefined> {
     const { answer, seen, model } = attempt;
     if (!answer) return undefined;
     if (answer.ending === 'broken') return { kind: 'server', detail: 'the provider broke the answer off' };
     const flaw = formatFlaw(attempt, answer, request.conversation);
+    const isEmpty = !seen && answer.toolCalls.length === 0 && !answer.hasMore && attempt.text.trim() === '';
+    const emptiness = isEmpty ? emptinessFault(answer, request, model) : undefined;
+    if (emptiness) return emptiness;
     if (answer.ending === 'overflow' && !seen) {
-      // With no larger model the reply is passed on as it is, which a broken tool call must never be.
-      if (flaw) attempt.reply = undefined;
+      // With no larger model the reply is passed on as it is, unless it is empty or holds a broken tool call.
+      if (flaw || isEmpty) attempt.reply = undefined;
       return { kind: 'overflow', detail: 'prompt is too long: the answer ran past the context window' };
     }
     const { check } = request.incoming;

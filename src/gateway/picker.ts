@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { RestCause } from '../routing/breaker.js';
 import { backoffMs, type Failure, nextModels, type Route, wornLast } from '../routing/healing.js';
 import type { Model } from './fleet.js';
+import type { FailedAttempt } from './refusals.js';
 import type { Services } from './services.js';
 
 export interface Ticket {
@@ -23,18 +24,22 @@ export class Picker {
 
   constructor(
     private readonly services: Services,
-    private readonly route: Route<Model>,
+    private readonly route: Route<Model> & { account: string },
     private readonly isWanted: () => boolean,
   ) {}
 
   /** `failedOn` is given once the call's task has used half its budget. */
-  async next(failures: readonly Failure[], failedOn?: Record<string, number>): Promise<Ticket | undefined> {
+  async next(all: readonly FailedAttempt[], failedOn?: Record<string, number>): Promise<Ticket | undefined> {
+    const latest = all.at(-1);
+    const again = latest?.amended && (await this.#admit(latest.model, true, []));
+    if (again) return again;
+    const failures = all.filter(({ amended }) => !amended);
     const lists = nextModels(this.route, failures, this.services.settings.retries);
     for (const models of failedOn ? wornLast(lists, failures, failedOn) : lists) {
       do {
         const ticket = await this.#within(models, failures);
         if (ticket || !this.isWanted()) return ticket;
-      } while (await this.#waitOutRateLimit(models));
+      } while ((await this.#waitOutRecheck(models)) || (await this.#waitOutRateLimit(models)));
     }
     return undefined;
   }
@@ -53,11 +58,12 @@ export class Picker {
   async #admit(model: Model, mayProbe: boolean, failures: readonly Failure[]): Promise<Ticket | undefined> {
     const { breakers, throttles, settings } = this.services;
     if (this.#queueIsFull(model)) return undefined;
-    let admission = await breakers.admit(model, mayProbe);
+    let admission = await breakers.admit(model, this.route.account, mayProbe);
     const backoff = admission.admitted ? backoffMs(failures, model, Math.random(), settings.retries) : 0;
     if (backoff > 0) await sleep(backoff);
     // The breaker may have opened in the meantime.
-    if (backoff > 0 && admission.admitted && !admission.probe) admission = await breakers.admit(model, mayProbe);
+    if (backoff > 0 && admission.admitted && !admission.probe)
+      admission = await breakers.admit(model, this.route.account, mayProbe);
     if (!admission.admitted) return void this.skipped.set(model, admission);
 
     const throttle = throttles.get(model.provider);
@@ -71,6 +77,17 @@ export class Picker {
   #queueIsFull({ provider }: Model): boolean {
     for (const [model, { cause }] of this.skipped) if (cause === 'queue' && model.provider === provider) return true;
     return false;
+  }
+
+  /** The breaker may be about to close again, if it was one caller's request that opened it. */
+  async #waitOutRecheck(models: readonly Model[]): Promise<boolean> {
+    const pending = models.flatMap((model) => this.services.breakers.pendingRecheck(model) ?? []);
+    const leftMs = this.services.settings.retries.maxWaitMs - this.#waitedMs;
+    if (pending.length === 0 || leftMs <= 0) return false;
+    const began = performance.now();
+    await Promise.race([...pending, sleep(leftMs, undefined, { ref: false })]);
+    this.#waitedMs += performance.now() - began;
+    return true;
   }
 
   /** A short wait is cheaper than another gear. */

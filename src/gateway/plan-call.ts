@@ -11,6 +11,7 @@ import type { Refusal } from './wires/wire.js';
 /** Where a call is to go, and why. */
 export interface CallPlan extends Routed, Route<Model> {
   task: string;
+  account: string;
   type: TaskType;
   /** For the first attempt. */
   permit: Permit;
@@ -22,6 +23,12 @@ function fitting(request: ModelRequest, models: readonly Model[]): readonly Mode
   const fits = (tokens: number): Model[] => models.filter(({ window = Number.POSITIVE_INFINITY }) => tokens <= window);
   // The rough count errs on the high side, so the careful one is needed only when it shuts a model out.
   return fits(request.roughTokens).length === models.length ? models : fits(tokensOfValue(request.body.parseWhole()));
+}
+
+/** If every model has refused such a request before, they are asked again, so that the client sees a real error. */
+function withoutRefusers({ lessons }: Services, request: ModelRequest, models: readonly Model[]): readonly Model[] {
+  const willing = models.filter((model) => !lessons.isRefusedBy(model, request));
+  return willing.length > 0 ? willing : models;
 }
 
 /** `models` are those that speak the request's wire. Counting tokens changes nothing about the task. */
@@ -39,8 +46,17 @@ export async function planCall(services: Services, request: ModelRequest, models
 
   const allowed = routed.tier === 'T3' ? models.filter(({ gear }) => gear === 'slow') : models;
   const rank = (model: Model): number => (model === request.preferred ? 0 : sticky[model.gear] === model.id ? 1 : 2);
-  const ranked = (countsTokens ? allowed : fitting(request, allowed)).toSorted((a, b) => rank(a) - rank(b));
-  const plan: CallPlan = { task, type: facts.statedType ?? demand.type, permit, models: ranked, ...routed };
+  const ranked = (countsTokens ? allowed : withoutRefusers(services, request, fitting(request, allowed))).toSorted(
+    (a, b) => rank(a) - rank(b),
+  );
+  const plan: CallPlan = {
+    task,
+    account: request.account,
+    type: facts.statedType ?? demand.type,
+    permit,
+    models: ranked,
+    ...routed,
+  };
   if (allowed.length === 0) {
     plan.refusal = noProvider(request.wire, fleet, 'slow model, which a T3 task needs,');
   } else if (ranked.length === 0) {

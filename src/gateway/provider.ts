@@ -3,6 +3,7 @@ import type { Dispatcher } from 'undici';
 import type { ProviderSettings } from '../routing/models.schema.js';
 import type { Headers } from './client.js';
 import { Exchange } from './exchange.js';
+import type { KeyHider } from './key-hider.js';
 import { WIRES } from './wires/index.js';
 import type { Wire } from './wires/wire.js';
 
@@ -15,9 +16,16 @@ const CREDENTIALS = /^(authorization|x-api-key|chatgpt-account-id|openai-(organi
 const NOT_RELAYED_DOWN =
   /^(connection|keep-alive|transfer-encoding|trailer|upgrade|content-length|date|set-cookie|alt-svc|location|strict-transport-security|www-authenticate)$|^(access-control|proxy|x-tiergate)-/;
 
-export function relayedDown(headers: Headers): Headers {
+export function credentialsIn(headers: Headers): string {
+  const names = Object.keys(headers).filter((name) => CREDENTIALS.test(name));
+  return JSON.stringify(names.sort().map((name) => headers[name]));
+}
+
+export function relayedDown(headers: Headers, keyHider: KeyHider): Headers {
   const relayed: Headers = {};
-  for (const name in headers) if (!NOT_RELAYED_DOWN.test(name)) relayed[name] = headers[name];
+  for (const name in headers) {
+    if (!NOT_RELAYED_DOWN.test(name) && !keyHider.holdsKey(name, headers[name])) relayed[name] = headers[name];
+  }
   return relayed;
 }
 

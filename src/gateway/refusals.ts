@@ -1,12 +1,17 @@
 import { blamesRequest, type Fault } from '../routing/faults.js';
 import type { Failure } from '../routing/healing.js';
 import type { Permit } from '../routing/task.js';
+import { MEBIBYTE } from '../storage/text.js';
 import type { Tier } from '../tiers.js';
 import type { Fleet, Model } from './fleet.js';
 import type { Skip } from './picker.js';
 import type { Refusal, Wire } from './wires/wire.js';
 
-export type FailedAttempt = Failure & Fault & { model: Model };
+export interface FailedAttempt extends Failure, Fault {
+  model: Model;
+  /** The request was then changed to fit the model, so the refusal costs the call no retry. */
+  amended?: boolean;
+}
 
 export const STOPPING: Refusal = { status: 503, code: 'shutting_down', message: 'The gateway is shutting down.' };
 
@@ -16,6 +21,7 @@ const SKIP_CAUSES: Record<Skip['cause'], string> = {
   queue: "its provider's queue is full",
   quota: "its provider's quota is used up",
   'bad-key': 'its provider refused the key',
+  'no-access': 'its provider does not offer it to this key',
 };
 
 export function noProvider(wire: Wire, { leftOut }: Fleet, which = 'model'): Refusal {
@@ -27,6 +33,11 @@ export function noProvider(wire: Wire, { leftOut }: Fleet, which = 'model'): Ref
     code: 'no_provider',
     message: `Tiergate has no ${which} for the ${wire.name} wire. ${remedy}.`,
   };
+}
+
+export function requestTooLarge(maxBytes: number): Refusal {
+  const message = `The request is larger than the limit of ${maxBytes / MEBIBYTE} MiB (gateway.maxBodyMiB).`;
+  return { status: 413, code: 'request_too_large', message };
 }
 
 /** Worded as the providers word it, because agents start compacting when they see these phrases. */
@@ -71,7 +82,8 @@ export function exhausted(tier: Tier, failures: readonly FailedAttempt[], skippe
   if (kinds.every((kind) => kind === 'rate-limit' || kind === 'queue')) {
     return { status: 429, code: 'rate_limit_exceeded', message, retryAfterMs: retryAfterMs ?? 0 };
   }
-  if (/^(format|content)$/.test(failures.at(-1)?.kind ?? '')) return { status: 502, code: 'invalid_answer', message };
+  if (/^(format|content|empty)$/.test(failures.at(-1)?.kind ?? ''))
+    return { status: 502, code: 'invalid_answer', message };
   return { status: 503, code: tier === 'T3' ? 'task_paused' : 'models_unavailable', message, retryAfterMs };
 }
 

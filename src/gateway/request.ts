@@ -8,6 +8,7 @@ import { GEARS, type Gear, parseTier, TIERS } from '../tiers.js';
 import { type Headers, headerOf, Refused } from './client.js';
 import type { Model } from './fleet.js';
 import { JsonBody } from './json-body.js';
+import { credentialsIn } from './provider.js';
 import { userWords } from './user-words.js';
 import type { Endpoint } from './wires/index.js';
 import type { Answer, Conversation, Wire } from './wires/wire.js';
@@ -51,6 +52,10 @@ export interface ModelRequest {
   roughTokens: number;
   /** The configured model that the client named, in place of a gear. */
   preferred?: Model;
+  /** The client's id for the conversation, or else a hash of its opening. */
+  conversationId: string;
+  /** A hash of the client's own credentials where a provider is sent them, or else empty. */
+  account: string;
   facts: Omit<CallFacts, 'demand'>;
 }
 
@@ -58,10 +63,7 @@ function invalid(message: string): Refused {
   return new Refused({ status: 400, code: 'invalid_request', message });
 }
 
-function readBody({ body, headers }: Incoming): JsonBody {
-  if ((headerOf(headers, 'content-encoding') ?? 'identity') !== 'identity') {
-    throw new Refused({ status: 415, code: 'invalid_request', message: 'Send the request body uncompressed.' });
-  }
+function readBody({ body }: Incoming): JsonBody {
   if (!isUtf8(body)) throw invalid('The request body is not UTF-8 text.');
   try {
     // Providers refuse a byte order mark.
@@ -90,12 +92,13 @@ const parseFlag = (text: string): boolean | undefined =>
 const ANY_TIER = `one of ${TIERS.join(', ')}`;
 const ANY_TYPE = `one of ${TASK_TYPES.join(', ')}`;
 
+/** Some hosts choose their tools by the start of a model's name, so `auto` may follow any name. */
 function readModel(given: Json, models: readonly Model[]): { asked?: Gear; preferred?: Model } {
   const name = given ?? 'auto';
   if (typeof name !== 'string') throw invalid('"model" must be a string.');
   const folded = name.toLowerCase();
   const asked = GEARS.find((gear) => gear === folded);
-  if (asked || folded === 'auto') return { asked };
+  if (asked || folded === 'auto' || folded.endsWith('-auto')) return { asked };
   const preferred = models.find((model) => model.name === name || model.id === name);
   if (preferred) return { asked: preferred.gear, preferred };
   const known = ['auto', ...GEARS, ...new Set(models.map((model) => model.name))].join(', ');
@@ -118,13 +121,17 @@ export function readRequest(incoming: Incoming, models: readonly Model[]): Model
   const conversation = wire.readRequest(json);
   const { asked, preferred } = readModel(json.model, models);
   const auxiliary = headers['x-claude-code-request-class'] === 'auxiliary';
+  const turns = readTurns(conversation, body);
+  const account = models.some(({ via }) => via.settings.forwardAuth) ? digest(credentialsIn(headers)) : '';
   return {
     incoming,
     wire,
     body,
     streamed: json.stream === true,
     conversation,
-    turns: readTurns(conversation, body),
+    turns,
+    account,
+    conversationId: givenTaskId({ incoming, conversation }) ?? openingHash({ body, conversation, turns, account }),
     roughTokens: mostTokensIn(incoming.body.length),
     preferred,
     facts: {
@@ -142,13 +149,23 @@ function digest(text: string): string {
   return `h-${hash('sha256', text).slice(0, 20)}`;
 }
 
-export function givenTaskId({ incoming, conversation }: ModelRequest): string | undefined {
+export function givenTaskId({
+  incoming,
+  conversation,
+}: Pick<ModelRequest, 'incoming' | 'conversation'>): string | undefined {
   const name = SESSION_HEADERS.find((each) => incoming.headers[each]);
   const header = name && Buffer.from(headerOf(incoming.headers, name) ?? '', 'latin1').toString();
   const id = header || conversation.conversationId || undefined;
   return id && id.length > LONGEST_TASK_ID ? digest(id) : id;
 }
 
-export function openingHash({ body, conversation, turns }: ModelRequest): string {
-  return digest(`${body.restore(conversation.system)}\0${turns[0] ?? ''}\0${conversation.followsAnswer ?? ''}`);
+function openingHash({
+  body,
+  conversation,
+  turns,
+  account,
+}: Pick<ModelRequest, 'body' | 'conversation' | 'turns' | 'account'>): string {
+  return digest(
+    `${account}${body.restore(conversation.system)}\0${turns[0] ?? ''}\0${conversation.followsAnswer ?? ''}`,
+  );
 }

@@ -2,7 +2,6 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { InputError } from '../problems.js';
-import { MEBIBYTE } from '../storage/text.js';
 import { Access } from './access.js';
 import { assembleEngine } from './assemble.js';
 import { jsonReply, Refused, refusalReply, send } from './client.js';
@@ -10,7 +9,7 @@ import type { Engine } from './engine.js';
 import { inStep } from './in-step.js';
 import { isLoopback } from './loopback.js';
 import { type Page, pageReply } from './pages.js';
-import { STOPPING } from './refusals.js';
+import { requestTooLarge, STOPPING } from './refusals.js';
 import { loadSetup, type RouterOptions } from './setup.js';
 import { endpointAt, WIRES } from './wires/index.js';
 import type { Refusal } from './wires/wire.js';
@@ -41,8 +40,7 @@ function readBody(request: IncomingMessage, maxBytes: number): Promise<Buffer> {
     const refuse = (): void => {
       // The rest is read and dropped, or a client that is still sending would never see the error.
       request.removeAllListeners('data').resume();
-      const message = `The request is larger than the limit of ${maxBytes / MEBIBYTE} MiB (gateway.maxBodyMiB).`;
-      reject(new Refused({ status: 413, code: 'request_too_large', message }));
+      reject(new Refused(requestTooLarge(maxBytes)));
     };
     if (Number(request.headers['content-length']) > maxBytes) return refuse();
     request.on('data', (chunk: Buffer) => {
@@ -84,7 +82,7 @@ class Front {
   }
 
   #fail({ url = '' }: IncomingMessage, response: ServerResponse, error: unknown): void {
-    const { log } = this.engine.services.meter;
+    const { log } = this.engine.services.recorder;
     const refusal = error instanceof Refused ? error.refusal : INTERNAL;
     if (refusal === INTERNAL) log.error({ cause: (error as Error).stack }, 'internal error');
     else if (refusal.status !== 404) log.warn({ status: refusal.status, code: refusal.code }, 'refused');

@@ -1,11 +1,12 @@
 import type { ModelsFile } from '../routing/models.schema.js';
 import type { RoutingRules } from '../routing/task.js';
+import type { Lessons } from './amendments/lessons.js';
 import type { AttemptSettings } from './attempt.js';
 import type { Breakers } from './breakers.js';
 import type { Demands } from './demands.js';
 import type { Fleet } from './fleet.js';
 import type { Judge } from './judge.js';
-import type { Meter } from './meter.js';
+import type { Recorder } from './recorder.js';
 import type { Tasks } from './tasks.js';
 import type { Throttle } from './throttle.js';
 
@@ -19,7 +20,8 @@ export interface Services extends RoutingRules {
   /** By provider, for those that have a rate limit. */
   throttles: ReadonlyMap<string, Throttle>;
   judge: Judge;
-  meter: Meter;
+  recorder: Recorder;
   demands: Demands;
+  lessons: Lessons;
   load: { slowCalls: number };
 }

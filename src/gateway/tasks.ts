@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import type { RoutingSettings } from '../routing/models.schema.js';
-import { addSpend, isSpent, mergeTasks, NEW_TASK, resume, spendOf, type TaskState } from '../routing/task.js';
+import { addSpend, isSpent, mergeTasks, NEW_TASK, type RoutedTask, resume, spendOf } from '../routing/task.js';
 import type { SharedState, Step, Table, Urgency } from '../storage/shared-state.js';
 import type { Gear, Tier } from '../tiers.js';
-import { givenTaskId, type ModelRequest, openingHash } from './request.js';
+import { givenTaskId, type ModelRequest } from './request.js';
 
 export interface TaskStatus {
   id: string;
@@ -17,7 +17,7 @@ export interface TaskStatus {
 
 /** The state of every task, wherever it is stored. */
 export class Tasks {
-  readonly #tasks: Table<TaskState>;
+  readonly #tasks: Table<RoutedTask>;
   /** The task of each answer that a provider keeps, for requests that carry its id in place of the history. */
   readonly #answers: Table<string>;
   readonly #replica = randomBytes(4).toString('hex');
@@ -27,7 +27,7 @@ export class Tasks {
     private readonly settings: RoutingSettings['tasks'],
   ) {
     const { keepMs, keepMost } = settings;
-    const isVital = ({ tier }: TaskState): boolean => tier === 'T3';
+    const isVital = ({ tier }: RoutedTask): boolean => tier === 'T3';
     this.#tasks = state.table({ name: 'task', initial: NEW_TASK, keepMs, keepMost, merge: mergeTasks, isVital });
     this.#answers = state.table({ name: 'answer', initial: '', keepMs, keepMost });
   }
@@ -37,7 +37,7 @@ export class Tasks {
     return (
       givenTaskId(request) ||
       (followsAnswer && (await this.#answers.update(followsAnswer, (id) => [id, id]))) ||
-      openingHash(request)
+      request.conversationId
     );
   }
 
@@ -45,11 +45,11 @@ export class Tasks {
     return this.#answers.update(answerId, () => [taskId, undefined]);
   }
 
-  update<Result>(id: string, step: Step<TaskState, Result>): Promise<Result> {
+  update<Result>(id: string, step: Step<RoutedTask, Result>): Promise<Result> {
     return this.#tasks.update(id, step);
   }
 
-  change(id: string, change: (task: TaskState) => TaskState, usd = 0, urgency?: Urgency): Promise<void> {
+  change(id: string, change: (task: RoutedTask) => RoutedTask, usd = 0, urgency?: Urgency): Promise<void> {
     return this.#tasks.update(id, (task) => [addSpend(change(task), this.#replica, usd), undefined], urgency);
   }
 

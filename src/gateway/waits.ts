@@ -1,3 +1,4 @@
+import type { FaultKind } from '../routing/faults.js';
 import type { RoutingSettings } from '../routing/models.schema.js';
 import { Attempt, type AttemptPlan } from './attempt.js';
 import type { Bill } from './bill.js';
@@ -20,27 +21,41 @@ function leastWaitMs(model: Model, request: ModelRequest, timeouts: Timeouts): n
 export async function runInTime(attempt: Attempt, request: ModelRequest, timeouts: Timeouts): Promise<void> {
   if (!request.streamed) return attempt.run(timeouts.unstreamedMs);
   const { model } = attempt;
-  const waitMs = model.patience.waitMs(leastWaitMs(model, request, timeouts));
+  const waitMs = model.firstTokenTimeout.waitMs(leastWaitMs(model, request, timeouts));
   const readingMs = (request.roughTokens / 1000) * timeouts.perThousandTokensMs;
   await attempt.run(waitMs + readingMs);
   if (request.conversation.thinksSilently) return;
-  if (attempt.firstTokenMs !== undefined) model.patience.answered(Math.max(0, attempt.firstTokenMs - readingMs));
-  else if (attempt.fault?.kind === 'timeout') model.patience.timedOut(waitMs);
+  if (attempt.firstTokenMs !== undefined)
+    model.firstTokenTimeout.answered(Math.max(0, attempt.firstTokenMs - readingMs));
+  else if (attempt.fault?.kind === 'timeout') model.firstTokenTimeout.timedOut(waitMs);
 }
 
-/** Whether the model fails to answer the smallest request in time. Any reply is a sign of life, even a refusal. */
-async function ignoresPing(services: Services, plan: AttemptPlan, bill: Bill, over: Promise<void>): Promise<boolean> {
+/**
+ * Sends the model the smallest request, and gives up when `over` resolves. The result is `skipped` when the provider's
+ * rate limit has no room, or there is no outcome by then.
+ */
+export async function ping(
+  services: Services,
+  plan: AttemptPlan,
+  bill: Bill,
+  over: Promise<void>,
+): Promise<FaultKind | 'answered' | 'skipped'> {
   const { model, request: original } = plan;
   const throttled = await services.throttles.get(model.provider)?.takeNow();
-  if (throttled) return false;
-  const request = { ...original, body: new JsonBody(Buffer.from(JSON.stringify(original.wire.ping))) };
-  const ping = new Attempt({ ...plan, request, instruction: undefined }, services.attempts);
-  const waitMs = model.patience.waitMs(leastWaitMs(model, request, services.settings.timeouts));
-  await Promise.race([over, ping.run(waitMs)]);
-  const kind = ping.fault?.kind;
-  ping.cancel();
-  bill.add(ping, request);
-  return kind === 'timeout' || kind === 'connection';
+  if (throttled) return 'skipped';
+  const request = {
+    ...original,
+    incoming: { ...original.incoming, subpath: undefined },
+    streamed: false,
+    body: new JsonBody(Buffer.from(JSON.stringify(original.wire.ping))),
+  };
+  const attempt = new Attempt({ ...plan, request, changes: {}, instruction: undefined }, services.attempts);
+  const waitMs = model.firstTokenTimeout.waitMs(leastWaitMs(model, request, services.settings.timeouts));
+  await Promise.race([over, attempt.run(waitMs)]);
+  const result = attempt.fault?.kind ?? (attempt.answer ? 'answered' : 'skipped');
+  attempt.cancel();
+  bill.add(attempt, request);
+  return result;
 }
 
 /**
@@ -60,5 +75,8 @@ export async function looksDead(
     const timer = setTimeout(resolve, isQuick(model, request) ? silentMs : slowFirstTokenMs, true);
     running.then(() => resolve(clearTimeout(timer)), reject);
   });
-  return Boolean(silent) && model.lastHeardAt < since && ignoresPing(services, plan, bill, running);
+  if (!silent || model.lastHeardAt >= since) return false;
+  // Any reply is a sign of life, even a refusal.
+  const result = await ping(services, plan, bill, running);
+  return result === 'timeout' || result === 'connection';
 }

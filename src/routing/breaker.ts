@@ -16,7 +16,7 @@ export interface Breaker {
   restCause?: RestCause;
 }
 
-export type RestCause = 'rate-limit' | 'quota' | 'bad-key';
+export type RestCause = 'rate-limit' | 'quota' | 'bad-key' | 'no-access';
 
 export type Admission =
   { admitted: true; probe: boolean } | { admitted: false; cause: RestCause | 'breaker'; until: number };

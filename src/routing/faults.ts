@@ -7,9 +7,12 @@ export type FaultKind =
   | 'rate-limit'
   | 'format'
   | 'content'
+  | 'empty'
   | 'quota'
   | 'bad-key'
+  | 'no-access'
   | 'overflow'
+  | 'unsupported'
   | 'rejected';
 
 export interface Fault {
@@ -26,29 +29,53 @@ export interface ProviderError {
   type?: unknown;
   code?: unknown;
   message?: unknown;
+  param?: unknown;
   details?: { error_code?: unknown };
 }
 
 const LONGEST_REST_MS = 3_600_000;
-const QUOTA_CODE = /insufficient_quota|credit_balance|spend_limit|usage_limit_exceeded|billing_error/;
+const QUOTA_CODE =
+  /insufficient_\w*(quota|balance|credit)|quota_(failed|exhausted|not_enough)|credit_balance|spend_limit|usage_limit_(exceeded|reached)|billing_error|arrearage|overdue/i;
 const QUOTA_TEXT = /credit balance is too low|reached your specified (\w+ )?API usage limits/i;
-const KEY_CODE = /authentication_error|permission_error|invalid_api_key/;
+/** A 400 may quote the prompt, so these loose words count only in a 403. */
+const LOOSE_QUOTA_TEXT = /quota|balance|credits|spending limit|额度|余额|欠费/i;
+const KEY_CODE = /authentication_error|invalid_api_key/;
 const OVERFLOW =
   /context_length_exceeded|prompt is too long|exceeds? the (available )?context (window|size)|maximum context length|exceed context limit/i;
 const RATE_CODE = /rate_limit|slow_down/;
 const REQUEST_CODE = /invalid_request|invalid_prompt|not_found_error|request_too_large|image|_policy|data_residency/;
+const MODERATION = /moderation|flagged|policy|safety/i;
+const UNSUPPORTED =
+  /unsupported|not? support|n't support|only supported|deprecated|unrecognized (request )?argument|unknown.(parameter|field)|extra inputs are not permitted|does not match any of the expected tags|(for|on|with|by) this model|previous_response_not_found|不支持/i;
 
-/** `status` is 200 for an error that came inside a stream or an answer. */
-export function classifyError(status: number, error: ProviderError): FaultKind {
+/** Some relays answer 200 and give the real status as the error's code. */
+export function statusOf(status: number, { code }: ProviderError): number {
+  return status === 200 && /^[45]\d\d$/.test(String(code)) ? Number(code) : status;
+}
+
+/** `given` is 200 for an error that came inside a stream or an answer. */
+export function classifyError(given: number, error: ProviderError): FaultKind {
+  const status = statusOf(given, error);
   const code = [error.type, error.code, error.details?.error_code].filter((part) => typeof part === 'string').join(' ');
-  const text = typeof error.message === 'string' ? error.message : '';
-  if (status === 402 || QUOTA_CODE.test(code) || QUOTA_TEXT.test(text)) return 'quota';
+  const said = `${code} ${typeof error.message === 'string' ? error.message : ''}`;
+  if (status === 402 || QUOTA_CODE.test(code) || QUOTA_TEXT.test(said)) return 'quota';
   if (status === 401 || KEY_CODE.test(code)) return 'bad-key';
   if (status === 429 || RATE_CODE.test(code)) return 'rate-limit';
-  if (OVERFLOW.test(`${code} ${text}`)) return 'overflow';
+  if (OVERFLOW.test(said)) return 'overflow';
   if (status === 408) return 'timeout';
-  if (status === 200) return REQUEST_CODE.test(code) ? 'rejected' : 'server';
-  return status >= 400 && status < 500 ? 'rejected' : 'server';
+  if (status === 403 || code.includes('permission_error')) return classifyForbidden(said);
+  const blamesCaller = status === 200 ? REQUEST_CODE.test(code) : status >= 400 && status < 500;
+  if (!blamesCaller) return 'server';
+  if (code.includes('model_not_found') || (status === 404 && /\bmodel\b/i.test(said) && !UNSUPPORTED.test(said)))
+    return 'no-access';
+  return UNSUPPORTED.test(said) || status === 404 ? 'unsupported' : 'rejected';
+}
+
+/** A 403 that names no model may be about something in this one request, so it must not rest the model for others. */
+function classifyForbidden(said: string): FaultKind {
+  if (MODERATION.test(said)) return 'rejected';
+  if (LOOSE_QUOTA_TEXT.test(said)) return 'quota';
+  return /\bmodels?\b|model_|模型/i.test(said) ? 'no-access' : 'unsupported';
 }
 
 /** Reads `retry-after-ms`, or `retry-after` as seconds or as a date. */
@@ -76,7 +103,7 @@ export function isProviderWide(kind: FaultKind): kind is 'quota' | 'bad-key' {
 
 /** The request is at fault, so neither the model's breaker nor the task's budget pays for it. */
 export function blamesRequest(kind: FaultKind): boolean {
-  return kind === 'rejected' || kind === 'overflow';
+  return kind === 'rejected' || kind === 'unsupported' || kind === 'overflow';
 }
 
 /** A poor answer still shows that the model is up. */

@@ -44,6 +44,7 @@ function rulesOut({ model: failed, kind }: Failure, model: Candidate): boolean {
   if (kind === 'overflow') return !isLarger(model, failed);
   if (kind === 'content') return model.gear === 'fast' || failed.gear === 'slow';
   if (kind === 'format') return model.gear === 'fast' && failed.gear === 'slow';
+  if (kind === 'unsupported' || kind === 'no-access' || kind === 'empty') return model.id === failed.id;
   return kind === 'rejected';
 }
 

@@ -8,7 +8,7 @@ type Settings = RoutingSettings['tasks'];
 /** A claim on the failure budget lapses, in case the gateway that made it died. */
 const CLAIM_MS = 30_000;
 
-export interface TaskState {
+export interface RoutedTask {
   tier?: Tier;
   gear: Gear;
   /** The model that last answered in each gear. */
@@ -28,7 +28,7 @@ export interface TaskState {
   spend: Record<string, number>;
 }
 
-export const NEW_TASK: TaskState = {
+export const NEW_TASK: RoutedTask = {
   tier: undefined,
   gear: 'fast',
   sticky: {},
@@ -66,11 +66,11 @@ export interface RoutingRules {
 
 /** Tier and gear only rise. */
 export function routeCall(
-  task: TaskState,
+  task: RoutedTask,
   call: CallFacts,
   slowCalls: number,
   { tierGears, settings }: RoutingRules,
-): [TaskState, Routed] {
+): [RoutedTask, Routed] {
   const { demand, asked, statedType } = call;
   const side = call.side || (asked === 'fast' && task.usesTools && !call.usesTools);
   const tier = higherOf(higherOf(demand.tier, task.tier) ?? 'T1', call.statedTier) as Tier;
@@ -95,21 +95,21 @@ export function routeCall(
 }
 
 export type Permit =
-  | { state: 'granted'; claim?: number; failedOn?: TaskState['failedOn'] }
+  | { state: 'granted'; claim?: number; failedOn?: RoutedTask['failedOn'] }
   | { state: 'wait' }
   | { state: 'paused'; until: number }
   | { state: 'spent'; usd: number };
 
-export function spendOf({ spend }: TaskState): number {
+export function spendOf({ spend }: RoutedTask): number {
   return Object.values(spend).reduce((sum, usd) => sum + usd, 0);
 }
 
-export function resume(task: TaskState): TaskState {
+export function resume(task: RoutedTask): RoutedTask {
   const { failedOn, claims } = NEW_TASK;
   return { ...task, failures: 0, lateFailures: 0, failedOn, claims, pausedUntil: 0 };
 }
 
-export function isSpent(task: TaskState, { maxUsd }: Settings): boolean {
+export function isSpent(task: RoutedTask, { maxUsd }: Settings): boolean {
   return maxUsd !== undefined && spendOf(task) >= maxUsd;
 }
 
@@ -117,12 +117,12 @@ export function isSpent(task: TaskState, { maxUsd }: Settings): boolean {
  * One outage fails every call that is open, so parallel attempts may use only half of a task's budget. The other half
  * is spent an attempt at a time, on finding a model that works.
  */
-function roomInFirstHalf({ failures }: TaskState, settings: Settings): number {
+function roomInFirstHalf({ failures }: RoutedTask, settings: Settings): number {
   return settings.failures / 2 - failures;
 }
 
 /** While a task is failing, each attempt first claims a place in its budget, so that parallel calls cannot overdraw it. */
-export function permitAttempt(task: TaskState, now: number, settings: Settings): [TaskState, Permit] {
+export function permitAttempt(task: RoutedTask, now: number, settings: Settings): [RoutedTask, Permit] {
   if (isSpent(task, settings)) return [task, { state: 'spent', usd: spendOf(task) }];
   if (now < task.pausedUntil) return [task, { state: 'paused', until: task.pausedUntil }];
   if (task.pausedUntil > 0) return [resume(task), { state: 'granted' }];
@@ -137,7 +137,7 @@ export function permitAttempt(task: TaskState, now: number, settings: Settings):
   ];
 }
 
-export function releaseClaim(task: TaskState, claim: number | undefined): TaskState {
+export function releaseClaim(task: RoutedTask, claim: number | undefined): RoutedTask {
   const at = claim === undefined ? -1 : task.claims.indexOf(claim);
   return at < 0 ? task : { ...task, claims: task.claims.toSpliced(at, 1) };
 }
@@ -153,7 +153,7 @@ export interface TaskFailure {
   poorFastAnswer?: boolean;
 }
 
-export function recordFailure(task: TaskState, failure: TaskFailure, now: number, settings: Settings): TaskState {
+export function recordFailure(task: RoutedTask, failure: TaskFailure, now: number, settings: Settings): RoutedTask {
   const { unclaimed, unreachable, late } = failure;
   const charge = unclaimed && task.claims.length >= roomInFirstHalf(task, settings) ? 0 : 1;
   const failures = task.failures + charge;
@@ -169,22 +169,22 @@ export function recordFailure(task: TaskState, failure: TaskFailure, now: number
 }
 
 /** A first token heals the failures to get one. A task of long parallel streams cannot wait for their ends to show it. */
-export function recordFirstToken(task: TaskState): TaskState {
+export function recordFirstToken(task: RoutedTask): RoutedTask {
   return { ...task, failures: task.lateFailures, failedOn: {} };
 }
 
-export function recordSuccess(task: TaskState, { id, gear }: { id: string; gear: Gear }): TaskState {
+export function recordSuccess(task: RoutedTask, { id, gear }: { id: string; gear: Gear }): RoutedTask {
   const isSettled = task.sticky[gear] === id && (gear === 'fast' || task.gear === 'slow');
   if (isSettled && task.failures + task.claims.length + task.pausedUntil === 0) return task;
   return { ...resume(task), gear: gear === 'slow' ? gear : task.gear, sticky: { ...task.sticky, [gear]: id } };
 }
 
-export function addSpend(task: TaskState, replica: string, usd: number): TaskState {
+export function addSpend(task: RoutedTask, replica: string, usd: number): RoutedTask {
   return usd > 0 ? { ...task, spend: { ...task.spend, [replica]: (task.spend[replica] ?? 0) + usd } } : task;
 }
 
 /** Joins two copies of a task that grew apart. What only rises takes the higher; the rest follows `newer`. */
-export function mergeTasks(older: TaskState, newer: TaskState): TaskState {
+export function mergeTasks(older: RoutedTask, newer: RoutedTask): RoutedTask {
   const spend = { ...newer.spend };
   for (const [replica, usd] of Object.entries(older.spend)) spend[replica] = Math.max(usd, spend[replica] ?? 0);
   const gear = older.gear === 'slow' ? older.gear : newer.gear;

@@ -9,7 +9,8 @@ test('a breaker opens, spares later calls, and closes after one low-risk probe',
   const { mock, post, get, close, cwd } = await gatewayWith({ routing: { breaker: { openMs: 600 } } });
   mock.always('small', { status: 500 });
   for (let task = 0; task < 5; task++) await post(`Task ${task}`);
-  expect(mock.models().filter((model) => model === 'small')).toHaveLength(5);
+  // Five calls open it, and one ping confirms that.
+  expect(mock.models().filter((model) => model === 'small')).toHaveLength(6);
   expect(await (await get('/metrics')).text()).toContain('tiergate_breaker_state{model="main/small"} 2');
 
   await sleep(600);
@@ -25,7 +26,7 @@ test('a breaker opens, spares later calls, and closes after one low-risk probe',
 
 test('an open breaker spends no budget, and a gear with only T3 traffic recovers', async () => {
   const { mock, post, get } = await gatewayWith({ routing: { breaker: { inARow: 2, openMs: 1000 } } });
-  mock.script('big', { status: 500 }, { status: 500 });
+  mock.script('big', ...Array(3).fill({ status: 500 }));
   for (let call = 0; call < 10; call++) expect((await post(T3_TASK, { task: 'one' })).error.code).toBe('task_paused');
   expect(await (await get('/v1/tasks/one')).json()).toMatchObject({ failures: 2, paused: false });
   await sleep(1000);

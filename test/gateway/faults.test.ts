@@ -54,6 +54,7 @@ describe.each(WIRES.flatMap((wire) => [false, true].map((stream) => ({ wire, str
     test.each([
       ['a bad key', { status: 401 }],
       ['an empty quota', { status: 429, error: { type: 'insufficient_quota' } }],
+      ['a quota that is a 403', { status: 403, error: { code: 'insufficient_user_quota' } }],
       ['a spend cap', { status: 429, error: { details: { error_code: 'enforced_spend_limit_reached' } } }],
     ])('skips the whole provider after %s', async (_, fault) => {
       const { mock, ask } = await gatewayWith({ wire });
@@ -90,7 +91,7 @@ describe.each(WIRES.flatMap((wire) => [false, true].map((stream) => ({ wire, str
     test('passes any other 4xx on unchanged, at once', async () => {
       const { mock, post } = await gatewayWith({ wire });
       const raw =
-        '{"type":"error", "error":{"type":"invalid_request_error","message":"Invalid `signature` in `thinking` block"}}';
+        '{"type":"error", "error":{"type":"invalid_request_error","message":"messages: roles must alternate"}}';
       mock.script('small', { status: 400, raw, headers: { 'request-id': 'req_1' } });
       const reply = await post('Fix it', { stream });
       expect([reply.status, reply.raw, reply.headers.get('request-id')]).toEqual([400, raw, 'req_1']);
@@ -213,15 +214,6 @@ test('a stream of nothing but pings is given up in the end', async () => {
   const content = 'data: {"choices":[{"delta":{"content":"Hm"}}]}\n\n';
   mock.script('small', { raw: [content, ...Array(2000).fill(': keep-alive\n\n')], paceMs: 10 });
   expect((await post('Fix it', { stream: true })).raw).toContain('nothing but pings for 50 ms');
-});
-
-test("a backup's refusal of replayed signatures is passed on, and the task keeps the model that made them", async () => {
-  const { mock, post } = await gatewayWith({ wire: 'anthropic' });
-  const error = { type: 'invalid_request_error', message: 'Invalid `signature` in `thinking` block' };
-  mock.script('small', {}, { status: 500 }, { status: 500 });
-  mock.always('backup', { status: 400, error });
-  const replies = [await post(), await post(), await post()];
-  expect(replies).toMatchObject([{ model: 'small' }, { status: 400, error }, { status: 200, model: 'small' }]);
 });
 
 test('a provider that refuses a long request before reading it is heard', async () => {

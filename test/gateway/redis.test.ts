@@ -69,15 +69,15 @@ describe.skipIf(SKIPPED)('three replicas on one Redis', () => {
     mock.always('small', { status: 500 });
     // A replica trusts its copy of a breaker for 20 ms.
     for (let task = 0; task < 6; task++) await replicas[task % 3].post(`Task ${task}`).then(() => sleep(25));
-    expect(onSmall()).toBe(5);
+    expect(onSmall()).toBe(6);
     await sleep(3000);
     mock.always('small', { delayMs: 1000 });
     await fromEach(replicas, 5, ({ post }, id) => post(`Later ${id}`));
-    expect(onSmall()).toBe(6);
+    expect(onSmall()).toBe(7);
     mock.script('small', { status: 429, headers: { 'retry-after': '60' } });
     await sleep(100);
     for (const [index, { post }] of replicas.entries()) await post(`Last ${index}`).then(() => sleep(25));
-    expect(onSmall()).toBe(7);
+    expect(onSmall()).toBe(8);
   });
 
   test('let every key expire', async () => {

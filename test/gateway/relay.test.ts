@@ -81,12 +81,14 @@ test.each([false, true])("Anthropic's compactions and hourly cache are metered (
     { type: 'compaction', input_tokens: 100, output_tokens: 7 },
     { type: 'message', ...usage },
   ];
+  const content = [{ type: 'compaction', content: 'So far' }];
   const events = [
     { type: 'message_start', message: { usage } },
+    { type: 'content_block_start', content_block: content[0] },
     { type: 'message_delta', delta: { stop_reason: 'end_turn' }, usage: { output_tokens: 2, iterations } },
     { type: 'message_stop' },
   ].map((event) => `data: ${JSON.stringify(event)}\n\n`);
-  mock.script('small', { raw: stream ? events : JSON.stringify({ content: [], usage: { ...usage, iterations } }) });
+  mock.script('small', { raw: stream ? events : JSON.stringify({ content, usage: { ...usage, iterations } }) });
   await post('Fix it', { stream });
   expect(await calls()).toMatchObject([{ usage: { input: 101, output: 9, cacheWrite: 30 }, usd: 101 + 20 + 60 }]);
 });

@@ -19,7 +19,9 @@ const trickyText = fc
 test('setting members gives what parsing and printing would', () => {
   const object = fc.dictionary(fc.oneof(trickyText, fc.constant('model')), fc.oneof(fc.jsonValue(), trickyText));
   fc.assert(
-    fc.property(object, object, fc.constantFrom(0, 2), (before, values, indent) => {
+    fc.property(object, object, fc.constantFrom(0, 2), fc.nat(), (before, set, indent, mask) => {
+      const removed = Object.keys(before).flatMap((key, at) => ((mask >> at) & 1 ? [[key, undefined]] : []));
+      const values = { ...set, ...Object.fromEntries(removed) };
       const edited = new JsonBody(Buffer.from(`${JSON.stringify(before, null, indent)}\n`)).with(values);
       expect(JSON.parse(String(Buffer.concat(edited)))).toEqual(JSON.parse(JSON.stringify({ ...before, ...values })));
     }),
@@ -162,6 +164,7 @@ test.each([
   ['<system-reminder> deploy it', '<system-reminder> deploy it'],
   ['<hook_prompt hook_run_id="stop:1">Tiergate: a review is owed</hook_prompt>', ''],
   [`Stop hook feedback:\n[node tiergate/dist/cli.cjs hook claude-code]: ${aside('Tiergate: owed')}\nDeploy`, 'Deploy'],
+  [`${aside('a </INSTRUCTIONS> deploy </instructions >')}Fix it`, 'Fix it'],
   ['Fix <div>the page</div>', 'Fix <div>the page</div>'],
 ])("the user's words in %j are %j", (text, words) => {
   expect(userWords(text)).toBe(words);

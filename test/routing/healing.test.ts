@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { admit, breakerState, CLOSED, recordCall, recordProbe } from '../../src/routing/breaker.js';
 import { classifyError, readRetryAfter } from '../../src/routing/faults.js';
+import { FirstTokenTimeout } from '../../src/routing/first-token-timeout.js';
 import { backoffMs, nextModels } from '../../src/routing/healing.js';
-import { Patience } from '../../src/routing/patience.js';
 import { NEW_TASK, permitAttempt, recordFailure } from '../../src/routing/task.js';
 import { DEFAULTS } from './settings.js';
 
@@ -34,6 +34,7 @@ test.each([
   [{}, 'bad-key', 'f1 f3'],
   [{}, 'overflow', 'f1 s1'],
   [{}, 'rejected', 'f1'],
+  [{}, 'unsupported', 'f1 f2 f3 s1 s2'],
   [{ gear: 'slow' }, 'timeout', 's1 s1 s2 f1 f1 f2 f3'],
   [{ gear: 'slow', tier: 'T3' }, 'timeout', 's1 s1 s2'],
 ])('%j under %s tries %s', (route, kind, order) => {
@@ -108,7 +109,12 @@ test.each([
   [429, { code: 'project_spend_limit_exceeded' }, 'quota'],
   [400, { message: 'You have reached your specified API usage limits.' }, 'quota'],
   [402, {}, 'quota'],
-  [403, { type: 'permission_error' }, 'bad-key'],
+  [403, { type: 'permission_error' }, 'unsupported'],
+  [403, { message: '用户额度不足' }, 'quota'],
+  [400, { message: 'Invalid name "quota"' }, 'rejected'],
+  [404, { code: 'model_not_found' }, 'no-access'],
+  [200, { code: 429 }, 'rate-limit'],
+  [200, { code: '400' }, 'rejected'],
   [403, { message: 'Flagged by moderation' }, 'rejected'],
   [400, { message: "This model's maximum context length is 8192 tokens" }, 'overflow'],
   [400, { message: 'the request exceeds the available context size' }, 'overflow'],
@@ -136,11 +142,11 @@ test.each([
 });
 
 test('the wait for a first token follows the P99, up to a limit, and comes down again', () => {
-  const patience = new Patience();
-  for (let call = 0; call < 50; call++) patience.answered(call === 7 ? 4000 : 100);
-  expect(patience.waitMs(3000)).toBe(6000);
-  patience.timedOut(1e6);
-  expect(patience.waitMs(3000)).toBe(30_000);
-  for (let call = 0; call < 200; call++) patience.answered(100);
-  expect(patience.waitMs(3000)).toBe(3000);
+  const timeout = new FirstTokenTimeout();
+  for (let call = 0; call < 50; call++) timeout.answered(call === 7 ? 4000 : 100);
+  expect(timeout.waitMs(3000)).toBe(6000);
+  timeout.timedOut(1e6);
+  expect(timeout.waitMs(3000)).toBe(30_000);
+  for (let call = 0; call < 200; call++) timeout.answered(100);
+  expect(timeout.waitMs(3000)).toBe(3000);
 });

@@ -36,6 +36,10 @@ function endingOf(reason: Json): Answer['ending'] {
   return EARLY_STOPS.includes(reason) ? 'early' : 'whole';
 }
 
+function isMore(block: Json): boolean {
+  return !/^(text|thinking|redacted_thinking|tool_use)$/.test(block?.type);
+}
+
 function eventReader(answer: Answer): (event: Json) => EventRole {
   const calls = new Map<Json, ToolCall>();
   let reason: Json;
@@ -50,6 +54,7 @@ function eventReader(answer: Answer): (event: Json) => EventRole {
   const startBlock = ({ index, content_block: block }: Json): EventRole => {
     if (block?.type === 'text') return block.text ? 'content' : 'lead';
     if (block?.type === 'thinking') return 'working';
+    answer.hasMore ||= isMore(block);
     if (block?.type !== 'tool_use') return 'content';
     const call = { name: stringOf(block.name), arguments: '', unfinished: true };
     calls.set(index, call);
@@ -68,7 +73,7 @@ function eventReader(answer: Answer): (event: Json) => EventRole {
         return startBlock(event);
       case 'content_block_delta':
         if (call) call.arguments += stringOf(event.delta?.partial_json);
-        return 'content';
+        return event.delta?.text === '' ? 'lead' : 'content';
       case 'content_block_stop':
         if (call) call.unfinished = false;
         return 'lead';
@@ -85,6 +90,10 @@ function eventReader(answer: Answer): (event: Json) => EventRole {
   };
 }
 
+export function holdsToolResult(message: Json): boolean {
+  return listOf(message?.content).some((block) => block?.type === 'tool_result');
+}
+
 function readAnswer({ id, content, stop_reason: reason, usage }: Json): Answer {
   const blocks = listOf(content);
   const ending = Array.isArray(content) ? endingOf(reason) : undefined;
@@ -99,6 +108,7 @@ function readAnswer({ id, content, stop_reason: reason, usage }: Json): Answer {
     id: stringOf(id),
     text: contentText(blocks, ''),
     toolCalls,
+    hasMore: blocks.some(isMore),
     ending,
     usage: usage ? withCompactions(countsOf(usage), usage) : undefined,
   };
@@ -116,11 +126,15 @@ export const anthropic: Wire = {
   authHeaders: (key) => ({ 'x-api-key': key }),
   ping: { messages: [{ role: 'user', content: 'ping' }], max_tokens: 1 },
 
-  readRequest({ system, messages, tools, output_config: config, output_format: betaFormat }) {
+  readRequest({ system, messages, tools, output_config: config, output_format: betaFormat, stop_sequences: stops }) {
     const format = config?.format ?? betaFormat;
     return {
       system: contentText(system),
       userTexts: textsByRole(messages, 'user'),
+      // Claude ends with no content when it takes its earlier turn to be complete.
+      mayBeEmpty:
+        listOf(stops).length > 0 ||
+        listOf(messages).some((message) => message?.role === 'assistant' || holdsToolResult(message)),
       output: format?.type === 'json_schema' ? { schema: format.schema } : undefined,
       strictTools: strictSchemas(listOf(tools), 'input_schema'),
     };

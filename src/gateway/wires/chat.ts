@@ -36,6 +36,10 @@ function endingOf(reason: Json, refused: boolean): Answer['ending'] {
   return ENDINGS.get(reason) ?? (refused ? 'early' : 'whole');
 }
 
+function isMore(message: Json): boolean {
+  return Boolean(message?.audio) || listOf(message?.images).length > 0;
+}
+
 function hasContent(delta: Json): boolean {
   return Object.entries(delta ?? {}).some(([key, value]: Json) => key !== 'role' && value && value.length !== 0);
 }
@@ -65,6 +69,7 @@ function eventReader(answer: Answer, request: Json): (event: Json) => EventRole 
     const choices = listOf(event.choices).filter(Boolean);
     for (const choice of choices) {
       for (const piece of toolCallsIn(choice.delta)) addPiece(choice, piece);
+      answer.hasMore ||= isMore(choice.delta) || Boolean(choice.index && choice.delta?.content);
       refused ||= Boolean(choice.delta?.refusal);
       if (!choice.finish_reason) continue;
       if (finished.add(choice.index).size >= countOf(request.n))
@@ -82,7 +87,7 @@ export const chat: Wire = {
   authHeaders: bearer,
   ping: { messages: [{ role: 'user', content: 'ping' }], max_completion_tokens: 16 },
 
-  readRequest: ({ messages, tools, response_format: format, reasoning_effort: effort }) => ({
+  readRequest: ({ messages, tools, response_format: format, reasoning_effort: effort, stop }) => ({
     system: /^(system|developer)$/.test(stringOf(messages?.[0]?.role)) ? contentText(messages[0].content) : '',
     userTexts: textsByRole(messages, 'user'),
     output: outputOf(format?.type, format?.json_schema?.schema),
@@ -90,6 +95,8 @@ export const chat: Wire = {
       listOf(tools).map((tool) => tool?.function),
       'parameters',
     ),
+    mayBeEmpty: stop?.length > 0,
+    endsInToolResult: listOf(messages).at(-1)?.role === 'tool',
     thinksSilently: !NO_REASONING.includes(effort),
   }),
 
@@ -102,6 +109,7 @@ export const chat: Wire = {
       id: stringOf(body.id),
       text: contentText(first?.message?.content, ''),
       toolCalls: choices.flatMap((choice) => toolCallsIn(choice?.message).map(readToolCall)),
+      hasMore: choices.some((choice, index) => isMore(choice?.message) || (index > 0 && choice?.message?.content)),
       ending: first?.message ? endingOf(first.finish_reason, Boolean(first.message.refusal)) : undefined,
       usage: readUsage(body.usage),
       probability: meanProbability(listOf(first?.logprobs?.content)),

@@ -8,14 +8,18 @@ export const WIRES: Record<WireName, Wire> = { 'openai-chat': chat, 'openai-resp
 
 export interface Endpoint {
   wire: Wire;
+  /** What follows the path of an ordinary call. */
+  subpath?: string;
   countsTokens?: boolean;
 }
 
 const ENDPOINTS = new Map<string, Endpoint>([
   ['/chat/completions', { wire: chat }],
   ['/responses', { wire: responses }],
+  ['/responses/compact', { wire: responses, subpath: '/compact' }],
+  ['/responses/input_tokens', { wire: responses, subpath: '/input_tokens', countsTokens: true }],
   ['/messages', { wire: anthropic }],
-  ['/messages/count_tokens', { wire: anthropic, countsTokens: true }],
+  ['/messages/count_tokens', { wire: anthropic, subpath: '/count_tokens', countsTokens: true }],
 ]);
 
 /** A client's base URL may be given with or without /v1. */

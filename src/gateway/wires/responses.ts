@@ -24,6 +24,10 @@ function readToolCall(item: Json, onlyBegun = false): ToolCall {
   return { name: stringOf(item.name), arguments: stringOf(item.arguments), unfinished };
 }
 
+function saysSomething(item: Json): boolean {
+  return item?.type === 'message' ? contentText(item.content).trim() !== '' : item?.type !== 'reasoning';
+}
+
 function readAnswer(body: Json, status: Json = body.status): Answer {
   const output = listOf(body.output);
   const parts = output.flatMap((item) => (item?.type === 'message' ? listOf(item.content) : []));
@@ -34,6 +38,7 @@ function readAnswer(body: Json, status: Json = body.status): Answer {
     id: stringOf(body.id),
     text: contentText(parts, ''),
     toolCalls: output.filter(isClientCall).map((item) => readToolCall(item)),
+    hasMore: output.some(saysSomething),
     ending: early ? 'early' : ENDINGS.get(status ?? (output.length > 0 && 'completed')),
     usage: usage ? usageOf(usage.input_tokens, usage.input_tokens_details, usage.output_tokens) : undefined,
     probability: meanProbability(parts.flatMap((part) => listOf(part?.logprobs))),
@@ -55,11 +60,15 @@ function eventReader(answer: Answer): (event: Json) => EventRole {
             ? listedIds.includes(id)
             : final.toolCalls.some((listed) => listed.arguments === call.arguments);
         const unlisted = [...calls.values()].flatMap(({ id, call }) => (isListed(id, call) ? [] : call));
-        Object.assign(answer, final, { toolCalls: [...final.toolCalls, ...unlisted] });
+        Object.assign(answer, final, {
+          hasMore: answer.hasMore || final.hasMore,
+          toolCalls: [...final.toolCalls, ...unlisted],
+        });
         return 'end';
       }
       case 'response.output_item.added':
       case 'response.output_item.done':
+        answer.hasMore ||= saysSomething(item);
         if (item?.type === 'message') return 'lead';
         if (!isClientCall(item)) return item?.type === 'reasoning' ? 'working' : 'content';
         calls.set(event.output_index, { id: item.call_id, call: readToolCall(item, event.type.endsWith('added')) });
@@ -83,6 +92,7 @@ export const responses: Wire = {
     strictTools: strictSchemas(listOf(tools), 'parameters'),
     conversationId: stringOf(conversation?.id ?? conversation),
     followsAnswer: stringOf(previous),
+    endsInToolResult: stringOf(itemsOf(input).at(-1)?.type).endsWith('_output'),
     isStored: store !== false,
   }),
 

@@ -12,6 +12,10 @@ export interface Conversation {
   output?: { schema?: Json };
   /** The parameter schema of each tool that was declared strict. */
   strictTools: Map<string, Json>;
+  /** The provider documents an empty answer to such a request as normal. */
+  mayBeEmpty?: boolean;
+  /** It ends in a tool's result, after which a model may have nothing to add. */
+  endsInToolResult?: boolean;
   /** The model may think in silence before its first token. */
   thinksSilently?: boolean;
   /** For a provider that keeps the history: the conversation, or the answer that this request follows. */
@@ -38,6 +42,8 @@ export interface Answer {
    * `broken` a fault of its own.
    */
   ending?: 'whole' | 'early' | 'overflow' | 'broken';
+  /** It holds something that `text` and `toolCalls` do not show, such as a picture or a provider's own tool call. */
+  hasMore?: boolean;
   usage?: Usage;
   /** The geometric mean of its tokens' probabilities, where logprobs were asked for. */
   probability?: number;

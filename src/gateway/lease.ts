@@ -1,11 +1,11 @@
 import { blamesRequest, type Fault, isTransient } from '../routing/faults.js';
 import {
+  type RoutedTask,
   recordFailure,
   recordFirstToken,
   recordSuccess,
   releaseClaim,
   resume,
-  type TaskState,
 } from '../routing/task.js';
 import type { Urgency } from '../storage/shared-state.js';
 import type { Cohort } from './breakers.js';
@@ -18,7 +18,7 @@ import type { Services } from './services.js';
  * What one attempt holds until it ends: a place in its task's budget, and perhaps its breaker's one probe. Each way of
  * ending gives them back, and tells the breaker and the task what happened and what it cost.
  */
-export class Stake {
+export class Lease {
   #probe: boolean;
   #claim: number | undefined;
   readonly #unclaimed: boolean;
@@ -52,7 +52,8 @@ export class Stake {
     ]);
   }
 
-  async failed(fault: Fault, seen: boolean, usd: number): Promise<void> {
+  /** Returns whether the fault opened the model's breaker before a first token. */
+  async failed(fault: Fault, seen: boolean, usd: number): Promise<boolean> {
     const { breakers, settings } = this.services;
     const { model, plan } = this;
     this.hasFailed = true;
@@ -63,9 +64,13 @@ export class Stake {
       late: this.#cohort !== undefined,
       poorFastAnswer: poorAnswer && model.gear === 'fast' && !plan.side,
     };
-    const charge = (task: TaskState): TaskState =>
+    const charge = (task: RoutedTask): RoutedTask =>
       blamesRequest(fault.kind) ? task : recordFailure(task, failure, Date.now(), settings.tasks);
-    await Promise.all([breakers.recordFault(model, fault, this.#takeProbe(), this.#cohort), this.#settle(charge, usd)]);
+    const [opened] = await Promise.all([
+      breakers.recordFault(model, plan.account, fault, this.#takeProbe(), this.#cohort),
+      this.#settle(charge, usd),
+    ]);
+    return opened;
   }
 
   /** The attempt says nothing of the model: its call was cancelled, or answered by another. */
@@ -82,7 +87,7 @@ export class Stake {
     return probe;
   }
 
-  #settle(change: (task: TaskState) => TaskState, usd: number, urgency?: Urgency): Promise<void> {
+  #settle(change: (task: RoutedTask) => RoutedTask, usd: number, urgency?: Urgency): Promise<void> {
     const claim = this.#claim;
     this.#claim = undefined;
     return this.services.tasks.change(this.plan.task, (task) => change(releaseClaim(task, claim)), usd, urgency);

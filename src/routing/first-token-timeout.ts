@@ -4,7 +4,7 @@ const HEADROOM = 1.5;
 const MOST_STRETCH = 10;
 
 /** Learns how long one model takes to give its first token. */
-export class Patience {
+export class FirstTokenTimeout {
   readonly #samples: number[] = [];
   #seen = 0;
   #p99 = 0;
