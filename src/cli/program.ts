@@ -22,6 +22,7 @@ const COMMANDS: [name: string, summary: string, load: () => Promise<CommandModul
   ['uninstall', 'take back what install added', () => import('./commands/uninstall.js')],
   ['doctor', 'prove that the installed guard denies', () => import('./commands/doctor.js')],
   ['hook', "answer a host's hook event on stdin", () => import('./commands/hook.js')],
+  ['raise', 'raise the present task to T3, for a person to confirm', () => import('./commands/raise.js')],
   ['confirm', 'confirm, refuse or lower a task that waits for a person', () => import('./commands/confirm.js')],
   ['rescue', 'list or restore the copies kept of discarded work', () => import('./commands/rescue.js')],
   ['serve', 'start the fast/slow model gateway', () => import('./commands/serve.js')],

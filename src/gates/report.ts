@@ -123,6 +123,18 @@ export function toReport(verdict: Verdict | undefined, all: readonly Finding[]):
   return { verdict: verdict === 'pass' && severe ? 'needs_revision' : verdict, findings };
 }
 
+/** The reports of reviewers that worked side by side, as one. It passes only if each of them does. */
+export function joinReports(reports: readonly Report[]): Report {
+  const worst = (['reject', 'needs_revision', undefined] as const).filter((each) =>
+    reports.some(({ verdict }) => verdict === each),
+  );
+  const joined = toReport(
+    worst.length > 0 ? worst[0] : 'pass',
+    reports.flatMap(({ findings }) => findings),
+  );
+  return reports.some(({ raises }) => raises) ? { ...joined, raises: true } : joined;
+}
+
 /** Reads a report in `REPORT_FORMAT`, through any Markdown dressing. */
 export function parseReport(text: string): Report {
   const lines = text

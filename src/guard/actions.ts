@@ -2,8 +2,9 @@ import type { Action, Call } from '../actions/action.js';
 import { hashOf } from '../policy/hash.js';
 import { requireAnswer } from './approvals.js';
 import { staffedGates } from './cells.js';
+import { fearsHeavyWork } from './confirmation.js';
 import type { CallEvent, GuardEvent } from './events.js';
-import { openGates } from './gates.js';
+import { shippingObjection } from './finish.js';
 import { denial, type Judgement, type Objection } from './judgement.js';
 import type { TaskUpdate } from './update.js';
 
@@ -24,16 +25,11 @@ function forbidden(action: Action): Objection {
   return about(action, denial('action', `the rule "${action.kind}" never allows this call. ${action.harm} ${advice}`));
 }
 
-function shippingObjection({ task, situation }: TaskUpdate, what: string): Objection | undefined {
-  const how = openGates(situation, task).map(({ gate, member }) => situation.howToRun(gate, member, situation.policy));
-  return how.length > 0 ? denial('gate-owed', `${what} Nothing ships before its gates. ${how.join(' ')}`) : undefined;
-}
-
 /** Under a T3 request, the first action on stored data or production is reviewed before a person is asked. */
 function reviewObjection({ task, cell, situation }: TaskUpdate, actions: readonly Action[]): Objection | undefined {
   const action = actions.find(({ review }) => review);
   const review = staffedGates(cell).find(({ gate }) => gate === 'review');
-  if (!action || !review || !cell.needsConfirmation || situation.gatesRunBy !== 'lead') return undefined;
+  if (!action || !review || !fearsHeavyWork(task) || situation.gatesRunBy !== 'lead') return undefined;
   if (task.gates.review.passed) task.actionReviewed = true;
   if (task.actionReviewed) return undefined;
   const how = situation.howToRun(review.gate, review.member, situation.policy);

@@ -1,108 +1,92 @@
-import { afterChange } from '../gates/engine.js';
+import { isByProduct } from '../actions/places.js';
 import { inspectCommand } from '../grading/commands.js';
-import { gradeTask } from '../grading/grade.js';
-import { isSourceFile } from '../grading/paths.js';
-import { higherTier, type Tier } from '../tiers.js';
-import { onlyChecks, ownSubcommands, scriptWrites } from './commands.js';
-import { requireConfirmation } from './confirmation.js';
-import type { CommandEvent, Place, WriteEvent } from './events.js';
+import { mustConfirmFirst } from '../grading/settle.js';
+import { onlyChecks, ownSubcommands, raiseRequest, runsScript, scriptWrites } from './commands.js';
+import { fearsHeavyWork, requireConfirmation } from './confirmation.js';
+import type { Actor, CommandEvent, FileEdit, Place, ResultEvent, WriteEvent } from './events.js';
 import { awaitsRequirements, gateObjection } from './gates.js';
 import { denial, type Judgement, type Objection } from './judgement.js';
-import { ratingOf } from './prompts.js';
-import type { Change, Rating } from './task.js';
-import { gateHeldBy } from './team.js';
+import { onRaise } from './raising.js';
+import type { Change, WorkFile } from './task.js';
+import { gateHeldBy, seatWriter } from './team.js';
 import type { TaskUpdate } from './update.js';
+import { changedFiles, fixedRating, mostTelling, recordChange, requestFor, settledRating, withWrites } from './work.js';
+import { describeWrite } from './writes.js';
 
-/** The most that a policy's `manyFiles` may be. */
-const MOST_PATHS = 64;
-/** What builds and tests leave behind. A command that makes or clears it outdates no review. */
-const BY_PRODUCT =
-  /(?:^|\/)(?:node_modules|dist|coverage|__pycache__|\.(?:next|cache|pytest_cache))(?:\/|$)|^target(?:\/|$)|\.log$/;
-const LIGHT: Rating = { tier: 'T1', why: 'T1: it changes a file', rules: [] };
+/** A name that the shell will expand, so that only a look at the disk tells which files it means. */
+const UNEXPANDED = /[$*?`{]/;
 
-type Action = WriteEvent | CommandEvent;
-
-/** No policy can make a change to itself, or to its guard, a light one. */
-function raiseForGuard(update: TaskUpdate, { kind }: Action, cause: string): void {
-  if (!update.task.overruled.includes(cause)) update.raise({ tier: 'T3', why: `T3: ${cause}`, rules: [cause] }, kind);
+interface Call {
+  call: string;
+  by?: Actor;
 }
 
-/** What the files say by themselves, less the rules that a person overruled. */
-function rate({ situation, task }: TaskUpdate, paths: string[]): Rating {
-  const written = paths.length > 0 ? [...new Set([...paths, ...task.paths])] : [];
-  const grade = gradeTask(situation.policy.grading, { text: '', paths: written }, { changing: true });
-  const hits = grade.hits.filter(({ rule }) => !task.overruled.includes(rule));
-  const tier = hits.reduce<Tier>((highest, hit) => higherTier(highest, hit.tier), 'T1');
-  return tier > 'T1' ? ratingOf({ ...grade, hits, tier, basis: 'path' }) : LIGHT;
-}
-
-/** Source files come first, or a task that began with many docs or tests could never count as a broad change. */
-function pathsToKeep({ situation }: TaskUpdate, paths: string[]): string[] {
-  if (paths.length <= MOST_PATHS) return paths;
-  const sources = paths.filter((path) => isSourceFile(situation.policy.grading, path));
-  return [...new Set([...sources, ...paths])].slice(0, MOST_PATHS);
-}
-
-export function recordChange(update: TaskUpdate, { paths, by }: Change): void {
-  const { task } = update;
-  const isFirstAtTier = task.changedAt === undefined || task.changedAt < task.tier;
-  // A deployment after the review is no reason for another; an edit is.
-  if (paths.length === 0 && !isFirstAtTier) return;
-  task.changedAt = higherTier(task.changedAt ?? task.tier, task.tier);
-  delete task.outcome;
-  delete task.pending;
-  if (paths.length === 0) return;
-  task.paths = pathsToKeep(update, [...new Set([...task.paths, ...paths])]);
-  if (by && !task.authors.includes(by)) task.authors.push(by);
-  task.gates = afterChange(task.gates);
-  for (const member of task.members) member.outdated = member.busy;
-}
-
-function writeObjection(update: TaskUpdate, { by }: Action, places: Place[]): Objection | undefined {
+function writeObjection(update: TaskUpdate, by: Actor | undefined, files: WorkFile[]): Objection | undefined {
   const { broken } = update.situation;
-  if (broken && places.some(({ own }) => !own)) {
-    return denial(
-      'broken-policy',
-      `no file outside the policy may change while it is broken. Mend it first:\n${broken}`,
-    );
+  if (broken && files.some(({ own }) => !own)) {
+    const reason = `no file outside the policy may change while it is broken. Mend it first:\n${broken}`;
+    return denial('broken-policy', reason);
   }
-  const gate = by && places.length > 0 && gateHeldBy(update, by);
-  if (!gate) return undefined;
-  const advice = 'Report the finding, and keep scratch files in the temporary folder.';
+  const gate = by && gateHeldBy(update, by);
+  if (!gate) return by && seatWriter(update, by);
+  const advice = 'Report the finding. You may write a report such as review.md, and files in the temporary folder.';
   return denial('read-only-member', `you hold the ${gate} gate, so you change no project file. ${advice}`);
 }
 
-function onAction(update: TaskUpdate, action: Action, places: Place[], isCheck: boolean): Judgement {
-  const paths = places.map(({ path }) => path);
-  const forbidden = writeObjection(update, action, places);
-  if (forbidden) return { objection: forbidden, effect: () => recordChange(update, { paths, by: action.by?.id }) };
-  const rating = rate(update, paths);
-  const ownFile = places.find(({ own }) => own);
-  if (update.situation.broken && !isCheck) raiseForGuard(update, action, 'the policy is broken');
-  if (ownFile) raiseForGuard(update, action, `${JSON.stringify(ownFile.path)} is part of the policy or its guard`);
-  // Running a script to answer a question leaves it a question.
-  const surelyChanges = paths.length > 0 || rating.tier > 'T1';
-  if (surelyChanges || (update.task.goAhead && !isCheck)) update.raise(rating, action.kind);
-  const change = surelyChanges || !isCheck ? { paths, by: action.by?.id } : undefined;
-  if (surelyChanges && awaitsRequirements(update, action.by)) {
+/** Judges a call that writes `files`. It is `heavy` if it needs the task's confirmation whatever they hold. */
+function judgeChange(
+  update: TaskUpdate,
+  { call, by }: Call,
+  change: Change,
+  files: WorkFile[],
+  heavy: boolean,
+): Judgement {
+  const { task, situation } = update;
+  const effect = (): void => recordChange(update, change);
+  const work = changedFiles(files);
+  if (work.length === 0)
+    return { objection: heavy ? requireConfirmation(update, { call, change }) : undefined, effect };
+
+  const forbidden = writeObjection(update, by, work);
+  if (forbidden) return { objection: forbidden, effect };
+  const all = changedFiles(withWrites(task.files, files));
+  const settled = settledRating(situation, task, all);
+  update.beginChanging('write');
+  update.raise(settled, 'write');
+  const isReal = work.some(({ inert, own }) => own || !inert);
+  if (isReal && awaitsRequirements(update, by)) {
     update.decision.awaitsRequirements = true;
     return {};
   }
+  const isFeared =
+    task.held || settled.tier === 'T3' || mustConfirmFirst(situation.policy.grading, requestFor(task, all), all);
   // The gates are checked first, because a call that a person allows runs at once.
-  const byGates = surelyChanges ? gateObjection(update, action.by) : undefined;
-  return {
-    objection: byGates ?? requireConfirmation(update, { call: action.call, change }),
-    effect: change && (() => recordChange(update, change)),
-  };
+  const objection =
+    gateObjection(update, by) ??
+    (heavy || (isReal && isFeared) ? requireConfirmation(update, { call, change }) : undefined);
+  return { objection, effect };
+}
+
+function filesAt(update: TaskUpdate, event: Call, places: Place[], edits: FileEdit[]): WorkFile[] {
+  return places.map((place) => describeWrite(update, event, place, edits));
 }
 
 export function onWrite(update: TaskUpdate, event: WriteEvent): Judgement {
-  const places = event.paths.flatMap(update.situation.locate);
-  return places.length > 0 ? onAction(update, event, places, false) : {};
+  const files = [...new Set(event.paths)].flatMap((typed) => {
+    const edits = event.edits?.filter(({ path }) => path === typed) ?? [];
+    return filesAt(update, event, update.situation.locate(typed), edits);
+  });
+  return judgeChange(update, event, { files, by: event.by?.id }, files, false);
+}
+
+/** A call whose effect the guard cannot read. From here on, what changes on disk is the task's work. */
+export function onUnreadCall(update: TaskUpdate, event: Call): Judgement {
+  return judgeChange(update, event, { window: update.situation.disk?.openWindow() }, [], fearsHeavyWork(update.task));
 }
 
 export function onCommand(update: TaskUpdate, event: CommandEvent): Judgement {
-  const { policy, locate } = update.situation;
+  const { task, situation } = update;
+  const { policy, locate, disk } = situation;
   const { commands, writes, readOnly } = inspectCommand(policy.grading, event.command);
   const subcommands = ownSubcommands(commands);
   if (subcommands.some((name) => name === 'confirm' || name === 'hook')) {
@@ -110,9 +94,40 @@ export function onCommand(update: TaskUpdate, event: CommandEvent): Judgement {
     const reason = `only a person runs "tiergate confirm", and only the host "tiergate hook". ${advice}`;
     return { objection: denial('self-approval', reason) };
   }
+  const reason = raiseRequest(commands);
+  if (reason) onRaise(update, { reason }, 'command');
   if (readOnly) return {};
+
+  const folders = commands.flatMap(([program, ...operands]) => (program === 'mkdir' ? operands : []));
   const places = [...writes, ...scriptWrites(event.command, commands)]
-    .flatMap(locate)
-    .filter(({ path, own }) => own || !BY_PRODUCT.test(path));
-  return onAction(update, event, places, commands.length > 0 && onlyChecks(policy.grading, commands));
+    .flatMap((typed) => locate(typed).filter(({ own }) => own || !folders.includes(typed)))
+    .filter(({ path, own }) => own || !isByProduct(policy.grading, path));
+  // A here-document is about as long as what it writes.
+  const added = Math.ceil(event.command.split('\n').length / Math.max(places.length, 1));
+  const files = filesAt(update, event, mostTelling(policy.grading, places), [{ path: '', added }]);
+  const isCheck = commands.length > 0 && onlyChecks(policy.grading, commands);
+  if (situation.broken && !isCheck) update.raise(fixedRating('the policy is broken'), 'command');
+  const window = disk && { ...disk.openWindow(), script: runsScript(commands) };
+  const change = { files: files.filter(({ path, own }) => own || !UNEXPANDED.test(path)), by: event.by?.id, window };
+  // Where the command names its files, they decide. Tests, builds and commits change nothing that matters.
+  const isUnread = !isCheck && (files.length === 0 || !onlyChecks(policy.grading, commands, { orFileTools: true }));
+  return judgeChange(update, event, change, files, isUnread && (!!situation.broken || fearsHeavyWork(task)));
+}
+
+/** The whole result of a task whose files another program keeps. It takes the place of all that the calls told. */
+export function onResult(update: TaskUpdate, { files }: ResultEvent): Judgement {
+  const { task, situation } = update;
+  const result = files.map((facts) => ({
+    ...facts,
+    own: situation.locate(facts.path).some(({ own }) => own),
+    differs: true,
+  }));
+  task.files = [];
+  recordChange(update, {
+    files: result.filter(({ path, own }) => own || !isByProduct(situation.policy.grading, path)),
+  });
+  const settled = settledRating(situation, task);
+  update.beginChanging('write');
+  update.raise(settled, 'write');
+  return { objection: settled.tier === 'T3' ? requireConfirmation(update) : undefined };
 }

@@ -1,3 +1,4 @@
+import { isOnlyNamed } from '../grading/request.js';
 import { InputError } from '../problems.js';
 import type { Tier } from '../tiers.js';
 import { cellOf } from './cells.js';
@@ -5,6 +6,7 @@ import type { Answer, AnswerEvent, Situation } from './events.js';
 import { denial, type Objection, question } from './judgement.js';
 import type { Approval, Asked, TaskState } from './task.js';
 import type { TaskUpdate } from './update.js';
+import { settledRating } from './work.js';
 
 export const APPROVAL_MS = 4 * 60 * 60 * 1000;
 const MOST_ASKED = 20;
@@ -25,7 +27,12 @@ function grant({ task, situation }: TaskUpdate, terms: Omit<Approval, 'expires'>
 function lower(update: TaskUpdate, tier: Tier, reason?: string): void {
   const { task } = update;
   const from = task.tier;
-  Object.assign(task, { tier, why: `${tier}: a person lowered it from ${from}`, overruled: task.rules, asked: [] });
+  const why = `${tier}: a person lowered it from ${from}`;
+  const rules = [...new Set([...task.rules, ...task.words.hits.map(({ rule }) => rule)])];
+  const paths = [...task.files.map(({ path }) => path), ...(task.heldPaths ?? [])];
+  Object.assign(task, { tier, why, rules, asked: [], raised: undefined, floor: undefined, ifChanged: undefined });
+  task.words = { tier, hits: [], overruled: rules };
+  task.excused = { rules, paths, expires: update.situation.now + APPROVAL_MS };
   delete task.pending;
   delete task.haltedBy;
   update.record({ kind: 'regrade', from, by: 'person', reason });
@@ -36,7 +43,10 @@ function lower(update: TaskUpdate, tier: Tier, reason?: string): void {
 function inherit(update: TaskUpdate, approval: Approval): void {
   update.task.approval = { ...approval };
   if (approval.tier < update.task.tier) lower(update, approval.tier);
-  else update.record({ kind: 'confirmation', answer: 'confirmed', via: 'terminal' });
+  else {
+    update.task.words = { ...update.task.words, confirmed: true };
+    update.record({ kind: 'confirmation', answer: 'confirmed', via: 'terminal' });
+  }
 }
 
 export function needsConfirmation(setting: Setting, task: TaskState): boolean {
@@ -48,10 +58,16 @@ export function howToAnswer({ typed }: TaskState, code: string): string {
   return `${typed ? `reply "confirm ${code}", or ` : ''}run "tiergate confirm ${code}" in a terminal`;
 }
 
+/** Whether a call of unknown effect needs the task's confirmation. A subject that a long text only names does not. */
+export function fearsHeavyWork({ tier, words, held, raised }: TaskState): boolean {
+  return tier === 'T3' && (held !== undefined || raised !== undefined || !isOnlyNamed(words));
+}
+
 /** Marks a task that no person has confirmed as waiting, and gives the question or denial for its call. */
 export function requireConfirmation(
   update: TaskUpdate,
   action?: Pick<Asked, 'call' | 'change'>,
+  canAsk = update.situation.canAsk,
 ): Objection | undefined {
   const { task, situation } = update;
   if (situation.inherited) inherit(update, situation.inherited);
@@ -69,7 +85,8 @@ export function requireConfirmation(
   }
   task.held = 'waiting';
   const command = `"tiergate confirm ${task.id}"`;
-  if (!situation.canAsk) {
+  task.heldPaths = action?.change?.files?.map(({ path }) => path) ?? task.heldPaths;
+  if (!canAsk) {
     update.tell(`${task.why}. To go on, ${howToAnswer(task, task.id)}.`);
     const advice = `Stop, and ask the user to ${howToAnswer(task, task.id)} of their own. Do not run it yourself or work round it.`;
     return denial('confirmation', `a person must confirm this task first (${task.why}). ${advice}`);
@@ -78,7 +95,7 @@ export function requireConfirmation(
     task.asked = [...task.asked, { ...action, tier: task.tier, policy: situation.policyHash }].slice(-MOST_ASKED);
   return question(
     'confirmation',
-    `${task.why}. Allowing this confirms the whole task. To lower its tier instead, run ${command}.`,
+    `${task.why}. Allowing this confirms the task's edits. To lower its tier instead, run ${command}.`,
   );
 }
 
@@ -88,6 +105,7 @@ export function approve(
   via: AnswerEvent['via'],
 ): void {
   grant(update, { tier, policy }, via);
+  update.task.words = { ...update.task.words, confirmed: true };
   update.record({ kind: 'confirmation', answer: 'confirmed', via });
   update.brief();
 }
@@ -101,7 +119,9 @@ export function faultIn(answer: Answer, task: TaskState, setting: Setting): stri
   if (!answer.reason.trim()) return 'a reason is needed, for the record';
   if (answer.choice === 'lower')
     return answer.tier < task.tier ? undefined : `${answer.tier} is not below ${task.tier}`;
-  if (cell.needsConfirmation)
+  // A T3 request whose work has settled lower owes only that tier's review.
+  const settled = settledRating(setting, task).tier;
+  if (cell.needsConfirmation && settled !== 'T2')
     return `the gates of a ${task.tier} task cannot be waived; lower its tier if it was graded too high`;
   return cell.gates.length > 0 ? undefined : `a ${task.tier} task has no review to waive`;
 }
@@ -129,4 +149,14 @@ export function onAnswer(update: TaskUpdate, { answer, via, shown }: AnswerEvent
       Object.assign(task, { waived: true, haltedBy: undefined });
       update.record({ kind: 'waiver', reason: answer.reason });
   }
+}
+
+/** Whether the work, as it has settled, is of a tier that a person confirms. */
+export function isHeavy({ task, situation }: TaskUpdate): boolean {
+  return cellOf(situation, { ...task, ...settledRating(situation, task) }).needsConfirmation;
+}
+
+/** The work has turned out to be T3, and no person has said yes to that. */
+export function awaitsLateConfirmation(update: TaskUpdate): boolean {
+  return !update.task.words.confirmed && isHeavy(update);
 }

@@ -1,11 +1,12 @@
 import type { Action, Call, ToolUse } from '../actions/action.js';
 import type { Report } from '../gates/report.js';
+import type { FileFacts } from '../grading/task.js';
 import type { Member } from '../planning/members.js';
 import type { Policy } from '../policy/policy.js';
 import type { WorkKind } from '../policy/policy.schema.js';
 import type { Gate, Gear, Tier } from '../tiers.js';
 import type { Grant } from './approvals.js';
-import type { Approval } from './task.js';
+import type { Approval, TaskState, Window, WorkFile } from './task.js';
 
 /** A member, as the host identifies it. */
 export interface Actor {
@@ -133,6 +134,12 @@ export interface FinishEvent {
   final?: boolean;
 }
 
+/** All that a task changed, from a program that keeps its files itself. */
+export interface ResultEvent {
+  kind: 'result';
+  files: FileFacts[];
+}
+
 export type Answer =
   | { choice: 'confirm' }
   | { choice: 'refuse'; reason?: string }
@@ -160,15 +167,33 @@ export type GuardEvent =
   | ReportEvent
   | FinishEvent
   | AnswerEvent
+  | ResultEvent
+  | { kind: 'raise'; reason: string }
   /** Work that the guard cannot read is about to start: a whole prompt. */
   | { kind: 'begin' }
-  /** The agent has lost its context, as after a compaction. */
-  | { kind: 'recap' };
+  /** The agent has lost its context, as after a compaction. A `continued` session is a fork or a resumption. */
+  | { kind: 'recap'; continued?: boolean; parent?: string };
 
 /** A file that is written. `own` marks the policy, and the guard's state and settings. */
 export interface Place {
   path: string;
   own: boolean;
+  /** Its place on disk, with links followed. */
+  file?: string;
+}
+
+export interface Look extends Pick<TaskState, 'files' | 'versions'> {
+  debtFiles: WorkFile[];
+  /** Some file is not as the last look left it. */
+  moved: boolean;
+}
+
+/** What the disk tells of a task's work. Only `look` is costly. */
+export interface Disk {
+  /** A file's text, and at its first write a record of how it stands. */
+  beforeWrite(file: string, task: TaskState): Pick<WorkFile, 'base' | 'stamp'> & { text?: string };
+  openWindow(): Window;
+  look(task: TaskState): Look;
 }
 
 /** All that a decision depends on, besides the task and the event. */
@@ -190,6 +215,8 @@ export interface Situation {
   actionsOf(call: Call): Action[];
   /** Where a path as typed leads. Scratch files lead nowhere. */
   locate(path: string): Place[];
+  /** Absent where only the calls are known, as in a replay. */
+  disk?: Disk;
   /** Who starts the gates' members. `run` keeps their order and its repairs itself, so the guard holds no write for them. */
   gatesRunBy: 'lead' | 'adapter' | 'run';
   /** Tells the lead how a gate is run in this host. */

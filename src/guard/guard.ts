@@ -1,15 +1,18 @@
 import { judgeActions } from './actions.js';
 import { answerQuestion, keepAnswersAcross, onAskedCallRan, takeTypedAnswer } from './approvals.js';
-import { onCommand, onWrite, recordChange } from './changes.js';
-import { approve, onAnswer, requireConfirmation } from './confirmation.js';
-import type { Decision, GuardEvent, PromptEvent, RanEvent, Situation, ToolEvent } from './events.js';
-import { onFinish } from './gates.js';
+import { onCommand, onResult, onUnreadCall, onWrite } from './changes.js';
+import { approve, fearsHeavyWork, onAnswer, requireConfirmation } from './confirmation.js';
+import { takeOverDebt } from './debt.js';
+import type { AnswerEvent, Decision, GuardEvent, PromptEvent, RanEvent, Situation } from './events.js';
+import { onFinish } from './finish.js';
 import type { Judgement } from './judgement.js';
 import { onPrompt } from './prompts.js';
+import { onRaise } from './raising.js';
 import { onReport } from './reports.js';
 import type { TaskState } from './task.js';
 import { onResume, onSpawn, onSwarm, onTeam, release } from './team.js';
 import { type TaskFact, TaskUpdate, UNSEEN } from './update.js';
+import { forgetCall, recordChange } from './work.js';
 
 export interface Ruling extends Decision {
   /** The task after the event; absent while the session has none. */
@@ -24,16 +27,13 @@ function onRan(update: TaskUpdate, event: RanEvent): void {
   const asked = task.asked.find((each) => each.call === call);
   task.asked = task.asked.filter((each) => each !== asked);
   if (asked?.change) recordChange(update, asked.change);
+  if (failed) forgetCall(task, call);
   if (asked && !failed && task.held) approve(update, asked, 'host');
   onAskedCallRan(update, event);
   if (failed) release(update, call);
   const member = task.members.find((each) => each.call === call);
   if (member) member.launched = true;
   if (member && started) Object.assign(member, { identified: true, names: [...new Set([...member.names, started])] });
-}
-
-function onTool(update: TaskUpdate, { call, reads }: ToolEvent): Judgement {
-  return reads ? {} : { objection: requireConfirmation(update, { call, change: { paths: [] } }) };
 }
 
 function onPromptOrAnswer(update: TaskUpdate, event: PromptEvent): void {
@@ -43,22 +43,24 @@ function onPromptOrAnswer(update: TaskUpdate, event: PromptEvent): void {
   keepAnswersAcross(update, before, event);
 }
 
-function onBegin(update: TaskUpdate): Judgement {
-  const objection = requireConfirmation(update);
-  update.task.unsent = objection !== undefined && !update.situation.watch;
-  return { objection };
+/** An answer about an earlier task is an answer about this one, once it has taken that work over. */
+function forDebt(update: TaskUpdate, event: AnswerEvent): AnswerEvent {
+  takeOverDebt(update);
+  return { ...event, shown: update.task };
 }
 
 function judge(update: TaskUpdate, event: GuardEvent): Judgement {
   switch (event.kind) {
     case 'begin':
-      return onBegin(update);
+      return { objection: fearsHeavyWork(update.task) ? requireConfirmation(update) : undefined };
+    case 'result':
+      return onResult(update, event);
     case 'write':
       return judgeActions(update, event, () => onWrite(update, event));
     case 'command':
       return judgeActions(update, event, () => onCommand(update, event));
     case 'tool':
-      return judgeActions(update, event, () => onTool(update, event));
+      return judgeActions(update, event, () => (event.reads ? {} : onUnreadCall(update, event)));
     case 'spawn':
       return onSpawn(update, event);
     case 'resume':
@@ -76,8 +78,13 @@ function judge(update: TaskUpdate, event: GuardEvent): Judgement {
       return { effect: () => onPromptOrAnswer(update, event) };
     case 'ran':
       return { effect: () => onRan(update, event) };
+    case 'raise':
+      return { effect: () => onRaise(update, event, 'command') };
     case 'answer':
-      return { effect: () => (event.code ? answerQuestion : onAnswer)(update, event) };
+      if (event.code) return { effect: () => answerQuestion(update, event) };
+      return {
+        effect: () => onAnswer(update, event.shown.id === update.task.debt?.id ? forDebt(update, event) : event),
+      };
     case 'recap':
       return { effect: () => update.brief() };
   }

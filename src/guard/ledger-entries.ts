@@ -16,7 +16,7 @@ interface Start {
 interface Regrade {
   kind: 'regrade';
   from: Tier;
-  by: 'prompt' | 'write' | 'command' | 'person';
+  by: 'prompt' | 'write' | 'command' | 'agent' | 'reviewer' | 'person';
   reason?: string;
 }
 
@@ -86,11 +86,13 @@ export type Outcome = 'done' | 'waived' | 'escalated' | 'unreviewed';
 interface Finish {
   kind: 'finish';
   outcome: Outcome;
+  /** The tier whose gates the work owed. It is T0 if nothing changed. */
+  settled?: Tier;
 }
 
 export type Fact = Start | Regrade | Spawn | Round | Objected | Confirmation | Waiver | Finish;
 
-/** What the `guard` ledger stream holds. It has no prompt, command or finding text; a `reason` is a person's own. */
+/** What the `guard` ledger stream holds. It has no prompt, command or finding text; a `reason` is given with an answer or a raise. */
 export type GuardEntry = Fact & {
   at: number;
   /** The id of a host, or `cli` for a task of `run` or `plan`. */

@@ -1,13 +1,50 @@
-import { explainGrade } from '../grading/explain.js';
+import { noProgress } from '../gates/engine.js';
 import { type Grade, gradeTask } from '../grading/grade.js';
+import { joinRequests, type Request, requestOf } from '../grading/request.js';
+import { debtAfter, hasUnreviewedChange } from './debt.js';
 import type { PromptEvent } from './events.js';
-import { hasUnreviewedChange } from './gates.js';
-import type { Rating } from './task.js';
+import type { Rating, TaskState } from './task.js';
 import type { TaskUpdate } from './update.js';
-import { asksForReview, dropsTask, isFollowUp, isGoAhead, isReply } from './wording.js';
+import {
+  acceptsProposal,
+  asksForReview,
+  closingQuestion,
+  dropsTask,
+  isFollowUp,
+  isGoAhead,
+  isReply,
+  refersBack,
+} from './wording.js';
+import { changedFiles, lookAtWork, ratingOf } from './work.js';
 
-export function ratingOf(grade: Grade): Rating {
-  return { tier: grade.tier, why: explainGrade(grade), rules: grade.hits.map(({ rule }) => rule) };
+const LONGEST_PROPOSAL = 4000;
+
+/** A text as it is graded now, and as it counts once something is changed. */
+interface Reading {
+  grade: Grade;
+  words: Request;
+  ifChanged: Rating;
+}
+
+function read({ situation }: TaskUpdate, text: string): Reading {
+  const grade = gradeTask(situation.policy.grading, { text });
+  const asChange = grade.tier === 'T0' ? gradeTask(situation.policy.grading, { text }, { changing: true }) : grade;
+  return { grade, words: requestOf(asChange, text), ifChanged: ratingOf(asChange) };
+}
+
+/** Keeps the grade of what the agent proposed, and none of its text. After a change, only a closing question proposes. */
+export function rememberLastMessage(update: TaskUpdate, message: string | undefined): void {
+  const { task } = update;
+  if (message === undefined) return;
+  const question = closingQuestion(message);
+  task.askedUser = question !== undefined;
+  const text = changedFiles(task.files).length > 0 ? question : message.slice(-LONGEST_PROPOSAL);
+  // An agent that mentions a tier does not set one.
+  const reading = text ? read(update, text.replace(/\bT[0-3]\b/gi, '')) : undefined;
+  task.proposal =
+    reading && reading.words.tier > 'T1'
+      ? { words: { ...reading.words, long: true }, ifChanged: reading.ifChanged }
+      : undefined;
 }
 
 /** A heavy act, or nothing but light work. A verb such as "change" fits a remark on the present task as well. */
@@ -18,57 +55,101 @@ function namesItsOwnWork({ tier, basis, hits }: Grade): boolean {
   return tier !== 'T0' && (basis === 'explicit' || named);
 }
 
-function carriesOn(
-  { task, cell, situation }: TaskUpdate,
-  { text, from, planning }: PromptEvent,
-  grade: Grade,
-): boolean {
-  if (from !== 'person' || isFollowUp(text) || hasUnreviewedChange(situation, task)) return true;
-  if (cell.gates.length === 0 || task.unsent || dropsTask(text)) return false;
+/** Whether the prompt belongs to the present task. */
+function carriesOn(update: TaskUpdate, { text, from, planning }: PromptEvent, grade: Grade): boolean {
+  const { task, cell, situation } = update;
+  if (from !== 'person') return true;
+  if (situation.gatesRunBy === 'run') return hasUnreviewedChange(situation, task);
+  if (isFollowUp(text)) return true;
+  if (dropsTask(text)) return false;
+  if (acceptsProposal(text)) return true;
+  const hasChanged = changedFiles(task.files).length > 0;
+  if (task.tier === 'T0')
+    return grade.tier !== 'T0' && (refersBack(text) || (!!task.askedUser && !namesItsOwnWork(grade)));
+  if (cell.gates.length === 0) return false;
   if (task.membersAtWork) return true;
+  const answers = task.askedUser && !(grade.tier > 'T1' && namesItsOwnWork(grade));
+  if (hasChanged)
+    return hasUnreviewedChange(situation, task) && !situation.watch && (answers || (!task.outcome && isReply(text)));
   // "eu-west-1", "why in batches?" or "no, use the other script" must not turn a deployment into a light task.
-  return task.pending === true && (planning || isReply(text) || !namesItsOwnWork(grade));
+  return !!task.pending && (planning || answers || isReply(text) || refersBack(text) || !namesItsOwnWork(grade));
+}
+
+function addWords(task: TaskState, { words, ifChanged }: Omit<Reading, 'grade'>): void {
+  const overruled = task.words.overruled ?? [];
+  const hits = words.hits.filter(({ rule }) => !overruled.includes(rule));
+  if (words.tier > 'T1' && !hits.some(({ tier }) => tier >= words.tier)) return;
+  task.words = joinRequests(task.words, { ...words, hits });
+  if (ifChanged.tier > (task.ifChanged ?? task).tier) task.ifChanged = ifChanged;
+}
+
+/** Work that has passed its gates is closed, so that what follows is weighed by itself and has all its rounds. */
+function closePassedWork({ task, situation }: TaskUpdate): void {
+  const wasJudged = task.waived || task.gates.review.passed || task.gates.verification.passed;
+  const isClosed = situation.watch ? task.outcome : wasJudged && (task.outcome === 'done' || task.outcome === 'waived');
+  if (!isClosed) return;
+  const gates = { ...noProgress(), requirements: task.gates.requirements };
+  Object.assign(task, { files: [], gates, floor: undefined, waived: undefined });
 }
 
 /** A turn that joins a task may raise it. One that adds a dangerous act is more than the person confirmed. */
-function join(update: TaskUpdate, grade: Grade): void {
+function join(update: TaskUpdate, { text, from }: PromptEvent, reading: Reading): void {
   const { task } = update;
-  const causes = grade.hits.filter(({ tier, rule }) => tier >= grade.tier && !task.overruled.includes(rule));
-  const addsAct = causes.some(
-    ({ kind, rule, negatedBy }) => kind === 'act' && !negatedBy && !task.rules.includes(rule),
+  const { grade } = reading;
+  if (from === 'person') closePassedWork(update);
+  const goesAhead = from === 'person' && (isFollowUp(text) ? isGoAhead(text) : grade.tier !== 'T0');
+  const added = [reading, ...(goesAhead && task.proposal ? [task.proposal] : [])];
+  const known = [...task.rules, ...task.words.hits.map(({ rule }) => rule)];
+  const addsAct = added.find(({ words }) =>
+    words.hits.some(
+      ({ kind, tier, rule, negatedBy }) => kind === 'act' && tier === 'T3' && !negatedBy && !known.includes(rule),
+    ),
   );
-  if (addsAct && grade.tier === task.tier && update.cell.needsConfirmation) {
-    Object.assign(task, { why: explainGrade(grade), approval: undefined, asked: [] });
+  if (addsAct && task.tier === 'T3' && grade.tier !== 'T0') {
+    Object.assign(task, { why: addsAct.ifChanged.why, approval: undefined, asked: [] });
   }
   update.tell(`still ${task.why}`);
-  if (causes.length > 0 && grade.tier !== 'T0') update.raise(ratingOf(grade), 'prompt');
+  // A question about the task asks for no work, so its words count only for a task that is itself a question.
+  if (grade.tier !== 'T0' || task.tier === 'T0' || goesAhead) for (const each of added) addWords(task, each);
+  if (goesAhead || (grade.tier !== 'T0' && !isFollowUp(text))) update.beginChanging('prompt');
 }
 
-function rememberChangeGrade(update: TaskUpdate, text: string): void {
+/** What a person overruled holds for the same files in the next tasks, for as long as their answer does. */
+function excuseAfter({ task, situation }: TaskUpdate, { words }: Reading): TaskState['excused'] {
+  const { excused } = task;
+  return excused && situation.now < excused.expires && words.tier < 'T3' ? excused : undefined;
+}
+
+function start(update: TaskUpdate, reading: Reading): void {
   const { task, situation } = update;
-  if (task.tier !== 'T0') return;
-  const rating = ratingOf(gradeTask(situation.policy.grading, { text }, { changing: true }));
-  if (!task.ifChanged || rating.tier > task.ifChanged.tier) task.ifChanged = rating;
+  const { grade, words, ifChanged } = reading;
+  // Under `--watch` nobody was told to run the gates, and a guarded agent would have.
+  const debt = situation.watch || situation.gatesRunBy === 'run' ? undefined : debtAfter(situation, task);
+  const kept = { debt, versions: task.versions, excused: excuseAfter(update, reading) };
+  update.start(ratingOf(grade), grade.basis);
+  Object.assign(update.task, kept, { words, ifChanged: grade.tier === 'T0' ? ifChanged : undefined });
+  update.tell(update.task.why);
 }
 
 export function onPrompt(update: TaskUpdate, event: PromptEvent): void {
   const { text, from } = event;
   if (from === 'machine' && !update.isFirst) return;
-  const grade = gradeTask(update.situation.policy.grading, { text });
-  const isNew = update.isFirst || !carriesOn(update, event, grade);
+  if (from === 'person' && update.task.window && !update.task.membersAtWork) {
+    // The last turn was broken off, so no finish has looked at what its commands changed.
+    lookAtWork(update);
+    delete update.task.window;
+  }
+  rememberLastMessage(update, event.lastMessage);
+  const reading = read(update, text);
+  const isNew = update.isFirst || !carriesOn(update, event, reading.grade);
   const before = update.task.tier;
-  if (isNew) {
-    update.start(ratingOf(grade), grade.basis);
-    update.tell(update.task.why);
-  } else join(update, grade);
-  rememberChangeGrade(update, text);
+  if (isNew) start(update, reading);
+  else join(update, event, reading);
   const { task } = update;
   if ((isNew || task.tier > before) && update.cell.gates.length > 0) task.pending = true;
   if (from === 'person') {
     task.reviewAsked ||= asksForReview(text);
-    task.reminders = 0;
-    delete task.haltedBy;
-    if (task.tier === 'T0' && isGoAhead(text)) task.goAhead = true;
+    Object.assign(task, { reminders: 0, haltedBy: undefined, proposal: undefined, askedUser: undefined });
     if (task.held === 'refused') task.held = 'waiting';
   }
   update.brief();

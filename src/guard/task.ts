@@ -1,4 +1,7 @@
 import type { Progress } from '../gates/engine.js';
+import type { Report } from '../gates/report.js';
+import type { Request } from '../grading/request.js';
+import type { FileFacts, Hit } from '../grading/task.js';
 import type { WorkKind } from '../policy/policy.schema.js';
 import type { Gate, Tier } from '../tiers.js';
 import type { Answers } from './approvals.js';
@@ -9,6 +12,8 @@ export interface Rating {
   tier: Tier;
   why: string;
   rules: string[];
+  /** The hit that weighs most. */
+  cause?: Pick<Hit, 'rule' | 'kind' | 'text'>;
 }
 
 export interface Approval {
@@ -21,10 +26,52 @@ export interface Approval {
   unused?: true;
 }
 
+/** One file of a task's work: what the change amounts to, and where the guard knows that from. */
+export interface WorkFile extends FileFacts {
+  /** Its place on disk. */
+  file?: string;
+  /** It is part of the policy or its guard. */
+  own?: boolean;
+  /** It is a gate member's own report, which is no work. */
+  report?: boolean;
+  /** A call of this session wrote it. */
+  written?: boolean;
+  /** The calls that wrote it, until the disk shows their effect. */
+  calls?: string[];
+  /** The ids of its content before the task, and at the last look. */
+  base?: string;
+  version?: string;
+  /** Tells whether anything has touched it since. */
+  stamp?: string;
+  /** At the last look it was not as the task found it. */
+  differs?: boolean;
+}
+
+/** Commands have run since this time, so a file under `top` that was touched later may be their work. */
+export interface Window {
+  top: string;
+  since: number;
+  /** The size of git's log of HEAD at that time. */
+  reflog: number;
+  /** One of them was a script or a patch. */
+  script?: boolean;
+}
+
 export interface Change {
-  paths: string[];
+  files?: WorkFile[];
   /** The member that makes it; absent for the lead. */
   by?: string;
+  window?: Window;
+}
+
+/** Work of an earlier task that has not passed its gates. */
+export interface Debt {
+  id: string;
+  rating: Rating;
+  files: WorkFile[];
+  confirmed?: boolean;
+  /** Its requirements were frozen. */
+  frozen?: boolean;
 }
 
 /** A tool call that the host has put to a person. Only seeing it run tells the answer. */
@@ -51,28 +98,40 @@ export interface TeamMember {
   busy: boolean;
   /** Files changed while it was judging them. */
   outdated?: boolean;
+  /** It judges side by side with others, and their reports make one round. */
+  parallel?: boolean;
+  /** Its report, until the others of its round have given theirs. */
+  report?: Report;
 }
 
-/** All that the guard knows of a task. Of a prompt or a command it holds only the words that `why` quotes. */
+/** All that the guard knows of a task. Of a prompt or a command it holds only the words that rules matched. */
 export interface TaskState extends Rating {
   id: string;
   /** A hash of the request that began it. */
   request: string;
   domain: string;
-  /** What a T0 task becomes at its first write. */
+  /** What its prompts, and the proposals that they accepted, say of the work. */
+  words: Request;
+  /** What the task becomes once it changes something. */
   ifChanged?: Rating;
-  /** A person said "do it" to a T0 task, so a command that the guard cannot read is no longer part of the answer. */
-  goAhead?: true;
   /** A prompt asked for T2 or T3 work, and none of it has been done: it is being planned, or was interrupted. */
   pending?: true;
-  /** The prompt was stopped before the agent saw it. */
-  unsent?: boolean;
-  /** The grading rules that a person overruled by lowering the tier. */
-  overruled: string[];
+  /** The agent's last message ended in a question. */
+  askedUser?: boolean;
+  /** The grade of what the agent last proposed. A go-ahead adds it to `words`. */
+  proposal?: { words: Request; ifChanged: Rating };
+  /** The agent or a reviewer raised the task. */
+  raised?: Rating & { from: Tier; at: number };
+  /** The work settles no lower than this. */
+  floor?: Rating;
+  /** The rules that a person overruled by lowering this task or one before it, and the files that it was about. */
+  excused?: { rules: string[]; paths: string[]; expires: number };
   reviewAsked: boolean;
-  paths: string[];
-  /** The highest tier at which something was changed. Its gates are the ones owed. */
-  changedAt?: Tier;
+  files: WorkFile[];
+  window?: Window;
+  /** By place on disk, the content id of each file when the session last looked at it. */
+  versions?: Record<string, string>;
+  debt?: Debt;
   authors: string[];
   members: TeamMember[];
   gates: Progress;
@@ -86,6 +145,8 @@ export interface TaskState extends Rating {
   actionReviewed?: true;
   /** The task was stopped for want of a confirmation. */
   held?: 'waiting' | 'refused';
+  /** The files that the stopped call would have written. */
+  heldPaths?: string[];
   waived?: true;
   /** The gate that failed for good. Nothing changes until a person has spoken. */
   haltedBy?: Gate;

@@ -5,13 +5,18 @@ import { lookUp, type Policy } from '../policy/policy.js';
 import type { WorkKind } from '../policy/policy.schema.js';
 import type { Gate, Gear } from '../tiers.js';
 import { cellOf, closingGates } from './cells.js';
-import { requireConfirmation } from './confirmation.js';
+import { awaitsLateConfirmation, requireConfirmation } from './confirmation.js';
+import { takeOverDebt } from './debt.js';
 import type { Actor, Assignment, ResumeEvent, SpawnEvent, TeamEvent } from './events.js';
 import { spentMessage } from './gates.js';
 import { denial, type Judgement, type Objection } from './judgement.js';
 import type { TeamMember } from './task.js';
 import type { TaskUpdate } from './update.js';
 import { workNamedBy } from './wording.js';
+import { lookAtWork } from './work.js';
+
+/** Members that only read take no seat, and have this limit of their own. */
+const MOST_READERS = 8;
 
 /** The policy's role that an agent type names: `reviewer`, `tiergate-reviewer` or `tiergate-engineer-slow`. */
 function roleNamed(policy: Policy, type: string): string | undefined {
@@ -24,15 +29,28 @@ export function workOf(policy: Policy, { work, role = '', title = '', name = '' 
   return work ?? declared ?? workNamedBy(role) ?? workNamedBy(title) ?? workNamedBy(name) ?? 'work';
 }
 
+export function workDoneBy({ task, situation }: TaskUpdate, { id, role }: Actor): WorkKind {
+  return task.members.find(({ names }) => names.includes(id))?.work ?? workOf(situation.policy, { role });
+}
+
 /** The verification or review gate that this member holds in the task, if any. */
-export function gateHeldBy(update: TaskUpdate, { id, role }: Actor): Gate | undefined {
-  const work =
-    update.task.members.find(({ names }) => names.includes(id))?.work ?? workOf(update.situation.policy, { role });
+export function gateHeldBy(update: TaskUpdate, actor: Actor): Gate | undefined {
+  const work = workDoneBy(update, actor);
   return closingGates(update.cell).find(({ gate }) => gate === work)?.gate;
 }
 
+function onlyReads({ work, standing, parallel }: TeamMember): boolean {
+  return (work === 'research' && !standing) || parallel === true;
+}
+
+/** A raised task keeps the team of its earlier tier until a person confirms it. */
+export function grantedCell({ task, cell, situation }: TaskUpdate): Cell {
+  return task.raised && !task.words.confirmed ? cellOf(situation, { ...task, tier: task.raised.from }) : cell;
+}
+
 /** A gate takes one seat however many rounds it has, and those still to come keep theirs, or the task could not end. */
-function seatsTaken(cell: Cell, members: readonly TeamMember[]): number {
+function seatsTaken(cell: Cell, all: readonly TeamMember[]): number {
+  const members = all.filter((member) => !onlyReads(member));
   const seated = members.filter(({ work, standing }) => standing || !isGate(work));
   const gates = new Set([...members.map(({ work }) => work), ...cell.gates]);
   for (const { work } of seated) gates.delete(work);
@@ -58,13 +76,30 @@ function limitObjection(update: TaskUpdate, joining: TeamMember[], rounds: Gate[
       `${spentMessage(update, over)}\nStart no more of them. Give the user what is open, and do not call it a pass.`,
     );
   }
-  const seats = seatsTaken(cell, [...task.members, ...joining]);
-  if (seats <= Math.max(cell.maxTeam, seatsTaken(cell, task.members))) return undefined;
-  const kept = cell.gates.join(', ');
-  return denial(
-    'team-size',
-    `a ${task.tier} task has at most ${cell.maxTeam} members${kept && `, with a place kept for each gate (${kept})`}. Do the rest yourself, or give it to a member that you already have.`,
-  );
+  if (joining.some(onlyReads) && [...task.members, ...joining].filter(onlyReads).length > MOST_READERS) {
+    return denial('team-size', `a task has at most ${MOST_READERS} members that only read. Do the rest yourself.`);
+  }
+  return seatObjection(update, [...task.members, ...joining]);
+}
+
+function seatObjection(update: TaskUpdate, team: readonly TeamMember[]): Objection | undefined {
+  const { task, cell } = update;
+  const granted = grantedCell(update);
+  if (seatsTaken(granted, team) <= Math.max(granted.maxTeam, seatsTaken(granted, task.members))) return undefined;
+  const kept = cell.gates.length > 0 ? `, with a place kept for each gate (${cell.gates.join(', ')})` : '';
+  const advice = 'Do the rest yourself, or give it to a member that you already have.';
+  return denial('team-size', `this ${task.tier} task has at most ${granted.maxTeam} members${kept}. ${advice}`);
+}
+
+/** An explorer that starts to write needs a seat after all. */
+export function seatWriter(update: TaskUpdate, { id }: Actor): Objection | undefined {
+  const { task } = update;
+  const explorer = task.members.find(({ names, work }) => names.includes(id) && work === 'research');
+  if (!explorer) return undefined;
+  const team = task.members.map((member) => (member === explorer ? { ...member, work: 'work' as const } : member));
+  const objection = seatObjection(update, team);
+  if (!objection) task.members = team;
+  return objection;
 }
 
 /** The member's planned gear. A failed round is evidence that the fast one is not enough. */
@@ -76,39 +111,62 @@ function gearOf({ cell, task, situation }: TaskUpdate, { role = '', work }: Team
 }
 
 function roundsOf(members: readonly TeamMember[]): Gate[] {
-  return members.flatMap(({ work, busy }) => (busy && isGate(work) ? work : []));
+  return members.flatMap(({ work, busy, parallel }) => (busy && !parallel && isGate(work) ? work : []));
+}
+
+/** A round judges the work as it is when it starts. Gives the late question that the round must wait for, if any. */
+function beforeRounds(update: TaskUpdate, call: string, rounds: Gate[]): (() => Objection | undefined) | undefined {
+  if (rounds.length === 0) return undefined;
+  lookAtWork(update);
+  takeOverDebt(update);
+  return awaitsLateConfirmation(update) ? () => requireConfirmation(update, { call }) : undefined;
 }
 
 export function onSpawn(update: TaskUpdate, { call, members }: Omit<SpawnEvent, 'kind'>): Judgement {
   const { task, situation } = update;
   // The same hook may be installed twice, for the user and for the project.
   if (task.members.some((member) => member.call === call)) return {};
-  const joining = members.map((each): TeamMember => {
+  const joining: TeamMember[] = [];
+  for (const each of members) {
     const { name, role, idle, queued } = each;
-    const work = workOf(situation.policy, each);
-    return { call, names: name ? [name] : [], role, work, busy: !idle, standing: idle, identified: queued };
-  });
+    const named = workOf(situation.policy, each);
+    // A task that changes nothing has only explorers.
+    const work = named === 'work' && task.tier === 'T0' && !idle ? 'research' : named;
+    const joinsRound = [...task.members, ...joining].some((other) => other.busy && other.work === work);
+    const parallel = (work === 'review' && task.reviewAsked && !idle && !queued && joinsRound) || undefined;
+    joining.push({
+      call,
+      names: name ? [name] : [],
+      role,
+      work,
+      busy: !idle,
+      standing: idle,
+      identified: queued,
+      parallel,
+    });
+  }
+  const unconfirmed = beforeRounds(update, call, roundsOf(joining));
   const effect = (): void => {
-    // No confirmation is asked here: the member's own writes and commands come before the guard too.
     task.members.push(...joining);
     for (const gate of roundsOf(joining)) task.gates[gate].started++;
     for (const { work, role } of joining) update.record({ kind: 'spawn', work, role });
     if (joining[0]) update.decision.gear = gearOf(update, joining[0]);
   };
-  return { objection: limitObjection(update, joining, roundsOf(joining)), effect };
+  return { objection: limitObjection(update, joining, roundsOf(joining)) ?? unconfirmed?.(), effect };
 }
 
 export function onResume(update: TaskUpdate, { call, name }: ResumeEvent): Judgement {
   const member = update.task.members.findLast(({ names }) => names.includes(name));
   if (!member) return onSpawn(update, { call, members: [{ name }] });
   if (member.busy) return {};
-  const rounds = roundsOf([{ ...member, busy: true }]);
+  const rounds = roundsOf([{ ...member, busy: true, parallel: false }]);
+  const unconfirmed = beforeRounds(update, call, rounds);
   const effect = (): void => {
-    Object.assign(member, { busy: true, outdated: false });
+    Object.assign(member, { busy: true, outdated: false, parallel: false });
     for (const gate of rounds) update.task.gates[gate].started++;
     update.record({ kind: 'spawn', work: member.work, role: member.role, resumed: true });
   };
-  return { objection: limitObjection(update, [], rounds), effect };
+  return { objection: limitObjection(update, [], rounds) ?? unconfirmed?.(), effect };
 }
 
 /** A profile carries the tier's rounds and models into the host, which otherwise runs on its own defaults. */
@@ -138,6 +196,15 @@ export function onTeam(update: TaskUpdate, { call, profile, offered }: TeamEvent
 export function onSwarm({ task, cell }: TaskUpdate): Judgement {
   const reason = `a workflow can start any number of agents, and a ${task.tier} task has at most ${cell.maxTeam}. Start them one by one.`;
   return { objection: denial('team-size', reason) };
+}
+
+/** No host reports a member that was killed, or whose start was refused. Its round or its seat is given back. */
+export function forgetUnreported({ task }: TaskUpdate): void {
+  const lost = task.members.filter(({ busy }) => busy);
+  for (const gate of roundsOf(lost))
+    task.gates[gate].started = Math.max(task.gates[gate].started - 1, task.gates[gate].ended);
+  task.members = task.members.filter(({ busy, work, identified }) => !busy || (identified && !isGate(work)));
+  for (const member of task.members) Object.assign(member, { busy: false, report: undefined });
 }
 
 /** Gives back the seats and rounds of a call that started nothing. */

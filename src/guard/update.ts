@@ -12,14 +12,17 @@ export type TaskFact = Fact & { task: string; tier: Tier };
 /** The rating of work that began before the guard was installed. */
 export const UNSEEN: Rating = { tier: 'T1', why: 'T1: the guard saw no request', rules: [] };
 
+const RAISING =
+  'If the work reaches access, money, stored data or production, first run: tiergate raise T3 --reason "WHY".';
+
 function newTask({ policy, fresh }: Situation, rating: Rating): TaskState {
   return {
     ...fresh,
     ...rating,
     domain: policy.levels.defaultDomain,
-    overruled: [],
+    words: { tier: 'T1', hits: [] },
     reviewAsked: false,
-    paths: [],
+    files: [],
     authors: [],
     members: [],
     gates: noProgress(),
@@ -67,22 +70,33 @@ export class TaskUpdate {
     );
     const asking = this.task.approval
       ? 'A person has confirmed this task.'
-      : 'Tiergate asks for the confirmation itself.';
-    const parts = ['Tiergate enforces these rules.', cell.rules, ...(cell.needsConfirmation ? [asking] : []), ...how];
+      : 'Tiergate asks for the confirmation itself, at your first change.';
+    const parts = [
+      'Tiergate enforces these rules.',
+      cell.rules,
+      ...(cell.needsConfirmation ? [asking] : [RAISING]),
+      ...how,
+    ];
     this.decision.briefing = parts.join(' ');
   }
 
-  /** A task that leaves T0 is graded again as a change, with all the hits of its text. */
-  raise(given: Rating, by: 'prompt' | 'write' | 'command'): void {
+  /** The task is about to change something, so a question is graded as a change, with all the hits of its text. */
+  beginChanging(by: 'prompt' | 'write'): void {
+    const { ifChanged } = this.task;
+    delete this.task.ifChanged;
+    if (ifChanged) this.raise(ifChanged, by);
+    if (by === 'write') delete this.task.pending;
+  }
+
+  raise({ tier, why, rules, cause }: Rating, by: Extract<Fact, { kind: 'regrade' }>['by'], reason?: string): void {
     const { task } = this;
-    task.rules = [...new Set([...task.rules, ...given.rules])];
-    if (given.tier <= task.tier) return;
-    const rating = task.ifChanged && task.ifChanged.tier > given.tier ? task.ifChanged : given;
+    task.rules = [...new Set([...task.rules, ...rules])];
+    if (tier <= task.tier) return;
     const from = task.tier;
-    Object.assign(task, { tier: rating.tier, why: rating.why, ifChanged: undefined, waived: undefined });
+    Object.assign(task, { tier, why, cause, waived: undefined });
     if (task.approval && task.approval.tier < task.tier) delete task.approval;
-    this.record({ kind: 'regrade', from, by });
-    this.tell(`raised from ${from}. ${rating.why}`);
+    this.record({ kind: 'regrade', from, by, reason });
+    this.tell(`raised from ${from}. ${why}`);
     this.brief();
   }
 }

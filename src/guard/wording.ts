@@ -91,8 +91,38 @@ export function isMachineTurn(text: string): boolean {
   );
 }
 
+const LONGEST_CLOSING = 400;
+
 export function endsWithQuestion(text: string): boolean {
-  return /[?？]/.test(text.slice(-400));
+  return /[?？]/.test(text.slice(-LONGEST_CLOSING));
+}
+
+/** The sentences in which a message's end asks or offers something. */
+export function closingQuestion(text: string): string | undefined {
+  const sentences = text.slice(-LONGEST_CLOSING).split(/(?<=[.!?])\s+|(?<=[。！？\n])/);
+  const asks =
+    /[?？]|\b(?:let me know|if you(?:['’]d)? (?:want|like)|say the word|please (?:confirm|choose))\b|请确认|如果需要/i;
+  return sentences.filter((sentence) => asks.test(sentence)).join(' ') || undefined;
+}
+
+const ACCEPTS = new RegExp(
+  anyOf(
+    "(?<!n['’]t |not )\\b(?:go ahead(?! and)|go for it|proceed(?! to)|go with|make it so|(?:do|implement|apply|execute) (?:it|that|this|them|both|all|(?:the|your|this|that) (?:plan|proposal|approach|suggestions?|recommendations?|fix(?:es)?|changes?))(?= *(?:[.,;!]|$|and |now|then|please|but )))",
+    '\\b(?:that|this|your|first|second|third|proposed) (?:approach|plan|proposal|option)\\b|\\bas (?:you )?(?:proposed|suggested|described|planned)\\b|\\boption \\w\\b',
+    '(?:按|照|就|用|采用|採用)(?:这个|這個|这样|這樣|这么|那个|你说的|你說的|你的|上面|上述|刚才|该方案|方案|计划|計劃)|(?:执行|实施|實施|开始|動手|动手)吧',
+  ),
+);
+
+/** "Great, please go ahead with that approach": it asks for what was proposed, whatever else it says. */
+export function acceptsProposal(text: string): boolean {
+  return text.length <= 2 * LONGEST_TITLE && ACCEPTS.test(opening(text));
+}
+
+/** "Rename it to users_old": a short order whose object is only known from what came before. */
+export function refersBack(text: string): boolean {
+  const pattern =
+    /^(?:(?:ok(?:ay)?|yes|yeah|please|just|then|now|let['’]?s)[\s,.]+){0,3}(?!commit|push)\w+ (?:it|them|those|that one)\b|^(?:好的?,? ?)?那?就?把(?:它|他们|它们|这个|那个)/;
+  return text.length <= LONGEST_TITLE && pattern.test(opening(text));
 }
 
 const REVIEW = '(?:review|audit|double[- ]check|second opinion|verif(?:y|ier|ication)|critique)';
@@ -109,13 +139,17 @@ const NOT_A_REQUEST = new RegExp(
   'g',
 );
 
+/** A slash command or a skill. What it does is the user's own choice, reviews included. */
+const WORKFLOW = /^(?:[/$][a-z][\w:-]*(?:\s|$)|<(?:skill|command-(?:name|message))\b)/;
+
 export function asksForReview(text: string): boolean {
   const typed = plain(text);
+  if (WORKFLOW.test(typed)) return true;
   return ASKS_FOR_REVIEW.test(typed) && ASKS_FOR_REVIEW.test(typed.replace(NOT_A_REQUEST, ' '));
 }
 
 const MENDS =
-  /^(?:fix|address|apply|resolve|implement|add|write|update|build|create|refactor|migrate|remove|rename|install|pin|find|search|explore|修|重构|实现|實現|处理|處理|根据|按|添加|新增)/;
+  /^(?:fix|address|apply|resolve|implement|add|write|update|build|create|refactor|migrate|remove|rename|install|pin|修|重构|实现|實現|处理|處理|根据|按|添加|新增)/;
 const QUALIFIERS =
   '(?:(?:do|run|perform|please|you are|an?|the|independent(?:ly)?|final|second|full|code|security|spec) )*';
 
@@ -137,10 +171,13 @@ const GATE_WORDS: [WorkKind, RegExp][] = [
   ['requirements', naming('(?:freeze (?:the )?)?requirements', '(?:需求(?:冻结|凍結)|冻结需求)', '需求(?:冻结|凍結)')],
 ];
 
+const EXPLORES =
+  /^(?:explor|research|find|search|investigat|analy[sz]|locate|read\b|look|map\b|trace|survey|study|understand|plan\b|探索|调研|調研|调查|查找|搜索|分析)|\b(?:explorer?|researcher|analy[sz]er|locator|finder|scout|planner)$/;
+
 /** The kind of work that an agent's type or title names. "Fix the review's findings" is not a review. */
 export function workNamedBy(label: string): WorkKind | undefined {
   const words = plain(label.slice(0, LONGEST_TITLE)).replace(NOT_A_REQUEST, '~').replace(/[_:-]/g, ' ');
-  if (/^(?:explorer?|plan|research(?:er)?)$/.test(words)) return 'research';
+  if (EXPLORES.test(words)) return 'research';
   return MENDS.test(words) ? undefined : GATE_WORDS.find(([, pattern]) => pattern.test(words))?.[0];
 }
 

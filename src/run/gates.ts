@@ -1,4 +1,6 @@
 import { afterChange, afterFailedRepair, afterRound, type GateRules, nextStep, noProgress } from '../gates/engine.js';
+import { parseDiff } from '../grading/diff.js';
+import { examineFile } from '../grading/file-facts.js';
 import type { Gate, Tier } from '../tiers.js';
 import { attempt } from './attempt.js';
 import { authorPrompt, type Brief, briefFor } from './brief.js';
@@ -63,17 +65,23 @@ export class GateRunner {
 
   /** What a result changes may move the tier, and with it call for a person. */
   private async accept(tree: string): Promise<GateStop | undefined> {
-    const { job } = this;
     this.tree = tree;
     this.results++;
     this.progress = afterChange(this.progress);
-    const { tier, refusal } = await job.guard.regrade(job.run.trees.changedPaths(job.seed, tree));
+    return this.settle();
+  }
+
+  private async settle(): Promise<GateStop | undefined> {
+    const { job } = this;
+    const diff = job.run.trees.patchBetween(job.seed, this.tree, { binary: false }).toString();
+    const files = parseDiff(diff).map((file) => examineFile(job.run.policy.grading, file));
+    const { tier, refusal } = await job.guard.settle(files);
     if (tier !== this.brief.tier) job.note(`by what it changes, it is ${tier}`);
     this.brief = { ...briefFor(job, tier), requirements: this.brief.requirements };
     return refusal ? { status: 'refused', reason: refusal } : undefined;
   }
 
-  private async runGate(gate: Gate): Promise<undefined> {
+  private async runGate(gate: Gate): Promise<GateStop | undefined> {
     const round = this.progress[gate].ended + 1;
     // Requirements are drawn from the task and the user's files alone.
     const tree = gate === 'requirements' ? this.job.seed : this.tree;
@@ -87,6 +95,7 @@ export class GateRunner {
     this.lastAnswer = result.text;
     this.progress = afterRound(this.brief.cell, this.progress, gate, result);
     if (gate === 'requirements') this.brief = { ...this.brief, requirements: result.text };
+    return result.raises && this.brief.tier < 'T3' ? this.settle() : undefined;
   }
 
   private async repair(gate: Gate): Promise<GateStop | undefined> {

@@ -1,9 +1,11 @@
 import type { Report } from '../gates/report.js';
+import type { FileFacts } from '../grading/task.js';
 import type { Actor, GuardEvent } from '../guard/events.js';
 import { type ConfirmOptions, confirmTask } from '../guard/session/confirm-task.js';
 import { type Lead, memberEnv } from '../guard/session/membership.js';
 import { type Submitted, submit } from '../guard/session/session.js';
 import { readSession } from '../guard/session/store.js';
+import { settledRating } from '../guard/work.js';
 import { hostFiles } from '../hosts/registry.js';
 import type { Workspace } from '../storage/workspace.js';
 import type { Gate, Tier } from '../tiers.js';
@@ -37,10 +39,16 @@ export class GuardLink {
     return { tier, refusal: status === 'refused' ? message : undefined };
   }
 
-  /** Grades it again with the paths that a result changes. */
-  async regrade(paths: string[]): Promise<Standing> {
-    const ruling = await this.submit({ kind: 'write', call: 'result', paths });
-    return ruling?.task && !ruling.objection ? { tier: ruling.task.tier } : this.confirm();
+  /** The tier that a result owes, by what it changes. If that is T3, a person confirms it first. */
+  async settle(files: FileFacts[]): Promise<Standing> {
+    const event: GuardEvent = { kind: 'result', files };
+    let ruling = await this.submit(event);
+    if (ruling?.objection) {
+      const standing = await this.confirm();
+      if (standing.refusal) return standing;
+      ruling = await this.submit(event);
+    }
+    return ruling?.task ? { tier: settledRating(ruling.setting, ruling.task).tier } : this.confirm();
   }
 
   /** A guard inside the agent may have stopped it for a person. That is no failure to recover from. */

@@ -1,4 +1,4 @@
-import { type StdioOptions, spawnSync } from 'node:child_process';
+import type { StdioOptions } from 'node:child_process';
 import { InputError } from '../problems.js';
 import { MEBIBYTE } from './text.js';
 
@@ -10,6 +10,8 @@ export interface GitOptions {
 
 /** Runs git with no shell and returns its output; a failure becomes an InputError in git's own words. */
 export function git(cwd: string, args: readonly string[], options: GitOptions = {}): Buffer {
+  // Most hook calls start no process, and would pay for loading this module.
+  const { spawnSync } = process.getBuiltinModule('node:child_process');
   const result = spawnSync('git', args, { cwd, maxBuffer: 1024 * MEBIBYTE, ...options });
   if (result.status === 0) return result.stdout;
   throw new InputError({ cause: `git ${args[0]} failed: ${result.error?.message ?? result.stderr.toString().trim()}` });

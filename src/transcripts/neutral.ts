@@ -13,8 +13,8 @@ const PROJECT = '/project';
 type NeutralTurn = NeutralSession['turns'][number];
 type NeutralCall = NeutralTurn['calls'][number];
 
-function eventsOf({ tool, path, command, name, title }: NeutralCall, call: string): GuardEvent[] {
-  if (tool === 'write' && path) return [{ kind: 'write', call, paths: [path] }];
+function eventsOf({ tool, path, command, name, title, added, removed }: NeutralCall, call: string): GuardEvent[] {
+  if (tool === 'write' && path) return [{ kind: 'write', call, paths: [path], edits: [{ path, added, removed }] }];
   if (tool === 'command' && command) return [{ kind: 'command', call, command }];
   return tool === 'spawn' ? [{ kind: 'spawn', call, members: [{ role: name, title }] }] : [];
 }

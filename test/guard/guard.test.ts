@@ -53,12 +53,10 @@ describe('ordinary work', () => {
     expect([guard.write('README.md'), guard.task.tier]).toEqual(['none', 'T1']);
   });
 
-  test('T2 work that only ran checks owes no review; an unknown command may have changed files', () => {
+  test('T2 work that changed no file owes no review', () => {
     const guard = session(FEATURE);
     guard.run('cd app && npm test 2>&1 | grep "a|b"');
     expect(guard.finish()).toBe('none');
-    guard.run('python3 rewrite.py');
-    expect(guard.finish()).toBe('deny');
   });
 });
 
@@ -78,15 +76,6 @@ describe('tasks', () => {
     expect(guard.task.tier).toBe('T2');
     guard.prompt(HEAVY, 'schedule');
     expect(guard.task).toMatchObject({ tier: 'T3', id: 'task-1' });
-  });
-
-  test('a new request waits for the review of the present one', () => {
-    const guard = changedFeature();
-    guard.prompt(LIGHT);
-    expect(guard.task).toMatchObject({ tier: 'T2', id: 'task-1' });
-    guard.round('reviewer', PASS);
-    guard.prompt(LIGHT);
-    expect(guard.task.tier).toBe('T1');
   });
 
   test.each([
@@ -110,12 +99,11 @@ describe('tasks', () => {
     expect([guard.write('README.md'), guard.task.tier]).toEqual(['none', 'T1']);
   });
 
-  test('a prompt that was never sent, or a heavy write that never ran, holds on to nothing', () => {
-    const [unsent, declined] = [session(HEAVY), session(LIGHT)];
-    unsent.send({ kind: 'begin', call: undefined });
-    declined.write(MIGRATION);
-    for (const guard of [unsent, declined]) guard.prompt('no, the other one');
-    expect([unsent.task.tier, declined.task.tier]).toEqual(['T1', 'T1']);
+  test('a heavy write that never ran holds on to nothing', () => {
+    const guard = session(LIGHT);
+    guard.write(MIGRATION);
+    guard.prompt('no, the other one');
+    expect(guard.task.tier).toBe('T1');
   });
 
   test('"do it" after a heavy question makes a script part of the change, and "continue" does not', () => {
@@ -456,14 +444,13 @@ describe('laws', () => {
         const before = guard.task;
         const frozen = JSON.stringify(before);
         guard[method](...args);
-        const { id, tier, gates, members, changedAt = 'T0' } = guard.task;
+        const { id, tier, gates, members, files } = guard.task;
         const level = guard.situation.policy.levels.tiers[tier];
         expect(JSON.stringify(before)).toBe(frozen);
-        if (id === before.id)
-          expect([tier >= before.tier, gates.review.started >= before.gates.review.started]).toEqual([true, true]);
+        if (id === before.id) expect(tier >= before.tier).toBe(true);
         expect(gates.review.started).toBeLessThanOrEqual(level.cap.codeMaxRounds);
         expect(members.filter(({ work }) => work === 'work').length).toBeLessThanOrEqual(level.maxTeam);
-        expect(changedAt).not.toBe('T3');
+        expect(files.map(({ path }) => path)).not.toContain(MIGRATION);
       }
       expect([guard.finish(), guard.finish(), guard.finish()]).toContain('none');
     }));

@@ -47,11 +47,11 @@ test('a path is located through dots and links, and scratch files are nowhere', 
   symlinkSync('db/migrations', join(project, 'short'));
   symlinkSync('db/migrations/new.sql', join(project, 'dangling'));
   const locate = (path) => locatePath(findWorkspace({ cwd: project }), join(project, 'db'), path, hostFiles());
-  expect(locate('../src/./a.js')).toEqual([{ path: 'src/a.js', own: false }]);
-  expect(locate('../short/2.sql').map(({ path }) => path)).toEqual(['short/2.sql', 'db/migrations/2.sql']);
+  expect(locate('../src/./a.js')).toMatchObject([{ path: 'src/a.js', own: false }]);
+  expect(locate('../short/2.sql').map(({ path }) => path)).toMatchObject(['short/2.sql', 'db/migrations/2.sql']);
   expect(locate('migrations/1.sql/a/b')).toHaveLength(1);
   expect(locate('../dangling').map(({ path }) => path)).toContain('db/migrations/new.sql');
-  expect([locate(join(tmpdir(), 'dump.sql')), locate('/dev/null')]).toEqual([[], []]);
+  expect([locate(join(tmpdir(), 'dump.sql')), locate('/dev/null')]).toMatchObject([[], []]);
   for (const own of [
     '../roles/x.yaml',
     '../state/local/sessions/x',
@@ -71,7 +71,7 @@ test('a file in a worktree is located as in the project, even in the temporary f
   for (const tree of [join(scratch(), 'tree'), join(project, '.claude/worktrees/tree')]) {
     git(project, 'worktree', 'add', '--detach', tree);
     const locate = (path) => locatePath(findWorkspace({ cwd: project }), tree, path, hostFiles());
-    expect([...locate('src/a.js'), ...locate('roles/x.yaml')]).toEqual([
+    expect([...locate('src/a.js'), ...locate('roles/x.yaml')]).toMatchObject([
       { path: 'src/a.js', own: false },
       { path: 'roles/x.yaml', own: true },
     ]);

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { faultIn } from '../../guard/confirmation.js';
+import { debtAsTask, hasUnreviewedChange } from '../../guard/debt.js';
 import type { Answer } from '../../guard/events.js';
-import { hasUnreviewedChange } from '../../guard/gates.js';
 import { askPerson, type Dialog } from '../../guard/session/ask.js';
 import { loadSetting, type Setting, submit } from '../../guard/session/session.js';
 import { listSessions, type StoredSession } from '../../guard/session/store.js';
@@ -33,12 +33,14 @@ interface Waiting {
   why: string;
 }
 
-function waitingIn(stored: StoredSession, { now }: Setting): Waiting[] {
+function waitingIn(stored: StoredSession, setting: Setting): Waiting[] {
+  const earlier = debtAsTask(stored.task);
   const { id, why, held, answers } = stored.task;
-  const questions = (answers?.open ?? []).filter(({ expires }) => expires > now);
+  const questions = (answers?.open ?? []).filter(({ expires }) => expires > setting.now);
   return [
     ...questions.map(({ code, text, state = 'waiting' }) => ({ stored, id: code, code, state, why: text })),
     { stored, id, state: held ?? 'unreviewed', why },
+    ...(earlier ? waitingIn({ ...stored, task: earlier }, setting) : []),
   ];
 }
 

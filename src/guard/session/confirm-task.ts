@@ -1,7 +1,7 @@
 import { hashOf } from '../../policy/hash.js';
 import type { Workspace } from '../../storage/workspace.js';
 import type { Tier } from '../../tiers.js';
-import { covers, needsConfirmation } from '../confirmation.js';
+import { covers, fearsHeavyWork, needsConfirmation } from '../confirmation.js';
 import type { TaskState } from '../task.js';
 import { askPerson, type Dialog } from './ask.js';
 import type { Lead } from './membership.js';
@@ -44,7 +44,8 @@ export async function confirmTask(
   const answered = earlier && (earlier.held || covers(earlier.approval, earlier, await loadSetting(workspace)));
   let ruling = await submit(session, { kind: 'prompt', text, from: answered ? 'machine' : 'person' });
   const task = (): TaskState => ruling.task as TaskState;
-  const open = (): boolean => needsConfirmation(ruling.setting, task());
+  const open = (): boolean =>
+    needsConfirmation(ruling.setting, task()) && (onlyPlanning === true || fearsHeavyWork(task()));
   if (open() || !onlyPlanning) ruling = await submit(session, { kind: 'begin' });
   const answer = open() && dialog && (await askPerson(dialog, ruling.setting, task()));
   if (answer) ruling = await submit(session, { kind: 'answer', answer, via: 'terminal', shown: task() });

@@ -60,5 +60,7 @@ export function locatePath(
   const own =
     paths.some((path) => isGuardFile(path, hosts?.own)) ||
     ownFolders.map((folder) => realPath(folder)).some((folder) => targets.some((path) => within(folder, path)));
-  return inner.length === 0 && !own && isScratch(real, hosts?.noteFolders) ? [] : paths.map((path) => ({ path, own }));
+  return inner.length === 0 && !own && isScratch(real, hosts?.noteFolders)
+    ? []
+    : paths.map((path) => ({ path, own, file: real }));
 }

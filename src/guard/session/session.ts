@@ -5,13 +5,16 @@ import { hashOf } from '../../policy/hash.js';
 import { InputError } from '../../problems.js';
 import { appendLedger } from '../../storage/ledger.js';
 import type { Workspace } from '../../storage/workspace.js';
+import { tierRank } from '../../tiers.js';
 import { callOf } from '../actions.js';
 import { type Grant, openQuestion } from '../approvals.js';
 import { APPROVAL_MS, covers } from '../confirmation.js';
-import type { Actor, GuardEvent, Situation } from '../events.js';
+import type { Actor, Decision, GuardEvent, RanEvent, Situation } from '../events.js';
 import { decide, type Ruling } from '../guard.js';
 import type { GuardEntry } from '../ledger-entries.js';
 import type { Approval, TaskState } from '../task.js';
+import { isFollowUp } from '../wording.js';
+import { diskOf } from './disk.js';
 import { type HostFiles, locatePath } from './places.js';
 import { keepCopies, type Saved } from './saving.js';
 import { forgetOldSessions, listSessions, readSession, type SessionKey, updateSession } from './store.js';
@@ -52,6 +55,7 @@ function situationOf(session: Session, setting: Setting, event: GuardEvent, acti
   const id = Math.floor(Math.random() * 16 ** ID_DIGITS)
     .toString(16)
     .padStart(ID_DIGITS, '0');
+  const locate: Situation['locate'] = (path) => locatePath(workspace, cwd, path, session.hostFiles);
   return {
     ...setting,
     canAsk,
@@ -59,7 +63,9 @@ function situationOf(session: Session, setting: Setting, event: GuardEvent, acti
     gatesRunBy: session.host === 'cli' ? 'run' : (session.gatesRunBy ?? 'lead'),
     fresh: { id, request: event.kind === 'prompt' ? hashOf(event.text.trim()) : id },
     actionsOf: () => actions,
-    locate: (path) => locatePath(workspace, cwd, path, session.hostFiles),
+    locate,
+    // `run` keeps its own copies of the files, and reports the whole result.
+    disk: session.host === 'cli' ? undefined : diskOf({ ...session, cwd }, setting.policy.grading, locate),
     howToRun: session.howToRun ?? ((gate) => `Have an agent that is not the author do the ${gate}.`),
   };
 }
@@ -108,6 +114,34 @@ async function actionsOf(session: Session, { policy }: Setting, event: GuardEven
   return watch ? { actions } : keepCopies(actions);
 }
 
+/**
+ * A fork has a new id, and few hosts say whose fork it is. So that it never starts lighter than its parent, it takes
+ * the heaviest task among the host's recent sessions. It takes no approval.
+ */
+function parentTask({ workspace, host }: Session, event: GuardEvent, { now, fresh }: Situation): TaskState | undefined {
+  const continues =
+    event.kind === 'recap' ? event.continued : event.kind === 'prompt' && host !== 'cli' && isFollowUp(event.text);
+  if (!continues) return undefined;
+  const named =
+    event.kind === 'recap' && event.parent && readSession(workspace.localDir, { host, session: event.parent });
+  const weight = ({ tier, words, debt }: TaskState): number =>
+    Math.max(...[tier, words.tier, debt?.rating.tier ?? tier].map(tierRank));
+  const recent = named
+    ? [named]
+    : listSessions(workspace.localDir, now - APPROVAL_MS).filter((each) => each.host === host);
+  const [parent] = recent.map(({ task }) => task).sort((a, b) => weight(b) - weight(a));
+  if (!parent || weight(parent) < tierRank('T2')) return undefined;
+  return {
+    ...parent,
+    id: fresh.id,
+    approval: undefined,
+    answers: undefined,
+    asked: [],
+    held: undefined,
+    window: undefined,
+  };
+}
+
 function record({ workspace, host, session, transcript, watch }: Session, { facts }: Ruling, at: number): void {
   const entries = facts.map((fact): GuardEntry => {
     const bounds = fact.kind === 'start' || fact.kind === 'finish';
@@ -131,14 +165,20 @@ function rule(session: Session, given: GuardEvent, setting: Setting, actions: Ac
   let takenGrants: Grant[] | undefined;
   const ruling = updateSession(localDir, session, (stored) => {
     if (!stored && event.kind === 'prompt') forgetOldSessions(localDir, setting.now);
-    let result = decide(situation, stored?.task, event);
+    const parent = stored ? undefined : parentTask(session, event, situation);
+    const before = stored?.task ?? parent;
+    let result = decide(situation, before, event);
     if (result.objection && result.task) {
       // Kept outside, as this function runs again when another process gets in first.
       const asked = openQuestion(result.task, result.objection.code);
       if (result.task.held === 'waiting') taken ??= takeApproval(localDir, result.task, setting);
       if (asked) takenGrants ??= takeGrants(localDir, result.task, asked.keys, setting.now);
       if (taken || takenGrants)
-        result = decide({ ...situation, inherited: taken, inheritedGrants: takenGrants }, stored?.task, event);
+        result = decide({ ...situation, inherited: taken, inheritedGrants: takenGrants }, before, event);
+    }
+    if (parent) {
+      const { id, tier, domain } = parent;
+      result.facts.unshift({ kind: 'start', task: id, tier, domain, basis: 'default', policy: setting.policyHash });
     }
     const { task } = result;
     return { value: task && { host, session: session.session, task, ...(watch && { watch }) }, result };
@@ -148,12 +188,17 @@ function rule(session: Session, given: GuardEvent, setting: Setting, actions: Ac
 }
 
 /** Whether the guard waits to hear how this call ended. Of most it does not, and then no policy need be read. */
-export function awaitsCall(session: Session, call: string): boolean {
+export function awaitsCall(session: Session, { call, failed }: RanEvent): boolean {
   const task = readSession(session.workspace.localDir, session)?.task;
-  return (
-    task !== undefined &&
-    [...task.asked, ...task.members, ...(task.answers?.open ?? [])].some((each) => each.call === call)
-  );
+  if (!task) return false;
+  const wrote = failed && task.files.some(({ calls }) => calls?.includes(call));
+  return wrote || [...task.asked, ...task.members, ...(task.answers?.open ?? [])].some((each) => each.call === call);
+}
+
+/** The answer that `submit` would give, with no task stored and nothing recorded. */
+export async function preview(session: Session, event: GuardEvent): Promise<Decision> {
+  const situation = situationOf(session, await loadSetting(session.workspace), event, []);
+  return decide(situation, readSession(session.workspace.localDir, session)?.task, event);
 }
 
 /** Puts one event to the guard, stores the task and writes the ledger. Any number of processes may do so at once. */

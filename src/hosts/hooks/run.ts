@@ -49,7 +49,7 @@ async function decide(hooks: HookHost, session: Session, input: HookInput): Prom
   let decision: Decision = {};
   for (const event of eventsOf(hooks, input)) {
     requireReadable(event);
-    if (event.kind === 'ran' && !awaitsCall(session, event.call)) continue;
+    if (event.kind === 'ran' && !awaitsCall(session, event)) continue;
     if (hooks.hidesFailedSpawns) for (const failure of refusedSpawns(session, event)) await submit(session, failure);
     const ruling = await submit(session, distinct(event));
     if (ruling.gear) return outputOf(input, ruling, hooks.inGear?.(toolInput, ruling.gear, ruling.setting.policy));

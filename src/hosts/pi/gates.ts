@@ -11,6 +11,7 @@ import { memberEnv } from '../../guard/session/membership.js';
 import { loadSetting, type Session, submit } from '../../guard/session/session.js';
 import { readSession } from '../../guard/session/store.js';
 import type { TaskState } from '../../guard/task.js';
+import { changedFiles } from '../../guard/work.js';
 import { type Policy, resolved } from '../../policy/policy.js';
 import { MEBIBYTE } from '../../storage/text.js';
 import { makeLocalDir } from '../../storage/workspace.js';
@@ -38,7 +39,7 @@ export interface GateContext {
 /** The next gate that can run, if the task owes one. */
 export async function dueGate(session: Session): Promise<Due | undefined> {
   const task = readSession(session.workspace.localDir, session)?.task;
-  if (!task?.changedAt) return undefined;
+  if (!task) return undefined;
   const setting = await loadSetting(session.workspace);
   const { kind } = nextGateStep(setting, task);
   const [open] = openGates(setting, task);
@@ -78,7 +79,7 @@ function runPi(
 function promptFor({ policy, task, open: { gate, member } }: Due, { request, requirements }: GateContext): string {
   const { prompt: rolePrompt } = resolved(policy.roles, member.name);
   const { verdict, findings } = task.gates[gate];
-  const change = { paths: task.paths };
+  const change = { paths: changedFiles(task.files).map(({ path }) => path) };
   const earlier = verdict && { findings, change };
   return gatePrompt({ gate, rolePrompt, request, requirements: requirements.get(task.id), change, earlier });
 }
