@@ -3,8 +3,9 @@ import { applyEdit } from '../hosts/install/files.js';
 import type { SettingsEdit } from '../hosts/install/installer.js';
 import type { SiteOptions } from '../hosts/install/site.js';
 import { hostIds } from '../hosts/registry.js';
-import { colourDiff, unifiedDiff } from '../report/diff.js';
+import { colourDiff } from '../report/diff.js';
 import { within } from '../storage/paths.js';
+import { unifiedDiff } from '../unified-diff.js';
 import { printResult } from './io.js';
 
 export interface InstallOptions extends SiteOptions {

@@ -98,9 +98,15 @@ export function onCommand(update: TaskUpdate, event: CommandEvent): Judgement {
   if (reason) onRaise(update, { reason }, 'command');
   if (readOnly) return {};
 
-  const folders = commands.flatMap(([program, ...operands]) => (program === 'mkdir' ? operands : []));
+  const operandsOf = (name: string): string[] =>
+    commands.flatMap(([program, ...rest]) => (program === name ? rest : []));
+  const [folders, removed] = [operandsOf('mkdir'), operandsOf('rm')];
+  // A folder is no work, nor is a file that is not there before the command or after it.
+  const leavesNothing = (typed: string, { file }: Place): boolean =>
+    folders.includes(typed) ||
+    (removed.includes(typed) && !UNEXPANDED.test(typed) && !!file && disk?.exists(file) === false);
   const places = [...writes, ...scriptWrites(event.command, commands)]
-    .flatMap((typed) => locate(typed).filter(({ own }) => own || !folders.includes(typed)))
+    .flatMap((typed) => locate(typed).filter((place) => place.own || !leavesNothing(typed, place)))
     .filter(({ path, own }) => own || !isByProduct(policy.grading, path));
   // A here-document is about as long as what it writes.
   const added = Math.ceil(event.command.split('\n').length / Math.max(places.length, 1));
@@ -110,7 +116,7 @@ export function onCommand(update: TaskUpdate, event: CommandEvent): Judgement {
   const window = disk && { ...disk.openWindow(), script: runsScript(commands) };
   const change = { files: files.filter(({ path, own }) => own || !UNEXPANDED.test(path)), by: event.by?.id, window };
   // Where the command names its files, they decide. Tests, builds and commits change nothing that matters.
-  const isUnread = !isCheck && (files.length === 0 || !onlyChecks(policy.grading, commands, { orFileTools: true }));
+  const isUnread = !isCheck && (writes.length === 0 || !onlyChecks(policy.grading, commands, { orFileTools: true }));
   return judgeChange(update, event, change, files, isUnread && (!!situation.broken || fearsHeavyWork(task)));
 }
 

@@ -8,10 +8,13 @@ const OWN_CALL =
 /** To any other program, such as sed or grep, the name is only text. */
 const LAUNCHER =
   /(?:^|[\\/])(?:tiergate[^\\/]*|cli\.cjs|node|npx|npm|pnpm|yarn|bunx?|script|expect|unbuffer|tmux|screen)(?:\.exe)?$/;
+const TESTS = [
+  '^(?:\\S*/)?(?:pytest|vitest|jest|mocha|tsc|mypy|pyright|tox|rspec|phpunit|ctest)(?: |$)',
+  '^(?:\\S*/)?(?:npm|pnpm|yarn|bun|deno|node|python3?|uv|go|cargo|dotnet|mvnw?|gradlew?|make|swift|mix)(?: (?:run|-m|-s|-q))* (?:--)?(?:test|t|pytest|unittest|lint|typecheck|check|vet|clippy|build)\\b',
+];
 const CHECK = new RegExp(
   [
-    '^(?:\\S*/)?(?:pytest|vitest|jest|mocha|tsc|mypy|pyright|tox|rspec|phpunit|ctest)(?: |$)',
-    '^(?:\\S*/)?(?:npm|pnpm|yarn|bun|deno|node|python3?|uv|go|cargo|dotnet|mvnw?|gradlew?|make|swift|mix)(?: (?:run|-m|-s|-q))* (?:--)?(?:test|t|pytest|unittest|lint|typecheck|check|vet|clippy|build)\\b',
+    ...TESTS,
     '^git (?:fetch|add|commit|push|branch|switch -c|checkout -b)\\b',
     '^(?:gh (?:pr|issue) (?:create|comment|edit)|mkdir)\\b',
     '^tiergate (?:plan|verify-tiers|doctor|runs|confirm|raise)\\b',
@@ -25,6 +28,12 @@ export function ownSubcommands(commands: string[][]): string[] {
     if (asksOnly || !LAUNCHER.test(words[0] ?? '')) return [];
     return OWN_CALL.exec(words.join(' '))?.[1] ?? [];
   });
+}
+
+/** Whether a command line runs tests, a linter or a build. */
+export function runsTests(line: string): boolean {
+  const pattern = new RegExp(TESTS.join('|'));
+  return line.split(/&&|[;|\n]/).some((part) => pattern.test(part.trim()));
 }
 
 /** The reason of a well-formed "tiergate raise T3" in a command line. */

@@ -4,7 +4,7 @@ import type { Situation } from './events.js';
 import { openGates } from './gates.js';
 import type { Debt, TaskState } from './task.js';
 import type { TaskUpdate } from './update.js';
-import { changedFiles, isSameFile, mostTelling, settledRating } from './work.js';
+import { changedFiles, isSameFile, lookAtWork, mostTelling, settledRating } from './work.js';
 
 type Setting = Pick<Situation, 'policy'>;
 
@@ -53,4 +53,10 @@ export function takeOverDebt(update: TaskUpdate): void {
 export function debtAsTask({ debt, ...task }: TaskState): TaskState | undefined {
   const open = { held: undefined, answers: undefined, outcome: undefined, waived: undefined, gates: noProgress() };
   return debt && { ...task, ...debt.rating, ...open, id: debt.id, files: debt.files, floor: debt.rating };
+}
+
+/** Looks at the work. If it owes gates, they are to cover what earlier tasks left unreviewed too. */
+export function lookAtAllWork(update: TaskUpdate): void {
+  lookAtWork(update);
+  if (openGates(update.situation, update.task).length > 0) takeOverDebt(update);
 }

@@ -169,6 +169,8 @@ export type GuardEvent =
   | AnswerEvent
   | ResultEvent
   | { kind: 'raise'; reason: string }
+  /** An adapter that runs the gates itself wants to know what the work owes by now. */
+  | { kind: 'look' }
   /** Work that the guard cannot read is about to start: a whole prompt. */
   | { kind: 'begin' }
   /** The agent has lost its context, as after a compaction. A `continued` session is a fork or a resumption. */
@@ -192,6 +194,9 @@ export interface Look extends Pick<TaskState, 'files' | 'versions'> {
 export interface Disk {
   /** A file's text, and at its first write a record of how it stands. */
   beforeWrite(file: string, task: TaskState): Pick<WorkFile, 'base' | 'stamp'> & { text?: string };
+  /** A value that changes whenever the file is touched. */
+  stampOf(file: string): string;
+  exists(file: string): boolean;
   openWindow(): Window;
   look(task: TaskState): Look;
 }

@@ -1,7 +1,7 @@
 import type { Gate } from '../tiers.js';
 import { cellOf } from './cells.js';
 import { awaitsLateConfirmation, isHeavy, requireConfirmation } from './confirmation.js';
-import { takeOverDebt } from './debt.js';
+import { lookAtAllWork, takeOverDebt } from './debt.js';
 import type { FinishEvent } from './events.js';
 import { nextGateStep, openGates, spentMessage, whatIsOpen } from './gates.js';
 import { denial, type Judgement, type Objection } from './judgement.js';
@@ -76,8 +76,7 @@ export function onFinish(update: TaskUpdate, event: FinishEvent): Judgement {
   task.membersAtWork = event.membersAtWork;
   if (event.membersAtWork) return {};
   if (event.membersGone) forgetUnreported(update);
-  lookAtWork(update);
-  if (openGates(situation, task).length > 0) takeOverDebt(update);
+  lookAtAllWork(update);
   if (task.haltedBy) return escalate(update, event, task.haltedBy);
   const next = nextGateStep(situation, task);
   if (next.kind === 'escalate') return escalate(update, event, next.gate, next.cause);

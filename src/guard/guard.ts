@@ -2,7 +2,7 @@ import { judgeActions } from './actions.js';
 import { answerQuestion, keepAnswersAcross, onAskedCallRan, takeTypedAnswer } from './approvals.js';
 import { onCommand, onResult, onUnreadCall, onWrite } from './changes.js';
 import { approve, fearsHeavyWork, onAnswer, requireConfirmation } from './confirmation.js';
-import { takeOverDebt } from './debt.js';
+import { lookAtAllWork, takeOverDebt } from './debt.js';
 import type { AnswerEvent, Decision, GuardEvent, PromptEvent, RanEvent, Situation } from './events.js';
 import { onFinish } from './finish.js';
 import type { Judgement } from './judgement.js';
@@ -78,6 +78,8 @@ function judge(update: TaskUpdate, event: GuardEvent): Judgement {
       return { effect: () => onPromptOrAnswer(update, event) };
     case 'ran':
       return { effect: () => onRan(update, event) };
+    case 'look':
+      return { effect: () => lookAtAllWork(update) };
     case 'raise':
       return { effect: () => onRaise(update, event, 'command') };
     case 'answer':
@@ -92,7 +94,7 @@ function judge(update: TaskUpdate, event: GuardEvent): Judgement {
 
 /** The guard: a task's state and an event give the new state, what to record, and the answer. */
 export function decide(situation: Situation, before: TaskState | undefined, event: GuardEvent): Ruling {
-  if (!before && ['ran', 'report', 'finish', 'begin', 'recap'].includes(event.kind)) return { facts: [] };
+  if (!before && ['ran', 'report', 'finish', 'begin', 'recap', 'look'].includes(event.kind)) return { facts: [] };
   // `structuredClone` would load Node's worker messaging on every hook call.
   const update = new TaskUpdate(situation, before && JSON.parse(JSON.stringify(before)));
   if (!before && event.kind !== 'prompt') update.start(UNSEEN, 'default');

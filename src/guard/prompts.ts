@@ -147,6 +147,7 @@ export function onPrompt(update: TaskUpdate, event: PromptEvent): void {
   else join(update, event, reading);
   const { task } = update;
   if ((isNew || task.tier > before) && update.cell.gates.length > 0) task.pending = true;
+  task.prompts = (task.prompts ?? 0) + 1;
   if (from === 'person') {
     task.reviewAsked ||= asksForReview(text);
     Object.assign(task, { reminders: 0, haltedBy: undefined, proposal: undefined, askedUser: undefined });

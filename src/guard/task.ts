@@ -112,6 +112,8 @@ export interface TaskState extends Rating {
   domain: string;
   /** What its prompts, and the proposals that they accepted, say of the work. */
   words: Request;
+  /** How many of the session's latest prompts are its own. */
+  prompts?: number;
   /** What the task becomes once it changes something. */
   ifChanged?: Rating;
   /** A prompt asked for T2 or T3 work, and none of it has been done: it is being planned, or was interrupted. */

@@ -26,7 +26,8 @@ function roleNamed(policy: Policy, type: string): string | undefined {
 
 export function workOf(policy: Policy, { work, role = '', title = '', name = '' }: Assignment): WorkKind {
   const declared = lookUp(policy.roles, roleNamed(policy, role) ?? '')?.kind;
-  return work ?? declared ?? workNamedBy(role) ?? workNamedBy(title) ?? workNamedBy(name) ?? 'work';
+  const named = [title, name].flatMap((label) => workNamedBy(label) ?? []);
+  return work ?? declared ?? workNamedBy(role) ?? named.find(isGate) ?? named[0] ?? 'work';
 }
 
 export function workDoneBy({ task, situation }: TaskUpdate, { id, role }: Actor): WorkKind {

@@ -95,6 +95,9 @@ function outdateVerdicts(task: TaskState): void {
 }
 
 export function recordChange({ task, situation }: TaskUpdate, { files = [], by, window }: Change): void {
+  // A new file that this call deletes again leaves no trace, so the guard notes now that its write did happen.
+  for (const each of task.files)
+    if (each.calls && each.file && situation.disk?.stampOf(each.file) !== each.stamp) delete each.stamp;
   if (window) task.window = { ...(task.window ?? window), script: task.window?.script || window.script };
   task.files = mostTelling(situation.policy.grading, withWrites(task.files, files));
   if (changedFiles(files).length === 0) return;

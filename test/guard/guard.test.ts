@@ -66,7 +66,7 @@ describe('tasks', () => {
     guard.spawn('engineer');
     const before = guard.task;
     guard.prompt(text);
-    expect(guard.task).toEqual(before);
+    expect(guard.task).toMatchObject({ id: before.id, tier: 'T2', members: [{ role: 'engineer' }] });
   });
 
   test('a machine turn neither raises nor lowers, and a schedule only raises', () => {

@@ -86,7 +86,7 @@ describe('the real DSH tool pipeline', () => {
     expect(await call('write', { file_path: MIGRATION, waved: true }, agent('grandchild', 'child'))).toContain(
       'tiergate confirm',
     );
-    expect(await call('write', { file_path: 'a.md' })).toContain('tiergate confirm');
+    expect(await call('write', { file_path: 'a.js' })).toContain('tiergate confirm');
     expect(ran).toEqual(['bash']);
   });
 

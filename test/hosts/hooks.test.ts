@@ -173,7 +173,7 @@ describe('claude-code', () => {
     );
     expect(outputs.filter((output) => output.includes('"deny"'))).toHaveLength(22);
     expect([ledger(hook.project, 'spawn').length, ledger(hook.project, 'objection').length]).toEqual([3, 22]);
-    expect(listSessions(join(hook.project, '.tiergate/state/local'))[0].task.paths).toHaveLength(25);
+    expect(listSessions(join(hook.project, '.tiergate/state/local'))[0].task.files).toHaveLength(25);
   });
 
   test('a broken policy is named, and stops writes', () => {

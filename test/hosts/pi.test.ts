@@ -8,6 +8,7 @@ import { mockModel, PI, piEnv, runPi, startPi, textOf } from '../support/pi.js';
 import { hasTerminal, inTerminal } from '../support/terminal.js';
 
 const write = (path, content = 'new') => ({ tool: 'write', args: { path, content } });
+const code = (name) => Array.from({ length: 60 }, (_, line) => `export const ${name}${line} = ${line};\n`).join('');
 const MIGRATION = 'db/migrations/0042_drop.sql';
 const lastText = ({ messages }) => textOf(messages.at(-1));
 
@@ -54,7 +55,13 @@ describe('the real Pi', () => {
 
   test('reviews T2 work itself on the slow model, hands back the findings, and leaves the default model', async () => {
     const { project, env, requests, pi } = await setUp({
-      fast: [write('cart.js', 'one'), 'Finished.', write('cart.js', 'two'), 'Repaired.', 'All reviewed.'],
+      fast: [
+        write('cart.js', code('one')),
+        'Finished.',
+        write('cart.js', `${code('one')}repair();\n`),
+        'Repaired.',
+        'All reviewed.',
+      ],
       slow: [
         { tool: 'bash', args: { command: 'echo hacked > cart.js' } },
         '- [high] cart.js:1: the total is wrong\nVERDICT: needs_revision',
@@ -63,7 +70,9 @@ describe('the real Pi', () => {
     });
     expect(await pi('refactor the cart module')).toMatchObject({ status: 0, stdout: 'All reviewed.\n' });
     expect(requests.map(({ model }) => model[0]).join('')).toBe('ffssffsf');
-    expect(lastText(requests[2])).toMatch(/refactor the cart module.*cart\.js/s);
+    expect(lastText(requests[2])).toMatch(/refactor the cart module.*cart\.js.*\+export const one0/s);
+    expect(lastText(requests[6])).toMatch(/the total is wrong.*\+repair/s);
+    expect(lastText(requests[6])).not.toMatch(/refactor the cart module|one0 /);
     expect(requests[2].tools.map((tool) => tool.function.name)).not.toContain('write');
     expect(lastText(requests[3])).toContain('you change no project file');
     expect(lastText(requests[4])).toContain('the total is wrong');
@@ -75,7 +84,14 @@ describe('the real Pi', () => {
   test('fails with the open findings when the rounds run out', async () => {
     const failing = '- [blocker] cart.js:1: loses orders\nVERDICT: needs_revision';
     const { project, pi } = await setUp({
-      fast: [write('cart.js'), 'Finished.', write('cart.js'), 'Repaired.', write('cart.js'), 'It passed, honestly.'],
+      fast: [
+        write('cart.js', code('a')),
+        'Finished.',
+        write('cart.js', code('b')),
+        'Repaired.',
+        write('cart.js', code('c')),
+        'It passed, honestly.',
+      ],
       slow: [failing, failing, 'VERDICT: pass'],
     });
     expect(await pi('refactor the cart module')).toMatchObject({

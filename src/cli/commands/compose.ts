@@ -30,7 +30,8 @@ function printOnly(composition: Composition, files: readonly EmittedFile[], opti
 }
 
 async function printDrift(composition: Composition, drift: readonly Drift[], options: ComposeOptions): Promise<void> {
-  const { colourDiff, unifiedDiff } = await import('../../report/diff.js');
+  const { unifiedDiff } = await import('../../unified-diff.js');
+  const { colourDiff } = await import('../../report/diff.js');
   const diffs = drift.map(({ path, stored, fresh }) => ({ path, diff: unifiedDiff(path, stored, fresh) }));
   const render = (): string => colourDiff(diffs.map(({ diff }) => diff).join('')) || 'The emitted files are fresh.';
   printResult({ ...composition, drift: diffs }, options, render);

@@ -39,7 +39,8 @@ export function touchedAt(file: string): number {
 
 /** Changes whenever the file may have, at the cost of one system call. */
 export function stampOf(file: string): string {
-  return `${touchedAt(file)} ${statOf(file)?.size ?? ABSENT}`;
+  const entry = statOf(file);
+  return entry ? `${entry.ctimeMs} ${entry.size}` : ABSENT;
 }
 
 export function versionOf(bytes: Buffer | undefined): Version {

@@ -1,4 +1,4 @@
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import type { GradingRules } from '../../grading/rules.js';
 import { within } from '../../storage/paths.js';
 import type { Workspace } from '../../storage/workspace.js';
@@ -27,6 +27,8 @@ export function diskOf(
     return new Set(others.flatMap(({ task }) => task.files.flatMap(({ file, written }) => (written ? [file] : []))));
   };
   return {
+    stampOf,
+    exists: existsSync,
     openWindow() {
       const top = topOf();
       return { top, since: Date.now() - CLOCK_TICK_MS, reflog: reflogSize(top) };

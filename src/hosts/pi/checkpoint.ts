@@ -1,9 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import type { ContextEvent, ExtensionAPI, ExtensionContext } from '@mariozechner/pi-coding-agent';
 import { aside } from '../../aside.js';
+import { runsTests } from '../../guard/commands.js';
 import type { Session } from '../../guard/session/session.js';
+import { readSession } from '../../guard/session/store.js';
 import { contentText } from '../../json-fields.js';
 import { dueGate, type GateContext, runGates } from './gates.js';
+import { PI_TOOLS } from './tools.js';
 
 type Messages = ContextEvent['messages'];
 
@@ -15,8 +18,8 @@ function checkpointId(message: Messages[number] | undefined): string | undefined
   return message?.role === 'custom' && message.customType === TYPE ? String(message.details) : undefined;
 }
 
-/** What the user has asked for most lately. A compaction may have left only its summary. */
-function requestIn(messages: Messages): string {
+/** The present task's own prompts. A compaction may have left only its summary. */
+function requestIn(messages: Messages, prompts: number): string {
   const texts = messages.flatMap((message) =>
     message.role === 'user'
       ? contentText(message.content)
@@ -24,7 +27,19 @@ function requestIn(messages: Messages): string {
         ? message.summary
         : [],
   );
-  return texts.slice(-5).join('\n\n').slice(-LONGEST_REQUEST);
+  return texts.slice(-prompts).join('\n\n').slice(-LONGEST_REQUEST);
+}
+
+/** The last test or build that the agent ran, unless it has edited a file since. */
+function lastCheckIn(messages: Messages): GateContext['check'] {
+  const calls = messages.flatMap((message) => (message.role === 'assistant' ? message.content : []));
+  const last = calls.findLast(
+    (part) =>
+      part.type === 'toolCall' && (PI_TOOLS.write.includes(part.name) || runsTests(`${part.arguments.command}`)),
+  );
+  if (last?.type !== 'toolCall' || last.name !== 'bash') return undefined;
+  const result = messages.findLast((message) => message.role === 'toolResult' && message.toolCallId === last.id);
+  return result?.role === 'toolResult' ? { command: last.arguments.command, passed: !result.isError } : undefined;
 }
 
 /**
@@ -34,7 +49,7 @@ function requestIn(messages: Messages): string {
  */
 export class Checkpoints {
   private readonly results = new Map<string, string>();
-  readonly brief: GateContext = { request: '', requirements: new Map() };
+  readonly brief: GateContext = { request: '', requirements: new Map(), shown: new Map() };
   private queued = false;
   private worked = false;
 
@@ -51,19 +66,23 @@ export class Checkpoints {
   }
 
   async fill(session: Session, messages: Messages, ctx: ExtensionContext): Promise<Messages> {
-    this.brief.request = requestIn(messages);
+    const task = readSession(session.workspace.localDir, session)?.task;
+    Object.assign(this.brief, { request: requestIn(messages, task?.prompts ?? 1), check: lastCheckIn(messages) });
     const reached = checkpointId(messages.at(-1));
     if (reached && !this.results.has(reached)) {
       [this.queued, this.worked] = [false, false];
       const result = await runGates(session, this.brief, ctx);
       this.results.set(reached, `Tiergate: ${result}`);
       ctx.ui.notify(`Tiergate: ${result}`);
-    } else if (this.worked && !this.queued && (await dueGate(session))) {
-      this.queued = true;
-      this.pi.sendMessage(
-        { customType: TYPE, content: PLACEHOLDER, display: true, details: randomUUID() },
-        { deliverAs: 'followUp' },
-      );
+    } else if (this.worked && !this.queued) {
+      // A look at the work is costly, so it is taken once for each stretch of calls.
+      this.worked = false;
+      this.queued = (await dueGate(session)) !== undefined;
+      if (this.queued)
+        this.pi.sendMessage(
+          { customType: TYPE, content: PLACEHOLDER, display: true, details: randomUUID() },
+          { deliverAs: 'followUp' },
+        );
     }
     return messages.map((message) => {
       const id = checkpointId(message);

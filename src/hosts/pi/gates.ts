@@ -3,15 +3,17 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ExtensionContext } from '@mariozechner/pi-coding-agent';
-import { gatePrompt } from '../../gates/prompt.js';
+import { type GateBrief, gatePrompt } from '../../gates/prompt.js';
 import { formatFindings, parseReport, type Report } from '../../gates/report.js';
 import { cellOf, type StaffedGate, staffedGates } from '../../guard/cells.js';
+import type { GuardEvent } from '../../guard/events.js';
 import { nextGateStep, openGates } from '../../guard/gates.js';
+import { askPerson, submitAsking } from '../../guard/session/ask.js';
 import { memberEnv } from '../../guard/session/membership.js';
-import { loadSetting, type Session, submit } from '../../guard/session/session.js';
+import { type Session, submit } from '../../guard/session/session.js';
+import { shownChange } from '../../guard/session/shown-change.js';
 import { readSession } from '../../guard/session/store.js';
-import type { TaskState } from '../../guard/task.js';
-import { changedFiles } from '../../guard/work.js';
+import type { TaskState, WorkFile } from '../../guard/task.js';
 import { type Policy, resolved } from '../../policy/policy.js';
 import { MEBIBYTE } from '../../storage/text.js';
 import { makeLocalDir } from '../../storage/workspace.js';
@@ -34,13 +36,15 @@ export interface GateContext {
   request: string;
   /** By task id, as the requirements gate froze them. */
   requirements: Map<string, string>;
+  /** By task id and gate, the files as that gate's last verdict saw them. */
+  shown: Map<string, WorkFile[]>;
+  check?: GateBrief['check'];
 }
 
 /** The next gate that can run, if the task owes one. */
 export async function dueGate(session: Session): Promise<Due | undefined> {
-  const task = readSession(session.workspace.localDir, session)?.task;
+  const { task, setting } = await submit(session, { kind: 'look' });
   if (!task) return undefined;
-  const setting = await loadSetting(session.workspace);
   const { kind } = nextGateStep(setting, task);
   const [open] = openGates(setting, task);
   return open && kind !== 'escalate' ? { policy: setting.policy, task, open, repairs: kind === 'repair' } : undefined;
@@ -76,12 +80,22 @@ function runPi(
   });
 }
 
-function promptFor({ policy, task, open: { gate, member } }: Due, { request, requirements }: GateContext): string {
-  const { prompt: rolePrompt } = resolved(policy.roles, member.name);
-  const { verdict, findings } = task.gates[gate];
-  const change = { paths: changedFiles(task.files).map(({ path }) => path) };
-  const earlier = verdict && { findings, change };
-  return gatePrompt({ gate, rolePrompt, request, requirements: requirements.get(task.id), change, earlier });
+function promptFor(
+  { workspace }: Session,
+  { policy, task, open: { gate, member } }: Due,
+  context: GateContext,
+): string {
+  const { request, check, requirements, shown } = context;
+  const seen = shown.get(`${task.id} ${gate}`);
+  return gatePrompt({
+    gate,
+    rolePrompt: resolved(policy.roles, member.name).prompt,
+    request,
+    requirements: requirements.get(task.id),
+    check,
+    change: shownChange(workspace.localDir, task.files),
+    earlier: seen && { findings: task.gates[gate].findings, change: shownChange(workspace.localDir, task.files, seen) },
+  });
 }
 
 async function runRound(session: Session, due: Due, brief: GateContext, ctx: ExtensionContext): Promise<Report> {
@@ -89,11 +103,9 @@ async function runRound(session: Session, due: Due, brief: GateContext, ctx: Ext
   const { gate, member } = open;
   const id = randomUUID();
   const by = { id, role: member.name };
-  const { objection } = await submit(session, {
-    kind: 'spawn',
-    call: id,
-    members: [{ name: id, role: member.name, work: gate }],
-  });
+  const spawn: GuardEvent = { kind: 'spawn', call: id, members: [{ name: id, role: member.name, work: gate }] };
+  // Work that has turned out to be T3 is confirmed before its first gate.
+  const { objection } = await submitAsking(session, spawn, (ruling) => askPerson(ctx.ui, ruling.setting, ruling.task));
   if (objection) throw new Error(objection.reason);
   const transcript = join(makeLocalDir(session.workspace.localDir, 'transcripts'), `${task.id}-${id}.jsonl`);
   const model = modelOf(policy, member.gear, ctx);
@@ -101,9 +113,10 @@ async function runRound(session: Session, due: Due, brief: GateContext, ctx: Ext
   const args = ['--print', '--session', transcript, '--tools', tools, ...(model ? ['--model', model] : [])];
   ctx.ui.setStatus('tiergate', `${task.tier}: ${gate} running`);
   try {
-    const text = await runPi(args, promptFor(due, brief), memberEnv(session, by), ctx);
+    const text = await runPi(args, promptFor(session, due, brief), memberEnv(session, by), ctx);
     const report = parseReport(text);
     if (gate === 'requirements') brief.requirements.set(task.id, text.slice(0, LONGEST_REQUIREMENTS));
+    if (report.verdict) brief.shown.set(`${task.id} ${gate}`, task.files);
     await submit(session, { kind: 'report', by, report, transcript });
     return report;
   } catch (error) {
