@@ -137,13 +137,13 @@ export const CONTENT_RULES: readonly ContentRule[] = [
     field: 'security',
     strength: 'trace',
     pattern:
-      /passw(?:or)?d|permission|authori[sz]|authentic|credential|secret|(?:en|de)crypt|signature|csrf|xss|sanitiz|oauth|jwt/i,
+      /passw(?:or)?d|permission|auth(?!or\b|ors|or_)|credential|secret|(?:en|de)crypt|signature|csrf|xss|sanitiz|jwt|role|login|forbidden|\b40[13]\b/i,
   },
   {
     name: 'words of payment',
     field: 'payments',
     strength: 'trace',
-    pattern: /refund|payment|charge|payout|invoice|amount/i,
+    pattern: /refund|payment|charge|payout|invoice|amount|billing|balance|price|cost/i,
   },
   {
     name: 'a write to stored data',

@@ -17,7 +17,7 @@ interface Work {
   content: Hit[];
   isSmall: boolean;
   isSeen: boolean;
-  /** It is small, and the request calls it a fix or light work. */
+  /** It is a few lines, or it is small and the request calls it a fix or light work. */
   isSmallFix: boolean;
 }
 
@@ -66,7 +66,7 @@ function workOf(rules: GradingRules, request: Request, hits: readonly Hit[], cod
   const isSmall = code.every(({ lines }) => lines !== undefined) && linesIn(code) <= limit;
   const words = hits.filter((hit) => isKeyword(hit) && !hit.negatedBy && countedTier(hit) === hit.tier);
   const [names = [], content = []] = ['path', 'content'].map((wanted) => hits.filter(({ kind }) => kind === wanted));
-  const isSmallFix = isSmall && words.some(({ kind }) => kind === 'light');
+  const isSmallFix = isSmall && (linesIn(code) <= rules.smallLines || words.some(({ kind }) => kind === 'light'));
   return { request, words, feared: words.filter(isHeavy), names, content, isSmall, isSeen, isSmallFix };
 }
 

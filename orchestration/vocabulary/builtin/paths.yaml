@@ -4,7 +4,7 @@ T3:
   # Files that are heavy by their kind or their place
   paths:
     # Databases
-    - (migrations|migration|migrate|alembic|db/changelog|dbscripts|drizzle)/
+    - (migrations|alembic|db/(migration|migrate|changelog)|dbscripts|drizzle)/
     - "*.(ddl|prisma|dbml|dump)"
     - (db|database)/((schema|structure)*|**/*.sql)
     - (schema.rb|*.xcdatamodeld/|*modelsnapshot.cs)
@@ -28,7 +28,7 @@ T3:
     - (.github/workflows/cd.*|procfile|fly.toml|cdk.json|fastfile|nginx*.conf|haproxy.cfg|caddyfile|/etc/|/boot/|/dev/(sd|nvme|disk|vd)*)
   # Files that are heavy by their name, or that hold routine changes as often as heavy ones
   weakPaths:
-    - (migration|alembic|flyway|liquibase|ddl|backfill)
+    - (migration|alembic|flyway|liquibase|ddl|backfill|migration/|migrate/)
     - "*.(sql|cql|psql)"
     - (auth|authn|authz|authentication|authorization|authorisation|authenticator|oauth|oauth2|oidc|saml|sso|ldap|jwt|mfa|2fa|totp|webauthn|passkey)
     - (permission|rbac|acl|iam|rls|password|credential|secret|crypto|encryption|csrf)
