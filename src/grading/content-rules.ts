@@ -47,6 +47,16 @@ export const CONTENT_RULES: readonly ContentRule[] = [
     ),
   },
   {
+    name: 'transactions or raw memory',
+    field: 'data',
+    strength: 'weak',
+    pattern: anyOf(
+      '',
+      /\bunsafe(?:\.\w| \{)|\b(?:m(?:un)?map|[fF](?:data)?sync|flock)\(|\b(?:select_for_update|with_for_update|FOR UPDATE)\b/,
+      /\b[iI]solation_?[lL]evel\b|\.[rR]ollback\(\)|\btransaction\.atomic\b/,
+    ),
+  },
+  {
     name: 'a secret',
     field: 'security',
     strength: 'strong',
@@ -149,8 +159,7 @@ export const CONTENT_RULES: readonly ContentRule[] = [
     name: 'a write to stored data',
     field: 'data',
     strength: 'trace',
-    pattern:
-      /\b(?:delete from|update \S{1,80} set)\b|\b(?:delete_?(?:all|many)|update_?(?:all|many)|fsync|fdatasync)\b/i,
+    pattern: /\b(?:delete from|update \S{1,80} set)\b|\b(?:delete_?(?:all|many)|update_?(?:all|many))\b/i,
   },
   {
     name: 'a new version number',

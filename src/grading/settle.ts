@@ -56,5 +56,7 @@ export function settle(rules: GradingRules, request: Request, files: readonly Fi
 export function mustConfirmFirst(rules: GradingRules, request: Request, files: readonly FileFacts[]): boolean {
   const code = files.filter(({ inert }) => !inert);
   if (code.length === 0) return false;
-  return (request.tier === 'T3' && !isOnlyNamed(request)) || settle(rules, request, code).tier === 'T3';
+  const isBorneOut = (): boolean => signsOf(rules, request, code).some(({ tier }) => tier === 'T3');
+  if (request.tier === 'T3' && (!isOnlyNamed(request) || isBorneOut())) return true;
+  return settle(rules, request, code).tier === 'T3';
 }

@@ -15,6 +15,8 @@ interface Work {
   /** The hits on the names of its files, and on what they hold. */
   names: Hit[];
   content: Hit[];
+  isFewLines: boolean;
+  /** It is a few lines, or some more with no new function or class. */
   isSmall: boolean;
   isSeen: boolean;
   /** It is a few lines, or it is small and the request calls it a fix or light work. */
@@ -48,16 +50,19 @@ const AGREEMENTS: readonly ((work: Work) => boolean)[] = [
   },
 ];
 
-/** T3 words stand with no sign from the work if they ask for a step, or if the work's content is unknown. */
+/** T3 words stand over work that is not small if they ask for a step or are about access, or if the work is unseen. */
 function standsAlone({ request, feared, isSmall, isSeen }: Work): boolean {
   if (request.tier !== 'T3' || isSmall || isOnlyNamed(request)) return false;
-  return !isSeen || feared.some(({ kind }) => kind === 'act');
+  return !isSeen || feared.some((word) => word.kind === 'act' || isOfField(word, 'security'));
 }
 
-/** A small change is still reviewed if it stops a test, or touches the access control that its request names. */
-function needsReviewThoughSmall({ words, names, content }: Work): boolean {
-  const access = words.filter((word) => word.tier > 'T1' && isOfField(word, 'security'));
-  return content.some(({ tier }) => tier === 'T2') || (access.length > 0 && names.length + content.length > 0);
+/** A small change is still reviewed if it stops a test, is about access, or is more than a few lines of a feature. */
+function needsReviewThoughSmall({ words, content, isFewLines }: Work): boolean {
+  const weighty = words.filter(({ tier }) => tier > 'T1');
+  return (
+    content.some(({ tier }) => tier === 'T2') ||
+    weighty.some((word) => isOfField(word, 'security') || (word.kind === 'act' && !isFewLines))
+  );
 }
 
 function workOf(rules: GradingRules, request: Request, hits: readonly Hit[], code: readonly FileFacts[]): Work {
@@ -66,8 +71,9 @@ function workOf(rules: GradingRules, request: Request, hits: readonly Hit[], cod
   const isSmall = code.every(({ lines }) => lines !== undefined) && linesIn(code) <= limit;
   const words = hits.filter((hit) => isKeyword(hit) && !hit.negatedBy && countedTier(hit) === hit.tier);
   const [names = [], content = []] = ['path', 'content'].map((wanted) => hits.filter(({ kind }) => kind === wanted));
-  const isSmallFix = isSmall && (linesIn(code) <= rules.smallLines || words.some(({ kind }) => kind === 'light'));
-  return { request, words, feared: words.filter(isHeavy), names, content, isSmall, isSeen, isSmallFix };
+  const isFewLines = isSmall && linesIn(code) <= rules.smallLines;
+  const isSmallFix = isFewLines || (isSmall && words.some(({ kind }) => kind === 'light'));
+  return { request, words, feared: words.filter(isHeavy), names, content, isFewLines, isSmall, isSeen, isSmallFix };
 }
 
 /** The tier of real code: raised by its signs without limit, and lowered by one tier at most. */
