@@ -64,14 +64,14 @@ function transcriptsRow(): string {
   return row(`${megabytes} MB of transcripts`, 'parsing their JSON', floor, 2, costOf(['replay', 'sessions'], folder));
 }
 
-/** Each commit rewrites some lines in three of 300 files. */
+/** Each commit changes about 40 lines in each of three files. */
 function commitsRow(): string {
   const cwd = scratchFolder();
   const env = { PATH: process.env.PATH, HOME: cwd };
   const data = (text: string): string => `data ${text.length}\n${text}\n`;
   const stream = Array.from({ length: commits }, (_, index) => {
     const files = [0, 1, 2].map((part) => {
-      const text = code(300).replace(new RegExp(`(v\\d*${index % 10}) = 1`, 'g'), `$1 = ${index}`);
+      const text = code(300).replace(new RegExp(`(v${10 + (index % 19)}\\d) = 1`, 'g'), `$1 = ${index}`);
       return `M 100644 inline src/part${index % 10}/file${(index * 7 + part) % 30}.ts\n${data(text)}`;
     });
     const head = `commit refs/heads/main\ncommitter A <a@example.invalid> ${1.7e9 + index} +0000\n`;

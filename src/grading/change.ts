@@ -27,20 +27,37 @@ export function gainOf(pattern: RegExp, edits: readonly Edit[]): number {
 /** What a formatter changes. */
 const LAYOUT = /[\s"',;]+/g;
 
+const MORE_THAN_LAYOUT = /[^\s"',;]/;
+
 /** The lines that only one side has, trimmed. Lines that moved within the file or were only formatted are left out. */
 export function changedLines(edits: readonly Edit[]): string[] {
-  const unmatched = new Map<string, { line: string; surplus: number }>();
-  const count = (text: string, step: number): void => {
-    for (const line of text.split('\n')) {
-      const key = line.replace(LAYOUT, '');
-      const entry = unmatched.get(key);
-      if (entry) entry.surplus += step;
-      else if (key) unmatched.set(key, { line: line.trim(), surplus: step });
-    }
-  };
-  for (const { before, after } of edits) {
-    count(before, -1);
-    count(after, 1);
+  const removed: string[] = [];
+  const added: string[] = [];
+  for (const edit of edits) {
+    const [before, after] = [edit.before.split('\n'), edit.after.split('\n')];
+    // Most lines of an edit are context. Passing over the equal ones first spares them the costly match below.
+    let [start, end] = [0, 0];
+    const shorter = Math.min(before.length, after.length);
+    while (start < shorter && before[start] === after[start]) start++;
+    while (start + end < shorter && before.at(-1 - end) === after.at(-1 - end)) end++;
+    for (const line of before.slice(start, before.length - end)) if (MORE_THAN_LAYOUT.test(line)) removed.push(line);
+    for (const line of after.slice(start, after.length - end)) if (MORE_THAN_LAYOUT.test(line)) added.push(line);
   }
-  return [...unmatched.values()].flatMap(({ line, surplus }) => Array<string>(Math.abs(surplus)).fill(line));
+  const lines = removed.length > 0 && added.length > 0 ? unmatchedLines(removed, added) : removed.concat(added);
+  return lines.map((line) => line.trim());
+}
+
+function unmatchedLines(removed: readonly string[], added: readonly string[]): string[] {
+  const surplus = new Map<string, { line: string; count: number }>();
+  const count = (line: string, step: number): void => {
+    const key = line.replace(LAYOUT, '');
+    const entry = surplus.get(key);
+    if (entry) entry.count += step;
+    else surplus.set(key, { line, count: step });
+  };
+  for (const line of removed) count(line, -1);
+  for (const line of added) count(line, 1);
+  const lines: string[] = [];
+  for (const entry of surplus.values()) for (let left = Math.abs(entry.count); left > 0; left--) lines.push(entry.line);
+  return lines;
 }

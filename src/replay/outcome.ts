@@ -4,12 +4,17 @@ import type { Usage } from '../routing/usage.js';
 import type { Gate, Tier } from '../tiers.js';
 import type { Cause } from './cause.js';
 import type { CostEstimate } from './estimate.js';
+import type { NoisyRule } from './noise.js';
 import type { ReplayTotals } from './totals.js';
 
 /** A point at which the guard asked a person, denied a call, or kept the agent from finishing. */
 export interface Stop {
   answer: 'ask' | 'deny' | 'gates';
   rule: Rule;
+  /** The kind of action. */
+  action?: string;
+  /** The entry of the vocabulary that named the action. */
+  term?: string;
   /** The path, the program or the agent type that was stopped. */
   target?: string;
   /** The whole command and the guard's own words. They may hold secrets, so they are kept only on request. */
@@ -76,13 +81,12 @@ export interface Replay {
   version: 1;
   sessions: ReplayedSession[];
   commits: ReplayedCommit[];
-  totals: ReplayTotals & { cost: CostEstimate; skippedRows: number };
+  totals: ReplayTotals & { cost?: CostEstimate; skippedRows: number };
   stoppedActions: StoppedAction[];
+  noisyRules: NoisyRule[];
   unreviewed: TurnOf<ReplayedTurn>[];
   /** Present when there is a base policy. */
   changes?: TurnOf<ReplayedTurn>[];
-  /** The files that hold sessions, less those of subagents. */
-  files: number;
   /** Where the hosts' transcripts were looked for, if no path was given. */
   searched?: string[];
   damaged: Problem[];

@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
-import { loadPolicyAt } from '../../loading/at-ref.js';
-import { loadPolicy } from '../../loading/load.js';
+import { loadSnapshot } from '../../loading/snapshot.js';
 import { InputError } from '../../problems.js';
 import { replay } from '../../replay/io/replay.js';
 import type { Replay } from '../../replay/outcome.js';
@@ -23,11 +22,15 @@ function renderSessions({ sessions }: Replay): string {
 }
 
 async function run(paths: string[], options: ReplayOptions): Promise<void> {
-  const { git: range, since, explain: only, showText: keepText } = options;
+  const { git: range, base: ref, since, explain: only, showText: keepText } = options;
   const workspace = findWorkspace(options);
-  const { policy } = loadPolicy(workspace);
-  const base = options.base === undefined ? undefined : loadPolicyAt(options.base, workspace).policy;
-  const query = { workspace, policy, base, paths, range, since, only, keepText };
+  // The snapshot of a team's own policy would be stored in the project, and replay writes nothing.
+  const { policy } = workspace.root
+    ? (await import('../../loading/load.js')).loadPolicy(workspace)
+    : await loadSnapshot(workspace);
+  const base =
+    ref === undefined ? undefined : (await import('../../loading/at-ref.js')).loadPolicyAt(ref, workspace).policy;
+  const query = { workspace, policy, base, paths, range, since, only, keepText, advise: only === undefined };
   const result = await withProgress((onProgress) => replay({ ...query, onProgress }));
   if (paths.length > 0 && result.sessions.length === 0 && result.damaged.length > 0)
     throw new InputError(result.damaged);

@@ -9,7 +9,7 @@ import { loadUncheckedPolicy } from '../../loading/load.js';
 import type { PolicySource } from '../../policy/policy.js';
 import { InputError } from '../../problems.js';
 import { readStored } from '../../recovery/files/store.js';
-import type { ReplayQuery } from '../../replay/io/replay.js';
+import type { ReplayQuery } from '../../replay/io/query.js';
 import { type PageData, pageData } from '../../report/html/data.js';
 import { HealthTally } from '../../report/html/router-health.js';
 import { findWorkspace, type Workspace } from '../../storage/workspace.js';

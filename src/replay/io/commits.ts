@@ -3,7 +3,7 @@ import type { Policy } from '../../policy/policy.js';
 import { readCommits } from '../../storage/commits.js';
 import { causeOf } from '../cause.js';
 import type { ReplayedCommit } from '../outcome.js';
-import type { ReplayQuery } from './replay.js';
+import type { ReplayQuery } from './query.js';
 
 /** Grades each commit of a range as a finished change, with its message as the request. */
 export async function replayCommits(range: string, query: ReplayQuery): Promise<ReplayedCommit[]> {

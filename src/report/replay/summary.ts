@@ -1,5 +1,7 @@
+import { basename } from 'node:path';
 import { printable } from '../../catches/describe.js';
 import { inHundred, percent, plural } from '../../format.js';
+import type { NoisyRule } from '../../replay/noise.js';
 import type { Replay, ReplayedCommit } from '../../replay/outcome.js';
 import type { LabelMeasures } from '../../replay/totals.js';
 import { tokensOf } from '../../routing/spend.js';
@@ -46,8 +48,14 @@ function renderCounts({ sessions, totals }: Replay): string {
   ].join('\n');
 }
 
+function noiseRow({ rule, count, quiet }: NoisyRule): string[] {
+  const start = [`${count}×`, `"${printable(rule)}"`];
+  if (!quiet) return [...start, colour.dim('none: these turns have other causes too')];
+  return [...start, quiet.line, colour.dim(`in ${basename(quiet.file)}; quiets ${quiet.quieted} of ${quiet.tried}`)];
+}
+
 function renderSessions(replay: Replay): string[] {
-  const { totals, stoppedActions, unreviewed, sessions } = replay;
+  const { totals, stoppedActions, noisyRules, unreviewed, sessions } = replay;
   const stops = stoppedActions.map((stop) => [
     `${stop.count}×`,
     stop.answer,
@@ -65,8 +73,9 @@ function renderSessions(replay: Replay): string[] {
   return [
     renderCounts(replay),
     ...listing('Actions that it would have stopped', stops, MOST_ROWS),
+    ...listing('Noisiest rules, with a line that quiets each', noisyRules.map(noiseRow)),
     ...listing('Heaviest work with no review', heaviest),
-    ...renderCost(totals.cost),
+    ...(totals.cost ? renderCost(totals.cost) : []),
     ...listing('Against the labels', measures),
   ];
 }

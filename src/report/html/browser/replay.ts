@@ -61,7 +61,7 @@ export function ReplaySection({ data: { replay: totals }, words }: Props): Compo
       'div',
       'halves',
       el('div', 'card stack', el('h3', '', replay.byTier), byTier(totals, words)),
-      el('div', 'card stack', el('h3', '', replay.cost), costChart(totals.cost, words)),
+      el('div', 'card stack', el('h3', '', replay.cost), totals.cost && costChart(totals.cost, words)),
     ),
   ];
 }
