@@ -10,7 +10,16 @@ import { onRaise } from './raising.js';
 import type { Change, WorkFile } from './task.js';
 import { gateHeldBy, seatWriter } from './team.js';
 import type { TaskUpdate } from './update.js';
-import { changedFiles, fixedRating, mostTelling, recordChange, requestFor, settledRating, withWrites } from './work.js';
+import {
+  changedFiles,
+  fixedRating,
+  followFiles,
+  mostTelling,
+  recordChange,
+  requestFor,
+  settledRating,
+  withWrites,
+} from './work.js';
 import { describeWrite } from './writes.js';
 
 /** A name that the shell will expand, so that only a look at the disk tells which files it means. */
@@ -50,6 +59,7 @@ function judgeChange(
   const forbidden = writeObjection(update, by, work);
   if (forbidden) return { objection: forbidden, effect };
   const all = changedFiles(withWrites(task.files, files));
+  followFiles(update, work);
   const settled = settledRating(situation, task, all);
   update.beginChanging('write');
   update.raise(settled, 'write');
@@ -132,6 +142,7 @@ export function onResult(update: TaskUpdate, { files }: ResultEvent): Judgement 
   recordChange(update, {
     files: result.filter(({ path, own }) => own || !isByProduct(situation.policy.grading, path)),
   });
+  followFiles(update, task.files);
   const settled = settledRating(situation, task);
   update.beginChanging('write');
   update.raise(settled, 'write');

@@ -21,6 +21,7 @@ const LONGEST_PROPOSAL = 4000;
 
 /** A text as it is graded now, and as it counts once something is changed. */
 interface Reading {
+  text: string;
   grade: Grade;
   words: Request;
   ifChanged: Rating;
@@ -29,7 +30,7 @@ interface Reading {
 function read({ situation }: TaskUpdate, text: string): Reading {
   const grade = gradeTask(situation.policy.grading, { text });
   const asChange = grade.tier === 'T0' ? gradeTask(situation.policy.grading, { text }, { changing: true }) : grade;
-  return { grade, words: requestOf(asChange, text), ifChanged: ratingOf(asChange) };
+  return { text, grade, words: requestOf(asChange, text), ifChanged: ratingOf(asChange) };
 }
 
 /** Keeps the grade of what the agent proposed, and none of its text. After a change, only a closing question proposes. */
@@ -75,7 +76,7 @@ function carriesOn(update: TaskUpdate, { text, from, planning }: PromptEvent, gr
   return !!task.pending && (planning || answers || isReply(text) || refersBack(text) || !namesItsOwnWork(grade));
 }
 
-function addWords(task: TaskState, { words, ifChanged }: Omit<Reading, 'grade'>): void {
+function addWords(task: TaskState, { words, ifChanged }: Pick<Reading, 'words' | 'ifChanged'>): void {
   const overruled = task.words.overruled ?? [];
   const hits = words.hits.filter(({ rule }) => !overruled.includes(rule));
   if (words.tier > 'T1' && !hits.some(({ tier }) => tier >= words.tier)) return;
@@ -108,6 +109,7 @@ function join(update: TaskUpdate, { text, from }: PromptEvent, reading: Reading)
   if (addsAct && task.tier === 'T3' && grade.tier !== 'T0') {
     Object.assign(task, { why: addsAct.ifChanged.why, approval: undefined, asked: [] });
   }
+  update.findDomain({ text });
   update.tell(`still ${task.why}`);
   // A question about the task asks for no work, so its words count only for a task that is itself a question.
   if (grade.tier !== 'T0' || task.tier === 'T0' || goesAhead) for (const each of added) addWords(task, each);
@@ -126,7 +128,7 @@ function start(update: TaskUpdate, reading: Reading): void {
   // Under `--watch` nobody was told to run the gates, and a guarded agent would have.
   const debt = situation.watch || situation.gatesRunBy === 'run' ? undefined : debtAfter(situation, task);
   const kept = { debt, versions: task.versions, excused: excuseAfter(update, reading) };
-  update.start(ratingOf(grade), grade.basis);
+  update.start(ratingOf(grade), grade.basis, reading.text);
   Object.assign(update.task, kept, { words, ifChanged: grade.tier === 'T0' ? ifChanged : undefined });
   update.tell(update.task.why);
 }

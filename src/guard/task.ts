@@ -2,6 +2,7 @@ import type { Progress } from '../gates/engine.js';
 import type { Report } from '../gates/report.js';
 import type { Request } from '../grading/request.js';
 import type { FileFacts, Hit } from '../grading/task.js';
+import type { DomainMatch } from '../planning/domains.js';
 import type { WorkKind } from '../policy/policy.schema.js';
 import type { Gate, Tier } from '../tiers.js';
 import type { Answers } from './approvals.js';
@@ -110,6 +111,10 @@ export interface TaskState extends Rating {
   /** A hash of the request that began it. */
   request: string;
   domain: string;
+  /** Every domain that its words and files have matched, the leading one first. */
+  matches?: DomainMatch[];
+  /** How many pieces of guidance the lead has been given besides its own domain's. */
+  guided?: number;
   /** What its prompts, and the proposals that they accepted, say of the work. */
   words: Request;
   /** How many of the session's latest prompts are its own. */

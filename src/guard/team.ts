@@ -173,7 +173,9 @@ export function onResume(update: TaskUpdate, { call, name }: ResumeEvent): Judge
 /** A profile carries the tier's rounds and models into the host, which otherwise runs on its own defaults. */
 export function onTeam(update: TaskUpdate, { call, profile, offered }: TeamEvent): Judgement {
   const { task } = update;
-  const fitting = offered.filter(({ tier }) => tier === task.tier);
+  const ofTier = offered.filter(({ tier }) => tier === task.tier);
+  const ofDomain = ofTier.filter(({ domain }) => domain === task.matches?.[0]?.domain);
+  const fitting = ofDomain.length > 0 ? ofDomain : ofTier;
   const chosen = fitting.find(({ name }) => name === profile?.trim());
   if (!chosen) {
     const names = fitting.map(({ name }) => `"${name}"`).join(' or ');

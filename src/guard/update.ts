@@ -1,6 +1,7 @@
 import type { Cell } from '../compose.js';
 import { noProgress } from '../gates/engine.js';
-import type { Basis } from '../grading/task.js';
+import type { Basis, Task } from '../grading/task.js';
+import { matchDomains, otherGuidance } from '../planning/domains.js';
 import type { Tier } from '../tiers.js';
 import { cellOf, staffedGates } from './cells.js';
 import type { Decision, Situation } from './events.js';
@@ -46,9 +47,22 @@ export class TaskUpdate {
     this.task = task ?? newTask(situation, UNSEEN);
   }
 
-  start(rating: Rating, basis: Basis): void {
+  start(rating: Rating, basis: Basis, text = ''): void {
     this.task = newTask(this.situation, rating);
+    this.findDomain({ text });
     this.record({ kind: 'start', domain: this.task.domain, basis, policy: this.situation.policyHash });
+  }
+
+  /** Moves the task to the domain that fits it best so far. Returns whether the lead has new rules to be told. */
+  findDomain(evidence: Task): boolean {
+    const { task } = this;
+    const { policy } = this.situation;
+    const { domain, guided = 0, matches: earlier = [] } = task;
+    const matches = matchDomains(policy, evidence, earlier);
+    if (matches[0] && matches[0].domain !== earlier[0]?.domain) task.domain = matches[0].domain;
+    const pieces = otherGuidance(policy, task.domain, matches).length;
+    Object.assign(task, { matches: matches.length > 0 ? matches : undefined, guided: pieces || undefined });
+    return task.domain !== domain || pieces > guided;
   }
 
   get cell(): Cell {
@@ -74,6 +88,7 @@ export class TaskUpdate {
     const parts = [
       'Tiergate enforces these rules.',
       cell.rules,
+      ...otherGuidance(this.situation.policy, this.task.domain, this.task.matches ?? []),
       ...(cell.needsConfirmation ? [asking] : [RAISING]),
       ...how,
     ];

@@ -70,11 +70,13 @@ export function isSameFile(a: WorkFile, b: WorkFile): boolean {
 function addWrite(earlier: WorkFile, write: WorkFile): WorkFile {
   const calls = [...(earlier.calls ?? []), ...(write.calls ?? [])].slice(-MOST_CALLS);
   const merged = { ...write, ...earlier, calls, report: earlier.report && write.report, written: true };
+  const { inert, definitions, unseen } = write;
   if (changedFiles([earlier]).length === 0)
-    return { ...merged, inert: write.inert, lines: write.lines, hits: write.hits };
+    return { ...merged, inert, definitions, unseen, lines: write.lines, hits: write.hits };
   const lines = earlier.lines === undefined || write.lines === undefined ? undefined : earlier.lines + write.lines;
   const hits = [...earlier.hits, ...write.hits.filter(({ rule }) => !earlier.hits.some((hit) => hit.rule === rule))];
-  return { ...merged, inert: earlier.inert && write.inert, lines, hits };
+  const sums = { lines, definitions: (earlier.definitions ?? 0) + (definitions ?? 0) };
+  return { ...merged, ...sums, inert: earlier.inert && inert, unseen: earlier.unseen ?? unseen, hits };
 }
 
 export function withWrites(files: readonly WorkFile[], writes: readonly WorkFile[]): WorkFile[] {
@@ -105,6 +107,11 @@ export function recordChange({ task, situation }: TaskUpdate, { files = [], by, 
   outdateVerdicts(task);
 }
 
+/** The files that a task writes may put it in another domain, whose guidance and reviewer it then gets. */
+export function followFiles(update: TaskUpdate, files: readonly WorkFile[]): void {
+  if (update.findDomain({ text: '', paths: changedFiles(files).map(({ path }) => path) })) update.brief();
+}
+
 /** A call that failed wrote nothing, unless the disk later shows that it did. */
 export function forgetCall(task: TaskState, call: string): void {
   for (const file of task.files) file.calls &&= file.calls.filter((each) => each !== call);
@@ -122,5 +129,6 @@ export function lookAtWork(update: TaskUpdate): void {
     if (task.debt) task.debt.files = seen.debtFiles;
     if (task.debt && changedFiles(seen.debtFiles).length === 0) delete task.debt;
   }
+  followFiles(update, task.files);
   update.raise(settledRating(situation, task), 'write');
 }

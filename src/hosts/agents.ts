@@ -16,7 +16,9 @@ export interface HostAgent {
 
 /** Heaviest tier first, as T0 takes writing away from a role that otherwise has it. */
 function staffOf(policy: Policy): Member[] {
-  return TIERS.toReversed().flatMap((tier) => composeCell(policy, policy.levels.defaultDomain, tier).members);
+  const matched = Object.keys(policy.domains).filter((id) => resolved(policy.domains, id).match);
+  const domains = [policy.levels.defaultDomain, ...matched];
+  return TIERS.toReversed().flatMap((tier) => domains.flatMap((id) => composeCell(policy, id, tier).members));
 }
 
 /** An agent file fixes its model, so a role that works in both gears has two. */
@@ -33,7 +35,7 @@ export function howToStartGate(gate: Gate, member: Member, policy: Policy): stri
     : `For the ${gate}, start ${agent} with the request and the files changed, once the change is complete.`;
 }
 
-/** The members of the default domain, which is the one that a host's tasks are planned in. */
+/** The members of the domains that a host's tasks can fall in: the default one, and those with a `match`. */
 export function hostAgents(policy: Policy, host: string): HostAgent[] {
   const staff = new Map(
     staffOf(policy)

@@ -6,6 +6,7 @@ import { hostIds } from '../hosts/registry.js';
 import { readPolicyFiles } from '../loading/files.js';
 import { loadSnapshot } from '../loading/snapshot.js';
 import { findDomain } from '../plan.js';
+import { matchDomains } from '../planning/domains.js';
 import { InputError } from '../problems.js';
 import { loadSettings, type Settings } from '../recovery/files/settings.js';
 import { fingerprint } from '../recovery/hash.js';
@@ -77,7 +78,7 @@ function keyed({ id: runId, tasks, choices }: RunSpec, { policy, settings }: Run
     return {
       ...task,
       check,
-      domain: findDomain(policy, task.domain ?? choices.domain),
+      domain: findDomain(policy, task.domain ?? choices.domain ?? matchDomains(policy, { text: task.text })[0]?.domain),
       key: fingerprint(`${name}\0${repeats.get(name)}`),
     };
   });

@@ -1,5 +1,6 @@
 import type { Action } from '../../actions/action.js';
 import { judgeCall } from '../../actions/judge.js';
+import { nestedFolders, withNestedPolicies } from '../../loading/nested.js';
 import { loadSnapshot } from '../../loading/snapshot.js';
 import { hashOf } from '../../policy/hash.js';
 import { InputError } from '../../problems.js';
@@ -39,10 +40,11 @@ export interface Session extends SessionKey, Partial<Pick<Situation, 'canAsk' | 
   member?: Actor;
 }
 
-export async function loadSetting(workspace: Workspace): Promise<Setting> {
+/** The policy, with the nested policies above `paths`. */
+export async function loadSetting(workspace: Workspace, paths: readonly string[] = []): Promise<Setting> {
   try {
     const { policy, hash } = await loadSnapshot(workspace);
-    return { policy, policyHash: hash, now: Date.now() };
+    return { policy: await withNestedPolicies(workspace, policy, paths), policyHash: hash, now: Date.now() };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const { policy } = await loadSnapshot({ ...workspace, root: undefined });
@@ -155,7 +157,19 @@ export type Submitted = Ruling & { setting: Setting };
 /** Only the lead's prompts start a task, and only the lead's finish ends it. */
 const LEAD_EVENTS: GuardEvent['kind'][] = ['prompt', 'finish', 'recap'];
 
-function rule(session: Session, given: GuardEvent, setting: Setting, actions: Action[]): Submitted {
+/** The task's files, if one lies under a nested policy that the setting lacks. */
+function pathsNeedingPolicy(
+  { workspace }: Session,
+  { policy, broken }: Setting,
+  task?: TaskState,
+): string[] | undefined {
+  const paths = [...(task?.files ?? []), ...(task?.debt?.files ?? [])].map(({ path }) => path);
+  const lacks = (wanted: string): boolean => !policy.grading.nested?.some(({ folder }) => folder === wanted);
+  return !broken && nestedFolders(workspace, paths).some(lacks) ? paths : undefined;
+}
+
+/** Only a ruling shows which files an event changes. If they need another policy, nothing is stored, and they are returned. */
+function rule(session: Session, given: GuardEvent, setting: Setting, actions: Action[]): Submitted | string[] {
   const { workspace, host, watch, member } = session;
   const { localDir } = workspace;
   if (member && LEAD_EVENTS.includes(given.kind)) return { facts: [], setting };
@@ -163,11 +177,13 @@ function rule(session: Session, given: GuardEvent, setting: Setting, actions: Ac
   const situation = situationOf(session, setting, event, actions);
   let taken: Approval | undefined;
   let takenGrants: Grant[] | undefined;
-  const ruling = updateSession(localDir, session, (stored) => {
+  const ruling = updateSession<Ruling | string[]>(localDir, session, (stored) => {
     if (!stored && event.kind === 'prompt') forgetOldSessions(localDir, setting.now);
     const parent = stored ? undefined : parentTask(session, event, situation);
     const before = stored?.task ?? parent;
     let result = decide(situation, before, event);
+    const paths = pathsNeedingPolicy(session, setting, result.task);
+    if (paths) return { result: paths };
     if (result.objection && result.task) {
       // Kept outside, as this function runs again when another process gets in first.
       const asked = openQuestion(result.task, result.objection.code);
@@ -183,6 +199,7 @@ function rule(session: Session, given: GuardEvent, setting: Setting, actions: Ac
     const { task } = result;
     return { value: task && { host, session: session.session, task, ...(watch && { watch }) }, result };
   });
+  if (Array.isArray(ruling)) return ruling;
   record(session, ruling, setting.now);
   return { ...ruling, setting };
 }
@@ -206,7 +223,11 @@ export async function submit(session: Session, event: GuardEvent): Promise<Submi
   const setting = await loadSetting(session.workspace);
   try {
     const { actions, notice } = await actionsOf(session, setting, event);
-    const ruling = rule(session, event, setting, actions);
+    let ruling = rule(session, event, setting, actions);
+    for (const paths: string[] = []; Array.isArray(ruling); ) {
+      paths.push(...ruling);
+      ruling = rule(session, event, await loadSetting(session.workspace, paths), actions);
+    }
     if (!notice || ruling.objection?.answer === 'deny') return ruling;
     const withNotice = (text?: string): string => (text ? `${text}\n${notice}` : notice);
     return { ...ruling, notice: withNotice(ruling.notice), briefing: withNotice(ruling.briefing) };
