@@ -18,6 +18,7 @@ interface Origin {
 }
 
 const LONGEST_TARGET = 200;
+const MOST_ACTIONS = 500;
 const SECRET = /(?<=:\/\/[^\s:/]*:)[^\s@]+(?=@)|(?<=(?:bearer |(?:token|secret|password|key)\w*"?[=:] ?"?))[^\s"]+/gi;
 const CHOOSES_TARGET = /^\w*(URL|URI|HOST|ENV|DATABASE|PROFILE|CONTEXT|WORKSPACE|STAGE)=/;
 /** These choose what the commands after them act on. */
@@ -87,13 +88,19 @@ export function actionsOfLine(context: Context, command: string, line: CommandLi
   const { rules, around } = context;
   const entered = new Map<string, string>();
   const switches: string[][] = [];
+  let seen = 0;
+  // Past the limit the line is asked about as a whole, but what is never allowed stays denied.
+  const actionsOf = (sightings: Sighting[], origin: () => Origin): Action[] =>
+    sightings
+      .filter(({ kind }) => ++seen <= MOST_ACTIONS || kindNamed(rules, kind).rule === 'deny')
+      .map((each) => actionOf(context, each, origin()));
   const actions = line.invocations.flatMap((invocation) => {
     const repository = (folder = invocation.folder): Repository => {
       const found = invocation.host ? undefined : around.disk?.repository(absolutePath(around, folder));
       return { remotes: {}, ...found, branch: entered.get(folder) ?? found?.branch };
     };
     const sightings = withDeployingMerge(rules, sightCommand(context, invocation, repository), repository);
-    const found = sightings.map((each) => actionOf(context, each, originOf(context, invocation, command, switches)));
+    const found = actionsOf(sightings, () => originOf(context, invocation, command, switches));
     const git = gitCommandOf(invocation);
     const branch = git && branchEntered(git);
     if (branch) entered.set(git.folder, branch);
@@ -102,9 +109,9 @@ export function actionsOfLine(context: Context, command: string, line: CommandLi
   });
   const whole = { shown: command, identity: [command, around.cwd] };
   const replaced = line.replaced.flatMap((site) =>
-    replacement(context, site, site.file).map((each) => actionOf(context, each, { ...whole, site })),
+    actionsOf(replacement(context, site, site.file), () => ({ ...whole, site })),
   );
-  const unread = line.tooDeep ? [actionOf(context, { kind: 'unreadable' }, whole)] : [];
+  const unread = line.tooDeep || seen > MOST_ACTIONS ? [actionOf(context, { kind: 'unreadable' }, whole)] : [];
   return [...actions, ...replaced, ...unread].filter(({ rule }) => rule !== 'pass');
 }
 

@@ -55,9 +55,10 @@ function builtinPair(term: string): string | undefined {
   return pairsOf(verb, 'pairVerbs').some((pair) => objectOf.includes(pair)) ? pairKey(verb, object) : undefined;
 }
 
+/** A term is the start of a command, so it is tried with its gaps filled and with operands of the usual kinds. */
 function isBuiltinAction(term: string): boolean {
-  const command = term.replaceAll('... ', '').replaceAll('*', 'x');
-  return judgeCall(BUILTIN_VOCABULARY, { command }).length > 0;
+  const samples = ['', '-main', 'main'].map((fill) => term.replaceAll('...', 'origin').replaceAll('*', fill));
+  return [...samples, `${term} a.sql s3://b`].some((command) => judgeCall(BUILTIN_VOCABULARY, { command }).length > 0);
 }
 
 function switchOff(off: SwitchedOff, term: string, position: Position): void {

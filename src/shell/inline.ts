@@ -14,7 +14,7 @@ export interface InlineEffects {
 const INTERPRETER = /^(python[\d.]*|py|node|bun|deno|tsx|ts-node|ruby|perl|php|(gitlab-)?rails)$/;
 const CODE_OPTION = /^(-[a-zA-Z]?[cer]|-p|--eval|--command|--execute|eval|runner)$/;
 const TEXT_OR_COMMENT =
-  /"""[\s\S]*?"""|'''[\s\S]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\.|[^`\\])*`|(?<!\S)(?:#|\/\/) .*/g;
+  /"""[\s\S]*?(?:"""|$)|'''[\s\S]*?(?:'''|$)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|`(?:\\.|[^`\\])*`?|(?<!\S)(?:#|\/\/) .*/g;
 /** Each text is replaced by its number between these marks, so that code inside a text is not taken for a call. */
 const TEXT = /«(\d+)»/g;
 const CALL = /(?<![\w$])([\w$]+) ?(?:\(|(?=«))(?=((?:[^()\n]|\([^()\n]{0,200}\)){0,400}))/g;

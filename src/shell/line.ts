@@ -45,7 +45,7 @@ export interface CommandLine {
 export interface Scope extends Site, Known {
   /** For `cd -` and `popd`. */
   previous: string;
-  pushed: string[];
+  pushed?: { folder: string; under: Scope['pushed'] };
   depth: number;
 }
 
@@ -60,7 +60,7 @@ const DEEPEST_WRAPPING = 16;
 const NOT_A_FILE = /^(\/dev\/(null|stdout|stderr|tty|fd\/\d+)|nul|\$null|)$/i;
 
 export function subshellOf(scope: Scope, changes: Partial<Scope> = {}): Scope {
-  return { ...scope, pushed: [...scope.pushed], variables: new Map(scope.variables), ...changes };
+  return { ...scope, variables: Object.create(scope.variables), ...changes };
 }
 
 function siteOf({ folder, host, settings, script }: Scope): Site {
@@ -76,8 +76,8 @@ export function addWrite(walk: Walk, scope: Scope, file: string, replaces = fals
 function changeFolder(scope: Scope, program: string, args: readonly string[]): void {
   const { folder } = scope;
   const to = args.findLast((word) => !/^(-\w+|--|\/d)$/.test(word)) ?? '~';
-  if (program === 'pushd') scope.pushed.push(folder);
-  if (program === 'popd') scope.folder = scope.pushed.pop() ?? folder;
+  if (program === 'pushd') scope.pushed = { folder, under: scope.pushed };
+  if (program === 'popd') [scope.folder, scope.pushed] = [scope.pushed?.folder ?? folder, scope.pushed?.under];
   else scope.folder = to === '-' || to === '$OLDPWD' ? scope.previous : inFolder(folder, to);
   scope.previous = folder;
 }
@@ -95,7 +95,7 @@ function followBuiltin(scope: Scope, argv: readonly string[], fed: Feed): void {
   } else if (/^(export|local|declare|readonly)$/.test(program)) {
     for (const [name = '', ...value] of operandsOf(args).map((word) => word.split('='))) {
       if (value.length > 0) setVariable(scope, name, value.join('='));
-      scope.settings += `${name}=${scope.variables.get(name)}\n`;
+      scope.settings += `${name}=${scope.variables[name]}\n`;
     }
   }
 }

@@ -57,8 +57,7 @@ function visitCommand({ walk }: Visit, node: Command, scope: Scope, piped: Feed)
   const assignments = node.prefix.filter((each) => each.type === 'Assignment');
   const own = node.name && assignments.length > 0 ? subshellOf(scope) : scope;
   for (const assignment of assignments) {
-    const value =
-      (assignment.append ? (own.variables.get(assignment.name) ?? '') : '') + assignedValue(assignment, own);
+    const value = (assignment.append ? (own.variables[assignment.name] ?? '') : '') + assignedValue(assignment, own);
     setVariable(own, assignment.name, value);
     if (node.name) own.settings += `${assignment.name}=${value}\n`;
   }
@@ -130,7 +129,7 @@ export function parseCommandLine(line: string, files?: ProjectFiles): CommandLin
   };
   const visit: Visit = { walk, turns: 0 };
   walk.addScript(
-    { folder: '', previous: UNKNOWN, pushed: [], variables: new Map(), settings: '', depth: 0 },
+    { folder: '', previous: UNKNOWN, variables: Object.create(null), settings: '', depth: 0 },
     line,
     NO_FEED,
   );

@@ -11,6 +11,7 @@ export interface Feed {
 
 export const NO_FEED: Feed = { texts: [], names: [UNKNOWN] };
 
+const MOST_NAMES = 100;
 const PASSES_ON = /^(cat|tee|sort|uniq|tac|pv|tr)$/;
 const SELECTS = /^([ef]?grep|rg|head|tail|where-object|where|select-object|\?)$/;
 const NARROWS_SEARCH = /^-(i?(path|regex|wholename)|[acm](time|min)|newer\w*|size|user|perm|not)$|^!$/;
@@ -59,5 +60,9 @@ function textsFrom(argv: readonly string[], fed: Feed): string[] {
 
 /** What a command sends down a pipe. */
 export function outputOf(argv: readonly string[], fed: Feed): Feed {
-  return { texts: textsFrom(argv, fed), names: namesFrom(argv, fed) };
+  const names = namesFrom(argv, fed);
+  return {
+    texts: textsFrom(argv, fed),
+    names: names.length > MOST_NAMES ? [...names.slice(0, MOST_NAMES), UNKNOWN] : names,
+  };
 }

@@ -71,7 +71,7 @@ export function taskRunOf(argv: readonly string[]): TaskRun | undefined {
   }
   if (program === 'nx') return run('other', [...words().slice(0, 1), ...valuesOf(args, /^(-t|--targets?)$/)]);
   if (/^g?make$/.test(program)) return run('make', words());
-  if (program === 'just') return run('just', words().slice(0, 1));
+  if (program === 'just') return run('just', words());
   const isOther =
     /^(task|rake|mage|invoke|poe)$/.test(program) || /^(deno task|mise run|composer run)/.test(argv.join(' '));
   return isOther ? run('other', words()) : undefined;

@@ -16,7 +16,7 @@ export function statementsIn(input: string): string[][] {
   // MySQL commits at a change of the schema, whatever follows.
   if (isRolledBack && !/\b(commit|drop|alter|truncate)\b/i.test(code)) return [];
   return code
-    .replace(/^\s*(\\\w+.*|go)$/gim, '$&;')
+    .replace(/^[ \t]*(\\\w+.*|go)$/gim, '$&;')
     .split(/[;()]/)
     .map((statement) =>
       statement

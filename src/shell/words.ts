@@ -4,7 +4,8 @@ import { PROJECT_TOP, UNKNOWN } from './paths.js';
 /** What the earlier parts of a line have set. */
 export interface Known {
   folder: string;
-  variables: Map<string, string>;
+  /** A subshell's variables inherit from those of its shell, so that starting one copies nothing. */
+  variables: Record<string, string | undefined>;
 }
 
 const LONGEST_VALUE = 4096;
@@ -14,7 +15,7 @@ const WINDOWS_PATH = /^["']?([a-z]:|\.{1,2}|~|\$env:\w+|\$home|%\w+%)\\(?!["' ;]
 
 function variable({ folder, variables }: Known, name: string): string | undefined {
   // The word is later read from the folder of its own command, which a `cd` may have changed.
-  return name === 'PWD' ? workingFolder(folder) : variables.get(name);
+  return name === 'PWD' ? workingFolder(folder) : variables[name];
 }
 
 function workingFolder(folder: string): string {
@@ -80,7 +81,7 @@ export function fieldsOfWord(word: Word, known: Known): string[] {
 }
 
 export function setVariable({ variables }: Known, name: string, value: string): void {
-  variables.set(name, value.length > LONGEST_VALUE ? UNKNOWN : value);
+  variables[name] = value.length > LONGEST_VALUE ? UNKNOWN : value;
 }
 
 export function operandsOf(args: readonly string[]): string[] {

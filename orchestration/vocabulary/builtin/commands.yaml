@@ -47,7 +47,7 @@ actions:
     # A push or a merge to these deploys. Add your default branch if it does.
     branches: [prod, production, gh-pages]
     remotes: [heroku*, dokku*, prod, production, live, deploy, "*git.heroku.com*", "*.scm.azurewebsites.net*"]
-    subjects: [deploy, redeploy, promote, rollback]
+    subjects: [deploy, (auto|re)deploy, deploy(all|app|dev|prod|staging), promote, rollback]
     pairs: [{ verbs: [create, trigger, start], objects: [deployment] }]
     commands:
       - (kubectl|oc) (apply|create|replace|patch|edit|scale|autoscale|set|expose|label|annotate|run|rollout (restart|undo|pause|resume))
@@ -55,7 +55,7 @@ actions:
       - (terraform|tofu|terragrunt|terragrunt run-all) apply
       - (pulumi (up|update)|ansible-playbook|argocd app sync|flux (bootstrap|reconcile|resume)|nomad (run|job run))
       - docker (stack deploy|service (create|update|scale|rollback))
-      - (vercel (--prod|--yes|--target=production|alias set)|railway up|heroku container:release|wrangler publish|gh-pages|surge|eas update|amplify push|azd up)
+      - (vercel (--prod|--target=production|alias set)|railway up|heroku container:release|wrangler publish|deployment.(sh|ps1)|gh-pages|surge|eas update|amplify push|azd up)
       - gh workflow run (*deploy*|*release*|*publish*|*prod*)
   release:
     rule: ship
@@ -75,6 +75,7 @@ actions:
     rule: ask
     review: true
     harm: destroys stored data that git cannot bring back
+    verbs: [(reset|clear|wipe|drop|flush)db]
     pairs:
       - verbs:
           - (delete|destroy|drop|remove|rm|reset|clear|empty|wipe|purge|prune|truncate|flush|fresh|recreate|restore|nuke|undo|del)
@@ -99,7 +100,7 @@ actions:
     rule: ask
     review: true
     harm: changes a database's schema, which may lose data
-    subjects: [migrate]
+    subjects: [migrate, migrate(db|all|up), runmigrations]
     pairs:
       - { verbs: [run, apply, up], objects: [migration] }
       - { verbs: [apply, push], objects: [db, schema] }
@@ -147,8 +148,9 @@ actions:
       - verbs: [remove, rm, del, prune, uninstall, reset, down]
         objects: &remote
           - (prod|production|staging|cluster|namespace|instance|server|vm|droplet|machine|stack|service|deployment|app|site|project|repo|repository|domain|dns|zone|user|member|account|customer|resource)
-          - (aws|gcloud|az|azd|doctl|aliyun|hcloud|linode|oci|scw|openstack|heroku|fly|flyctl|vercel|netlify|railway|firebase|wrangler|kamal|serverless|sls|sst|amplify|pulumi|helm|nomad|consul|flux|istioctl|kubeadm|talosctl|neon|neonctl|pscale|azcopy|ossutil|nats|velero)
+          - (aws|gcloud|az|azd|doctl|aliyun|hcloud|linode|oci|scw|openstack|heroku|fly|flyctl|vercel|netlify|railway|firebase|wrangler|kamal|serverless|sls|sst|amplify|pulumi|helm|nomad|consul|flux|istioctl|kubeadm|talosctl|neon|neonctl|pscale|cdk|cdktf|sam|eksctl|azcopy|ossutil|nats|velero)
     commands:
+      - (aws * delete-*|(gcloud|az|doctl|aliyun) ... delete)
       - (helm (uninstall|delete)|docker (stack|service|secret|node) (rm|remove|down))
       - ((kubectl|oc) delete|(terraform|tofu|terragrunt) (apply -destroy|state (rm|mv|push)|taint|force-unlock|import))
       - npm (unpublish|deprecate|dist-tag rm|owner rm)
@@ -164,8 +166,8 @@ actions:
         objects: *remote
     commands:
       - (kubectl|oc) (drain|cordon|uncordon|taint)
-      - aws * (create|delete|update|put|modify|run|attach|detach|authorize|change|restore|schedule|release|disassociate|batch-write)-*
-      - (gcloud|az|doctl|aliyun) ... (create|delete|update|patch)
+      - aws * (create|rotate|update|put|modify|run|attach|detach|authorize|change|restore|schedule|release|disassociate|batch-write)-*
+      - (gcloud|az|doctl|aliyun) ... (create|update|patch)
       - (pulumi import|kubeadm (init|join|upgrade)|eksctl (create|upgrade)|talosctl (apply*|upgrade*)|heroku maintenance:on|docker swarm leave)
   move-money:
     rule: ask
@@ -207,7 +209,7 @@ actions:
       - tiergate (install|uninstall|init|baseline|scan --write)
       - (npm|pnpm|yarn|bun) (uninstall|remove|rm) ... tiergate
   listed-heavy: { rule: ask, review: true, harm: is a command that your team lists as T3 }
-  unreadable: { rule: ask, harm: "nests too deeply to read, so it could do anything" }
+  unreadable: { rule: ask, harm: "is too deep or too long to read, so it could do anything" }
 
   # What looks like one of the above and is not. A dry run or --help needs no entry.
   harmless:
@@ -246,6 +248,7 @@ actions:
       - (manage.py|django-admin) migrate (--plan|--check|--list)
       - (prisma migrate dev --create-only|artisan migrate* --pretend|alembic (upgrade|downgrade) --sql|liquibase *sql|pg_restore (-l|--list)|console doctrine:* --dump-sql)
       - ((fdisk|sfdisk|parted) (-l|--list)|parted ... print|sgdisk -p|wipefs (-n|--no-act)|passwd --status|visudo -c|shutdown -c|systemctl --user)
+      - vercel (build|pull|ls|list|logs|inspect|env (pull|ls))
       - (rails (destroy|d)|crontab -l|aws eks update-kubeconfig|gcloud (components|auth)|az (extension|bicep))
       - (gh (pr (create|edit|close|comment|review|checkout)|issue (create|edit|close|comment))|gcloud config|az config|goreleaser --snapshot|netlify dev)
 
