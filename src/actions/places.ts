@@ -17,6 +17,7 @@ const ANY_ROOT_OR_HOME = /^(\/|[a-z]:\/?|\/mnt\/[a-z]|\/root|([a-z]:)?\/(home|us
 /** A last part that stands for all that a folder holds. */
 const EVERYTHING = /(\/(\*\*?|\*\.\*|\.\*|\.\[[!^]\.\]\*|\.\?\?\*))+$/;
 const GIT_HISTORY = /^\.git(\/(objects|refs|logs|packed-refs|HEAD)(\/|$)(?!.*\.lock$)|$)/;
+const SOURCE_FOLDER = /^(src|lib|pkg|internal|cmd|include|scripts|tools|routes|pages|components)$/;
 const UNRESOLVED = /[$`]|%\w+%/;
 
 /** The path from `folder`, if it lies there. The folder itself is `''`. */
@@ -53,10 +54,10 @@ export function matchesPlace({ home }: Surroundings, patterns: readonly string[]
 /** Whether a path from the project's folder is build output, a cache or a log. */
 export function isByProduct(rules: ActionRules, path: string): boolean {
   const segments = path.toLowerCase().split('/');
-  const sources = segments.indexOf('src');
+  const sources = segments.findIndex((segment) => SOURCE_FOLDER.test(segment));
   return (kindNamed(rules, HARMLESS).paths ?? []).some((pattern) => {
     const name = pattern.replace('**/', '');
-    // Under src/, "build" and "logs" are as likely to be code.
+    // Among source files, a folder named "build" or "target" is code.
     const candidates = sources >= 0 && /^\w/.test(pattern) ? segments.slice(0, sources) : segments;
     return candidates.some((segment) => matchesName(name, segment));
   });

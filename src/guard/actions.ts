@@ -29,7 +29,8 @@ function forbidden(action: Action): Objection {
 function reviewObjection({ task, cell, situation }: TaskUpdate, actions: readonly Action[]): Objection | undefined {
   const action = actions.find(({ review }) => review);
   const review = staffedGates(cell).find(({ gate }) => gate === 'review');
-  if (!action || !review || !fearsHeavyWork(task) || situation.gatesRunBy !== 'lead') return undefined;
+  const isHeavyRequest = fearsHeavyWork(task) && [task.words.tier, task.words.raised].includes('T3');
+  if (!action || !review || !isHeavyRequest || situation.gatesRunBy !== 'lead') return undefined;
   if (task.gates.review.passed) task.actionReviewed = true;
   if (task.actionReviewed) return undefined;
   const how = situation.howToRun(review.gate, review.member, situation.policy);

@@ -9,8 +9,8 @@ import {
   type SyntaxNode,
 } from 'unbash';
 import { addCommand, addWrite, type CommandLine, type Scope, subshellOf, type Walk } from './line.js';
-import { UNKNOWN } from './paths.js';
-import { type Feed, NO_FEED, outputOf } from './pipes.js';
+import { inFolder, UNKNOWN } from './paths.js';
+import { DUMP, type Feed, NO_FEED, outputOf } from './pipes.js';
 import type { ProjectFiles } from './scripts.js';
 import { fieldsOfWord, setVariable, wordValue } from './words.js';
 
@@ -69,8 +69,16 @@ function visitCommand({ walk }: Visit, node: Command, scope: Scope, piped: Feed)
     ))
       if (target && target.value !== '/dev/null') addCommand(walk, scope, ['truncate', wordValue(target, scope)], fed);
   }
+  const output = outputOf(argv, fed);
+  // A copy of a database is no change to the project, whatever its file is named.
+  if (output.texts.includes(DUMP)) {
+    const copies = node.redirects.flatMap((each) =>
+      each.type === 'Redirect' && each.target ? inFolder(scope.folder, wordValue(each.target, scope)) : [],
+    );
+    while (copies.includes(walk.writes.at(-1) ?? '')) walk.writes.pop();
+  }
   scope.folder = own.folder;
-  return outputOf(argv, fed);
+  return output;
 }
 
 function visitLoop(visit: Visit, node: For, scope: Scope, each: (child: SyntaxNode) => void): void {

@@ -11,6 +11,10 @@ export interface Feed {
 
 export const NO_FEED: Feed = { texts: [], names: [UNKNOWN] };
 
+const DUMPS = /^(pg_dump(all)?|mysqldump|mariadb-dump|\.dump)$/;
+/** What a dump sends down a pipe: statements that would replace a database. */
+export const DUMP = 'source database.dump';
+
 const MOST_NAMES = 100;
 const PASSES_ON = /^(cat|tee|sort|uniq|tac|pv|tr)$/;
 const SELECTS = /^([ef]?grep|rg|head|tail|where-object|where|select-object|\?)$/;
@@ -53,7 +57,7 @@ function textsFrom(argv: readonly string[], fed: Feed): string[] {
   const program = programOf(argv);
   const args = argv.slice(1).filter((word) => !/^-\w+$/.test(word));
   if (/^(echo|printf)$/.test(program)) return [args.join(' ').replaceAll('\\n', '\n')];
-  if (/^(pg_dump(all)?|mysqldump|mariadb-dump)$/.test(program)) return [`source ${program}.sql`];
+  if (argv.some((word) => DUMPS.test(word))) return [DUMP];
   const files = /^(z?cat|gunzip|gzip|pv|get-content)$/.test(program) ? args.map((file) => `source ${file}`) : [];
   return [...files, ...fed.texts];
 }

@@ -137,7 +137,7 @@ function unwrapListed(argv: readonly string[], fed: Feed): Wrapped | undefined {
   for (; at < argv.length; at++) {
     const word = argv[at] as string;
     if (takesValue.includes(word)) at++;
-    else if (word.startsWith('-') || /^\w+=/.test(word)) continue;
+    else if (word.startsWith('-') || (!wrapper.joins && /^\w+=/.test(word))) continue;
     else if (operands.length === (wrapper.operands ?? 0)) break;
     else operands.push(word);
   }

@@ -100,7 +100,8 @@ describe('where the host cannot ask', () => {
   test("a task's own code is taken too", () => {
     const guard = session(LIGHT, { canAsk: false });
     expect(guard.write(MIGRATION)).toBe('deny');
-    type(guard, `confirm ${guard.task.id}`);
+    guard.task.id = '3fa9c1d207';
+    type(guard, 'confirm 3fa9c1d207');
     expect(guard.write(MIGRATION)).toBe('none');
   });
 });

@@ -15,7 +15,7 @@ describe('targets', () => {
   test.each([
     ['cd ~/a && cd ../b && cd - && rm -rf x', '/home/me/a/x'],
     ['pushd ~/a; pushd /opt; popd; rm -rf x', '/home/me/a/x'],
-    ['A=~/a; B="${A}/b"; rm -rf "${B:?}"/c', '/home/me/a/b/c'],
+    [`A=~/a; B="\${A}/b"; rm -rf "\${B:?}"/c`, '/home/me/a/b/c'],
     ['top=$(git rev-parse --show-toplevel); cd /tmp; rm -rf "$top"', PROJECT],
     ['here=$PWD; cd /tmp; rm -rf "$here/.git"', `${PROJECT}/.git`],
     ['rm -rf {dist,../a}', '/home/me/work/a'],

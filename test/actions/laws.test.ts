@@ -56,7 +56,7 @@ test('no approval changes the answer to a different action', () => {
       fc.oneof(textsOf(COMMANDS), fc.constantFrom(...variations.map((vary) => vary(first)))),
     ),
   );
-  const start = () => session(LIGHT, { actionsOf: (call) => judgeCall(RULES, call, AROUND) });
+  const start = () => session(LIGHT, { locate: () => [], actionsOf: (call) => judgeCall(RULES, call, AROUND) });
   fc.assert(
     fc.property(pairs, ([approved, other]) => {
       fc.pre(approved !== other);

@@ -106,6 +106,9 @@ describe('commands', () => {
       T1 psql -c "select * from log where a = 'x; drop table y'"
       T1 cat > notes.md <<EOF⏎kubectl apply⏎EOF
       T1 cp db/schema.sql /tmp/copy.txt
+      T1 mysqldump app > backup.sql
+      T1 docker exec db pg_dump app | gzip > app.sql.gz
+      T1 npm test > login-test.out
       T1 rm -rf node_modules dist
       T1 pytest tests/test_deploy.py
       T1 python tests/test_migrate.py

@@ -234,9 +234,9 @@ actions:
       - (apt|apt-get|dnf|yum|brew|pacman|apk|nvm|pyenv|asdf|mise|pytest|jest|vitest|mocha|playwright|cypress|rspec|phpunit|tox|tsc|eslint|prettier|biome|ruff|black|mypy|shellcheck|hadolint|actionlint|vite|webpack|esbuild|terser|next|kind|minikube|k3d|tiergate)
       - (docker|podman|nerdctl|docker-compose|podman-compose|kubectl|oc|helm|act)
       - (remove-item|remove-variable|remove-module|remove-job|clear-host|clear-content|write-host|write-output)
-    # Build output and caches. A bare name counts inside the project, but not under src/.
+    # Build output and caches. A bare name counts inside the project, but not among source files.
     paths:
-      - (dist|build|out|output|target|obj|coverage|htmlcov|tmp|temp|logs|venv|Pods|DerivedData|_build|_site|storybook-static|test-results|playwright-report|cdk.out)
+      - (dist|build|out|target|obj|coverage|htmlcov|tmp|venv|Pods|DerivedData|_build|_site|storybook-static|test-results|playwright-report|cdk.out)
       - .(tmp|cache|venv|tox|nox|next|nuxt|output|turbo|vite|astro|svelte-kit|parcel-cache|docusaurus|angular|expo|gradle|dart_tool|terraform|nyc_output|coverage|eslintcache|build)
       - "*.(log|out|tmp|o|class|tsbuildinfo|egg-info)"
       - "**/(node_modules|__pycache__|.pytest_cache|.mypy_cache|.ruff_cache|*.pyc|*.pyo|.DS_Store)"
