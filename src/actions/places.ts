@@ -32,7 +32,7 @@ export function absolutePath(around: Surroundings, folder: string, typed = ''): 
   const path = inFolder(folder, typed)
     .replace(HOME, () => around.home)
     .replace(TEMPORARY, () => around.scratch[0] ?? '/tmp')
-    .replace(/^\$(PWD|CLAUDE_PROJECT_DIR)\b/, () => around.cwd)
+    .replace(/^\$(PWD|[A-Z]+_PROJECT_DIR)\b/, () => around.cwd)
     .replace(PROJECT_TOP, () => around.project);
   return inFolder(around.cwd, path);
 }

@@ -46,9 +46,10 @@ export function costUsd(
   model: string,
   prices: Readonly<Record<string, Price>>,
   at: number,
+  promptTokens = usage.input + usage.cacheRead + usage.cacheWrite,
 ): number | undefined {
   const { input, output, cacheRead, cacheWrite, cacheWriteHourly = 0 } = usage;
-  const price = Object.hasOwn(prices, model) ? prices[model] : listedPrice(model, input + cacheRead + cacheWrite, at);
+  const price = Object.hasOwn(prices, model) ? prices[model] : listedPrice(model, promptTokens, at);
   if (!price) return undefined;
   const writing = price.cacheWrite ?? price.input;
   const written = (cacheWrite - cacheWriteHourly) * writing + cacheWriteHourly * (price.cacheWriteHourly ?? writing);
@@ -61,19 +62,21 @@ export interface UnpricedCall {
   model: string;
   at: number;
   usage?: Usage;
+  /** The tokens are those of several calls, so they do not show that any one prompt was long. */
+  summed?: boolean;
   /** What the host itself reckoned. */
   usd?: number;
 }
 
 /** The user's own price comes first, then the host's figure, then the list price. */
 export function priceCall(
-  { model, at, usage = NO_USAGE, usd }: UnpricedCall,
+  { model, at, usage = NO_USAGE, usd, summed }: UnpricedCall,
   prices: Readonly<Record<string, Price>>,
 ): Spend {
   // Some hosts name a model as provider/id.
   const id = Object.hasOwn(prices, model) ? model : model.replace(/^[^/]+\//, '');
   const trustsHost = tokensOf(usage) === 0 || (usd !== undefined && !Object.hasOwn(prices, id));
-  return spendOf({ usage, usd: trustsHost ? usd : costUsd(usage, id, prices, at) });
+  return spendOf({ usage, usd: trustsHost ? usd : costUsd(usage, id, prices, at, summed ? 0 : undefined) });
 }
 
 /** The context window of a well-known model. */

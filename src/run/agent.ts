@@ -22,6 +22,8 @@ export interface Agent {
   /** The id of a host. */
   preset?: string;
   command?: readonly string[];
+  /** What loads the guard in the host. */
+  guardArgs?: readonly string[];
 }
 
 export interface AgentCall {
@@ -49,7 +51,7 @@ export interface Reply {
 }
 
 function commandLine(
-  { command }: Agent,
+  { command, guardArgs = [] }: Agent,
   preset: Preset | undefined,
   { prompt, model, gear, allowance }: Pick<AgentCall, 'prompt' | 'model' | 'gear' | 'allowance'>,
 ): string[] {
@@ -60,7 +62,7 @@ function commandLine(
     const remedy = 'Inside a longer argument, such as a script for "sh -c", the text of a task could run as code.';
     throw new InputError({ cause: `${PROMPT} must be an argument of its own in the agent's command`, remedy });
   });
-  return [...words, ...(preset?.args(model, allowance) ?? [])];
+  return [...words, ...guardArgs, ...(preset?.args(model, allowance) ?? [])];
 }
 
 function howItEnded(
@@ -98,9 +100,9 @@ export async function callAgent(call: AgentCall): Promise<Reply> {
     const event = readEvent(line) ?? {};
     answer = event.answer?.slice(-LONGEST_ANSWER) ?? answer;
     state = event.state ?? state;
-    const { usage = NO_USAGE, costUsd: usd } = event;
+    const { usage = NO_USAGE, costUsd: usd, summed } = event;
     if (tokensOf(usage) === 0 && usd === undefined) return undefined;
-    const spend = priceCall({ model, at: Date.now(), usage, usd }, call.prices);
+    const spend = priceCall({ model, at: Date.now(), usage, usd, summed }, call.prices);
     call.onSpend(spend);
     if (spend.unpricedCalls > 0) return undefined;
     cost = (cost ?? 0) + spend.usd;

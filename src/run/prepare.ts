@@ -2,7 +2,9 @@ import { existsSync, realpathSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve } from 'node:path';
 import { parseArgsStringToArgv } from 'string-argv';
 import { validateTaskRow } from '../generated/run.js';
-import { hostIds } from '../hosts/registry.js';
+import { siteOf } from '../hosts/install/site.js';
+import { guardArguments } from '../hosts/install/unattended.js';
+import { hostIds, hostNamed } from '../hosts/registry.js';
 import { readPolicyFiles } from '../loading/files.js';
 import { loadSnapshot } from '../loading/snapshot.js';
 import { findDomain } from '../plan.js';
@@ -112,5 +114,8 @@ export async function prepareRun(workspace: Workspace, spec: RunSpec): Promise<{
     spent: 0,
     startedChecks: new Set(),
   };
-  return { run, tasks: keyed(spec, run) };
+  const tasks = keyed(spec, run);
+  const { preset } = run.agent;
+  if (preset) run.agent.guardArgs = await guardArguments(hostNamed(preset), { ...siteOf({}), workspace }, run.policy);
+  return { run, tasks };
 }

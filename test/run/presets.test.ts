@@ -27,6 +27,15 @@ describe('the claude-code preset', () => {
     expect(task).toMatchObject({ status: 'failed', cost: 0.5, reason: expect.stringContaining('cap') });
   });
 
+  test.each(['claude-code', 'qwen-code'])('gets the hooks in a project that is guarded in %s', async (host) => {
+    const { run, cli, calls } = project({ attempt: { ...RIGHT, say: result() } });
+    await cli('install', host);
+    await run(SMALL, ...preset);
+    const [flag, settings] = calls()[0].args;
+    expect(flag).toBe('--settings');
+    expect(JSON.parse(settings).hooks.PreToolUse[0].hooks[0].command).toMatch(/cli\.cjs" hook claude-code$/);
+  });
+
   test.each([
     ['Credit balance is too low', 'paused'],
     ['Prompt is too long', 'applied'],
@@ -57,6 +66,15 @@ describe('the codex preset', () => {
       cost: 1 + 2 * 0.5 + 4,
     });
     expect(calls()[0].args.join(' ')).toBe('exec --json --sandbox workspace-write --model small -');
+  });
+
+  test('the tokens of a whole turn are not priced as one long prompt', async () => {
+    const turn = (tokens) => ({ type: 'turn.completed', usage: { input_tokens: tokens, output_tokens: 0 } });
+    const costOf = async (tokens) =>
+      (await project({ attempt: { ...RIGHT, say: turn(tokens) } }).run(SMALL, ...preset)).task.cost;
+    const short = await costOf(1e4);
+    expect(short).toBeGreaterThan(0);
+    expect(await costOf(1e6)).toBeCloseTo(100 * short);
   });
 
   test('a failed turn pauses', async () => {

@@ -1,4 +1,7 @@
+import { absoluteProgram } from '../install/hook-command.js';
+import { commandsOf } from '../install/hook-settings.js';
 import type { AgentEvent, Preset } from '../preset.js';
+import { hookEntries, installedEntries } from './install.js';
 
 interface ClaudeEvent {
   type?: string;
@@ -15,6 +18,16 @@ export const preset: Preset = {
     ...['-p', '--output-format', 'stream-json', '--verbose', '--permission-mode', 'acceptEdits', '--model', model],
     ...(Number.isFinite(allowance) ? ['--max-budget-usd', allowance.toFixed(6)] : []),
   ],
+  // The copy lacks `settings.local.json`. Claude Code runs a handler once, however many settings name it.
+  guardArgs(site) {
+    const installed = installedEntries({ ...site, user: true }) ?? installedEntries(site);
+    const fits =
+      installed && commandsOf(installed.PreToolUse).some((command) => command.endsWith('--watch') === site.watch);
+    return [
+      '--settings',
+      JSON.stringify({ hooks: fits ? installed : hookEntries(absoluteProgram(site.dist), site.watch) }),
+    ];
+  },
   read({
     type,
     subtype,

@@ -6,7 +6,7 @@ import { eventsOfMcpTool } from '../foreign-tools.js';
 import type { HookHost } from '../hooks/protocol.js';
 import { shellEvent } from '../hooks/tools.js';
 import { openPrompt } from './open-prompt.js';
-import { turnWasTyped } from './rollout.js';
+import { forkedFrom, turnWasTyped } from './rollout.js';
 
 // Codex may put a namespace before the name of a team tool, with nothing between: `collaborationspawn_agent`.
 function eventsOfTool(tool: string, input: Fields, call: string): GuardEvent[] {
@@ -30,6 +30,7 @@ function eventsOfTool(tool: string, input: Fields, call: string): GuardEvent[] {
 
 export const CODEX: HookHost = {
   wasTyped: (input) => turnWasTyped(input.transcript_path),
+  parentOf: (input) => forkedFrom(input.transcript_path),
   eventsOfTool,
   startedBy: (response) => textOf(fieldsOf(typeof response === 'string' ? tryParseJson(response) : response).agent_id),
   hidesFailedSpawns: true,

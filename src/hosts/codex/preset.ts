@@ -18,6 +18,7 @@ export const preset: Preset = {
     const cacheRead = usage?.cached_input_tokens ?? 0;
     return {
       usage: usage && { input: usage.input_tokens - cacheRead, output: usage.output_tokens, cacheRead, cacheWrite: 0 },
+      summed: true,
       state: 'done',
     };
   },

@@ -14,6 +14,11 @@ export interface HookOptions {
   root?: string;
 }
 
+interface HookCall extends HookOptions {
+  /** The command was installed for another host than the one that runs it. */
+  borrowed: boolean;
+}
+
 /** The mode of the guard that a host's settings file holds, if it holds one. */
 function installedMode({ id }: Host, file: string): GuardMode | undefined {
   const flags = new RegExp(` hook ${id}((?: --\\w+)*)`).exec(readTextIfPresent(file, 8 * MEBIBYTE) ?? '')?.[1];
@@ -21,28 +26,25 @@ function installedMode({ id }: Host, file: string): GuardMode | undefined {
 }
 
 /**
- * A host that borrows hooks runs every one that it finds: the user's, the project's and the borrowed ones. So that an
- * event counts once, the first of these that enforces answers it, or else the first that watches.
+ * A host that borrows hooks runs every one that it finds, and each event must count once. Its own hooks come before the
+ * borrowed ones. Of its own, one that enforces comes before one that watches, and then the user's before the project's.
  */
-function isAnsweredByAnother(host: Host, project: string, mode: GuardMode, rank: number): boolean {
+function isAnsweredByAnother(host: Host, project: string, mode: GuardMode, { user, borrowed }: HookCall): boolean {
   if (!host.borrows) return false;
-  const files = [join(homeOf(host), host.borrows.userFile), join(project, host.borrows.projectFile)];
-  return files.some((file, at) => {
-    const other = at !== rank && installedMode(host, file);
-    return other === mode ? at < rank : other === 'enforce';
-  });
+  const users = installedMode(host, join(homeOf(host), host.borrows.userFile));
+  const projects = installedMode(host, join(project, host.borrows.projectFile));
+  if (borrowed) return Boolean(users ?? projects);
+  if (user) return mode === 'watch' && projects === 'enforce';
+  return users === 'enforce' || users === mode;
 }
 
 /** How this command treats the events of a project. With no mode, it lets them by. */
-export function modeOf(
-  host: Host,
-  project: string,
-  { watch, listed, user, borrowed }: HookOptions & { borrowed: boolean },
-): GuardMode | undefined {
+export function modeOf(host: Host, project: string, call: HookCall): GuardMode | undefined {
+  const { watch, listed, user } = call;
   const flagged = listed ? undefined : watch ? 'watch' : 'enforce';
   // The user's hooks also serve the listed projects.
   const list = listed || user ? readProjectList(homeOf(host)) : {};
   const own = listedMode(list, project) ?? listedMode(list, process.cwd());
   const mode = flagged === 'enforce' ? flagged : (own ?? flagged);
-  return mode && isAnsweredByAnother(host, project, mode, user && !borrowed ? 0 : borrowed ? 2 : 1) ? undefined : mode;
+  return mode && isAnsweredByAnother(host, project, mode, call) ? undefined : mode;
 }

@@ -32,7 +32,7 @@ interface StopFields {
 
 export type HookInput = CommonInput &
   (
-    | { hook_event_name: 'SessionStart' }
+    | { hook_event_name: 'SessionStart'; source?: string }
     | { hook_event_name: 'UserPromptSubmit'; prompt: string; source?: string }
     | ({ hook_event_name: 'PreToolUse' } & ToolFields)
     | ({ hook_event_name: 'PostToolUse'; tool_response: unknown } & ToolFields)
@@ -73,6 +73,8 @@ export interface HookHost {
   unattended?(input: HookInput): boolean;
   /** Whether the host shows that a person typed this prompt, and not a script. */
   wasTyped?(input: HookInput): boolean;
+  /** The session from which this one was forked, if the host tells. */
+  parentOf?(input: HookInput): string | undefined;
   eventsOfTool(tool: string, input: Fields, call: string): GuardEvent[];
   /** Why a call must not run, because the host would hide from the guard what follows. */
   refusal?(tool: string, input: Fields): string | undefined;

@@ -14,8 +14,11 @@ function authorOf(text: string, source: string | undefined): PromptEvent['from']
 export function eventsOf(host: HookHost, input: HookInput): GuardEvent[] {
   const by = input.agent_id ? { id: input.agent_id, role: input.agent_type } : undefined;
   switch (input.hook_event_name) {
-    case 'SessionStart':
-      return by ? [] : [{ kind: 'recap' }];
+    case 'SessionStart': {
+      const parent = host.parentOf?.(input);
+      const continued = parent !== undefined || /^(?:resume|fork|branch)$/.test(input.source ?? '');
+      return by ? [] : [{ kind: 'recap', continued, parent }];
+    }
     case 'UserPromptSubmit': {
       const { prompt: text, source, permission_mode: mode } = input;
       if (by) return [];

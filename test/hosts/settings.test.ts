@@ -1,0 +1,150 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { existsSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { claudeCode } from '../../src/hosts/claude-code/host.js';
+import { gearsInEffect } from '../../src/hosts/install/gears.js';
+import { absoluteProgram, orBlock } from '../../src/hosts/install/hook-command.js';
+import { findWorkspace } from '../../src/storage/workspace.js';
+import { CLI, scratch, tiergate, writeFiles } from '../support/cli.js';
+
+/** Two projects of one user. No real host is on the PATH. */
+function user() {
+  const base = scratch({ 'a/.git/HEAD': '', 'b/.git/HEAD': '' });
+  const env = { HOME: join(base, 'home'), PATH: '' };
+  const run = (project, ...args) => tiergate(join(base, project), args, { env });
+  const read = (file) => (existsSync(join(base, file)) ? readFileSync(join(base, file), 'utf8') : undefined);
+  /** Whether the command in the user's Codex settings denies in this project. */
+  const denies = (project) => {
+    const args = /cli\.cjs\\" (hook codex[ a-z-]*?)(?: \|\||")/.exec(read('home/.codex/hooks.json'))[1].split(' ');
+    const call = { tool_name: 'Bash', tool_input: { command: 'terraform destroy' }, tool_use_id: '1' };
+    const input = JSON.stringify({
+      hook_event_name: 'PreToolUse',
+      session_id: randomUUID(),
+      cwd: join(base, project),
+      ...call,
+    });
+    return tiergate(join(base, project), args, { env, input }).stdout.includes('"deny"');
+  };
+  return { base, run, read, denies };
+}
+
+describe("hooks in the user's settings", () => {
+  test('act in the projects that were installed, each in its mode, and go with the last', () => {
+    const { run, read, denies } = user();
+    run('a', 'install', 'codex');
+    const hooks = read('home/.codex/hooks.json');
+    expect([denies('a'), denies('b')]).toEqual([true, false]);
+    expect(run('b', 'doctor').stdout).toContain('not installed');
+    run('b', 'install', 'codex', '--watch');
+    expect([denies('a'), denies('b')]).toEqual([true, false]);
+    run('a', 'uninstall', 'codex');
+    // Codex trusts a hook by its text.
+    expect(read('home/.codex/hooks.json')).toBe(hooks);
+    expect(denies('a')).toBe(false);
+    run('b', 'uninstall', 'codex');
+    expect([read('home/.codex/hooks.json'), read('home/.codex/tiergate-projects.json')]).toEqual([
+      undefined,
+      undefined,
+    ]);
+  });
+
+  test('serve a project before, during and after a --user install', () => {
+    const { run, denies } = user();
+    run('a', 'install', 'codex');
+    run('b', 'install', 'codex', '--user', '--watch');
+    expect([denies('a'), denies('b')]).toEqual([true, false]);
+    run('b', 'install', 'codex', '--user');
+    expect(denies('b')).toBe(true);
+    run('b', 'uninstall', 'codex', '--user');
+    expect([denies('a'), denies('b')]).toEqual([true, false]);
+  });
+
+  test.each(['install', 'uninstall'])("%s takes the hooks of version 0.1 out of the project's file", (command) => {
+    const { base, run, read } = user();
+    const handler = { type: 'command', command: `"${process.execPath}" "${CLI}" hook codex || exit 2`, timeout: 30 };
+    const theirs = { hooks: [{ type: 'command', command: 'lint' }] };
+    writeFiles(base, {
+      'a/.codex/hooks.json': JSON.stringify({ hooks: { PreToolUse: [theirs, { hooks: [handler] }] } }),
+    });
+    expect(run('a', 'doctor').stdout).toContain('it denies, but');
+    run('a', command, 'codex');
+    expect(JSON.parse(read('a/.codex/hooks.json'))).toEqual({ hooks: { PreToolUse: [theirs] } });
+    expect(run('a', 'doctor').stdout).toContain(command === 'install' ? 'not checked: "codex"' : 'not installed');
+  });
+});
+
+test.each([
+  ['C:\\Program Files\\nodejs\\node.exe', 'node "C:/my apps/dist/cli.cjs"'],
+  ['C:\\nvm\\v22.1.0\\node.exe', 'C:/nvm/v22.1.0/node.exe "C:/my apps/dist/cli.cjs"'],
+])('on Windows, the command for %s starts with a bare word and has no ||', (execPath, command) => {
+  const machine = { platform: 'win32', execPath };
+  expect(orBlock(absoluteProgram('C:\\my apps\\dist', machine), machine)).toBe(command);
+});
+
+test("Homebrew's Node is named by the link that outlives an upgrade", () => {
+  const brew = scratch({ 'opt/node@22/bin/node': '' });
+  const machine = { platform: 'darwin', execPath: `${brew}/Cellar/node@22/22.1.0/bin/node` };
+  expect(absoluteProgram('/a $b', machine)).toBe(`"${brew}/opt/node@22/bin/node" "/a \\$b/cli.cjs"`);
+});
+
+describe('--gateway', () => {
+  const LOCAL = 'a/.claude/settings.local.json';
+  const MODELS = `providers: { main: { wire: anthropic, baseUrl: "http://127.0.0.1:9" } }
+gears: { fast: [{ provider: main, model: small }], slow: [{ provider: main, model: big }] }\n`;
+
+  function withModels(files = {}) {
+    const made = user();
+    made.run('a', 'init');
+    writeFiles(made.base, { 'a/.tiergate/orchestration/models.yaml': MODELS, ...files });
+    return made;
+  }
+
+  test.each([undefined, '{\n  "env": {\n    "A": "1"\n  }\n}\n'])('is offered, kept and taken back (%#)', (before) => {
+    const { run, read } = withModels(before && { [LOCAL]: before });
+    expect(run('a', 'install', 'claude-code').stderr).toContain('--gateway');
+    const plain = read(LOCAL);
+    run('a', 'install', 'claude-code', '--gateway');
+    expect(JSON.parse(read(LOCAL)).env).toMatchObject({
+      ANTHROPIC_BASE_URL: 'http://127.0.0.1:8484',
+      ANTHROPIC_MODEL: 'auto',
+    });
+    expect(run('a', 'install', 'claude-code', '--json').json.changes).toEqual([]);
+    run('a', 'install', 'claude-code', '--no-gateway');
+    expect(read(LOCAL)).toBe(plain);
+    run('a', 'install', 'claude-code', '--gateway');
+    run('a', 'uninstall', 'claude-code');
+    expect(read(LOCAL)).toBe(before);
+  });
+
+  test.each([
+    ['claude-code', 'sets ANTHROPIC_BASE_URL'],
+    ['codex', "no model on the host's wire, openai-responses"],
+    ['cursor', 'takes no --gateway'],
+  ])('is refused for %s when it cannot work', (host, cause) => {
+    const { run } = withModels({ [LOCAL]: '{"env": {"ANTHROPIC_BASE_URL": "https://proxy.invalid"}}' });
+    expect(run('a', 'install', host, '--gateway')).toMatchObject({ status: 2, stderr: expect.stringContaining(cause) });
+  });
+
+  test('doctor says whether the lead really changes gear', async () => {
+    let status = 200;
+    const server = createServer((_, response) => response.writeHead(status).end()).listen(0, '127.0.0.1');
+    await once(server, 'listening');
+    onTestFinished(() => void server.close());
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const cwd = scratch({ '.git/HEAD': '' });
+    vi.stubEnv('CLAUDE_CONFIG_DIR', join(cwd, 'home'));
+    vi.stubEnv('ANTHROPIC_MODEL', undefined);
+    const policy = { models: { hosts: { 'claude-code': { fast: 'haiku', slow: 'opus' } } } };
+    const gears = async () =>
+      gearsInEffect(claudeCode, await claudeCode.installer(), { workspace: findWorkspace({ cwd }) }, policy);
+    expect(await gears()).toMatch(/^the lead stays on the model that you pick.*members use haiku \(fast\) and opus/);
+    const env = { ANTHROPIC_MODEL: 'auto', ANTHROPIC_BASE_URL: `http://127.0.0.1:${server.address().port}` };
+    writeFiles(cwd, { '.claude/settings.json': JSON.stringify({ env }) });
+    expect(await gears()).toContain('changes gear through the gateway');
+    status = 503;
+    expect(await gears()).toContain('does not answer');
+  });
+});
