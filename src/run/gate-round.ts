@@ -25,7 +25,7 @@ export interface GateRound {
 }
 
 function changeBetween({ run }: SeededJob, from: string, to: string): ShownChange {
-  const diff = run.trees.patchBetween(from, to, { binary: false }).toString();
+  const diff = run.trees.diffBetween(from, to);
   return { paths: run.trees.changedPaths(from, to), diff };
 }
 

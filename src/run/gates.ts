@@ -73,7 +73,7 @@ export class GateRunner {
 
   private async settle(): Promise<GateStop | undefined> {
     const { job } = this;
-    const diff = job.run.trees.patchBetween(job.seed, this.tree, { binary: false }).toString();
+    const diff = job.run.trees.diffBetween(job.seed, this.tree);
     const files = parseDiff(diff).map((file) => examineFile(job.run.policy.grading, file));
     const { tier, refusal } = await job.guard.settle(files);
     if (tier !== this.brief.tier) job.note(`by what it changes, it is ${tier}`);

@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import type { RecoveryEntry } from '../recovery/files/sources.js';
 import type { Basis, RecoveryPolicy } from '../recovery/policy.js';
 import { appendLedger } from '../storage/ledger.js';
@@ -34,7 +33,7 @@ type Ending = Omit<TaskResult, 'attempts' | 'gates' | 'basis'>;
 
 function keepPatch({ run, journal, seed }: SeededJob, tree: string): Pick<Ending, 'paths' | 'patch'> {
   const patch = join(makeLocalDir(run.workspace.localDir, 'patches'), `${journal.id}.patch`);
-  writeFileAtomic.sync(patch, run.trees.patchBetween(seed, tree), { mode: 0o600 });
+  run.trees.writePatch(seed, tree, patch);
   return { paths: run.trees.changedPaths(seed, tree), patch };
 }
 

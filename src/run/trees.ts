@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { foldersOf } from '../storage/exact/names.js';
 import { GitRepository, withTemporaryFolder } from '../storage/exact/repository.js';
@@ -19,6 +19,11 @@ import {
 export function forgetOuterGit(): void {
   for (const name of ['DIR', 'COMMON_DIR', 'WORK_TREE', 'INDEX_FILE', 'OBJECT_DIRECTORY', 'PREFIX'])
     delete process.env[`GIT_${name}`];
+}
+
+interface Loaded {
+  commit: string;
+  snapshot: FileSnapshot;
 }
 
 export function differingPaths(from: FileSnapshot, to: FileSnapshot): string[] {
@@ -43,7 +48,7 @@ export function partOf(
 export class Trees {
   readonly user: GitRepository;
   private opened?: GitRepository;
-  private readonly converted = new Map<string, string>();
+  private readonly loaded = new Map<string, Loaded>();
 
   constructor(
     project: string,
@@ -62,6 +67,7 @@ export class Trees {
   seed(): string {
     const { user } = this;
     const head = user.head();
+    this.loaded.clear();
     // The ref keeps what is borrowed from git's garbage collection for as long as the run may be resumed.
     if (head) user.run(['update-ref', `refs/tiergate/${this.runId}/${head}`, head]);
     const untracked = user.records(['ls-files', '-z', '--others', '--exclude-standard']);
@@ -70,38 +76,35 @@ export class Trees {
 
   /** `base`, with these paths as `changed` has them. */
   withChanges(base: string, changed: FileSnapshot, paths: readonly string[]): string {
-    const [{ files, folders }, { part, absent }] = [this.load(base), partOf(changed, paths)];
+    const [old, { part, absent }] = [this.load(base), partOf(changed, paths)];
+    const files = new Map([...old.files, ...part.files]);
     for (const path of absent) files.delete(path);
-    for (const [path, file] of part.files) files.set(path, file);
-    return this.commit({ files, folders: new Map([...changed.folders, ...folders]) }, 'A result');
+    return this.commit({ files, folders: new Map([...changed.folders, ...old.folders]) }, 'A result');
   }
 
   load(tree: string): FileSnapshot {
-    return loadSnapshotAt(this.store, tree) ?? this.load(this.commitOf(tree));
+    return this.open(tree).snapshot;
   }
 
-  /** A checkpoint of release 0.1.0 names plain git trees, which hold the files as git's filters left them. */
   commitOf(tree: string): string {
-    if (loadSnapshotAt(this.store, tree)) return tree;
-    const commit =
-      this.converted.get(tree) ??
-      withTemporaryFolder((spare) => {
-        const env = { GIT_INDEX_FILE: join(spare, 'index') };
-        this.user.run(['read-tree', tree], { env });
-        this.user.run(['checkout-index', '--all', `--prefix=${spare}/files/`], { env });
-        return this.commitFolder(join(spare, 'files'), listEntries(this.user, tree), []);
-      });
-    this.converted.set(tree, commit);
-    return commit;
+    return this.open(tree).commit;
   }
 
   changedPaths(from: string, to: string): string[] {
     return from === to ? [] : differingPaths(this.load(from), this.load(to));
   }
 
-  /** `binary` makes a patch that `git apply` can use; without it, one to read. */
-  patchBetween(from: string, to: string, { binary = true } = {}): Buffer {
-    return this.store.run(['diff-tree', '-p', ...(binary ? ['--binary'] : []), this.commitOf(from), this.commitOf(to)]);
+  /** The change as text to read. */
+  diffBetween(from: string, to: string): string {
+    return this.store.run(['diff-tree', '-p', this.commitOf(from), this.commitOf(to)]).toString();
+  }
+
+  /** Writes a patch that `git apply` can use. It may be too large to hold in memory, and may hold private files. */
+  writePatch(from: string, to: string, file: string): void {
+    const draft = join(this.folder, 'patch');
+    writeFileSync(draft, '', { mode: 0o600 });
+    this.store.run(['diff-tree', '-p', '--binary', `--output=${draft}`, this.commitOf(from), this.commitOf(to)]);
+    renameSync(draft, file);
   }
 
   /** Deletes every state. The store goes first, as it borrows from what the refs keep. */
@@ -109,6 +112,26 @@ export class Trees {
     rmSync(this.folder, { recursive: true, force: true });
     this.opened = undefined;
     this.user.deleteRefs(this.user.lines(['for-each-ref', '--format=%(refname)', `refs/tiergate/${this.runId}/`]));
+  }
+
+  private open(tree: string): Loaded {
+    let loaded = this.loaded.get(tree);
+    if (!loaded) {
+      const snapshot = loadSnapshotAt(this.store, tree);
+      loaded = snapshot ? { commit: tree, snapshot } : this.open(this.convert(tree));
+      this.loaded.set(tree, loaded);
+    }
+    return loaded;
+  }
+
+  /** A checkpoint of release 0.1.0 names plain git trees, which hold the files as git's filters left them. */
+  private convert(tree: string): string {
+    return withTemporaryFolder((spare) => {
+      const env = { GIT_INDEX_FILE: join(spare, 'index') };
+      this.user.run(['read-tree', tree], { env });
+      this.user.run(['checkout-index', '--all', `--prefix=${spare}/files/`], { env });
+      return this.commitFolder(join(spare, 'files'), listEntries(this.user, tree), []);
+    });
   }
 
   private commitFolder(root: string, tracked: FileSnapshot['files'], untracked: readonly string[]): string {

@@ -87,6 +87,25 @@ test('nothing is kept when there is nothing to lose', () => {
   expect(copies()).toEqual([]);
 });
 
+test('a deleted folder comes back whole', () => {
+  const { folder, keep, restore } = repository();
+  writeFiles(folder, { 'src/new': '1' });
+  const before = diskState(folder);
+  keep({ deleted: ['src'] });
+  rmSync(join(folder, 'src'), { recursive: true });
+  restore();
+  expect(diskState(folder)).toEqual(before);
+});
+
+test('a folder that has taken the place of a tracked file is kept', () => {
+  const { folder, keep, restore } = repository();
+  rmSync(join(folder, 'a'));
+  writeFiles(folder, { 'a/index': 'mine' });
+  keep({ tracked: ALL });
+  git(folder, 'reset', '--hard');
+  expect(restore().setAside.map((path) => readFileSync(path, 'utf8'))).toEqual(['mine']);
+});
+
 test('edits that git status does not show are kept', () => {
   const { folder, keep, restore, read } = repository();
   convertEverything(folder);
@@ -165,7 +184,7 @@ test('nothing is restored through a link that has taken the place of a folder', 
   keep({ deleted: ['src'] });
   rmSync(join(folder, 'src'), { recursive: true });
   symlinkSync(elsewhere, join(folder, 'src'));
-  expect([restore().newer, readdirSync(elsewhere)]).toEqual([['src/new'], []]);
+  expect([restore().newer, readdirSync(elsewhere)]).toEqual([['src/b', 'src/new'], []]);
 });
 
 test('stashes and unmerged branches come back after garbage collection', () => {

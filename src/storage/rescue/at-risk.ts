@@ -31,10 +31,13 @@ export interface FilesAtRisk {
   staged: Set<string>;
   /** Those that may differ from the index. */
   edited: Set<string>;
+  /** Tracked files that go too. Git has them, but with them a deleted folder comes back whole. */
+  alsoDeleted: string[];
 }
 
 /** Filters that give back exactly what they were given. */
-const LOSSLESS_FILTER = /^(?:unspecified|unset|lfs|git-crypt.*)$/;
+const LOSSLESS_FILTER = /^(?:lfs|git-crypt.*)$/;
+const NO_FILTER = /^(?:unspecified|unset)$/;
 
 function nestedRepository(path: string): InputError {
   return new InputError({ cause: `${path.replace(/\/$/, '')} is a git repository of its own` });
@@ -53,12 +56,22 @@ function pathspecOf(root: string, cwd: string, typed: string): string {
   return path === '.' ? ':/' : `:(top)${path}`;
 }
 
-/** The stat data of these says nothing: git was told not to look, or a filter hides part of what they hold. */
-function unwatched(repository: GitRepository, tracked: string[], deleted: string[]): string[] {
-  const flagged = tracked.filter((record) => /^[a-zS]/.test(record)).map((record) => record.slice(2));
-  if (deleted.length === 0) return flagged;
-  const fields = repository.records(['check-attr', '-z', '--stdin', 'filter'], { input: joinRecords(deleted) });
-  return [...flagged, ...deleted.filter((_, at) => !LOSSLESS_FILTER.test(fields[at * 3 + 2] ?? ''))];
+/** The tracked files that git was told not to look at. */
+function flagged(listing: string[]): string[] {
+  return listing.filter((record) => /^[a-zS]/.test(record)).map((record) => record.slice(2));
+}
+
+/** The files with no filter, and those with one that may hide part of what they hold. */
+function byFilter(repository: GitRepository, paths: string[]): { plain: string[]; hiding: string[] } {
+  const fields =
+    paths.length > 0
+      ? repository.records(['check-attr', '-z', '--stdin', 'filter'], { input: joinRecords(paths) })
+      : [];
+  const filterOf = (at: number): string => fields[at * 3 + 2] ?? '';
+  return {
+    plain: paths.filter((_, at) => NO_FILTER.test(filterOf(at))),
+    hiding: paths.filter((_, at) => ![NO_FILTER, LOSSLESS_FILTER].some((kind) => kind.test(filterOf(at)))),
+  };
 }
 
 export function filesAtRisk(
@@ -85,18 +98,22 @@ export function filesAtRisk(
   const head = tracked.length > 0 ? repository.head() : undefined;
   const differing = ['diff-index', '--cached', '--name-only', '--no-renames'] as const;
   const staged = head ? list(tracked, ...differing, head) : list(tracked, 'ls-files');
+  const { plain, hiding } = byFilter(repository, deletedTracked);
   const edited = [
     ...list(tracked, 'diff-files', '--name-only', '--ignore-submodules'),
-    ...unwatched(repository, list(tracked, 'ls-files', '-v'), deletedTracked),
+    ...flagged(list(tracked, 'ls-files', '-v')),
+    ...hiding,
   ];
   const overwritten = loss.checkout
     ? list(tracked, ...differing, '--diff-filter=D', '--end-of-options', loss.checkout)
     : [];
+  // These lie where a tracked file or its folder would be put back.
+  const killed = list(tracked, 'ls-files', '--killed');
   const notIgnored = new Set(untrackedIn(specsOf(loss.ignored)));
   const ignored = othersIn(specsOf(loss.ignored)).filter((path) => !notIgnored.has(path));
-  const others = [...deletedOthers, ...untrackedIn(specsOf(loss.untracked)), ...ignored, ...overwritten];
+  const others = [...deletedOthers, ...untrackedIn(specsOf(loss.untracked)), ...ignored, ...overwritten, ...killed];
   const paths = [...staged, ...edited, ...others.filter((path) => !path.endsWith('/'))];
-  return { paths: new Set(paths), staged: new Set(staged), edited: new Set(edited) };
+  return { paths: new Set(paths), staged: new Set(staged), edited: new Set(edited), alsoDeleted: plain };
 }
 
 function namedCommits(lines: readonly string[]): NamedCommit[] {

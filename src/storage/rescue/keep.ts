@@ -1,3 +1,4 @@
+import { plural } from '../../format.js';
 import { InputError } from '../../problems.js';
 import { sum } from '../../statistics.js';
 import { GitRepository } from '../exact/repository.js';
@@ -23,18 +24,24 @@ function repositoryAt(cwd: string): GitRepository {
   }
 }
 
+function measure({ folder }: GitRepository, paths: Iterable<string>): { count: number; bytes: number; fits: boolean } {
+  const sizes = [...statFiles(folder, paths).found.values()].map(({ size }) => size);
+  const [count, bytes] = [sizes.length, sum(sizes)];
+  return { count, bytes, fits: count <= MOST_FILES && bytes <= MOST_BYTES };
+}
+
 function copyFiles(repository: GitRepository, cwd: string, loss: Loss): Contents {
+  const { folder } = repository;
   const index = listEntries(repository);
-  const { paths, staged, edited } = filesAtRisk(repository, cwd, loss, index);
-  const { found } = statFiles(repository.folder, paths);
-  const bytes = sum([...found.values()].map(({ size }) => size));
-  if (found.size > MOST_FILES || bytes > MOST_BYTES) {
-    const size = `${found.size} files, ${Math.ceil(bytes / MEBIBYTE)} MiB`;
+  const { paths, staged, edited, alsoDeleted } = filesAtRisk(repository, cwd, loss, index);
+  const { count, bytes, fits } = measure(repository, paths);
+  if (!fits) {
+    const limit = `${MOST_FILES} files or ${MOST_BYTES / MEBIBYTE} MiB`;
     throw new InputError({
-      cause: `it is too large (${size}; a copy holds ${MOST_FILES} files or ${MOST_BYTES / MEBIBYTE} MiB)`,
+      cause: `it is too large (${plural(count, 'file')}, ${Math.ceil(bytes / MEBIBYTE)} MiB; a copy holds ${limit})`,
     });
   }
-  const working = takeSnapshot(repository, repository.folder, found.keys());
+  const working = takeSnapshot(repository, folder, paths);
   const isAsIndexed = (path: string): boolean => {
     const [file, entry] = [working.files.get(path), index.get(path)];
     return file !== undefined && file.object === entry?.object && gitMode(file.mode) === entry.mode;
@@ -43,7 +50,10 @@ function copyFiles(repository: GitRepository, cwd: string, loss: Loss): Contents
     ([path, { mode }]) => staged.has(path) && edited.has(path) && mode !== SUBMODULE && !isAsIndexed(path),
   );
   for (const path of edited) if (!staged.has(path) && isAsIndexed(path)) working.files.delete(path);
-  return { folder: repository.folder, working, staged: new Map(onlyStaged), bytes };
+  const contents = { folder, working, staged: new Map(onlyStaged), bytes };
+  if (working.files.size === 0 || alsoDeleted.length === 0) return contents;
+  const whole = new Set([...working.files.keys(), ...alsoDeleted]);
+  return measure(repository, whole).fits ? { ...contents, working: takeSnapshot(repository, folder, whole) } : contents;
 }
 
 function newestCommits(repository: GitRepository): string[] {
