@@ -1,7 +1,7 @@
 import { type Cell, composeCell } from '../compose.js';
 import type { Member } from '../planning/members.js';
 import { lookUp } from '../policy/policy.js';
-import type { Gate } from '../tiers.js';
+import type { Gate, Tier } from '../tiers.js';
 import type { Situation } from './events.js';
 import type { TaskState } from './task.js';
 
@@ -11,6 +11,11 @@ export function cellOf(
   { domain, tier }: Pick<TaskState, 'domain' | 'tier'>,
 ): Cell {
   return composeCell(policy, lookUp(policy.domains, domain) ? domain : policy.levels.defaultDomain, tier);
+}
+
+/** A raised task keeps the team and the budget of its earlier tier until a person confirms it. */
+export function grantedTier({ raised, words, tier }: TaskState): Tier {
+  return raised && !words.confirmed ? raised.from : tier;
 }
 
 export interface StaffedGate {

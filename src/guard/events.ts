@@ -6,6 +6,7 @@ import type { Policy } from '../policy/policy.js';
 import type { WorkKind } from '../policy/policy.schema.js';
 import type { Gate, Gear, Tier } from '../tiers.js';
 import type { Grant } from './approvals.js';
+import type { SpendMeter } from './budget.js';
 import type { Approval, TaskState, Window, WorkFile } from './task.js';
 
 /** A member, as the host identifies it. */
@@ -222,6 +223,10 @@ export interface Situation {
   locate(path: string): Place[];
   /** Absent where only the calls are known, as in a replay. */
   disk?: Disk;
+  /** Absent where the host does not show what is spent. No budget is kept then. */
+  meter?: SpendMeter;
+  /** The programs that start an agent. */
+  agentPrograms?: readonly string[];
   /** Who starts the gates' members. `run` keeps their order and its repairs itself, so the guard holds no write for them. */
   gatesRunBy: 'lead' | 'adapter' | 'run';
   /** Tells the lead how a gate is run in this host. */

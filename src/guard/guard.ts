@@ -1,11 +1,13 @@
 import { judgeActions } from './actions.js';
 import { answerQuestion, keepAnswersAcross, onAskedCallRan, takeTypedAnswer } from './approvals.js';
+import { judgeBudget } from './budget.js';
 import { onCommand, onResult, onUnreadCall, onWrite } from './changes.js';
 import { approve, fearsHeavyWork, onAnswer, requireConfirmation } from './confirmation.js';
 import { lookAtAllWork, takeOverDebt } from './debt.js';
 import type { AnswerEvent, Decision, GuardEvent, PromptEvent, RanEvent, Situation } from './events.js';
 import { onFinish } from './finish.js';
 import type { Judgement } from './judgement.js';
+import { judgeLoops } from './loops.js';
 import { onPrompt } from './prompts.js';
 import { onRaise } from './raising.js';
 import { onReport } from './reports.js';
@@ -98,7 +100,7 @@ export function decide(situation: Situation, before: TaskState | undefined, even
   // `structuredClone` would load Node's worker messaging on every hook call.
   const update = new TaskUpdate(situation, before && JSON.parse(JSON.stringify(before)));
   if (!before && event.kind !== 'prompt') update.start(UNSEEN, 'default');
-  const { objection, effect } = judge(update, event);
+  const { objection, effect } = judgeLoops(update, event, () => judgeBudget(update, event, () => judge(update, event)));
   if (objection) {
     update.record({ kind: 'objection', answer: objection.answer, rule: objection.rule, action: objection.action });
     update.decision.objection = {

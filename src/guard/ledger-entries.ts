@@ -46,6 +46,8 @@ export type Rule =
   | 'no-quality-task'
   | 'team-size'
   | 'rounds'
+  | 'budget'
+  | 'loop'
   | 'gate-owed'
   | 'read-only-member'
   | 'profile'

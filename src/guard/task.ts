@@ -6,7 +6,9 @@ import type { DomainMatch } from '../planning/domains.js';
 import type { WorkKind } from '../policy/policy.schema.js';
 import type { Gate, Tier } from '../tiers.js';
 import type { Answers } from './approvals.js';
+import type { Spending } from './budget.js';
 import type { Outcome } from './ledger-entries.js';
+import type { Repeats } from './loops.js';
 
 /** A tier, the line that explains it, and the grading rules that led to it. */
 export interface Rating {
@@ -154,6 +156,8 @@ export interface TaskState extends Rating {
   held?: 'waiting' | 'refused';
   /** The files that the stopped call would have written. */
   heldPaths?: string[];
+  spending?: Spending;
+  repeats?: Repeats;
   waived?: true;
   /** The gate that failed for good. Nothing changes until a person has spoken. */
   haltedBy?: Gate;

@@ -4,7 +4,7 @@ import { isGate } from '../planning/steps.js';
 import { lookUp, type Policy } from '../policy/policy.js';
 import type { WorkKind } from '../policy/policy.schema.js';
 import type { Gate, Gear } from '../tiers.js';
-import { cellOf, closingGates } from './cells.js';
+import { cellOf, closingGates, grantedTier } from './cells.js';
 import { awaitsLateConfirmation, requireConfirmation } from './confirmation.js';
 import { takeOverDebt } from './debt.js';
 import type { Actor, Assignment, ResumeEvent, SpawnEvent, TeamEvent } from './events.js';
@@ -44,9 +44,8 @@ function onlyReads({ work, standing, parallel }: TeamMember): boolean {
   return (work === 'research' && !standing) || parallel === true;
 }
 
-/** A raised task keeps the team of its earlier tier until a person confirms it. */
-export function grantedCell({ task, cell, situation }: TaskUpdate): Cell {
-  return task.raised && !task.words.confirmed ? cellOf(situation, { ...task, tier: task.raised.from }) : cell;
+export function grantedCell({ task, situation }: TaskUpdate): Cell {
+  return cellOf(situation, { ...task, tier: grantedTier(task) });
 }
 
 /** A gate takes one seat however many rounds it has, and those still to come keep theirs, or the task could not end. */

@@ -34,6 +34,8 @@ export interface Host {
   id: string;
   /** The name that its makers use. */
   name: string;
+  /** The command that starts it, if that is not its id. */
+  program?: string;
   can: Abilities;
   /** The files through which it runs the guard. Each pattern matches the end of a path, from the start of a name. */
   ownFiles: RegExp[];

@@ -45,6 +45,7 @@ function ownFilesOf({ ownFiles, home }: Host): RegExp[] {
 export function hostFiles(): HostFiles {
   return {
     own: HOSTS.flatMap(ownFilesOf),
+    programs: HOSTS.map(({ id, program = id }) => program),
     noteFolders: HOSTS.flatMap(({ noteFolders = [] }) => noteFolders),
   };
 }

@@ -59,6 +59,10 @@ export class CostMeter {
     return spend.unpricedCalls > 0 ? Number.NaN : spend.usd * calls;
   }
 
+  /** What a turn cost as it was recorded. */
+  readonly costOf = ({ modelCalls }: RecordedTurn): number =>
+    sum(modelCalls.map((call) => this.price(call.model, call) || 0));
+
   private priceGate(model: string): number {
     return this.price(model, { usage: GATE_USAGE, promptTokens: GATE_PROMPT_TOKENS });
   }

@@ -1,5 +1,5 @@
 import { groupBy } from '../audit/run.js';
-import type { ReplayedSession, ReplayedTurn, StoppedAction, TurnOf } from './outcome.js';
+import type { ReplayedSession, ReplayedTurn, Stop, StoppedAction, TurnOf } from './outcome.js';
 
 const MOST_UNREVIEWED = 5;
 
@@ -7,17 +7,22 @@ function turnsOf(sessions: readonly ReplayedSession[]): TurnOf<ReplayedTurn>[] {
   return sessions.flatMap(({ id, turns }) => turns.map((turn) => ({ session: id, ...turn })));
 }
 
-/** The calls that the guard would have asked about, denied or saved work from, the most frequent first. */
+/** What cannot be undone matters most, then lost work, then the limits of a team. */
+function weightOf({ answer, action }: Stop): number {
+  return Number(action !== undefined) + Number(action !== undefined && answer !== 'save');
+}
+
+/** The calls that the guard would have asked about, denied or saved work from. */
 export function findStoppedActions(sessions: readonly ReplayedSession[]): StoppedAction[] {
   const stops = turnsOf(sessions).flatMap(({ session, number, stops }) =>
     stops
       .filter(({ answer, rule }) => answer !== 'gates' && rule !== 'confirmation')
       .map((stop) => ({ stop, session, number })),
   );
-  const alike = groupBy(stops, ({ stop }) => `${stop.answer} ${stop.rule} ${stop.target}`);
+  const alike = groupBy(stops, ({ stop }) => `${stop.answer} ${stop.rule} ${stop.action} ${stop.target}`);
   return [...alike.values()]
     .flatMap((group) => group.slice(0, 1).map(({ stop, ...place }) => ({ ...stop, ...place, count: group.length })))
-    .sort((a, b) => b.count - a.count);
+    .sort((a, b) => weightOf(b) - weightOf(a) || b.count - a.count);
 }
 
 /** The largest changes to code that would have ended with no review. An interrupted turn has not ended. */

@@ -21,7 +21,7 @@ export interface NoisyRule {
   rule: string;
   count: number;
   /** The line was tried on `tried` of the turns, and `quieted` of them were interrupted less. */
-  quiet?: { file: string; line: string; tried: number; quieted: number };
+  quiet: { file: string; line: string; tried: number; quieted: number };
 }
 
 export function interruptionsIn({ questions, gates }: ReplayedTurn): number {

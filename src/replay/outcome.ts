@@ -7,9 +7,9 @@ import type { CostEstimate } from './estimate.js';
 import type { NoisyRule } from './noise.js';
 import type { ReplayTotals } from './totals.js';
 
-/** A point at which the guard asked a person, denied a call, or kept the agent from finishing. */
+/** A point at which the guard asked a person, denied a call, saved work from it, or kept the agent from finishing. */
 export interface Stop {
-  answer: 'ask' | 'deny' | 'gates';
+  answer: 'ask' | 'deny' | 'save' | 'gates';
   rule: Rule;
   /** The kind of action. */
   action?: string;

@@ -1,16 +1,20 @@
-import type { Surroundings } from '../actions/action.js';
+import type { Action, Surroundings } from '../actions/action.js';
 import { judgeCall } from '../actions/judge.js';
 import { isSourceFile } from '../grading/paths.js';
+import { callOf } from '../guard/actions.js';
 import type { FileEdit, GuardEvent, Situation, WriteEvent } from '../guard/events.js';
 import { nextGateStep, openGates } from '../guard/gates.js';
 import { decide, type Ruling } from '../guard/guard.js';
 import type { TaskState } from '../guard/task.js';
 import type { Policy } from '../policy/policy.js';
+import { budgetTokens, type Spent } from '../routing/budget.js';
 import { addUsage, NO_USAGE } from '../routing/usage.js';
 import { sum } from '../statistics.js';
-import { higherTier } from '../tiers.js';
+import { type Gate, higherTier } from '../tiers.js';
 import type { RecordedCall, RecordedTurn } from '../transcripts/recording.js';
-import type { ReplayedTurn, Stop } from './outcome.js';
+import { causeOf } from './cause.js';
+import type { ReplayedTurn } from './outcome.js';
+import { stopOf } from './stops.js';
 
 export interface PlayOptions {
   policy: Policy;
@@ -18,14 +22,11 @@ export interface PlayOptions {
   locate(cwd: string | undefined, path: string): ReturnType<Situation['locate']>;
   /** The folders of a call that ran in `cwd`. The disk has changed since, so it is not read. */
   surroundings(cwd: string | undefined): Surroundings;
+  agentPrograms?: Situation['agentPrograms'];
+  /** US dollars, for a budget that is given in them. */
+  costOf?(turn: RecordedTurn): number;
   /** Keep prompts, commands and the guard's reasons in the result. */
   keepText?: boolean;
-}
-
-function targetOf(event: GuardEvent): string | undefined {
-  if (event.kind === 'write') return event.paths[0];
-  if (event.kind === 'command') return /(?:^|\s)([\w./-]+)(?=\s|$)/.exec(event.command)?.[1];
-  return event.kind === 'spawn' ? event.members[0]?.role : undefined;
 }
 
 function linesOf({ added, removed, oldText, newText }: FileEdit): number {
@@ -37,7 +38,10 @@ class TurnPlayer {
   readonly result: ReplayedTurn;
   /** The subagents at work, each with the index of its last call. */
   private readonly running = new Map<string, number>();
+  private readonly spent: Spent;
   private events = 0;
+  /** The share of the turn's calls that have been made. */
+  private progress = 0;
 
   constructor(
     private readonly options: PlayOptions,
@@ -47,6 +51,7 @@ class TurnPlayer {
   ) {
     const { label, interrupted, prompt } = turn;
     const { cacheWriteHourly, ...usage } = turn.modelCalls.map((call) => call.usage).reduce(addUsage, NO_USAGE);
+    this.spent = { tokens: budgetTokens(usage), usd: options.costOf?.(turn) ?? 0 };
     this.result = {
       number: id,
       startsTask: false,
@@ -73,60 +78,67 @@ class TurnPlayer {
     this.submit({ kind: 'prompt', text: prompt, from: 'person', planning });
     const lastCalls = new Map(calls.map(({ by }, index) => [by, index]));
     calls.forEach((call, index) => {
+      this.progress = (index + 1) / (calls.length + 1);
       // Agents that are started in a row work side by side.
       if (!call.by && call.events[0]?.kind !== 'spawn') this.endMembers(index);
       for (const event of call.events) this.call(event, call, lastCalls);
     });
+    this.progress = 1;
     this.endMembers(calls.length);
     if (!interrupted) this.finish();
     this.result.editsCode = this.result.files.some((path) => isSourceFile(this.options.policy.grading, path));
   }
 
-  private situation(cwd?: string): Situation {
+  private situation(cwd: string | undefined, actions: Action[]): Situation {
     const id = `${this.id}.${++this.events}`;
+    const { policy, locate, agentPrograms } = this.options;
     return {
-      policy: this.options.policy,
+      policy,
       policyHash: 'replay',
       now: this.turn.at,
       fresh: { id, request: id },
       canAsk: true,
       watch: false,
       gatesRunBy: 'lead',
-      actionsOf: (call) => judgeCall(this.options.policy.grading, call, this.options.surroundings(cwd)),
-      locate: (path) => this.options.locate(cwd, path),
+      agentPrograms,
+      actionsOf: () => actions,
+      locate: (path) => locate(cwd, path),
+      meter: ({ readings }) => ({ ...readings, [this.id]: this.spentSoFar() }),
       howToRun: (gate) => `Run the ${gate}.`,
     };
   }
 
+  /** A turn is taken to spend evenly over its calls. */
+  private spentSoFar(): Spent {
+    return { tokens: Math.round(this.spent.tokens * this.progress), usd: this.spent.usd * this.progress };
+  }
+
   private submit(event: GuardEvent, cwd?: string): Ruling {
-    const { result } = this;
-    const ruling = decide(this.situation(cwd), this.task, event);
-    this.task = ruling.task;
-    result.tier = ruling.task?.tier ?? result.tier;
+    const { result, options } = this;
+    const call = callOf(event);
+    const actions = call ? judgeCall(options.policy.grading, call, options.surroundings(cwd)) : [];
+    const ruling = decide(this.situation(cwd, actions), this.task, event);
+    const { task, facts } = ruling;
+    this.task = task;
+    result.tier = task?.tier ?? result.tier;
     result.peakTier = higherTier(result.peakTier, result.tier);
-    result.startsTask ||= ruling.facts.some(({ kind }) => kind === 'start');
-    result.reviewed ||= ruling.facts.some((fact) => fact.kind === 'round' && fact.gate === 'review');
-    const objection = ruling.facts.find((fact) => fact.kind === 'objection');
-    if (ruling.objection && objection) {
-      const answer: Stop['answer'] = event.kind === 'finish' ? 'gates' : ruling.objection.answer;
-      const text = `${event.kind === 'command' ? `${event.command}\n` : ''}${ruling.objection.reason}`;
-      result.stops.push({
-        answer,
-        rule: objection.rule,
-        target: objection.action ?? targetOf(event),
-        ...(this.options.keepText && { text }),
-      });
-      if (answer === 'ask') result.questions++;
-      if (answer === 'deny') result.denials++;
-    }
+    result.startsTask ||= facts.some(({ kind }) => kind === 'start');
+    result.reviewed ||= facts.some((fact) => fact.kind === 'round' && fact.gate === 'review');
+    const stop = stopOf(event, ruling, actions, options.keepText);
+    if (stop) result.stops.push(stop);
+    if (stop?.answer === 'ask') result.questions++;
+    if (stop?.answer === 'deny') result.denials++;
+    if (task?.cause && task.tier > 'T1' && (stop || event.kind === 'finish')) result.cause ??= causeOf(task.cause);
     return ruling;
   }
 
   private call(given: GuardEvent, { by, cwd, started }: RecordedCall, lastCalls: Map<unknown, number>): void {
     const event = by ? { ...given, by: { id: by } } : given;
     let ruling = this.submit(event, cwd);
-    // A call that waits for the gates is made again once they have passed.
-    if (ruling.objection?.answer === 'deny' && event.kind === 'command' && this.runGates()) {
+    const stop = ruling.objection && this.result.stops.at(-1);
+    // An action that waits for gates, or for a review of its own, is tried again once they have passed.
+    if (stop?.rule === 'gate-owed' && stop.action) {
+      if (!this.runOwedGates()) this.runGate('review');
       ruling = this.submit(event, cwd);
     }
     if (event.kind === 'write') this.noteFiles(event, cwd);
@@ -155,24 +167,26 @@ class TurnPlayer {
     }
   }
 
-  /** Returns whether any gate was owed and could still be run. */
-  private runGates(): boolean {
-    const owed =
-      this.task && nextGateStep(this.options, this.task).kind !== 'escalate' ? openGates(this.options, this.task) : [];
-    for (const { gate, member } of owed) {
-      const call = `${this.id}.${gate}.${this.events}`;
-      this.result.gates.push(gate);
-      this.submit({ kind: 'spawn', call, members: [{ role: member.name, work: gate }] });
-      this.submit({ kind: 'ran', call, started: call });
-      this.pass(call);
-    }
+  private runGate(gate: Gate): void {
+    const call = `${this.id}.${gate}.${this.events}`;
+    this.result.gates.push(gate);
+    this.submit({ kind: 'spawn', call, members: [{ work: gate }] });
+    this.submit({ kind: 'ran', call, started: call });
+    this.pass(call);
+  }
+
+  /** Returns whether any gate was owed. One whose rounds are used up is not run again. */
+  private runOwedGates(): boolean {
+    const { options, task } = this;
+    const owed = task ? openGates(options, task) : [];
+    if (task && nextGateStep(options, task).kind !== 'escalate') for (const { gate } of owed) this.runGate(gate);
     return owed.length > 0;
   }
 
   private finish(): void {
     const event: GuardEvent = { kind: 'finish', lastMessage: this.turn.reply, membersGone: true };
     if (!this.submit(event).objection) return;
-    this.runGates();
+    this.runOwedGates();
     this.submit({ ...event, final: true });
   }
 }

@@ -51,7 +51,7 @@ function measure(turns: Turns): LabelMeasures {
     lightQuestions: perPrompt(light, ({ questions }) => questions),
     lightActionQuestions: perPrompt(
       light,
-      ({ stops }) => stops.filter(({ answer, rule }) => answer === 'ask' && rule !== 'confirmation').length,
+      ({ stops }) => stops.filter(({ answer, rule }) => answer === 'ask' && rule === 'action').length,
     ),
     questions: perPrompt(turns, ({ questions }) => questions),
     lightGated: share(light, ({ gates }) => gates.length > 0),

@@ -23,6 +23,7 @@ export const DEFAULT_BUDGETS: Record<Tier, Budget> = {
 };
 export const BUDGET_UNITS = ['tokens', 'usd'] as const;
 export const NOTHING_SPENT: Spent = { tokens: 0, usd: 0 };
+export const WRAP_UP = 'Start nothing new: bring the work to a sound state, and say what is left.';
 
 const NEAR = 0.8;
 /** Providers charge about this much for a token that is read from the cache. */
@@ -56,4 +57,8 @@ export function describeBudget(budget: Budget, spent?: Spent): string {
   const { tokens = 0, usd: dollars = 0 } = spent ?? budget;
   const amounts = [budget.tokens && `${tokens.toLocaleString('en-US')} tokens`, budget.usd && usd(dollars)];
   return amounts.filter(Boolean).join(spent ? ' and ' : ' or ');
+}
+
+export function describeStanding(tier: Tier, budget: Budget, spent: Spent): string {
+  return `This ${tier} task has spent ${describeBudget(budget, spent)}, and its budget is ${describeBudget(budget)}.`;
 }

@@ -1,5 +1,6 @@
 import type { Report } from '../gates/report.js';
 import type { FileFacts } from '../grading/task.js';
+import { grantedTier } from '../guard/cells.js';
 import type { Actor, GuardEvent } from '../guard/events.js';
 import { type ConfirmOptions, confirmTask } from '../guard/session/confirm-task.js';
 import { type Lead, memberEnv } from '../guard/session/membership.js';
@@ -29,6 +30,12 @@ export class GuardLink {
   /** The id under which the ledgers know the task. */
   get taskId(): string | undefined {
     return this.key && readSession(this.workspace.localDir, this.key)?.task.id;
+  }
+
+  /** The tier whose budget the task has. */
+  get budgetTier(): Tier | undefined {
+    const task = this.key && readSession(this.workspace.localDir, this.key)?.task;
+    return task && grantedTier(task);
   }
 
   /** Grades the task and, if its tier needs it, gets a person's answer. With nobody there, the task waits. */

@@ -1,10 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { readVersioned, writeVersioned } from '../recovery/files/versioned.js';
+import type { Spent } from '../routing/budget.js';
 
 interface Entries {
   id: string;
   cost: number;
+  /** As a budget counts them. */
+  tokens?: number;
+  /** What had been spent when the task last stopped at its budget. */
+  excused?: Spent;
   steps: Record<string, { value?: unknown }>;
 }
 
@@ -51,7 +56,22 @@ export class Journal {
     return this.recorded(key) as Value;
   }
 
-  charge(usd: number): void {
+  get spent(): Spent {
+    return { tokens: this.entries.tokens ?? 0, usd: this.entries.cost };
+  }
+
+  get excused(): Spent | undefined {
+    return this.entries.excused;
+  }
+
+  /** When the task is resumed, it has its whole budget again. */
+  excuseSpending(): void {
+    this.entries.excused = this.spent;
+    this.save();
+  }
+
+  charge({ tokens, usd }: Spent): void {
+    this.entries.tokens = this.spent.tokens + tokens;
     this.entries.cost += usd;
     this.save();
   }

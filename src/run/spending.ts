@@ -4,6 +4,7 @@ import type { Actor } from '../guard/events.js';
 import { modelFor } from '../planning/members.js';
 import { InputError } from '../problems.js';
 import type { Action } from '../recovery/actions.js';
+import { budgetOf, budgetState, describeStanding, spentOf, WRAP_UP } from '../routing/budget.js';
 import { type AgentCallEntry, type Spend, spendOf } from '../routing/spend.js';
 import { NO_USAGE } from '../routing/usage.js';
 import { appendLedger } from '../storage/ledger.js';
@@ -52,7 +53,7 @@ function limitReached({ spent, limit = 0 }: Run): Interruption {
 /** The ledger hears at once, so that `runs` also shows what a task spent before it was paused or killed. */
 function charge({ run, journal, guard }: Job, step: string, model: string, spend: Spend): void {
   run.spent += spend.usd;
-  journal.charge(spend.usd);
+  journal.charge(spentOf(spend));
   const entry: AgentCallEntry = {
     at: Date.now(),
     id: randomUUID(),
@@ -65,14 +66,28 @@ function charge({ run, journal, guard }: Job, step: string, model: string, spend
   appendLedger(run.workspace.localDir, 'run', [entry]);
 }
 
+/** The prompt, with a warning if the task is near its budget. At the budget the task waits, with its finished steps kept. */
+function withinBudget({ run, journal, guard }: Job, prompt: string): string {
+  const tier = guard.budgetTier;
+  if (!tier) return prompt;
+  const budget = budgetOf(run.policy.levels, tier);
+  const state = budgetState(budget, journal.spent, journal.excused);
+  if (state === 'within') return prompt;
+  const standing = describeStanding(tier, budget, journal.spent);
+  if (state === 'near') return `${prompt}\n\n${standing} ${WRAP_UP}`;
+  journal.excuseSpending();
+  throw new Interruption('waiting', `${standing} Resuming allows as much again.`);
+}
+
 /** Every model call goes through here: it keeps the run's limit, and records each cost as soon as it is known. */
 export async function askAgent(job: Job, request: Request, worktree: Worktree): Promise<Reply> {
   const { run, guard, note } = job;
-  const { step, prompt, gear, command, allowance = Number.POSITIVE_INFINITY } = request;
+  const { step, gear, command, allowance = Number.POSITIVE_INFINITY } = request;
   const declared = declaredCost(run, request);
   const left = (run.limit ?? Number.POSITIVE_INFINITY) - run.spent;
   if (left < ROUNDING || left + ROUNDING < (declared ?? 0)) throw limitReached(run);
   if (run.unpriced && declared === undefined && Number.isFinite(Math.min(left, allowance))) throw unknownCost();
+  const prompt = withinBudget(job, request.prompt);
   const agent = command ? { command } : run.agent;
   const model = request.model ?? modelFor(run.policy.models, gear, agent.preset);
   note(`${step} on ${gear} (${model})`);

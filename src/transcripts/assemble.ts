@@ -1,6 +1,6 @@
 import { tokensOf } from '../routing/spend.js';
 import { firstWhere } from '../statistics.js';
-import type { MeteredCall, Recorder, TimedCall } from './recorder.js';
+import { largestOfEach, type MeteredCall, type Recorder, type TimedCall } from './recorder.js';
 import type { RecordedTurn } from './recording.js';
 
 interface Turn extends RecordedTurn {
@@ -14,16 +14,6 @@ function tieToSpawn(spawns: TimedCall[], { header, prompts: [first], calls }: Re
   const free = spawns.filter(({ started, at }) => !started && at <= (first ?? calls[0] ?? { at }).at);
   const spawn = free.find(({ brief }) => brief === first?.prompt) ?? free[0];
   if (spawn) spawn.started = header?.id;
-}
-
-/** Hosts write one response as several rows, of which the early ones hold a placeholder for the output. */
-function largestOfEach<Call extends MeteredCall>(calls: Call[]): Call[] {
-  const largest = new Map<string, Call>();
-  for (const call of calls) {
-    const earlier = largest.get(call.id);
-    if (!earlier || tokensOf(call.usage) >= tokensOf(earlier.usage)) largest.set(call.id, call);
-  }
-  return [...largest.values()].filter(({ usage }) => tokensOf(usage) > 0);
 }
 
 /** The turns of a session, with the work of its subagents. What came before the first prompt counts towards it. */

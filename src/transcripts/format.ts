@@ -3,6 +3,10 @@ import type { Json } from '../json-fields.js';
 import { listFolder } from '../storage/folder.js';
 import type { Recorder } from './recorder.js';
 
+/** How much of a row's start tells what kind it is. */
+const START_BYTES = 400;
+const CLOSING_BRACE = 0x7d;
+
 /** Notes what one row holds. Returns false for a row of an unknown type. */
 export type RowReader = (row: Json) => boolean;
 
@@ -29,4 +33,11 @@ export function transcriptsUnder(folder: string): string[] {
     .filter((path) => /\.jsonl(?:\.zstd)?$/.test(path))
     .map((path) => join(folder, path))
     .sort();
+}
+
+/** A line that is torn is never ignored, so that it is counted as skipped. */
+export function isIgnored({ ignores }: Pick<TranscriptFormat, 'ignores'>, line: Buffer): boolean {
+  return (
+    line.at(-1) === CLOSING_BRACE && ignores !== undefined && ignores.test(line.toString('latin1', 0, START_BYTES))
+  );
 }

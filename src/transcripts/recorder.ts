@@ -1,5 +1,5 @@
 import type { GuardEvent } from '../guard/events.js';
-import type { TranscriptCall } from '../routing/spend.js';
+import { type TranscriptCall, tokensOf } from '../routing/spend.js';
 import type { RecordedCall, RecordedTurn } from './recording.js';
 
 export interface Header {
@@ -21,6 +21,16 @@ export interface MeteredCall extends TranscriptCall {
 }
 
 type Prompt = Omit<RecordedTurn, 'calls' | 'modelCalls' | 'context'>;
+
+/** Hosts write one response as several rows, of which the early ones hold a placeholder for the output. */
+export function largestOfEach<Call extends MeteredCall>(calls: Call[]): Call[] {
+  const largest = new Map<string, Call>();
+  for (const call of calls) {
+    const earlier = largest.get(call.id);
+    if (!earlier || tokensOf(call.usage) >= tokensOf(earlier.usage)) largest.set(call.id, call);
+  }
+  return [...largest.values()].filter(({ usage }) => tokensOf(usage) > 0);
+}
 
 /** Collects what one transcript file holds, as a host's reader finds it. */
 export class Recorder {

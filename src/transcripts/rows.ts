@@ -4,11 +4,9 @@ import { isObject, type Json } from '../json-fields.js';
 import { InputError } from '../problems.js';
 import { readLineBatches } from '../storage/lines.js';
 import { MEBIBYTE, readText } from '../storage/text.js';
+import { isIgnored } from './format.js';
 
 const LARGEST_DOCUMENT = 256 * MEBIBYTE;
-/** How much of a row's start tells what kind it is. */
-const START_BYTES = 400;
-const CLOSING_BRACE = 0x7d;
 
 export interface RowQuery {
   ignores?: RegExp;
@@ -37,7 +35,7 @@ export async function readRows(file: string, { ignores, onRow }: RowQuery): Prom
   const chunks = /\.zstd?$/i.test(file) ? unpack(file) : undefined;
   for await (const batch of readLineBatches(file, { chunks, cutLongLines: true })) {
     for (const { line, bytes } of batch) {
-      if (bytes.at(-1) === CLOSING_BRACE && ignores?.test(bytes.toString('latin1', 0, START_BYTES))) continue;
+      if (isIgnored({ ignores }, bytes)) continue;
       const text = bytes.toString().trim();
       if (line === 1 && text === '{') return void onRow(parseJson(readText(file, LARGEST_DOCUMENT), { file }), line);
       const row = text && tryParseJson(text);

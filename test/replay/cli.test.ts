@@ -68,7 +68,7 @@ test('no prompt or command is printed unless it is asked for', () => {
   });
   for (const args of [[], ['--json'], ['--explain', 'c1']]) {
     const { stdout, stderr } = tiergate(folder, ['replay', 'a.jsonl', ...args]);
-    expect(stdout).toContain('T3');
+    expect(stdout).toContain('terraform');
     expect(stdout + stderr).not.toContain('hunter2');
   }
   expect(tiergate(folder, ['replay', 'a.jsonl', '--explain', 'c1', '--show-text']).stdout).toContain(
@@ -111,4 +111,17 @@ test('--base lists the turns that a policy edit changes', () => {
   expect(run('replay', 's.jsonl', '--base', 'HEAD').stdout).toMatch(
     /base policy\n {2}s turn 2 +T1 -> T3, 1 question, requirements[^\n]*\n$/,
   );
+});
+
+test('the line that is given for a noisy rule does quiet it', () => {
+  const { folder, run, edit } = project();
+  const turn = (prompt, call) => ({ turns: [{ prompt, calls: [call] }] });
+  const edits = turn('Refactor it', { tool: 'write', path: 'src/a.ts', added: 60 });
+  const prunes = turn('Tidy up', { tool: 'command', command: 'terraform destroy' });
+  writeFiles(folder, { 's.jsonl': jsonl(edits, edits, prunes) });
+  const { noisyRules, totals } = run('replay', 's.jsonl', '--json').json;
+  expect(totals).toMatchObject({ questions: 1, gates: 2 });
+  expect(noisyRules).toMatchObject([{ rule: 'refactor', count: 2, quiet: { quieted: 2 } }, { count: 1 }]);
+  for (const [index, { quiet }] of noisyRules.entries()) edit(quiet.file.replace('team', `own${index}`), quiet.line);
+  expect(run('replay', 's.jsonl', '--json').json.totals).toMatchObject({ questions: 0, gates: 0 });
 });

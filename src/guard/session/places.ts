@@ -11,6 +11,8 @@ export interface HostFiles {
   own: readonly RegExp[];
   /** Folders under the home folder in which they keep an agent's notes. */
   noteFolders: readonly string[];
+  /** The programs that start them. */
+  programs: readonly string[];
 }
 
 const TIERGATE_FILES = [/\.tiergate(?:\/.*)?/, /node_modules\/tiergate\/.*/];

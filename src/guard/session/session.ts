@@ -9,6 +9,7 @@ import type { Workspace } from '../../storage/workspace.js';
 import { tierRank } from '../../tiers.js';
 import { callOf } from '../actions.js';
 import { type Grant, openQuestion } from '../approvals.js';
+import type { SpendMeter } from '../budget.js';
 import { APPROVAL_MS, covers } from '../confirmation.js';
 import type { Actor, Decision, GuardEvent, RanEvent, Situation } from '../events.js';
 import { decide, type Ruling } from '../guard.js';
@@ -38,6 +39,8 @@ export interface Session extends SessionKey, Partial<Pick<Situation, 'canAsk' | 
   hostFiles?: HostFiles;
   /** Present when this agent is a member of the session's task, and not its lead. */
   member?: Actor;
+  /** Prepares to measure what the task has spent. */
+  meter?(policy: Situation['policy'], event: GuardEvent): Promise<SpendMeter>;
 }
 
 /** The policy, with the nested policies above `paths`. */
@@ -66,6 +69,7 @@ function situationOf(session: Session, setting: Setting, event: GuardEvent, acti
     fresh: { id, request: event.kind === 'prompt' ? hashOf(event.text.trim()) : id },
     actionsOf: () => actions,
     locate,
+    agentPrograms: session.hostFiles?.programs,
     // `run` keeps its own copies of the files, and reports the whole result.
     disk: session.host === 'cli' ? undefined : diskOf({ ...session, cwd }, setting.policy.grading, locate),
     howToRun: session.howToRun ?? ((gate) => `Have an agent that is not the author do the ${gate}.`),
@@ -169,12 +173,18 @@ function pathsNeedingPolicy(
 }
 
 /** Only a ruling shows which files an event changes. If they need another policy, nothing is stored, and they are returned. */
-function rule(session: Session, given: GuardEvent, setting: Setting, actions: Action[]): Submitted | string[] {
+function rule(
+  session: Session,
+  given: GuardEvent,
+  setting: Setting,
+  actions: Action[],
+  meter?: SpendMeter,
+): Submitted | string[] {
   const { workspace, host, watch, member } = session;
   const { localDir } = workspace;
   if (member && LEAD_EVENTS.includes(given.kind)) return { facts: [], setting };
   const event = member && 'call' in given ? { ...given, by: ('by' in given && given.by) || member } : given;
-  const situation = situationOf(session, setting, event, actions);
+  const situation = { ...situationOf(session, setting, event, actions), meter };
   let taken: Approval | undefined;
   let takenGrants: Grant[] | undefined;
   const ruling = updateSession<Ruling | string[]>(localDir, session, (stored) => {
@@ -223,10 +233,11 @@ export async function submit(session: Session, event: GuardEvent): Promise<Submi
   const setting = await loadSetting(session.workspace);
   try {
     const { actions, notice } = await actionsOf(session, setting, event);
-    let ruling = rule(session, event, setting, actions);
+    const meter = await session.meter?.(setting.policy, event);
+    let ruling = rule(session, event, setting, actions, meter);
     for (const paths: string[] = []; Array.isArray(ruling); ) {
       paths.push(...ruling);
-      ruling = rule(session, event, await loadSetting(session.workspace, paths), actions);
+      ruling = rule(session, event, await loadSetting(session.workspace, paths), actions, meter);
     }
     if (!notice || ruling.objection?.answer === 'deny') return ruling;
     const withNotice = (text?: string): string => (text ? `${text}\n${notice}` : notice);

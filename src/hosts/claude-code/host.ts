@@ -3,6 +3,7 @@ import type { Host } from '../host.js';
 export const claudeCode: Host = {
   id: 'claude-code',
   name: 'Claude Code',
+  program: 'claude',
   can: { ask: true, holdFinish: true, setLeadModel: false },
   ownFiles: [/\.claude(?:\/settings(?:\.local)?\.json|\/agents\/tiergate[^/]*)?/],
   home: { folder: '.claude', variable: 'CLAUDE_CONFIG_DIR' },

@@ -4,6 +4,7 @@ export const cursor: Host = {
   id: 'cursor',
   name: 'Cursor',
   // Before a tool call, Cursor accepts the answer `ask` and runs the tool anyway.
+  program: 'cursor-agent',
   can: { ask: false, holdFinish: true, setLeadModel: false },
   ownFiles: [/\.cursor(?:\/hooks\.json|\/agents\/tiergate[^/]*)?/],
   home: { folder: '.cursor' },

@@ -2,8 +2,9 @@ import { dirname } from 'node:path';
 import { joinedSession } from '../../guard/session/membership.js';
 import type { Session } from '../../guard/session/session.js';
 import { readSession, type SessionKey } from '../../guard/session/store.js';
-import { fieldsOf } from '../../json-fields.js';
+import { fieldsOf, textOf } from '../../json-fields.js';
 import { findWorkspace, type Workspace } from '../../storage/workspace.js';
+import { transcriptMeter } from '../../transcripts/meter.js';
 import { howToStartGate } from '../agents.js';
 import type { Host } from '../host.js';
 import { hostFiles } from '../registry.js';
@@ -32,12 +33,14 @@ function workspaceOf(key: SessionKey, start: string | undefined, { cwd }: HookIn
 
 export function sessionOf(host: Host, hooks: HookHost, input: HookInput, root?: string): Session {
   const key = { host: host.id, session: input.session_id };
+  const transcript = textOf(input.transcript_path);
   const own: Session = {
     ...key,
     workspace: workspaceOf(key, hooks.startFolder?.(fieldsOf(input)), input, root),
     hostFiles: hostFiles(),
     cwd: input.cwd,
-    transcript: input.transcript_path ?? undefined,
+    transcript,
+    meter: transcript && host.transcripts ? transcriptMeter(transcript, host.transcripts) : undefined,
     canAsk: host.can.ask && !hooks.unattended?.(input),
     howToRun: howToStartGate,
   };

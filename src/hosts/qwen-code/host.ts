@@ -3,6 +3,7 @@ import type { Host } from '../host.js';
 export const qwenCode: Host = {
   id: 'qwen-code',
   name: 'Qwen Code',
+  program: 'qwen',
   can: { ask: true, holdFinish: true, setLeadModel: false },
   ownFiles: [/\.qwen(?:\/settings\.json|(?:\/agents)?\/tiergate[^/]*)?/],
   home: { folder: '.qwen', variable: 'QWEN_HOME' },

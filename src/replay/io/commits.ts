@@ -1,4 +1,5 @@
 import { gradeChange } from '../../grading/finished.js';
+import { ratingOf } from '../../guard/work.js';
 import type { Policy } from '../../policy/policy.js';
 import { readCommits } from '../../storage/commits.js';
 import { causeOf } from '../cause.js';
@@ -12,10 +13,11 @@ export async function replayCommits(range: string, query: ReplayQuery): Promise<
   for await (const { id, message, diff } of readCommits(workspace.project, range, since)) {
     const gradeUnder = ({ grading }: Policy) => gradeChange(grading, { text: message, diff });
     const grade = gradeUnder(policy);
+    const { cause } = ratingOf(grade);
     commits.push({
       id,
       tier: grade.tier,
-      cause: causeOf(grade),
+      cause: grade.tier > 'T1' && cause ? causeOf(cause) : undefined,
       ...(base && { baseTier: gradeUnder(base).tier }),
       ...(keepText && { subject: message.split('\n', 1)[0] }),
     });

@@ -8,6 +8,7 @@ import { findNoise, interruptionsIn, type Noise, type NoisyRule, type Setting } 
 import type { ReplayedTurn } from '../outcome.js';
 
 const MOST_RULES = 3;
+const MOST_RULES_TRIED = 8;
 const MOST_SESSIONS_TRIED = 20;
 const FILES = { levels: 'orchestration/levels.yaml', vocabulary: 'orchestration/vocabulary/team.yaml' };
 
@@ -41,7 +42,11 @@ function policyWith(files: readonly PolicyFile[], setting: Setting): Policy | un
   }
 }
 
-function tryRemedies(files: readonly PolicyFile[], noise: Noise, samples: readonly Sample[]): NoisyRule['quiet'] {
+function tryRemedies(
+  files: readonly PolicyFile[],
+  noise: Noise,
+  samples: readonly Sample[],
+): NoisyRule['quiet'] | undefined {
   const noisy = new Set(noise.turns);
   const concerned = samples.filter(({ turns }) => turns.some((turn) => noisy.has(turn))).slice(0, MOST_SESSIONS_TRIED);
   for (const setting of noise.remedies) {
@@ -59,17 +64,17 @@ function tryRemedies(files: readonly PolicyFile[], noise: Noise, samples: readon
   return undefined;
 }
 
-/** The rules that interrupt most. A line that would quiet one is given only after it has been seen to. */
+/** The rules that interrupt most. One is left out if its turns are interrupted just as much without it. */
 export function findNoisyRules(
   { workspace, policy }: { workspace: Workspace; policy: Policy },
   turns: readonly ReplayedTurn[],
   samples: readonly Sample[],
 ): NoisyRule[] {
-  return findNoise(policy, turns)
-    .slice(0, MOST_RULES)
-    .map((noise) => ({
-      rule: noise.rule,
-      count: noise.turns.length,
-      quiet: tryRemedies(policyFilesOf(workspace), noise, samples),
-    }));
+  const files = policyFilesOf(workspace);
+  const rules: NoisyRule[] = [];
+  for (const noise of findNoise(policy, turns).slice(0, MOST_RULES_TRIED)) {
+    const quiet = rules.length < MOST_RULES && tryRemedies(files, noise, samples);
+    if (quiet) rules.push({ rule: noise.rule, count: noise.turns.length, quiet });
+  }
+  return rules;
 }

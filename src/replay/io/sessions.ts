@@ -1,4 +1,4 @@
-import { loadTranscriptFormats } from '../../hosts/registry.js';
+import { hostFiles, loadTranscriptFormats } from '../../hosts/registry.js';
 import type { Policy } from '../../policy/policy.js';
 import type { Problem } from '../../problems.js';
 import { readSessions } from '../../transcripts/read.js';
@@ -66,8 +66,14 @@ export class SessionReplayer {
     });
     if (!counted.some(Boolean)) return;
     const played = turns.map((turn, index) => counted[index] ?? turn);
-    const places = { locate: locatorFor(workspace, project), surroundings: surroundingsFor(workspace, project) };
-    const replayUnder = (each: Policy): ReplayedTurn[] => replayTurns({ ...places, policy: each, keepText }, played);
+    const options = {
+      locate: locatorFor(workspace, project),
+      surroundings: surroundingsFor(workspace, project),
+      agentPrograms: hostFiles().programs,
+      costOf: this.cost.costOf,
+      keepText,
+    };
+    const replayUnder = (each: Policy): ReplayedTurn[] => replayTurns({ ...options, policy: each }, played);
     const underBase = base && replayUnder(base).map(outcomeOf);
     const pairs = replayUnder(policy).flatMap((turn, index) => {
       const recorded = counted[index];

@@ -4,7 +4,7 @@ import { colour } from '../colour.js';
 import { describeCause, describeFiles, describeOutcome } from './parts.js';
 
 const LONGEST_TEXT = 600;
-const ANSWERS = { ask: 'asks', deny: 'denies', gates: 'holds the finish' };
+const ANSWERS = { ask: 'asks', deny: 'denies', save: 'keeps a copy', gates: 'holds the finish' };
 
 function textLine(text: string | undefined): string[] {
   return text ? [colour.dim(`  > ${text.slice(0, LONGEST_TEXT).replace(/[\s\p{Cc}\p{Cf}]+/gu, ' ')}`)] : [];
@@ -22,8 +22,8 @@ function renderTurn(turn: ReplayedTurn): string {
     ...textLine(prompt),
     ...(cause ? [`  because of ${describeCause(cause)}`] : []),
     ...(turn.files.length > 0 ? [`  writes ${describeFiles(turn)}`] : []),
-    ...stops.flatMap(({ answer, rule, target, text }) => [
-      `  ${ANSWERS[answer]}${target ? ` at ${printable(target)}` : ''} (${rule})`,
+    ...stops.flatMap(({ answer, rule, action = rule, target, text }) => [
+      `  ${ANSWERS[answer]}${target ? ` at ${printable(target)}` : ''} (${action})`,
       ...textLine(text),
     ]),
   ];

@@ -49,9 +49,8 @@ function renderCounts({ sessions, totals }: Replay): string {
 }
 
 function noiseRow({ rule, count, quiet }: NoisyRule): string[] {
-  const start = [`${count}×`, `"${printable(rule)}"`];
-  if (!quiet) return [...start, colour.dim('none: these turns have other causes too')];
-  return [...start, quiet.line, colour.dim(`in ${basename(quiet.file)}; quiets ${quiet.quieted} of ${quiet.tried}`)];
+  const effect = `in ${basename(quiet.file)}; quiets ${quiet.quieted} of ${quiet.tried}`;
+  return [`${count}×`, `"${printable(rule)}"`, quiet.line, colour.dim(effect)];
 }
 
 function renderSessions(replay: Replay): string[] {
@@ -60,7 +59,7 @@ function renderSessions(replay: Replay): string[] {
     `${stop.count}×`,
     stop.answer,
     printable(stop.target ?? ''),
-    stop.rule,
+    stop.action && stop.rule !== 'action' ? `${stop.action}, ${stop.rule}` : (stop.action ?? stop.rule),
     placeOf(stop),
   ]);
   const measures = Object.entries(totals.measures ?? {}).map(([name, { count, total }]) => [

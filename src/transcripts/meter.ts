@@ -1,0 +1,124 @@
+import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { basename } from 'node:path';
+import type { Reading, SpendMeter } from '../guard/budget.js';
+import type { Session } from '../guard/session/session.js';
+import { tryParseJson } from '../json.js';
+import { isObject } from '../json-fields.js';
+import type { Policy } from '../policy/policy.js';
+import { addSpent, budgetTokens, NOTHING_SPENT, type Spent } from '../routing/budget.js';
+import type { TranscriptCall } from '../routing/spend.js';
+import { MEBIBYTE } from '../storage/text.js';
+import { isIgnored, type TranscriptFormat } from './format.js';
+import { largestOfEach, Recorder } from './recorder.js';
+
+const MOST_READ_AT_ONCE = 32 * MEBIBYTE;
+const NEWLINE = 0x0a;
+
+type Weigh = (call: TranscriptCall) => Spent;
+
+/** The price list is slow to load, so a call is priced only for a policy that has a budget in dollars. */
+async function weigher({ levels, models }: Policy): Promise<Weigh> {
+  const inDollars = Object.values(levels.tiers).some(({ budget }) => budget?.usd);
+  const pricing = inDollars ? await import('../routing/pricing.js') : undefined;
+  return (call) => ({ tokens: budgetTokens(call.usage), usd: pricing?.priceCall(call, models.prices).usd ?? 0 });
+}
+
+/** A transcript that cannot be read must not stop the agent. */
+function sizeOf(file: string): number {
+  try {
+    return statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+  } catch {
+    return 0;
+  }
+}
+
+function bytesOf(file: string, from: number, to: number): Buffer {
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(file, 'r');
+    const bytes = Buffer.allocUnsafe(to - from);
+    return bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, from));
+  } catch {
+    return Buffer.alloc(0);
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+/** The model calls in the whole lines that a file has gained, and where those end. */
+function callsAfter(format: TranscriptFormat, file: string, offset: number): { recorder: Recorder; end: number } {
+  const size = sizeOf(file);
+  const from = Math.min(size, Math.max(offset, size - MOST_READ_AT_ONCE));
+  const bytes = bytesOf(file, from, size);
+  const recorder = new Recorder();
+  const read = format.reader(recorder);
+  let start = 0;
+  for (let end = bytes.indexOf(NEWLINE); end >= 0; start = end + 1, end = bytes.indexOf(NEWLINE, start)) {
+    const line = bytes.subarray(start, end);
+    const row = !isIgnored(format, line) && tryParseJson(line.toString().trim());
+    if (isObject(row)) read(row);
+  }
+  return { recorder, end: from + start };
+}
+
+function advance(reading: Reading, calls: readonly TranscriptCall[], weigh: Weigh): Reading {
+  let { tokens, usd, last } = reading;
+  for (const { id, model: named, ...call } of calls) {
+    const model = named || (last?.model ?? '');
+    const spent = weigh({ ...call, id, model });
+    const counted = last?.id === id ? last : NOTHING_SPENT;
+    tokens += spent.tokens - counted.tokens;
+    usd += spent.usd - counted.usd;
+    last = { ...spent, id, model };
+  }
+  return { tokens, usd, last };
+}
+
+/** Measures a task by what its transcripts gain from one event to the next. */
+export function transcriptMeter(file: string, load: () => Promise<TranscriptFormat>): NonNullable<Session['meter']> {
+  return async (policy, event) => {
+    // A prompt only marks where a new task starts, which needs no reader.
+    if (event.kind === 'prompt')
+      return ({ readings }) => ({ [file]: { ...NOTHING_SPENT, offset: sizeOf(file) }, ...readings });
+    const [format, weigh] = [await load(), await weigher(policy)];
+    const member = 'by' in event && event.by?.id;
+    const memberFiles = member
+      ? (format.memberFiles?.(file) ?? []).filter((each) => basename(each).includes(member))
+      : [];
+    const reported = event.kind === 'report' && event.transcript ? [event.transcript] : [];
+    return ({ readings, since }) => {
+      const files = [...new Set([file, ...memberFiles, ...reported, ...Object.keys(readings)])];
+      const entries = files.map((each): [string, Reading] => {
+        const before = readings[each];
+        const { recorder, end } = callsAfter(format, each, before?.offset ?? 0);
+        // A file that is new to the task may hold earlier work. A subagent with a file of its own is counted there.
+        const isOurs = (call: Recorder['modelCalls'][number]): boolean =>
+          (before !== undefined || call.at >= since) &&
+          !(call.by && files.some((other) => other.includes(`${call.by}`)));
+        const calls = largestOfEach(recorder.modelCalls.filter(isOurs));
+        return [each, { ...advance(before ?? NOTHING_SPENT, calls, weigh), offset: end }];
+      });
+      return Object.fromEntries(entries);
+    };
+  };
+}
+
+/** For a host that tells a plugin of each model call as it ends. */
+export class LiveMeter {
+  private readonly calls = new Map<string, TranscriptCall>();
+  /** A resumed session has a new meter, whose reading must not replace the earlier one. */
+  private readonly source = `live ${process.pid} ${Date.now()}`;
+
+  /** The same id may be given again, as a response grows. */
+  add(call: TranscriptCall): void {
+    this.calls.set(call.id, call);
+  }
+
+  readonly meter = async (policy: Policy): Promise<SpendMeter> => {
+    const weigh = await weigher(policy);
+    return ({ readings, since }) => {
+      for (const { id, at } of this.calls.values()) if (at < since) this.calls.delete(id);
+      return { ...readings, [this.source]: [...this.calls.values()].map(weigh).reduce(addSpent, NOTHING_SPENT) };
+    };
+  };
+}
