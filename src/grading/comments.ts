@@ -23,6 +23,8 @@ const SYNTAXES: readonly (readonly [endings: RegExp, comment: string, literal: s
   [/\.pyi?$/, `${HASH}|${DOCSTRING}`, `${TRIPLE_QUOTED}|${QUOTED}`],
   [/\.(rb|rake|exs?|pl|r|jl|nix|ya?ml|toml|graphql|sh|bash|conf)$/, HASH, `${TRIPLE_QUOTED}|${QUOTED}`],
   [/\.(properties|ini|cfg|env)$/, '(?<![^\\n])#.*', QUOTED],
+  // In these two files a description is only documentation. On a resource it can force a replacement.
+  [/\b(variables|outputs)\.tf$/, `${HASH}|${SLASHES}|${BLOCK}|(?<![^\\n])  description += (?:${QUOTED})`, QUOTED],
   [/\.(tf|tfvars|hcl)$/, `${HASH}|${SLASHES}|${BLOCK}`, QUOTED],
   [/\.(sql|lua|hs)$/, `${DASHES}|${BLOCK}`, QUOTED],
   [/\.(vue|svelte|astro|html?)$/, `${MARKUP}|${SLASHES}|${BLOCK}`, `${QUOTED}|${TEMPLATE}`],

@@ -153,7 +153,7 @@ export const CONTENT_RULES: readonly ContentRule[] = [
     name: 'words of payment',
     field: 'payments',
     strength: 'trace',
-    pattern: /refund|payment|charge|payout|invoice|amount|billing|balance|price|cost/i,
+    pattern: /refund|payment|charge|payout|invoice|amount|billing|balance|price|cost|merchant|trade/i,
   },
   {
     name: 'a write to stored data',

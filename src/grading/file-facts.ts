@@ -21,7 +21,8 @@ export function examineFile(rules: GradingRules, file: ChangedFile): FileFacts {
   const { path, from, edits, binary } = file;
   const facts: FileFacts = { path, ...(from !== undefined && { from }), inert: isInert(rules, file), hits: [] };
   const { lists, isSource } = examinePath(rules, path);
-  if (binary || lists.has('generatedPaths')) return { ...facts, lines: 0 };
+  // An attribute or one NUL makes git call any file binary, so binary code is unseen, not small.
+  if ((binary && facts.inert) || lists.has('generatedPaths')) return { ...facts, lines: 0 };
   if (!edits) return { ...facts, lines: file.lines, unseen: true };
   if (facts.inert) return { ...facts, lines: changedLines(edits).length };
   const code = withoutComments(path, edits);

@@ -20,8 +20,7 @@ export function stopsTests(code: readonly Edit[]): boolean {
   return gainOf(TEST_CASE, code) < 0 || gainOf(DISABLING, code) > 0;
 }
 
-function weakensTests({ path, status, edits = [] }: ChangedFile): boolean {
-  if (status === 'added') return false;
+function weakensTests({ path, edits = [] }: ChangedFile): boolean {
   const code = withoutComments(path, edits);
   return stopsTests(code) || gainOf(CHECK, code) < 0 || gainOf(LOOSE_CHECK, code) > Math.max(0, gainOf(CHECK, code));
 }
@@ -31,7 +30,7 @@ function holdsNoCode(facts: PathFacts, file: ChangedFile): boolean {
   if (facts.lists.has('activePaths') || facts.hit?.hold === 'pinned' || !(edits || binary)) return false;
   if (facts.lists.has('inertPaths'))
     return !/\.(?:svg|html)$/i.test(path) || !edits?.some(({ after }) => SCRIPT.test(after));
-  if (facts.lists.has('testPaths')) return status !== 'deleted' && !weakensTests(file);
+  if (facts.lists.has('testPaths')) return status === 'added' || (status !== 'deleted' && !binary && !weakensTests(file));
   const isEdited = (status ?? 'modified') === 'modified';
   return isEdited && !!edits?.every(({ before, after }) => codeOf(path, before) === codeOf(path, after));
 }

@@ -22,7 +22,7 @@ export interface Share {
   rate: number | null;
 }
 
-interface Graded {
+export interface Graded {
   task: LabelledTask;
   grade: Grade;
 }
@@ -70,7 +70,7 @@ export function shareOf(count: number, total: number): Share {
   return { count, total, rate: total > 0 ? count / total : null };
 }
 
-function measure(graded: readonly Graded[]): Measures {
+export function measure(graded: readonly Graded[]): Measures {
   return recordOf(Object.keys(MEASURES) as MeasureName[], (name) => {
     const [isAbout, isCounted]: [Test, Test] = MEASURES[name];
     const about = graded.filter(({ task, grade }) => isAbout(task, grade.tier));

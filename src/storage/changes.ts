@@ -9,7 +9,7 @@ export const DIFF_OPTIONS = [...PLAIN, '--src-prefix=a/', '--dst-prefix=b/', '--
 
 /** The output of `git diff` for these revisions and paths, in the form that `parseDiff` reads. */
 export function diffOf(cwd: string, args: readonly string[], options?: GitOptions): string {
-  return git(cwd, ['diff', ...DIFF_OPTIONS, ...args], options).toString();
+  return git(cwd, ['-c', 'core.bigFileThreshold=16m', 'diff', ...DIFF_OPTIONS, ...args], options).toString();
 }
 
 /** Git shows a new file only once an index names it, so this names them in a copy and leaves the repository alone. */

@@ -23,6 +23,7 @@ describe('inert content', () => {
     edit('src/Auth.java', ' * Checks teh user first.\n */\nvoid a() {', ' * Checks the user first.\n */\nvoid a() {'),
     edit('auth.py', 'def a():\n    """Teh one.\n\n    More."""\n    b()', 'def a():\n    """The one."""\n    b()'),
     edit('main.tf', 'count = 1', '# One is enough.\ncount = 1'),
+    edit('variables.tf', '  description = "Teh size"', '  description = "The size"'),
     edit('web/pay.css', 'color: red', 'color: blue'),
     edit('locales/zh/pay.json', '"a": "付款"', '"a": "支付"'),
     edit('test/auth.test.ts', "expect(a).toBe('x');", "expect(a).toBe('y');\nexpect(b).toBe(1);"),
@@ -45,6 +46,7 @@ describe('inert content', () => {
     edit('a.py', 'if a:\n    b()\n    c()', 'if a:\n    b()\nc()'),
     edit('a.py', 'QUERY = """\nselect 1\n"""', 'QUERY = """\nselect 2\n"""'),
     edit('src/lang/parser.rs', 'a()', 'b()'),
+    edit('main.tf', '  description = "a"', '  description = "b"'),
     edit('src/license.ts', 'a()', 'b()'),
     edit('docs/conf.py', 'a()', 'b()'),
     edit('logo.svg', '<svg>', '<svg><script>a()</script>'),
@@ -55,6 +57,7 @@ describe('inert content', () => {
     edit('a_test.go', 'func TestA(t *testing.T) {', 'func TestA(t *testing.T) {\nt.Skip()'),
     { path: 'notes.md', from: 'src/check.ts', status: 'renamed', edits: [] },
     { path: 'README.md' },
+    { path: 'a.test.ts', binary: true },
   ])('$path is not, so it is reviewed (%#)', (file) => {
     expect(settled('change how passwords are stored', [file]).tier >= 'T2').toBe(true);
   });
@@ -75,6 +78,7 @@ test.each([
   ['tidy the login', [ONE_LINE], 'T2', 'keyword'],
   ['add a hint', [lines(20), added('src/sort.ts', 'function sort() {}')], 'T2', 'keyword'],
   ['add a hint', [{ path: 'src/list.ts', lines: 30 }], 'T2', 'keyword'],
+  ['refactor the list', [{ path: 'src/list.ts', binary: true }], 'T2', 'keyword'],
   ['sort that out', [lines(400)], 'T2', 'diff'],
   ['sort that out', [lines(400, 'package-lock.json')], 'T1', 'default'],
   ['sort that out', [edit('a.test.ts', "it('a', b)", "it.skip('a', b)")], 'T2', 'diff'],

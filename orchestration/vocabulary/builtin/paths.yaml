@@ -94,5 +94,7 @@ routinePaths:
   # One application's entry in a GitOps repository, which mostly changes by an image tag
   - apps/**/(helmrelease|ocirepository|ks).(yaml|yml)
   - .github/workflows/*(docs|pages|preview|demo|drafter|notes|deploy-test)*
+  # The manifest of a module, which takes a heavy name from its folder
+  - (pom.xml|package.json|build.gradle|build.gradle.kts|go.mod|cargo.toml|pyproject.toml|*.csproj)
   # Code that only names or carries values
   - (dto|dtos|vo|bean|constant|constants|exception|exceptions)/
