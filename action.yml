@@ -1,5 +1,5 @@
 name: Tiergate
-description: Checks the policy, and grades the pull request by its title and the files it changes.
+description: Checks the policy, and grades the pull request by its title and its diff.
 
 inputs:
   base:
@@ -15,7 +15,7 @@ inputs:
 
 outputs:
   tier:
-    description: The grade, T0 to T3.
+    description: The settled tier, T0 to T3.
     value: ${{ steps.grade.outputs.tier }}
   needs-confirmation:
     description: Whether a person must confirm, as true or false.

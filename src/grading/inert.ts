@@ -30,7 +30,8 @@ function holdsNoCode(facts: PathFacts, file: ChangedFile): boolean {
   if (facts.lists.has('activePaths') || facts.hit?.hold === 'pinned' || !(edits || binary)) return false;
   if (facts.lists.has('inertPaths'))
     return !/\.(?:svg|html)$/i.test(path) || !edits?.some(({ after }) => SCRIPT.test(after));
-  if (facts.lists.has('testPaths')) return status === 'added' || (status !== 'deleted' && !binary && !weakensTests(file));
+  if (facts.lists.has('testPaths'))
+    return status === 'added' || (status !== 'deleted' && !binary && !weakensTests(file));
   const isEdited = (status ?? 'modified') === 'modified';
   return isEdited && !!edits?.every(({ before, after }) => codeOf(path, before) === codeOf(path, after));
 }

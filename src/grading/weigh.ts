@@ -44,7 +44,9 @@ const AGREEMENTS: readonly ((work: Work) => boolean)[] = [
   ({ feared, names }) => feared.length > 0 && names.some((hit) => isHeavy(hit) && isInFileName(hit)),
   // The request is heavy, and a folder's name or the changed lines bear it out. In a product about payments or data
   // every small fix would pass that test, so there it counts only for access and releases, where one line is enough.
-  ({ feared, names, content, isSmallFix }) => {
+  ({ request, feared, names, content, isSmallFix }) => {
+    // A long text names so much that some word of it would always be borne out.
+    if (isOnlyNamed(request)) return names.some(isHeavy);
     const words = feared.filter((word) => !isSmallFix || isOfField(word, 'security') || isOfField(word, 'release'));
     return words.length > 0 && (names.length > 0 || echoes(words, content));
   },

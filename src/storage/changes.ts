@@ -24,7 +24,7 @@ function withNewFiles(project: string, read: (options: GitOptions) => string): s
       ...process.env,
       GIT_INDEX_FILE: join(folder, 'index'),
       GIT_OBJECT_DIRECTORY: folder,
-      GIT_ALTERNATE_OBJECT_DIRECTORIES: objects,
+      GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(objects),
     };
     if (existsSync(index)) cpSync(index, env.GIT_INDEX_FILE, { preserveTimestamps: true });
     const untracked = git(project, ['ls-files', '--others', '--exclude-standard', '-z', ':/']).toString();

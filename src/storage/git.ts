@@ -14,7 +14,8 @@ export function git(cwd: string, args: readonly string[], options: GitOptions = 
   const { spawnSync } = process.getBuiltinModule('node:child_process');
   const result = spawnSync('git', args, { cwd, maxBuffer: 1024 * MEBIBYTE, ...options });
   if (result.status === 0) return result.stdout;
-  throw new InputError({ cause: `git ${args[0]} failed: ${result.error?.message ?? result.stderr.toString().trim()}` });
+  const command = args.find((arg) => /^[a-z][a-z-]*$/.test(arg));
+  throw new InputError({ cause: `git ${command} failed: ${result.error?.message ?? result.stderr.toString().trim()}` });
 }
 
 /** The commit that a user's ref names. What follows can pass it to git without it being read as an option. */

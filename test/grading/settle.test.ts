@@ -130,6 +130,7 @@ test('a subject that a long text only names waits for a second sign, and a step 
   const plan = `${'Make the list easier to read. '.repeat(30)}The list comes from the database.`;
   const asks = (text, file) => mustConfirmFirst(RULES, request(text), factsOf([file]));
   expect([asks(plan, ONE_LINE), settled(plan, [lines(100)]).tier]).toEqual([false, 'T2']);
+  expect(asks(plan, lines(100, 'src/database/list.ts'))).toBe(false);
   expect(asks(plan, edit('src/list.sql', 'a', 'b'))).toBe(true);
   expect([ONE_LINE, COMMENT].map((file) => asks(`${plan} Then deploy it.`, file))).toEqual([true, false]);
   expect(isOnlyNamed(joinRequests(request(plan), request('change the database')))).toBe(false);
