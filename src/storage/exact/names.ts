@@ -6,7 +6,7 @@ export function nameOf(bytes: Buffer): string {
   return isUtf8(bytes) ? bytes.toString() : String.fromCharCode(...[...bytes].map((n) => (n < 128 ? n : 0xdc00 + n)));
 }
 
-export function bytesOf(name: string): Buffer {
+function bytesOf(name: string): Buffer {
   return Buffer.from(name, /\p{Cs}/u.test(name) ? 'latin1' : 'utf8');
 }
 
