@@ -41,7 +41,7 @@ export interface AgentCall {
   onSpend(spend: Spend): void;
 }
 
-export interface Reply {
+export interface AgentReply {
   /** `unavailable` says nothing of the task: any attempt would end so until the model is back. */
   end: 'done' | 'timeout' | 'out-of-money' | 'too-long' | 'crashed' | 'unavailable';
   /** The agent's last message, or what went wrong. */
@@ -70,7 +70,7 @@ function howItEnded(
   state: AgentEvent['state'],
   answer: string,
   isPreset: boolean,
-): Omit<Reply, 'cost'> {
+): Omit<AgentReply, 'cost'> {
   if (endedBy === 'timeout') return { end: 'timeout', text: 'The agent ran out of time.' };
   if (endedBy === 'stop' || state === 'out-of-money')
     return { end: 'out-of-money', text: 'The agent ran out of money.' };
@@ -84,7 +84,7 @@ function howItEnded(
   return { end: isPreset || [TRY_LATER, 126, 127].includes(code ?? 0) ? 'unavailable' : 'crashed', text };
 }
 
-export async function callAgent(call: AgentCall): Promise<Reply> {
+export async function callAgent(call: AgentCall): Promise<AgentReply> {
   const { agent, cwd, timeoutSeconds, model, gear } = call;
   const preset = agent.preset ? await hostNamed(agent.preset).preset?.() : undefined;
   let answer = '';

@@ -1,22 +1,22 @@
 import { paragraphs } from '../format.js';
 import { fingerprint } from '../recovery/hash.js';
-import type { Reply } from './agent.js';
+import type { AgentReply } from './agent.js';
 import { watchChanges } from './changes.js';
-import { ensureCheckStarts, type Fault, runCheck } from './check.js';
+import { type AttemptFault, ensureCheckStarts, runCheck } from './check.js';
 import type { Job, SeededJob } from './job.js';
-import { askAgent, type Request } from './spending.js';
+import { type AgentRequest, askAgent } from './spending.js';
 import { inWorktree } from './worktree.js';
 
-export interface Attempt extends Reply {
+export interface CheckedAttempt extends AgentReply {
   /** The files that a next attempt may build on. */
   tree: string;
   changed: boolean;
   leftOut?: string[];
   /** Absent when it passed. */
-  fault?: Fault;
+  fault?: AttemptFault;
 }
 
-export interface Order extends Request {
+export interface Order extends AgentRequest {
   /** The journal's name for the step. */
   key: string;
   /** The files to start from. */
@@ -41,9 +41,9 @@ export async function seedJob(job: Job): Promise<SeededJob> {
 /** The check gets a fresh worktree that holds only the result, so what passes is exactly what would be applied. */
 async function faultOf(
   { run, task, seed }: SeededJob,
-  work: Attempt,
+  work: CheckedAttempt,
   { ifUnchanged }: Order,
-): Promise<Fault | undefined> {
+): Promise<AttemptFault | undefined> {
   if (work.end !== 'done') return { verdict: work.end, output: work.text };
   if (!work.changed && ifUnchanged === 'passes') return undefined;
   const fault =
@@ -56,10 +56,10 @@ async function faultOf(
 }
 
 /** The agent works in a worktree of its own, and then its result is checked. */
-export async function attempt(job: SeededJob, order: Order): Promise<Attempt> {
+export async function attempt(job: SeededJob, order: Order): Promise<CheckedAttempt> {
   const { run, task, journal, seed } = job;
   const work = await journal.step(order.key, () =>
-    inWorktree(run, seed, order.from, async (worktree): Promise<Attempt> => {
+    inWorktree(run, seed, order.from, async (worktree): Promise<CheckedAttempt> => {
       const changesSince = watchChanges(run, worktree);
       const reply = await askAgent(job, order, worktree);
       const changes = changesSince();
@@ -77,7 +77,7 @@ export async function attempt(job: SeededJob, order: Order): Promise<Attempt> {
 }
 
 /** Asks an agent about some files. Whatever it changes is thrown away. */
-export function consult(job: SeededJob, order: Order): Promise<Reply> {
+export function consult(job: SeededJob, order: Order): Promise<AgentReply> {
   return job.journal.step(order.key, () =>
     inWorktree(job.run, job.seed, order.from, (worktree) => askAgent(job, order, worktree)),
   );

@@ -3,7 +3,7 @@ import { sum } from '../statistics.js';
 import { checkpointFolder, claim, removeCheckpoints } from './checkpoints.js';
 import { GuardLink } from './guard-link.js';
 import { Interruption } from './interruption.js';
-import type { Job, Run, RunTask } from './job.js';
+import type { ActiveRun, Job, RunTask } from './job.js';
 import { Journal } from './journal.js';
 import { removeWorktrees } from './worktree.js';
 
@@ -41,7 +41,7 @@ async function finishOrInterrupt<Result>(job: Job, work: (job: Job) => Promise<R
 
 /** Works through the tasks in order, each from its checkpoint, until they are done or one pauses the run. */
 export async function runBatch<Result extends { status: string }>(
-  run: Run,
+  run: ActiveRun,
   tasks: readonly RunTask[],
   work: (job: Job) => Promise<Result>,
   onProgress: (message: string) => void,
@@ -67,7 +67,7 @@ export async function runBatch<Result extends { status: string }>(
 }
 
 /** Does `work` as the run's only process, with no worktree left from before, or after a signal. */
-export async function owning(run: Run, work: () => Promise<void>): Promise<void> {
+export async function owning(run: ActiveRun, work: () => Promise<void>): Promise<void> {
   const release = claim(checkpointFolder(run.workspace.localDir, run.id));
   const leave = (signal: NodeJS.Signals): void => {
     removeWorktrees(run);
@@ -84,7 +84,7 @@ export async function owning(run: Run, work: () => Promise<void>): Promise<void>
   }
 }
 
-export function forgetRun(run: Run): void {
+export function forgetRun(run: ActiveRun): void {
   removeCheckpoints(run.workspace.localDir, run.id);
   run.trees.drop();
 }

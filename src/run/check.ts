@@ -20,7 +20,7 @@ const NOTHING_TO_RUN = [
 const MISSING = /cannot find|no module named|no such file|can't open|not found|ENOENT/i;
 
 /** Why an attempt did not pass. */
-export interface Fault {
+export interface AttemptFault {
   verdict: string;
   output: string;
 }
@@ -29,7 +29,11 @@ function launch({ settings }: WorktreeSite, command: string, { cwd }: Worktree):
   return runProcess({ command, cwd, timeoutSeconds: settings.timeouts.check });
 }
 
-export async function runCheck(site: WorktreeSite, command: string, worktree: Worktree): Promise<Fault | undefined> {
+export async function runCheck(
+  site: WorktreeSite,
+  command: string,
+  worktree: Worktree,
+): Promise<AttemptFault | undefined> {
   if (worktree.setupFault) return { verdict: 'setup-failed', output: worktree.setupFault };
   const { code, endedBy, output: whole } = await launch(site, command, worktree);
   if (code === 0 && !endedBy) return undefined;

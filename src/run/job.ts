@@ -28,7 +28,7 @@ export interface RunTask extends TaskRow {
 }
 
 /** What the tasks of one run share. */
-export interface Run extends WorktreeSite {
+export interface ActiveRun extends WorktreeSite {
   policy: Policy;
   workspace: Workspace;
   settings: Settings;
@@ -44,7 +44,7 @@ export interface Run extends WorktreeSite {
 }
 
 export interface Job {
-  run: Run;
+  run: ActiveRun;
   task: RunTask;
   journal: Journal;
   guard: GuardLink;

@@ -17,7 +17,7 @@ import { relativePath } from '../storage/paths.js';
 import type { Workspace } from '../storage/workspace.js';
 import type { Agent } from './agent.js';
 import { type Choices, type RunSpec, storeFolder } from './checkpoints.js';
-import type { Run, RunTask } from './job.js';
+import type { ActiveRun, RunTask } from './job.js';
 import type { TaskRow } from './run.schema.js';
 import { forgetOuterGit, Trees } from './trees.js';
 
@@ -69,7 +69,7 @@ function agentOf({ agent, command }: Choices, settings: Settings, project: strin
   throw new InputError({ cause: 'no agent is named', remedy });
 }
 
-function keyed({ id: runId, tasks, choices }: RunSpec, { policy, settings }: Run): RunTask[] {
+function keyed({ id: runId, tasks, choices }: RunSpec, { policy, settings }: ActiveRun): RunTask[] {
   const repeats = new Map<string, number>();
   return tasks.map((task, at) => {
     const check = task.check ?? settings.check;
@@ -92,7 +92,7 @@ function policyFilesOf({ root, project }: Workspace): string[] {
 }
 
 /** Settles every setting, and refuses a bad one, before anything is started. */
-export async function prepareRun(workspace: Workspace, spec: RunSpec): Promise<{ run: Run; tasks: RunTask[] }> {
+export async function prepareRun(workspace: Workspace, spec: RunSpec): Promise<{ run: ActiveRun; tasks: RunTask[] }> {
   const { id, subfolder, choices } = spec;
   const { project } = workspace;
   forgetOuterGit();
@@ -104,7 +104,7 @@ export async function prepareRun(workspace: Workspace, spec: RunSpec): Promise<{
     timeout = stored.timeouts.agent,
     limit,
   } = choices;
-  const run: Run = {
+  const run: ActiveRun = {
     ...{ id, project, subfolder, workspace, limit },
     policy: (await loadSnapshot(workspace)).policy,
     trees: new Trees(project, storeFolder(workspace.localDir, id), id),

@@ -7,7 +7,7 @@ import type { Example } from '../recovery/examples.js';
 import { BASES, type Basis, decide, type RecoveryPolicy } from '../recovery/policy.js';
 import type { FailureRow } from '../recovery/recovery.schema.js';
 import { groupOf, situationOf } from '../recovery/rows.js';
-import { type Attempt, attempt, type Order } from './attempt.js';
+import { attempt, type CheckedAttempt, type Order } from './attempt.js';
 import { authorPrompt, type Brief } from './brief.js';
 import { Interruption } from './interruption.js';
 import type { SeededJob } from './job.js';
@@ -15,7 +15,7 @@ import { declaredCost, ROUNDING } from './spending.js';
 
 export interface Work {
   /** Each attempt by the name of its step, in order. The last is the one that passed, if any did. */
-  attempts: [step: string, attempt: Attempt][];
+  attempts: [step: string, attempt: CheckedAttempt][];
   basis?: Basis;
   example?: Example;
   /** Why recovery stopped short of trying every action. */
@@ -37,7 +37,7 @@ export function ensureRunnable(policy: RecoveryPolicy, actions: Actions): void {
   throw new InputError({ cause: `the recovery model was trained with an unknown action, "${unknown}"`, remedy });
 }
 
-export function firstAttempt(job: SeededJob, brief: Brief): Promise<Attempt> {
+export function firstAttempt(job: SeededJob, brief: Brief): Promise<CheckedAttempt> {
   const ifUnchanged = brief.tier === 'T0' ? 'passes' : 'is-checked';
   return attempt(job, {
     key: 'attempt',
@@ -50,7 +50,7 @@ export function firstAttempt(job: SeededJob, brief: Brief): Promise<Attempt> {
   });
 }
 
-export function failureOf({ task }: SeededJob, { tier, gear }: Brief, first: Attempt): FailureRow {
+export function failureOf({ task }: SeededJob, { tier, gear }: Brief, first: CheckedAttempt): FailureRow {
   const meta = { ...task.meta, tier, gear, domain: task.domain, firstCost: first.cost };
   return {
     id: task.id ?? task.key,
@@ -63,7 +63,7 @@ export function failureOf({ task }: SeededJob, { tier, gear }: Brief, first: Att
 }
 
 /** Each action answers the first failure, so that its outcome does not depend on the actions before it. */
-export function orderFor(job: SeededJob, brief: Brief, first: Attempt, name: string): Order {
+export function orderFor(job: SeededJob, brief: Brief, first: CheckedAttempt, name: string): Order {
   const action = job.run.settings.actions[name] as Action;
   const { prompt, start, ...own } = action;
   // Work that belongs on the slow gear never drops to a fast model, not even an action's own.
@@ -80,7 +80,7 @@ export function orderFor(job: SeededJob, brief: Brief, first: Attempt, name: str
 }
 
 /** An agent that crashes every time without touching a file says nothing of the task, so the task is kept for later. */
-export function pauseIfNothingRan({ journal }: SeededJob, attempts: readonly Attempt[]): void {
+export function pauseIfNothingRan({ journal }: SeededJob, attempts: readonly CheckedAttempt[]): void {
   if (!attempts.every(({ end, changed }) => end === 'crashed' && !changed)) return;
   journal.forgetSteps();
   throw new Interruption('paused', `every attempt crashed. ${attempts.at(-1)?.text}`);

@@ -9,12 +9,12 @@ import { type AgentCallEntry, type Spend, spendOf } from '../routing/spend.js';
 import { NO_USAGE } from '../routing/usage.js';
 import { appendLedger } from '../storage/ledger.js';
 import type { Gear } from '../tiers.js';
-import { callAgent, type Reply } from './agent.js';
+import { type AgentReply, callAgent } from './agent.js';
 import { Interruption } from './interruption.js';
-import type { Job, Run } from './job.js';
+import type { ActiveRun, Job } from './job.js';
 import type { Worktree } from './worktree.js';
 
-export interface Request extends Pick<Action, 'cost' | 'model' | 'command'> {
+export interface AgentRequest extends Pick<Action, 'cost' | 'model' | 'command'> {
   /** Such as `attempt`, `reflect` or `review`. The agent finds it in TIERGATE_STEP. */
   step: string;
   prompt: string;
@@ -27,11 +27,14 @@ export interface Request extends Pick<Action, 'cost' | 'model' | 'command'> {
 /** Sums of decimal prices are not exact. */
 export const ROUNDING = 1e-12;
 
-export function declaredCost({ settings }: Run, { cost, gear }: Pick<Request, 'cost' | 'gear'>): number | undefined {
+export function declaredCost(
+  { settings }: ActiveRun,
+  { cost, gear }: Pick<AgentRequest, 'cost' | 'gear'>,
+): number | undefined {
   return cost ?? settings.costs[gear];
 }
 
-export function actorOf({ step, role }: Pick<Request, 'step' | 'role'>): Actor {
+export function actorOf({ step, role }: Pick<AgentRequest, 'step' | 'role'>): Actor {
   return { id: `run:${step}`, role };
 }
 
@@ -43,7 +46,7 @@ export function unknownCost(): InputError {
   });
 }
 
-function limitReached({ spent, limit = 0 }: Run): Interruption {
+function limitReached({ spent, limit = 0 }: ActiveRun): Interruption {
   return new Interruption(
     'paused',
     `${usd(spent)} is spent, and the limit of ${usd(limit)} allows no more. Raise --limit.`,
@@ -80,7 +83,7 @@ function withinBudget({ run, journal, guard }: Job, prompt: string): string {
 }
 
 /** Every model call goes through here: it keeps the run's limit, and records each cost as soon as it is known. */
-export async function askAgent(job: Job, request: Request, worktree: Worktree): Promise<Reply> {
+export async function askAgent(job: Job, request: AgentRequest, worktree: Worktree): Promise<AgentReply> {
   const { run, guard, note } = job;
   const { step, gear, command, allowance = Number.POSITIVE_INFINITY } = request;
   const declared = declaredCost(run, request);

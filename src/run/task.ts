@@ -5,7 +5,7 @@ import { appendLedger } from '../storage/ledger.js';
 import { makeLocalDir } from '../storage/workspace.js';
 import type { Tier } from '../tiers.js';
 import { apply, keepForUndo, planApplication } from './apply.js';
-import { type Attempt, seedJob } from './attempt.js';
+import { type CheckedAttempt, seedJob } from './attempt.js';
 import { type GateRecord, GateRunner } from './gates.js';
 import type { Job, SeededJob } from './job.js';
 import { type Work, workUntilPassing } from './recover.js';
@@ -51,7 +51,7 @@ function applyResult({ run, task, journal, seed }: SeededJob, tree: string): Pro
 
 async function deliver(job: SeededJob, gates: GateRunner, work: Work): Promise<Ending> {
   const { tier } = gates.brief;
-  const [, last] = work.attempts.at(-1) as [string, Attempt];
+  const [, last] = work.attempts.at(-1) as [string, CheckedAttempt];
   const leftOut = last.leftOut?.length ? last.leftOut : undefined;
   if (last.fault)
     return { status: 'failed', tier, reason: work.stopped ?? 'no attempt passed the check', detail: last.fault.output };
