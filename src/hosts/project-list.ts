@@ -13,18 +13,17 @@ import { MEBIBYTE, readTextIfPresent } from '../storage/text.js';
 export type GuardMode = 'enforce' | 'watch';
 export type ProjectList = Record<string, GuardMode>;
 
+export const LIST_FILE = 'tiergate-projects.json';
 export const LIST_VERSION = 1;
 
-export function listFile(home: string): string {
-  return join(home, 'tiergate-projects.json');
-}
-
-export function readProjectList(home: string): ProjectList {
-  const file = listFile(home);
+/** `programs` gives the copy of Tiergate that each project was installed with. */
+export function readProjectList(home: string): { projects: ProjectList; programs: Record<string, string> } {
+  const file = join(home, LIST_FILE);
   const text = readTextIfPresent(file, MEBIBYTE);
-  if (text === undefined) return {};
-  const { version, projects } = fieldsOf(parseJson(text, { file }));
-  if (version === LIST_VERSION && isObject(projects)) return projects as ProjectList;
+  if (text === undefined) return { projects: {}, programs: {} };
+  const { version, projects, programs } = fieldsOf(parseJson(text, { file }));
+  if (version === LIST_VERSION && isObject(projects) && isObject(programs))
+    return { projects: projects as ProjectList, programs: programs as Record<string, string> };
   const remedy = 'Upgrade Tiergate, or remove the file and install again in each project.';
   throw new InputError({ file, cause: `is not a list of projects of version ${LIST_VERSION}`, remedy });
 }

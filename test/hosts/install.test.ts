@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { lstatSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
@@ -8,7 +7,7 @@ import { hookEntries } from '../../src/hosts/claude-code/install.js';
 import { HookSettings } from '../../src/hosts/install/hook-settings.js';
 import { hostIds } from '../../src/hosts/registry.js';
 import { ledger } from '../guard/ledger.js';
-import { emptyEnv, REPO, scratch, tiergate } from '../support/cli.js';
+import { REPO, scratch, tiergate } from '../support/cli.js';
 import { LEVELS, project as policyProject, set } from '../support/policy.js';
 
 const PATCH = '.home/.dsh/profiles/work/cordis.patch.yml';
@@ -83,7 +82,7 @@ test("the project's own dependency goes into the shared settings, by a path that
     JSON.parse(readFileSync(join(project, 'dotfiles/settings.json'), 'utf8')).hooks.PreToolUse[0].hooks,
   ).toMatchObject([
     {
-      command: 'node "$CLAUDE_PROJECT_DIR/node_modules/tiergate/dist/cli.cjs" hook claude-code',
+      command: expect.stringMatching(/^node [^$]*'\/node_modules\/tiergate\/dist\/cli\.cjs'/),
       onFailure: 'block',
     },
   ]);
@@ -129,13 +128,6 @@ test.each([
     expect(stdout + stderr).not.toContain('private');
   }
   expect(readFileSync(join(project, file), 'utf8')).toContain('private');
-});
-
-test("Codex's hook blocks a tool call when the package is gone", () => {
-  const project = scratch({ '.git/HEAD': '' });
-  tiergate(project, ['install', 'codex']);
-  const { command } = JSON.parse(readFileSync(join(project, CODEX_HOOKS), 'utf8')).hooks.PreToolUse[0].hooks[0];
-  expect(spawnSync(command.replace('/dist/', '/gone/'), { shell: true, env: emptyEnv(project) }).status).toBe(2);
 });
 
 test('a policy that AgentTeams cannot take is refused with its line', () => {

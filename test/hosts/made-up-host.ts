@@ -1,7 +1,8 @@
 import { runProgram } from '../../src/cli/program.js';
 import { fileEvent, shellEvent } from '../../src/hosts/hooks/tools.js';
 import type { Host } from '../../src/hosts/host.js';
-import { groupedEntries, hookInstaller } from '../../src/hosts/install/hook-installer.js';
+import { hookInstaller } from '../../src/hosts/install/hook-installer.js';
+import { groupedEntries } from '../../src/hosts/install/hook-layout.js';
 import { markdownAgents } from '../../src/hosts/markdown-agents.js';
 import { HOSTS } from '../../src/hosts/registry.js';
 

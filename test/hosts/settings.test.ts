@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
@@ -16,19 +17,15 @@ function user() {
   const env = { HOME: join(base, 'home'), PATH: '' };
   const run = (project, ...args) => tiergate(join(base, project), args, { env });
   const read = (file) => (existsSync(join(base, file)) ? readFileSync(join(base, file), 'utf8') : undefined);
-  /** Whether the command in the user's Codex settings denies in this project. */
-  const denies = (project) => {
-    const args = /cli\.cjs\\" (hook codex[ a-z-]*?)(?: \|\||")/.exec(read('home/.codex/hooks.json'))[1].split(' ');
+  /** Runs the command in the user's Codex settings, in this project. */
+  const answer = (project) => {
+    const [{ command }] = JSON.parse(read('home/.codex/hooks.json')).hooks.PreToolUse[0].hooks;
+    const cwd = join(base, project);
     const call = { tool_name: 'Bash', tool_input: { command: 'terraform destroy' }, tool_use_id: '1' };
-    const input = JSON.stringify({
-      hook_event_name: 'PreToolUse',
-      session_id: randomUUID(),
-      cwd: join(base, project),
-      ...call,
-    });
-    return tiergate(join(base, project), args, { env, input }).stdout.includes('"deny"');
+    const input = JSON.stringify({ hook_event_name: 'PreToolUse', session_id: randomUUID(), cwd, ...call });
+    return spawnSync(command, { shell: true, cwd, env, input, encoding: 'utf8' });
   };
-  return { base, run, read, denies };
+  return { base, run, read, answer, denies: (project) => answer(project).stdout.includes('"deny"') };
 }
 
 describe("hooks in the user's settings", () => {
@@ -49,6 +46,16 @@ describe("hooks in the user's settings", () => {
       undefined,
       undefined,
     ]);
+  });
+
+  test('block the project whose copy of Tiergate is gone, and no other', () => {
+    const { base, run, read, answer } = user();
+    run('a', 'install', 'codex');
+    writeFiles(base, {
+      'home/.codex/tiergate-projects.json': read('home/.codex/tiergate-projects.json').replace('/dist/', '/gone/'),
+    });
+    expect([answer('a').status, answer('b').status]).toEqual([2, 0]);
+    expect(run('a', 'doctor').stdout).toContain('the installed command failed');
   });
 
   test('serve a project before, during and after a --user install', () => {
@@ -76,18 +83,25 @@ describe("hooks in the user's settings", () => {
   });
 });
 
+test('doctor finds no fault with the settings of a host that has no guard', () => {
+  const { base, run } = user();
+  writeFiles(base, { 'home/.cursor/hooks.json': '{ broken' });
+  run('a', 'install', 'qwen-code');
+  expect(run('a', 'doctor', '--json').json).toMatchObject({ ok: true, hosts: [{ host: 'qwen-code' }] });
+});
+
 test.each([
   ['C:\\Program Files\\nodejs\\node.exe', 'node "C:/my apps/dist/cli.cjs"'],
   ['C:\\nvm\\v22.1.0\\node.exe', 'C:/nvm/v22.1.0/node.exe "C:/my apps/dist/cli.cjs"'],
 ])('on Windows, the command for %s starts with a bare word and has no ||', (execPath, command) => {
   const machine = { platform: 'win32', execPath };
-  expect(orBlock(absoluteProgram('C:\\my apps\\dist', machine), machine)).toBe(command);
+  expect(orBlock(absoluteProgram('C:\\my apps\\dist\\cli.cjs', machine), machine)).toBe(command);
 });
 
 test("Homebrew's Node is named by the link that outlives an upgrade", () => {
   const brew = scratch({ 'opt/node@22/bin/node': '' });
   const machine = { platform: 'darwin', execPath: `${brew}/Cellar/node@22/22.1.0/bin/node` };
-  expect(absoluteProgram('/a $b', machine)).toBe(`"${brew}/opt/node@22/bin/node" "/a \\$b/cli.cjs"`);
+  expect(absoluteProgram('/a $b/cli.cjs', machine)).toBe(`"${brew}/opt/node@22/bin/node" "/a \\$b/cli.cjs"`);
 });
 
 describe('--gateway', () => {

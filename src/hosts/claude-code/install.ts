@@ -6,7 +6,8 @@ import { HOOK_EVENTS } from '../hooks/read.js';
 import { AS_DEPENDENCY, isDependency } from '../install/dependency.js';
 import { editOf, ownFileEdits, readSettings } from '../install/files.js';
 import { absoluteProgram, HOOK_PROGRAM, HOOK_TIMEOUT_SECONDS } from '../install/hook-command.js';
-import { groupedEntries, hooksSwitchedOff, probeHooks } from '../install/hook-installer.js';
+import { hooksSwitchedOff, probeHooks } from '../install/hook-installer.js';
+import { groupedEntries } from '../install/hook-layout.js';
 import { type HookEntries, HookSettings, shownSettings } from '../install/hook-settings.js';
 import type { Installer, SettingsEdit, Site } from '../install/installer.js';
 import { appendJson } from '../install/json-splice.js';
@@ -16,6 +17,8 @@ import { claudeCode } from './host.js';
 const TOOLS = 'Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell|Monitor|Agent|Task|SendMessage|Workflow|mcp__.*';
 /** Cursor and Copilot load these hooks too. Copilot names the tool of an MCP server `server-tool`. */
 const BORROWERS_TOOLS = 'Shell|StrReplace|ApplyPatch|Delete|MCP:.*|write_(bash|powershell|agent)|.+-.+';
+/** Node reads the variable, as each shell spells that differently. Copilot does not set it, and starts at the top. */
+const SHARED_PROGRAM = `node -e "require((process.env.CLAUDE_PROJECT_DIR||'.')+'/${AS_DEPENDENCY}/${HOOK_PROGRAM}')" tiergate`;
 /** Claude Code ignores this variable. It says that Tiergate added the others. */
 const GATEWAY_MARK = 'TIERGATE_GATEWAY';
 
@@ -29,7 +32,7 @@ function settingsFiles(site: Site): string[] {
 }
 
 /** Every file that a session in this project reads, the deciding one last. */
-function loadedFiles(site: Site): string[] {
+export function loadedFiles(site: Site): string[] {
   return [true, false].flatMap((user) => settingsFiles({ ...site, user }));
 }
 
@@ -102,8 +105,8 @@ export const installClaudeCode: Installer = {
   edits(site, wanted) {
     const files = settingsFiles(site);
     const [target, program] = isDependency(site)
-      ? [files[0], `node "$CLAUDE_PROJECT_DIR/${AS_DEPENDENCY}/${HOOK_PROGRAM}"`]
-      : [files.at(-1), absoluteProgram(site.dist)];
+      ? [files[0], SHARED_PROGRAM]
+      : [files.at(-1), absoluteProgram(join(site.dist, HOOK_PROGRAM))];
     const settings = files.map((file) =>
       settingsEdit(
         file,

@@ -1,7 +1,10 @@
-import { absoluteProgram } from '../install/hook-command.js';
+import { join } from 'node:path';
+import { InputError } from '../../problems.js';
+import { absoluteProgram, HOOK_PROGRAM } from '../install/hook-command.js';
+import { hooksSwitchedOff } from '../install/hook-installer.js';
 import { commandsOf } from '../install/hook-settings.js';
 import type { AgentEvent, Preset } from '../preset.js';
-import { hookEntries, installedEntries } from './install.js';
+import { hookEntries, installedEntries, loadedFiles } from './install.js';
 
 interface ClaudeEvent {
   type?: string;
@@ -20,12 +23,16 @@ export const preset: Preset = {
   ],
   // The copy lacks `settings.local.json`. Claude Code runs a handler once, however many settings name it.
   guardArgs(site) {
+    const off = !site.watch && hooksSwitchedOff(loadedFiles(site));
+    if (off) throw new InputError({ cause: `this project is guarded, but ${off}` });
     const installed = installedEntries({ ...site, user: true }) ?? installedEntries(site);
     const fits =
       installed && commandsOf(installed.PreToolUse).some((command) => command.endsWith('--watch') === site.watch);
     return [
       '--settings',
-      JSON.stringify({ hooks: fits ? installed : hookEntries(absoluteProgram(site.dist), site.watch) }),
+      JSON.stringify({
+        hooks: fits ? installed : hookEntries(absoluteProgram(join(site.dist, HOOK_PROGRAM)), site.watch),
+      }),
     ];
   },
   read({

@@ -43,7 +43,7 @@ export function modeOf(host: Host, project: string, call: HookCall): GuardMode |
   const { watch, listed, user } = call;
   const flagged = listed ? undefined : watch ? 'watch' : 'enforce';
   // The user's hooks also serve the listed projects.
-  const list = listed || user ? readProjectList(homeOf(host)) : {};
+  const list = listed || user ? readProjectList(homeOf(host)).projects : {};
   const own = listedMode(list, project) ?? listedMode(list, process.cwd());
   const mode = flagged === 'enforce' ? flagged : (own ?? flagged);
   return mode && isAnsweredByAnother(host, project, mode, call) ? undefined : mode;

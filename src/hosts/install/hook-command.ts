@@ -1,6 +1,5 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { tryParseJson } from '../../json.js';
 import { fieldsOf, textOf } from '../../json-fields.js';
 import { InputError } from '../../problems.js';
@@ -20,13 +19,13 @@ function lastingPath(node: string): string {
   return existsSync(link) ? link : node;
 }
 
-/** Names Node and this package by their paths, as a host's PATH may hold neither. */
-export function absoluteProgram(dist: string, { platform, execPath }: Machine = process): string {
-  const paths = [lastingPath(execPath), join(dist, HOOK_PROGRAM)];
+/** Names Node and the script by their paths, as a host's PATH may hold neither. */
+export function absoluteProgram(script: string, { platform, execPath }: Machine = process): string {
+  const paths = [lastingPath(execPath), script];
   if (platform !== 'win32') return paths.map((path) => `"${path.replace(/["$`\\]/g, '\\$&')}"`).join(' ');
   // The shell may be PowerShell, cmd or Git Bash. Only a first word with no quotes starts a program in all three.
-  const [node = '', script] = paths.map((path) => path.replaceAll('\\', '/'));
-  return `${/^[\w:/.-]+$/.test(node) ? node : 'node'} "${script}"`;
+  const [node = '', file] = paths.map((path) => path.replaceAll('\\', '/'));
+  return `${/^[\w:/.-]+$/.test(node) ? node : 'node'} "${file}"`;
 }
 
 /** Makes a hook that cannot start block the call, in a host that blocks only on code 2. PowerShell 5 has no `||`. */

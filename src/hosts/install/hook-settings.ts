@@ -41,6 +41,8 @@ export class HookSettings {
 
   /** Each of Tiergate's handlers, with its path, and its entry as it would be with no other handler. */
   private own(text: string | undefined): { event: string; path: (string | number)[]; entry: Fields }[] {
+    // A file that Tiergate never touched is not its to find fault with.
+    if (!text?.includes(' hook ')) return [];
     const isOwn = ({ command }: Fields): boolean => OWN_COMMAND.test(stringOf(command));
     return Object.entries(fieldsOf(this.read(text).hooks)).flatMap(([event, entries]) =>
       objectsOf(entries).flatMap((entry, at) => {

@@ -37,7 +37,7 @@ function driverOf(host: Documented, installs = [host.host]): Driver {
       for (const id of world.top === world.project ? [] : installs) await world.tiergate(['install', id]);
     },
     async play(world, prompt, steps) {
-      world.env.CLAUDE_PROJECT_DIR = world.top;
+      if (host.host !== 'copilot') world.env.CLAUDE_PROJECT_DIR = world.top;
       const played = { status: 0, stdout: '', stderr: '', told: '', members: 0 };
       const send = async (name: string, fields): Promise<string | undefined> => {
         const event = host.event(name, fields, world);
