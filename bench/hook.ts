@@ -1,11 +1,13 @@
 // A hook call as a whole process, against `node -e 0`. Run: npx tsx bench/hook.ts
-import { mkdirSync } from 'node:fs';
+import { appendFileSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { appendLedger } from '../src/storage/ledger.js';
+import { claudeCode, code, jsonl } from '../test/replay/transcripts.js';
 import { CLI, median, scratchFolder, timeNode } from './support/commands.js';
 
 const LEDGER_ENTRIES = 100_000;
 const ROUNDS = 21;
+const ONE_STEP = jsonl(claudeCode().tool(1, 'Read', {}), claudeCode().result(1, code(300)));
 
 const EVENTS = {
   prompt: { hook_event_name: 'UserPromptSubmit', prompt: '修复首页的 typo, and tidy the footer' },
@@ -18,12 +20,13 @@ function printRatios(setting: string, prepare?: (project: string) => void): void
   const cwd = scratchFolder();
   mkdirSync(join(cwd, '.git'));
   prepare?.(cwd);
-  const time = (event: object): number =>
-    timeNode(
-      [CLI, 'hook', 'claude-code'],
-      cwd,
-      JSON.stringify({ session_id: 's', cwd, tool_use_id: 'call', ...event }),
-    );
+  const transcript_path = join(cwd, '.git/transcript.jsonl');
+  const time = (event: object): number => {
+    // The guard reads what the transcript has gained, to keep the task's budget.
+    appendFileSync(transcript_path, ONE_STEP);
+    const input = JSON.stringify({ session_id: 's', cwd, transcript_path, tool_use_id: 'call', ...event });
+    return timeNode([CLI, 'hook', 'claude-code'], cwd, input);
+  };
   // Each round begins with a prompt, so each is a new task and its write is stored. Taking turns spreads the noise.
   const rounds = Array.from({ length: ROUNDS }, () =>
     Object.values(EVENTS).map((event) => [timeNode(['-e', '0'], cwd), time(event)]),
