@@ -32,7 +32,7 @@ export const ORDER = [
 ];
 
 const PURE = [
-  '^src/(compose|plan|verify-tiers|tiers|problems|json|json-fields|format|statistics)\\.ts$',
+  '^src/(compose|plan|verify-tiers|tiers|problems|json|json-fields|format|remember|statistics)\\.ts$',
   '^src/(patterns|shell|actions|grading|planning|gates|catches|invariants|routing)/',
   '^src/(audit|guard|recovery|replay)/[^/]+$',
   '^src/(policy/(policy|graph|references|layout)|input/(nearest|validate)|emitting/(emit|freshness))\\.ts$',

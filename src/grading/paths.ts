@@ -1,5 +1,6 @@
 import { readTable } from '../patterns/table.js';
 import { matchesName, matchesSequence } from '../patterns/wildcard.js';
+import { remembered } from '../remember.js';
 import type { Tier } from '../tiers.js';
 import { type GradingRules, type ListName, oncePerRules, type Sense } from './rules.js';
 import { type Hit, heaviest, lowered, wholeSpan } from './task.js';
@@ -114,7 +115,7 @@ function holdOf(rule: PathRule): Hit['hold'] {
   return isOwn(rule) ? 'own' : undefined;
 }
 
-export function examinePath(rules: GradingRules, path: string): PathFacts {
+export const examinePath = remembered((rules: GradingRules, path): PathFacts => {
   const matching = rulesMatching(rules, segmentsOf(path));
   const lists = new Set(matching.map(({ sense }) => sense.list));
   const isSource = !LIGHT_LISTS.some((list) => lists.has(list));
@@ -133,7 +134,7 @@ export function examinePath(rules: GradingRules, path: string): PathFacts {
     if (hit) hits.push(hit);
   }
   return { lists, isSource, isPlaced: matching.some((rule) => isOwn(rule) && rule.sense.tier), hit: heaviest(hits) };
-}
+});
 
 /** Whether the file counts towards a broad change. */
 export function isSourceFile(rules: GradingRules, path: string): boolean {

@@ -1,16 +1,25 @@
 import { type Cell, composeCell } from '../compose.js';
 import type { Member } from '../planning/members.js';
 import { lookUp } from '../policy/policy.js';
+import { remembered } from '../remember.js';
 import type { Gate, Tier } from '../tiers.js';
 import type { Situation } from './events.js';
 import type { TaskState } from './task.js';
+
+const cellsOfDomain = remembered((policy: Situation['policy'], domain) => {
+  const cells: Partial<Record<Tier, Cell>> = {};
+  return (tier: Tier): Cell => {
+    cells[tier] ??= composeCell(policy, domain, tier);
+    return cells[tier];
+  };
+});
 
 /** A domain that has left the policy since the task began gives way to the default. */
 export function cellOf(
   { policy }: Pick<Situation, 'policy'>,
   { domain, tier }: Pick<TaskState, 'domain' | 'tier'>,
 ): Cell {
-  return composeCell(policy, lookUp(policy.domains, domain) ? domain : policy.levels.defaultDomain, tier);
+  return cellsOfDomain(policy, lookUp(policy.domains, domain) ? domain : policy.levels.defaultDomain)(tier);
 }
 
 /** A raised task keeps the team and the budget of its earlier tier until a person confirms it. */

@@ -96,9 +96,14 @@ function judge(update: TaskUpdate, event: GuardEvent): Judgement {
 
 /** The guard: a task's state and an event give the new state, what to record, and the answer. */
 export function decide(situation: Situation, before: TaskState | undefined, event: GuardEvent): Ruling {
-  if (!before && ['ran', 'report', 'finish', 'begin', 'recap', 'look'].includes(event.kind)) return { facts: [] };
   // `structuredClone` would load Node's worker messaging on every hook call.
-  const update = new TaskUpdate(situation, before && JSON.parse(JSON.stringify(before)));
+  return decideInPlace(situation, before && JSON.parse(JSON.stringify(before)), event);
+}
+
+/** The same, for a caller that has no more use for the state that it gives. */
+export function decideInPlace(situation: Situation, before: TaskState | undefined, event: GuardEvent): Ruling {
+  if (!before && ['ran', 'report', 'finish', 'begin', 'recap', 'look'].includes(event.kind)) return { facts: [] };
+  const update = new TaskUpdate(situation, before);
   if (!before && event.kind !== 'prompt') update.start(UNSEEN, 'default');
   const { objection, effect } = judgeLoops(update, event, () => judgeBudget(update, event, () => judge(update, event)));
   if (objection) {

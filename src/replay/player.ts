@@ -4,7 +4,7 @@ import { isSourceFile } from '../grading/paths.js';
 import { callOf } from '../guard/actions.js';
 import type { FileEdit, GuardEvent, Situation, WriteEvent } from '../guard/events.js';
 import { nextGateStep, openGates } from '../guard/gates.js';
-import { decide, type Ruling } from '../guard/guard.js';
+import { decideInPlace, type Ruling } from '../guard/guard.js';
 import type { TaskState } from '../guard/task.js';
 import type { Policy } from '../policy/policy.js';
 import { budgetTokens, type Spent } from '../routing/budget.js';
@@ -117,7 +117,7 @@ class TurnPlayer {
     const { result, options } = this;
     const call = callOf(event);
     const actions = call ? judgeCall(options.policy.grading, call, options.surroundings(cwd)) : [];
-    const ruling = decide(this.situation(cwd, actions), this.task, event);
+    const ruling = decideInPlace(this.situation(cwd, actions), this.task, event);
     const { task, facts } = ruling;
     this.task = task;
     result.tier = task?.tier ?? result.tier;

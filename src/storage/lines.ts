@@ -18,8 +18,8 @@ export interface Row<Value> {
 }
 
 export interface LineOptions {
-  /** The file's bytes, where they must be unpacked first. */
-  chunks?: AsyncIterable<Buffer>;
+  /** The file's bytes, if the caller reads or unpacks them itself. */
+  chunks?: AsyncIterable<Buffer> | Iterable<Buffer>;
   /** Give the start of a line that is over the limit, and go on. */
   cutLongLines?: boolean;
 }
@@ -47,7 +47,8 @@ export async function* readLineBatches(path: string, options: LineOptions = {}):
     return { line: ++line, bytes };
   };
   try {
-    const chunks: AsyncIterable<Buffer> = options.chunks ?? (path === '-' ? process.stdin : createReadStream(path));
+    const chunks: NonNullable<LineOptions['chunks']> =
+      options.chunks ?? (path === '-' ? process.stdin : createReadStream(path));
     for await (const chunk of chunks) {
       const batch: Line[] = [];
       let start = 0;

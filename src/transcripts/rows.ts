@@ -1,4 +1,4 @@
-import { createReadStream } from 'node:fs';
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { parseJson, tryParseJson } from '../json.js';
 import { isObject, type Json } from '../json-fields.js';
 import { InputError } from '../problems.js';
@@ -6,6 +6,7 @@ import { readLineBatches } from '../storage/lines.js';
 import { MEBIBYTE, readText } from '../storage/text.js';
 import { isIgnored } from './format.js';
 
+const FIRST_CHUNK = 16 * 1024;
 const LARGEST_DOCUMENT = 256 * MEBIBYTE;
 
 export interface RowQuery {
@@ -14,11 +15,27 @@ export interface RowQuery {
   onRow(row: Json | undefined, line: number): unknown;
 }
 
+/** A stream costs more than the reading itself. The first chunk is small, as most files are only looked into. */
+function* chunksOf(file: string): Generator<Buffer> {
+  const descriptor = openSync(file, 'r');
+  try {
+    let left = fstatSync(descriptor).size;
+    for (let size = FIRST_CHUNK; left > 0; size = Math.min(size * 8, MEBIBYTE)) {
+      const chunk = Buffer.allocUnsafe(Math.min(size, left));
+      const length = readSync(descriptor, chunk);
+      left = length > 0 ? left - length : 0;
+      yield chunk.subarray(0, length);
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
 async function* unpack(file: string): AsyncGenerator<Buffer> {
   const { Decompress } = await import('fzstd');
   const unpacked: Buffer[] = [];
   const decoder = new Decompress((bytes) => unpacked.push(Buffer.from(bytes)));
-  for await (const chunk of createReadStream(file)) {
+  for (const chunk of chunksOf(file)) {
     let damaged = false;
     try {
       decoder.push(chunk);
@@ -32,7 +49,7 @@ async function* unpack(file: string): AsyncGenerator<Buffer> {
 
 /** Reads a file of one JSON object a line, plain or compressed. A file that is one indented object is one row. */
 export async function readRows(file: string, { ignores, onRow }: RowQuery): Promise<void> {
-  const chunks = /\.zstd?$/i.test(file) ? unpack(file) : undefined;
+  const chunks = /\.zstd?$/i.test(file) ? unpack(file) : chunksOf(file);
   for await (const batch of readLineBatches(file, { chunks, cutLongLines: true })) {
     for (const { line, bytes } of batch) {
       if (isIgnored({ ignores }, bytes)) continue;
