@@ -2,33 +2,56 @@ import { resolve } from 'node:path';
 import type { Plugin } from 'rolldown';
 
 /** yaml's Node build reads the environment for each token, and cannot be tree-shaken. */
-export const ALIASES = {
-  yaml: resolve('node_modules/yaml/browser/index.js'),
-  // Its main file loads its parts in a way that a bundler cannot follow.
-  'jsonc-parser': resolve('node_modules/jsonc-parser/lib/esm/main.js'),
-};
+export const ALIASES = { yaml: resolve('node_modules/yaml/browser/index.js') };
+
+interface SlowModule {
+  id: RegExp;
+  importers: RegExp;
+  /** The only functions that these importers use. */
+  uses: string[];
+  /** A part of Node, or the name of the script that the module becomes. */
+  from: string;
+  /** What that script is built from. */
+  entry?: string;
+}
 
 const DEFERRED = '\0deferred:';
 
-/** Parts of Node that are slow to load, each with the one function that these importers use, and most runs never call. */
-const SLOW_BUILTINS: Record<string, { importers: RegExp; uses: string }> = {
-  'node:crypto': { importers: /write-file-atomic/, uses: 'createHash' },
-  'node:child_process': { importers: /commander/, uses: 'spawn' },
-};
+/** Modules that are slow to load, and that many runs never call: a prompt has no shell line, and a command no words. */
+const SLOW_MODULES: SlowModule[] = [
+  { id: /^node:crypto$/, importers: /write-file-atomic/, uses: ['createHash'], from: 'node:crypto' },
+  { id: /^node:child_process$/, importers: /commander/, uses: ['spawn'], from: 'node:child_process' },
+  { id: /^unbash$/, importers: /src/, uses: ['parse', 'forEachChild'], from: './unbash.cjs', entry: 'unbash' },
+  {
+    id: /(^\.|generated)\/builtin-phrases\.js$/,
+    importers: /src/,
+    uses: ['builtinPhrases'],
+    from: './builtin-phrases.cjs',
+    entry: resolve('src/generated/builtin-phrases.js'),
+  },
+];
 
 /** Loads each of them at its first use. */
 export const quickBuiltins: Plugin = {
-  name: 'quick-builtins',
+  name: 'load-at-first-use',
+  buildStart() {
+    for (const { entry, from } of SLOW_MODULES)
+      if (entry)
+        this.emitFile({ type: 'chunk', id: entry, fileName: `cli/${from.slice(2)}`, preserveSignature: 'strict' });
+  },
   resolveId: {
-    filter: { id: /^node:/ },
-    handler: (id, importer = '') => (SLOW_BUILTINS[id]?.importers.test(importer) ? DEFERRED + id : null),
+    filter: { id: SLOW_MODULES.map(({ id }) => id).concat(/^\.\/[\w-]+\.cjs$/) },
+    handler(id, importer = '') {
+      if (importer.startsWith(DEFERRED)) return { id, external: true };
+      const index = SLOW_MODULES.findIndex((each) => each.id.test(id) && each.importers.test(importer));
+      return index < 0 ? null : DEFERRED + index;
+    },
   },
   load: {
     filter: { id: new RegExp(`^${DEFERRED}`) },
     handler(shim) {
-      const id = shim.slice(DEFERRED.length);
-      const name = SLOW_BUILTINS[id]?.uses;
-      return `exports.${name} = (...args) => require('${id}').${name}(...args);`;
+      const { uses, from } = SLOW_MODULES[Number(shim.slice(DEFERRED.length))] as SlowModule;
+      return uses.map((name) => `exports.${name} = (...args) => require('${from}').${name}(...args);`).join('\n');
     },
   },
 };

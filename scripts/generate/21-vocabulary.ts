@@ -7,7 +7,7 @@ import { phraseKey } from '../../src/grading/text/tokens.js';
 import { extendVocabulary } from '../../src/grading/vocabulary/compile.js';
 import { parseYaml } from '../../src/input/yaml.js';
 import { editTable, readTable } from '../../src/patterns/table.js';
-import { writeGeneratedValue } from '../generated.js';
+import { writeGenerated } from '../generated.js';
 import { readDictionary } from './20-script-table.js';
 
 /** Taiwan's words for these mean something else on the mainland: its 文档 is 文件, which there is any file. */
@@ -46,6 +46,17 @@ export async function generate(): Promise<void> {
     { senses: [], actions: {}, phrases: '', paths: '', commands: '' },
     { sources, own: false },
   );
-  vocabulary.phrases = await withRegionalWords(vocabulary);
-  writeGeneratedValue('vocabulary', 'BUILTIN_VOCABULARY', "import('../grading/rules.js').Vocabulary", vocabulary);
+  // The phrases are most of it by size, and only a text needs them. Behind a function, they can be loaded late.
+  writeGenerated(
+    'builtin-phrases',
+    `export const builtinPhrases = () => ${JSON.stringify(await withRegionalWords(vocabulary))};\n`,
+    'export declare function builtinPhrases(): string;\n',
+  );
+  writeGenerated(
+    'vocabulary',
+    `import { builtinPhrases } from './builtin-phrases.js';
+export const BUILTIN_TABLES = ${JSON.stringify({ ...vocabulary, phrases: undefined })};
+export const BUILTIN_VOCABULARY = { ...BUILTIN_TABLES, get phrases() { return builtinPhrases(); } };\n`,
+    "export declare const BUILTIN_VOCABULARY: import('../grading/rules.js').Vocabulary;\n",
+  );
 }

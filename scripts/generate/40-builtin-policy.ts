@@ -18,8 +18,8 @@ export function generate(): void {
   const settings = Object.fromEntries(Object.entries(grading).filter(([key]) => !(key in BUILTIN_VOCABULARY)));
   writeGenerated(
     'builtin-policy',
-    `import { BUILTIN_VOCABULARY } from './vocabulary.js';
-export const BUILTIN_POLICY = { ...${JSON.stringify(rest)}, grading: { ...${JSON.stringify(settings)}, ...BUILTIN_VOCABULARY } };\n`,
+    `import { BUILTIN_TABLES, BUILTIN_VOCABULARY } from './vocabulary.js';
+export const BUILTIN_POLICY = { ...${JSON.stringify(rest)}, grading: { ...${JSON.stringify(settings)}, ...BUILTIN_TABLES, get phrases() { return BUILTIN_VOCABULARY.phrases; } } };\n`,
     "export declare const BUILTIN_POLICY: import('../policy/policy.js').Policy;\n",
   );
   writeGeneratedValue('builtin-hash', 'BUILTIN_HASH', 'string', hashOf([VERSION, policy]));

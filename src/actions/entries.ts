@@ -9,19 +9,21 @@ export interface CommandEntry {
   sense: CommandSense;
 }
 
-const wildRows = new WeakMap<ActionRules, Row[]>();
+const wildLines = new WeakMap<ActionRules, string[]>();
 
 /** The entries whose program is a pattern, and so cannot be looked up by name. */
-function wildRowsOf(rules: ActionRules): Row[] {
-  const rows = wildRows.get(rules) ?? readTable(rules.commands.match(/^[^ \t\n*]*\*.*\n/gm)?.join('') ?? '');
-  wildRows.set(rules, rows);
-  return rows;
+function wildRowsFor(rules: ActionRules, program: string): Row[] {
+  const lines = wildLines.get(rules) ?? rules.commands.match(/^[^ \t\n*]*\*.*\n/gm) ?? [];
+  wildLines.set(rules, lines);
+  // Most are for a method, such as `*.drop`, which no ordinary program can match.
+  return readTable((program.includes('.') ? lines : lines.filter((line) => !line.startsWith('*.'))).join(''));
 }
 
 /** Whether the program's words and options name no action, as those of grep or a compiler. */
 export function isLocalProgram(rules: ActionRules, argv: readonly string[]): boolean {
   const program = programOf(argv);
-  return (kindNamed(rules, HARMLESS).programs ?? []).some((pattern) => matchesName(pattern, program));
+  const { programs = [] } = kindNamed(rules, HARMLESS);
+  return programs.includes(program) || programs.some((pattern) => matchesName(pattern, program));
 }
 
 /** The entries of the command table that a command or a statement matches. */
@@ -29,7 +31,7 @@ export function entriesMatching(rules: ActionRules, argv: readonly string[]): Co
   const program = programOf(argv);
   const args = argv.slice(1).map((arg) => arg.toLowerCase());
   const named = readTable(narrowTable(rules.commands, `${program}\t`) + narrowTable(rules.commands, `${program} `));
-  const matching = [...named, ...wildRowsOf(rules)].flatMap((row) => {
+  const matching = [...named, ...wildRowsFor(rules, program)].flatMap((row) => {
     const [name = '', ...pattern] = row.key.split(' ');
     const sense = rules.senses[row.sense] as CommandSense;
     const vouches = sense.list === 'readOnlyCommands' || rules.actions[sense.action ?? '']?.rule === 'pass';
@@ -37,5 +39,5 @@ export function entriesMatching(rules: ActionRules, argv: readonly string[]): Co
   });
   const isForAnyTool = ({ term, sense }: CommandEntry): boolean => term.startsWith('* ') && !sense.position;
   const specific = matching.filter((entry) => !isForAnyTool(entry));
-  return specific.length > 0 || isLocalProgram(rules, argv) ? specific : matching;
+  return specific.length > 0 || matching.length === 0 || isLocalProgram(rules, argv) ? specific : matching;
 }

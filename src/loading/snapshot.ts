@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { BUILTIN_HASH } from '../generated/builtin-hash.js';
+import { builtinPhrases } from '../generated/builtin-phrases.js';
 import { hashOf } from '../policy/hash.js';
 import type { Policy } from '../policy/policy.js';
 import { findWorkspace, makeLocalDir, type Workspace, type WorkspaceOptions } from '../storage/workspace.js';
@@ -30,17 +31,30 @@ export async function loadSnapshot({ root, localDir }: Workspace): Promise<Snaps
   const source = JSON.stringify([BUILTIN_HASH, files]);
   const checkout = statSync(join(root, 'orchestration'), { throwIfNoEntry: false })?.ctimeMs ?? 0;
   const stored = readStored(localDir);
-  if (stored?.source === source && stored.checkout === checkout) return { hash: stored.hash, policy: stored.policy };
+  if (stored?.source === source && stored.checkout === checkout)
+    return { hash: stored.hash, policy: withPhrases(stored.policy) };
 
   const { soundPolicy } = await import('./load.js');
   const snapshot = { hash: hashOf(source), policy: withUserPaths(root, () => soundPolicy(files)).policy };
-  await store(localDir, { ...snapshot, source, checkout });
+  await store(localDir, { ...snapshot, policy: withoutBuiltinPhrases(snapshot.policy), source, checkout });
   return snapshot;
 }
 
 /** The policy that a command run in `cwd` would use: the nearest one, or the built-in one. */
 export async function openPolicy(options: WorkspaceOptions = {}): Promise<Policy> {
   return (await loadSnapshot(findWorkspace(options))).policy;
+}
+
+/** The phrases are most of a snapshot by size, so they are stored only if the team has changed them. */
+function withoutBuiltinPhrases(policy: Policy): Policy {
+  return policy.grading.phrases === builtinPhrases()
+    ? { ...policy, grading: { ...policy.grading, phrases: '' } }
+    : policy;
+}
+
+function withPhrases(policy: Policy): Policy {
+  if (policy.grading.phrases === '') Object.defineProperty(policy.grading, 'phrases', { get: builtinPhrases });
+  return policy;
 }
 
 function readStored(localDir: string): StoredSnapshot | undefined {
