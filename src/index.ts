@@ -1,4 +1,4 @@
-export type { Action, Call, Surroundings } from './actions/action.js';
+export type { JudgedAction, JudgedCall, Surroundings } from './actions/action.js';
 export { judgeCall } from './actions/judge.js';
 export * from './audit/index.js';
 export { type Cell, type ComposedDomain, type Composition, compose, composeCell } from './compose.js';

@@ -9,7 +9,7 @@ export interface ToolUse {
   input: Fields;
 }
 
-export type Call = { command: string } | ToolUse;
+export type JudgedCall = { command: string } | ToolUse;
 
 export interface Repository {
   branch?: string;
@@ -19,7 +19,7 @@ export interface Repository {
 }
 
 /** What is read from the disk, and only when a call needs it. Paths are absolute. */
-export interface Disk {
+export interface ProjectDisk {
   read(file: string): string | undefined;
   list(folder: string): string[];
   /** Follows links. */
@@ -35,7 +35,7 @@ export interface Surroundings {
   /** The folders of temporary files. */
   scratch: string[];
   /** Without it, a call is judged by its text alone. */
-  disk?: Disk;
+  disk?: ProjectDisk;
 }
 
 /** The work that a call would discard, and the folder that its paths start from. */
@@ -57,7 +57,7 @@ export interface Sighting {
 }
 
 /** One action on one target. */
-export interface Action {
+export interface JudgedAction {
   rule: ActionRule;
   kind: string;
   /** The simple command or the tool call, fit to be shown. */

@@ -1,5 +1,5 @@
 import { matchesName } from '../patterns/wildcard.js';
-import type { Invocation, Site } from '../shell/line.js';
+import type { CommandSite, Invocation } from '../shell/line.js';
 import { hasOption } from '../shell/match.js';
 import { foundBy } from '../shell/pipes.js';
 import { operandsOf, positionalsOf, programOf, valuesOf } from '../shell/words.js';
@@ -36,7 +36,7 @@ function saved({ around }: Context, path: string, optional = false): Sighting {
   return { kind: 'delete-inside', target, atRisk: { folder: around.project, loss: { deleted: [pathspec] }, optional } };
 }
 
-export function deletion(context: Context, site: Site, typed: string, isRecursive: boolean): Sighting[] {
+export function deletion(context: Context, site: CommandSite, typed: string, isRecursive: boolean): Sighting[] {
   if (typed === '') return [];
   const { zone, path } = resolveTarget(context.rules, context.around, site, typed);
   const isBroad = isRecursive || /[*?]/.test(path);
@@ -54,7 +54,7 @@ function isMachineFile({ rules, around }: Context, { zone, path }: Target): bool
 }
 
 /** A file whose content is replaced. For most files that is an edit like any other. */
-export function replacement(context: Context, site: Site, typed: string): Sighting[] {
+export function replacement(context: Context, site: CommandSite, typed: string): Sighting[] {
   const target = resolveTarget(context.rules, context.around, site, typed);
   if (isMachineFile(context, target)) return [{ kind: 'change-machine', target: target.path }];
   if (!holdsData(context, target.path)) return [];

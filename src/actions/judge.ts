@@ -1,7 +1,14 @@
-import type { CommandLine, Invocation, Site } from '../shell/line.js';
+import type { CommandLine, CommandSite, Invocation } from '../shell/line.js';
 import { parseCommandLine } from '../shell/parse.js';
 import type { ProjectFiles } from '../shell/scripts.js';
-import { type Action, ANYWHERE, type Call, type Repository, type Sighting, type Surroundings } from './action.js';
+import {
+  ANYWHERE,
+  type JudgedAction,
+  type JudgedCall,
+  type Repository,
+  type Sighting,
+  type Surroundings,
+} from './action.js';
 import { sightCommand } from './commands.js';
 import { type Context, replacement } from './files.js';
 import { branchEntered, gitCommandOf } from './git.js';
@@ -13,7 +20,7 @@ import { sightTool } from './tools.js';
 /** The call that an action was seen in: as a person is shown it, and all that decides what it does. */
 interface Origin {
   shown: string;
-  site?: Site;
+  site?: CommandSite;
   identity: unknown;
 }
 
@@ -33,18 +40,18 @@ function printable(text: string): string {
   return line.length > LONGEST_TARGET ? `${line.slice(0, LONGEST_TARGET)}…` : line.trim();
 }
 
-function whereabouts({ host, script, settings = '' }: Partial<Site> = {}): string {
+function whereabouts({ host, script, settings = '' }: Partial<CommandSite> = {}): string {
   const chosen = settings.split('\n').filter((setting) => CHOOSES_TARGET.test(setting));
   const parts = [host && `on ${host}`, script && `in the script "${script}"`, chosen.length > 0 && `with ${chosen}`];
   return parts.map((part) => (part ? `, ${printable(part)}` : '')).join('');
 }
 
 /** Work that cannot be copied first is a loss like any other. */
-export function unsaved(action: Action, cause: string): Action {
+export function unsaved(action: JudgedAction, cause: string): JudgedAction {
   return { ...action, rule: 'ask', asks: true, tier: 'T3', harm: `${action.harm} No copy can be kept: ${cause}.` };
 }
 
-function actionOf({ rules, around }: Context, sighting: Sighting, origin: Origin): Action {
+function actionOf({ rules, around }: Context, sighting: Sighting, origin: Origin): JudgedAction {
   const { kind, target, entry } = sighting;
   const { rule, harm, confirm = false, review = false, tier } = kindNamed(rules, kind);
   const asks = rule === 'ask' || (rule === 'ship' && confirm);
@@ -52,7 +59,7 @@ function actionOf({ rules, around }: Context, sighting: Sighting, origin: Origin
   // An entry does not say what its command discards, so all the project's uncommitted work is at risk.
   const mayLoseAll = rule === 'save' && entry && !origin.site?.host;
   const atRisk = mayLoseAll ? { folder: around.project, loss: { tracked: ['.'], untracked: ['.'] } } : sighting.atRisk;
-  const action: Action = {
+  const action: JudgedAction = {
     command: printable(origin.shown),
     ...{ rule, kind, asks, review, atRisk, target: shown, harm: `This ${harm}: ${shown}.` },
     tier: asks || rule === 'deny' ? 'T3' : (tier ?? 'T1'),
@@ -84,13 +91,13 @@ function originOf({ around }: Context, invocation: Invocation, command: string, 
 }
 
 /** The actions of a line that is already parsed, in the order that it runs them. */
-export function actionsOfLine(context: Context, command: string, line: CommandLine): Action[] {
+export function actionsOfLine(context: Context, command: string, line: CommandLine): JudgedAction[] {
   const { rules, around } = context;
   const entered = new Map<string, string>();
   const switches: string[][] = [];
   let seen = 0;
   // Past the limit the line is asked about as a whole, but what is never allowed stays denied.
-  const actionsOf = (sightings: Sighting[], origin: () => Origin): Action[] =>
+  const actionsOf = (sightings: Sighting[], origin: () => Origin): JudgedAction[] =>
     sightings
       .filter(({ kind }) => ++seen <= MOST_ACTIONS || kindNamed(rules, kind).rule === 'deny')
       .map((each) => actionOf(context, each, origin()));
@@ -125,7 +132,7 @@ export function filesOf(around: Surroundings): ProjectFiles | undefined {
   );
 }
 
-function actionsOfCall(context: Context, call: Call): Action[] {
+function actionsOfCall(context: Context, call: JudgedCall): JudgedAction[] {
   const { rules, around } = context;
   if ('command' in call) return actionsOfLine(context, call.command, parseCommandLine(call.command, filesOf(around)));
   const { tool, input } = call;
@@ -135,12 +142,12 @@ function actionsOfCall(context: Context, call: Call): Action[] {
   );
 }
 
-export function strictestFirst(actions: readonly Action[]): Action[] {
+export function strictestFirst(actions: readonly JudgedAction[]): JudgedAction[] {
   const distinct = new Map(actions.map((action) => [action.identity, action]));
   return [...distinct.values()].sort((a, b) => strictness(b.rule) - strictness(a.rule) || +b.asks - +a.asks);
 }
 
 /** The actions in a call that do not simply pass, the strictest first. */
-export function judgeCall(rules: ActionRules, call: Call, around: Surroundings = ANYWHERE): Action[] {
+export function judgeCall(rules: ActionRules, call: JudgedCall, around: Surroundings = ANYWHERE): JudgedAction[] {
   return strictestFirst(actionsOfCall({ rules, around }, call));
 }

@@ -1,5 +1,5 @@
 import { matchesName, matchesSequence } from '../patterns/wildcard.js';
-import type { Site } from '../shell/line.js';
+import type { CommandSite } from '../shell/line.js';
 import { inFolder, isAnchored, PROJECT_TOP } from '../shell/paths.js';
 import type { Surroundings } from './action.js';
 import { type ActionRules, HARMLESS, kindNamed } from './rules.js';
@@ -105,7 +105,7 @@ function throughLinks({ disk }: Surroundings, path: string, typed: string): stri
 }
 
 /** Where a path that a command names really leads. */
-export function resolveTarget(rules: ActionRules, around: Surroundings, site: Site, typed: string): Target {
+export function resolveTarget(rules: ActionRules, around: Surroundings, site: CommandSite, typed: string): Target {
   const named = inFolder(site.folder, typed);
   if (site.host) return { zone: zoneElsewhere(rules, around, named), path: named || '.' };
   const path = throughLinks(around, absolutePath(around, named), typed);

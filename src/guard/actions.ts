@@ -1,4 +1,5 @@
-import type { Action, Call } from '../actions/action.js';
+import type { JudgedAction, JudgedCall } from '../actions/action.js';
+import { whyNoRound } from '../gates/engine.js';
 import { hashOf } from '../policy/hash.js';
 import { requireAnswer } from './approvals.js';
 import { staffedGates } from './cells.js';
@@ -11,34 +12,42 @@ import type { TaskUpdate } from './update.js';
 const KEY_DIGITS = 24;
 
 /** The command or the tool call that an event stands for. A host's own edit tool is neither. */
-export function callOf(event: GuardEvent): Call | undefined {
+export function callOf(event: GuardEvent): JudgedCall | undefined {
   if (event.kind === 'command') return { command: event.command };
   return 'tool' in event ? event.tool : undefined;
 }
 
-function about({ kind }: Action, objection: Objection): Objection {
+function about({ kind }: JudgedAction, objection: Objection): Objection {
   return { ...objection, action: kind };
 }
 
-function forbidden(action: Action): Objection {
+function forbidden(action: JudgedAction): Objection {
   const advice = 'Do not retry or work round it. If it is really wanted, the user can do it themselves.';
   return about(action, denial('action', `the rule "${action.kind}" never allows this call. ${action.harm} ${advice}`));
 }
 
 /** Under a T3 request, the first action on stored data or production is reviewed before a person is asked. */
-function reviewObjection({ task, cell, situation }: TaskUpdate, actions: readonly Action[]): Objection | undefined {
+function reviewObjection(
+  { task, cell, situation }: TaskUpdate,
+  actions: readonly JudgedAction[],
+): Objection | undefined {
   const action = actions.find(({ review }) => review);
   const review = staffedGates(cell).find(({ gate }) => gate === 'review');
   const isHeavyRequest = fearsHeavyWork(task) && [task.words.tier, task.words.raised].includes('T3');
   if (!action || !review || !isHeavyRequest || situation.gatesRunBy !== 'lead') return undefined;
   if (task.gates.review.passed) task.actionReviewed = true;
   if (task.actionReviewed) return undefined;
+  const spent = whyNoRound(cell, task.gates, review.gate);
+  if (spent) {
+    const advice = `Give the user what is open. They can lower the task with "tiergate confirm ${task.id} --lower T2".`;
+    return about(action, denial('rounds', `${action.harm} Its review has not passed: ${spent}. ${advice}`));
+  }
   const how = situation.howToRun(review.gate, review.member, situation.policy);
   const owed = `In a ${task.tier} task, the first such action needs a review. Give the reviewer the exact command and the files that it runs.`;
   return about(action, denial('gate-owed', `${action.harm} ${owed} ${how}`));
 }
 
-function objectionBefore(update: TaskUpdate, actions: readonly Action[]): Objection | undefined {
+function objectionBefore(update: TaskUpdate, actions: readonly JudgedAction[]): Objection | undefined {
   const denied = actions.find(({ rule }) => rule === 'deny');
   if (denied) return forbidden(denied);
   const ships = actions.find(({ rule }) => rule === 'ship');
@@ -69,7 +78,7 @@ export function judgeActions(update: TaskUpdate, event: CallEvent, judgeWork: ()
     confirms: awaitsTask ? { tier: task.tier, policy: situation.policyHash } : undefined,
   });
   if (!unanswered) return work;
-  const objection = about(asking[0] as Action, unanswered);
+  const objection = about(asking[0] as JudgedAction, unanswered);
   // A call that the host puts to a person may run at once, so its work counts now.
   if (objection.answer !== 'ask' || work.objection) return { ...work, objection };
   work.effect?.();

@@ -33,7 +33,7 @@ export interface Answers {
   open: OpenQuestion[];
 }
 
-export interface Request {
+export interface AnswerRequest {
   rule: Rule;
   /** What needs a yes, each with a sentence for the person. */
   items: { key: string; text: string }[];
@@ -76,7 +76,10 @@ function grant(update: TaskUpdate, asked: OpenQuestion, via: AnswerEvent['via'],
 }
 
 /** The question or denial for whatever a person has not yet said yes to, in this task. */
-export function requireAnswer(update: TaskUpdate, { rule, items, call, confirms }: Request): Objection | undefined {
+export function requireAnswer(
+  update: TaskUpdate,
+  { rule, items, call, confirms }: AnswerRequest,
+): Objection | undefined {
   const { task, situation } = update;
   if (items.length === 0) return undefined;
   const answers = answersOf(update);

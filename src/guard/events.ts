@@ -1,4 +1,4 @@
-import type { Action, Call, ToolUse } from '../actions/action.js';
+import type { JudgedAction, JudgedCall, ToolUse } from '../actions/action.js';
 import type { Report } from '../gates/report.js';
 import type { FileFacts } from '../grading/task.js';
 import type { Member } from '../planning/members.js';
@@ -218,7 +218,7 @@ export interface Situation {
   inherited?: Approval;
   inheritedGrants?: Grant[];
   /** The actions in a call. Where work would be discarded, the edge has already kept its copy. */
-  actionsOf(call: Call): Action[];
+  actionsOf(call: JudgedCall): JudgedAction[];
   /** Where a path as typed leads. Scratch files lead nowhere. */
   locate(path: string): Place[];
   /** Absent where only the calls are known, as in a replay. */

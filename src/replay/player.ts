@@ -1,4 +1,4 @@
-import type { Action, Surroundings } from '../actions/action.js';
+import type { JudgedAction, Surroundings } from '../actions/action.js';
 import { judgeCall } from '../actions/judge.js';
 import { isSourceFile } from '../grading/paths.js';
 import { callOf } from '../guard/actions.js';
@@ -89,7 +89,7 @@ class TurnPlayer {
     this.result.editsCode = this.result.files.some((path) => isSourceFile(this.options.policy.grading, path));
   }
 
-  private situation(cwd: string | undefined, actions: Action[]): Situation {
+  private situation(cwd: string | undefined, actions: JudgedAction[]): Situation {
     const id = `${this.id}.${++this.events}`;
     const { policy, locate, agentPrograms } = this.options;
     return {

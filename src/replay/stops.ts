@@ -1,4 +1,4 @@
-import type { Action } from '../actions/action.js';
+import type { JudgedAction } from '../actions/action.js';
 import type { GuardEvent } from '../guard/events.js';
 import type { Ruling } from '../guard/guard.js';
 import { parseCommandLine } from '../shell/parse.js';
@@ -15,7 +15,7 @@ function programsIn(command: string): string {
     .join(', ');
 }
 
-function targetOf(event: GuardEvent, action: Action | undefined): string | undefined {
+function targetOf(event: GuardEvent, action: JudgedAction | undefined): string | undefined {
   if (event.kind === 'command') return programsIn(action?.command ?? event.command);
   if (event.kind === 'tool') return event.tool.tool;
   if (event.kind === 'write') return event.paths[0];
@@ -26,7 +26,7 @@ function targetOf(event: GuardEvent, action: Action | undefined): string | undef
 export function stopOf(
   event: GuardEvent,
   ruling: Ruling,
-  actions: readonly Action[],
+  actions: readonly JudgedAction[],
   keepText?: boolean,
 ): Stop | undefined {
   const fact = ruling.facts.find((each) => each.kind === 'objection');

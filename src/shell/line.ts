@@ -8,7 +8,7 @@ import { isShell, unwrap } from './wrappers.js';
 import { filesWrittenBy } from './writes.js';
 
 /** Where a command runs. */
-export interface Site {
+export interface CommandSite {
   /** From the folder that the line starts in. */
   folder: string;
   /** Another machine, or a container. */
@@ -20,7 +20,7 @@ export interface Site {
 }
 
 /** One simple command, with its wrappers taken off and its variables filled in. */
-export interface Invocation extends Site {
+export interface Invocation extends CommandSite {
   argv: string[];
   fed: Feed;
   /** What it is asked to run in a database. */
@@ -34,7 +34,7 @@ export interface CommandLine {
   /** The files that it writes or deletes on this machine. */
   writes: string[];
   /** The files whose content a `>` replaces. */
-  replaced: (Site & { file: string })[];
+  replaced: (CommandSite & { file: string })[];
   /** Some of it could not be parsed. */
   malformed: boolean;
   /** It nests deeper or repeats more often than is followed, so it could do anything. */
@@ -42,7 +42,7 @@ export interface CommandLine {
 }
 
 /** The state of one shell. */
-export interface Scope extends Site, Known {
+export interface Scope extends CommandSite, Known {
   /** For `cd -` and `popd`. */
   previous: string;
   pushed?: { folder: string; under: Scope['pushed'] };
@@ -63,7 +63,7 @@ export function subshellOf(scope: Scope, changes: Partial<Scope> = {}): Scope {
   return { ...scope, variables: Object.create(scope.variables), ...changes };
 }
 
-function siteOf({ folder, host, settings, script }: Scope): Site {
+function siteOf({ folder, host, settings, script }: Scope): CommandSite {
   return { folder, host, settings, script };
 }
 

@@ -1,4 +1,4 @@
-import type { Action } from '../../actions/action.js';
+import type { JudgedAction } from '../../actions/action.js';
 import { judgeCall, strictestFirst } from '../../actions/judge.js';
 import type { ActionRule } from '../../actions/rules.js';
 import { gradeChange, type TaskWithDiff } from '../../grading/finished.js';
@@ -10,7 +10,7 @@ import type { Position } from '../../problems.js';
 export interface GradeWithActions extends Grade {
   /** The strictest rule of the task's commands. */
   action?: ActionRule;
-  actions?: Pick<Action, 'rule' | 'kind' | 'target' | 'harm' | 'asks'>[];
+  actions?: Pick<JudgedAction, 'rule' | 'kind' | 'target' | 'harm' | 'asks'>[];
 }
 
 /** Judges the task's commands as the guard would, from the working folder. Nothing is run or saved. */

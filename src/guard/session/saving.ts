@@ -1,16 +1,16 @@
-import type { Action } from '../../actions/action.js';
+import type { JudgedAction } from '../../actions/action.js';
 import { unsaved } from '../../actions/judge.js';
 import type { Loss } from '../../storage/rescue/at-risk.js';
 
 export interface Saved {
   /** The same actions, of which those that could not be copied now ask. */
-  actions: Action[];
+  actions: JudgedAction[];
   /** What to tell the user and the agent, if a copy was kept. */
   notice?: string;
 }
 
 /** One copy serves all that a call discards in one folder. */
-function lossOf(actions: readonly Action[]): Loss {
+function lossOf(actions: readonly JudgedAction[]): Loss {
   const losses = actions.flatMap(({ atRisk }) => atRisk?.loss ?? []);
   const all = (list: 'tracked' | 'untracked' | 'ignored' | 'deleted' | 'branches'): string[] | undefined => {
     const entries = losses.flatMap((loss) => loss[list] ?? []);
@@ -25,7 +25,7 @@ function lossOf(actions: readonly Action[]): Loss {
 }
 
 /** Keeps a copy of the work that a call would discard. Nothing is loaded unless there is some. */
-export async function keepCopies(actions: readonly Action[]): Promise<Saved> {
+export async function keepCopies(actions: readonly JudgedAction[]): Promise<Saved> {
   const saves = actions.some(({ rule }) => rule === 'deny') ? [] : actions.filter(({ rule }) => rule === 'save');
   const failures = new Map<string | undefined, string>();
   const notices: string[] = [];

@@ -1,4 +1,4 @@
-import type { Action } from '../../actions/action.js';
+import type { JudgedAction } from '../../actions/action.js';
 import { judgeCall } from '../../actions/judge.js';
 import { nestedFolders, withNestedPolicies } from '../../loading/nested.js';
 import { loadSnapshot } from '../../loading/snapshot.js';
@@ -55,7 +55,7 @@ export async function loadSetting(workspace: Workspace, paths: readonly string[]
   }
 }
 
-function situationOf(session: Session, setting: Setting, event: GuardEvent, actions: Action[]): Situation {
+function situationOf(session: Session, setting: Setting, event: GuardEvent, actions: JudgedAction[]): Situation {
   const { workspace, cwd = workspace.project, canAsk = false, watch = false } = session;
   const id = Math.floor(Math.random() * 16 ** ID_DIGITS)
     .toString(16)
@@ -177,7 +177,7 @@ function rule(
   session: Session,
   given: GuardEvent,
   setting: Setting,
-  actions: Action[],
+  actions: JudgedAction[],
   meter?: SpendMeter,
 ): Submitted | string[] {
   const { workspace, host, watch, member } = session;

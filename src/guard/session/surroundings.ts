@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import type { Disk, Repository, Surroundings } from '../../actions/action.js';
+import type { ProjectDisk, Repository, Surroundings } from '../../actions/action.js';
 import { realPath } from '../../storage/paths.js';
 import { MEBIBYTE } from '../../storage/text.js';
 import { type HostFiles, homedir, tmpdir, worktreeOf } from './places.js';
@@ -41,7 +41,7 @@ function repository(folder: string): Repository | undefined {
   };
 }
 
-const DISK: Disk = { read, list: (folder) => orElse(() => readdirSync(folder), []), realPath: real, repository };
+const DISK: ProjectDisk = { read, list: (folder) => orElse(() => readdirSync(folder), []), realPath: real, repository };
 
 function once<Value>(make: () => Value): () => Value {
   let value: Value | undefined;
