@@ -1,12 +1,13 @@
 import { isByProduct } from '../actions/places.js';
 import { inspectCommand } from '../grading/commands.js';
 import { mustConfirmFirst } from '../grading/settle.js';
-import { onlyChecks, ownSubcommands, raiseRequest, runsScript, scriptWrites } from './commands.js';
+import { ownSubcommands, raiseRequest, scriptWrites } from './commands.js';
 import { fearsHeavyWork, requireConfirmation } from './confirmation.js';
 import type { Actor, CommandEvent, FileEdit, Place, ResultEvent, WriteEvent } from './events.js';
 import { awaitsRequirements, gateObjection } from './gates.js';
 import { denial, type Judgement, type Objection } from './judgement.js';
 import { onRaise } from './raising.js';
+import { editsUnnamedFiles, isFileTool, isRoutine } from './routine.js';
 import type { Change, WorkFile } from './task.js';
 import { gateHeldBy, seatWriter } from './team.js';
 import type { TaskUpdate } from './update.js';
@@ -121,12 +122,21 @@ export function onCommand(update: TaskUpdate, event: CommandEvent): Judgement {
   // A here-document is about as long as what it writes.
   const added = Math.ceil(event.command.split('\n').length / Math.max(places.length, 1));
   const files = filesAt(update, event, mostTelling(policy.grading, places), [{ path: '', added }]);
-  const isCheck = commands.length > 0 && onlyChecks(policy.grading, commands);
-  if (situation.broken && !isCheck) update.raise(fixedRating('the policy is broken'), 'command');
-  const window = disk && { ...disk.openWindow(), script: runsScript(commands) };
-  const change = { files: files.filter(({ path, own }) => own || !UNEXPANDED.test(path)), by: event.by?.id, window };
-  // Where the command names its files, they decide. Tests, builds and commits change nothing that matters.
-  const isUnread = !isCheck && (writes.length === 0 || !onlyChecks(policy.grading, commands, { orFileTools: true }));
+  // Where a file tool names its files, they decide whether a person is needed.
+  const isKnown = (words: string[]): boolean =>
+    isRoutine(policy.grading, words) || (writes.length > 0 && isFileTool(words));
+  const isUnread = commands.length === 0 || !commands.every(isKnown);
+  if (situation.broken && isUnread) update.raise(fixedRating('the policy is broken'), 'command');
+  const window = disk && {
+    ...disk.openWindow(),
+    script: commands.some(editsUnnamedFiles) || (writes.length === 0 && commands.some(isFileTool)),
+  };
+  const change = {
+    files: files.filter(({ path, own }) => own || !UNEXPANDED.test(path)),
+    by: event.by?.id,
+    window,
+    acts: isUnread,
+  };
   return judgeChange(update, event, change, files, isUnread && (!!situation.broken || fearsHeavyWork(task)));
 }
 

@@ -1,5 +1,3 @@
-import { inspectCommand } from '../grading/commands.js';
-import type { GradingRules } from '../grading/rules.js';
 import { parseTier } from '../tiers.js';
 
 /** By its name, or by the path of a copy that may lie in a folder of any name; also inside a quoted word. */
@@ -8,18 +6,6 @@ const OWN_CALL =
 /** To any other program, such as sed or grep, the name is only text. */
 const LAUNCHER =
   /(?:^|[\\/])(?:tiergate[^\\/]*|cli\.cjs|node|npx|npm|pnpm|yarn|bunx?|script|expect|unbuffer|tmux|screen)(?:\.exe)?$/;
-const TESTS = [
-  '^(?:\\S*/)?(?:pytest|vitest|jest|mocha|tsc|mypy|pyright|tox|rspec|phpunit|ctest)(?: |$)',
-  '^(?:\\S*/)?(?:npm|pnpm|yarn|bun|deno|node|python3?|uv|go|cargo|dotnet|mvnw?|gradlew?|make|swift|mix)(?: (?:run|-m|-s|-q))* (?:--)?(?:test|t|pytest|unittest|lint|typecheck|check|vet|clippy|build)\\b',
-];
-const CHECK = new RegExp(
-  [
-    ...TESTS,
-    '^git (?:fetch|add|commit|push|branch|switch -c|checkout -b)\\b',
-    '^(?:gh (?:pr|issue) (?:create|comment|edit)|mkdir)\\b',
-    '^tiergate (?:plan|verify-tiers|doctor|runs|confirm|raise)\\b',
-  ].join('|'),
-);
 
 /** The subcommands of this program that a command line runs, however it is launched. */
 export function ownSubcommands(commands: string[][]): string[] {
@@ -30,39 +16,12 @@ export function ownSubcommands(commands: string[][]): string[] {
   });
 }
 
-/** Whether a command line runs tests, a linter or a build. */
-export function runsTests(line: string): boolean {
-  const pattern = new RegExp(TESTS.join('|'));
-  return line.split(/&&|[;|\n]/).some((part) => pattern.test(part.trim()));
-}
-
 /** The reason of a well-formed "tiergate raise T3" in a command line. */
 export function raiseRequest(commands: string[][]): string | undefined {
   const words = commands.find((each) => ownSubcommands([each])[0] === 'raise') ?? [];
   const at = words.findIndex((word) => /^--reason(?:=|$)/.test(word));
   const reason = words[at]?.slice('--reason='.length) || words[at + 1];
   return at >= 0 && words.some((word) => parseTier(word) === 'T3') ? reason?.trim() : undefined;
-}
-
-const FILE_TOOL = /^(?:g?sed|tee|touch|cp|mv|rm|git (?:mv|rm))(?: |$)/;
-const SCRIPT =
-  /^(?:\S*\/)?(?:python[\d.]*|node|tsx|ruby|perl|patch|git apply)\b|^\S*\.(?:sh|py|[cm]?js)(?: |$)|\s--(?:fix|write)\b/;
-
-/** Whether the line runs something that commonly edits files without naming them. */
-export function runsScript(commands: string[][]): boolean {
-  return commands
-    .map((words) => words.join(' '))
-    .some((line) => SCRIPT.test(line) && (!CHECK.test(line) || / --(?:fix|write)\b/.test(line)));
-}
-
-/** Tests, builds, commits and pull requests need no confirmation of the task. Nor do file tools, if their files do not. */
-export function onlyChecks(rules: GradingRules, commands: string[][], { orFileTools = false } = {}): boolean {
-  return commands.every((words) => {
-    const line = words.join(' ');
-    if (orFileTools && FILE_TOOL.test(line)) return true;
-    if (CHECK.test(line)) return !/ --(?:fix|write)\b/.test(line);
-    return inspectCommand(rules, words.map((word) => JSON.stringify(word)).join(' ')).readOnly;
-  });
 }
 
 const INTERPRETER = /(?:^|[\\/])(?:python[\d.]*|py|node|bun|deno|tsx|uv)(?:\.exe)?$/;

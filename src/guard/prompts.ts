@@ -57,7 +57,7 @@ function namesItsOwnWork({ tier, basis, hits }: Grade): boolean {
 }
 
 /** Whether the prompt belongs to the present task. */
-function carriesOn(update: TaskUpdate, { text, from, planning }: PromptEvent, grade: Grade): boolean {
+function carriesOn(update: TaskUpdate, { text, from, planning }: PromptEvent, { grade, words }: Reading): boolean {
   const { task, cell, situation } = update;
   if (from !== 'person') return true;
   if (situation.gatesRunBy === 'run') return hasUnreviewedChange(situation, task);
@@ -73,7 +73,8 @@ function carriesOn(update: TaskUpdate, { text, from, planning }: PromptEvent, gr
   if (hasChanged)
     return hasUnreviewedChange(situation, task) && !situation.watch && (answers || (!task.outcome && isReply(text)));
   // "eu-west-1", "why in batches?" or "no, use the other script" must not turn a deployment into a light task.
-  return !!task.pending && (planning || answers || isReply(text) || refersBack(text) || !namesItsOwnWork(grade));
+  const isRemark = !(task.acted && task.outcome) && !words.long && !namesItsOwnWork(grade);
+  return !!task.pending && (planning || answers || isReply(text) || refersBack(text) || isRemark);
 }
 
 function addWords(task: TaskState, { words, ifChanged }: Pick<Reading, 'words' | 'ifChanged'>): void {
@@ -143,7 +144,7 @@ export function onPrompt(update: TaskUpdate, event: PromptEvent): void {
   }
   rememberLastMessage(update, event.lastMessage);
   const reading = read(update, text);
-  const isNew = update.isFirst || !carriesOn(update, event, reading.grade);
+  const isNew = update.isFirst || !carriesOn(update, event, reading);
   const before = update.task.tier;
   if (isNew) start(update, reading);
   else join(update, event, reading);

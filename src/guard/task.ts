@@ -65,6 +65,8 @@ export interface Change {
   /** The member that makes it; absent for the lead. */
   by?: string;
   window?: Window;
+  /** It runs something whose effect the guard cannot read. */
+  acts?: boolean;
 }
 
 /** Work of an earlier task that has not passed its gates. */
@@ -125,6 +127,8 @@ export interface TaskState extends Rating {
   ifChanged?: Rating;
   /** A prompt asked for T2 or T3 work, and none of it has been done: it is being planned, or was interrupted. */
   pending?: true;
+  /** A command has run that may have been the work itself, such as a deployment. */
+  acted?: boolean;
   /** The agent's last message ended in a question. */
   askedUser?: boolean;
   /** The grade of what the agent last proposed. A go-ahead adds it to `words`. */

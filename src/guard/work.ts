@@ -96,7 +96,8 @@ function outdateVerdicts(task: TaskState): void {
   for (const member of task.members) member.outdated = member.busy || member.report !== undefined;
 }
 
-export function recordChange({ task, situation }: TaskUpdate, { files = [], by, window }: Change): void {
+export function recordChange({ task, situation }: TaskUpdate, { files = [], by, window, acts }: Change): void {
+  task.acted ||= acts;
   // A new file that this call deletes again leaves no trace, so the guard notes now that its write did happen.
   for (const each of task.files)
     if (each.calls && each.file && situation.disk?.stampOf(each.file) !== each.stamp) delete each.stamp;

@@ -10,8 +10,8 @@ import type { WorkFile } from './task.js';
 import { workDoneBy } from './team.js';
 import type { TaskUpdate } from './update.js';
 
-const REPORT_NAME = /(?:review|report|audit|verif|finding|审查|评审|报告)[^\n]*\.(?:md|txt|json|sarif)$/i;
-const OUTSIDE_NOTE = /^(?:\/|\w:).*\.(?:md|txt)$/;
+const REPORT_NAME =
+  /(?:review|report|audit|verif|finding|审查|评审|报告)[^/]*\.(?:txt|json|sarif)$|(?<!readme|changelog)\.md$/i;
 
 /** Edits within the whole file, where it is known, as only the whole shows what lies inside a comment. */
 function asEdits(edits: readonly FileEdit[], text: string | undefined): Edit[] {
@@ -49,9 +49,9 @@ function isOwnReport(update: TaskUpdate, by: Actor | undefined, { path, own }: P
   if (!by || own || !isGate(workDoneBy(update, by))) return false;
   const known = update.task.files.find((each) => each.path === path);
   if (known) return known.report === true;
-  const { lists, isSource } = examinePath(update.situation.policy.grading, path);
-  const isOutsideSource = !isSource || /^(?:\.|\/|[^/]+$|(?:review|report|audit)s?\/)/.test(path);
-  return !exists && isOutsideSource && !lists.has('activePaths') && (REPORT_NAME.test(path) || OUTSIDE_NOTE.test(path));
+  const { lists } = examinePath(update.situation.policy.grading, path);
+  const isOutsideSource = !/^(?:src|lib|app)\//.test(path);
+  return !exists && isOutsideSource && !lists.has('activePaths') && REPORT_NAME.test(path);
 }
 
 /** What a call is about to do to one file, with a record of how the file stands before it. */

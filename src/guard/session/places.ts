@@ -59,10 +59,11 @@ export function locatePath(
   const paths = inner.length > 0 ? [...new Set(inner)] : [real.replaceAll('\\', '/')];
   const ownFolders = root ? [...POLICY_FOLDERS, 'state'].map((folder) => join(root, folder)) : [localDir];
   const targets = worktree ? [real, join(realPath(project), relative(worktree, real))] : [real];
-  const own =
-    paths.some((path) => isGuardFile(path, hosts?.own)) ||
-    ownFolders.map((folder) => realPath(folder)).some((folder) => targets.some((path) => within(folder, path)));
-  return inner.length === 0 && !own && isScratch(real, hosts?.noteFolders)
-    ? []
-    : paths.map((path) => ({ path, own, file: real }));
+  const isPolicy = ownFolders
+    .map((folder) => realPath(folder))
+    .some((folder) => targets.some((path) => within(folder, path)));
+  const own = isPolicy || paths.some((path) => isGuardFile(path, hosts?.own));
+  // A host's settings in some temporary folder run no guard for this project or this user.
+  const matters = inner.length > 0 || isPolicy || (own && within(realPath(homedir()), real) !== undefined);
+  return !matters && isScratch(real, hosts?.noteFolders) ? [] : paths.map((path) => ({ path, own, file: real }));
 }

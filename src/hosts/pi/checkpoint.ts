@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import type { ContextEvent, ExtensionAPI, ExtensionContext } from '@mariozechner/pi-coding-agent';
 import { aside } from '../../aside.js';
-import { runsTests } from '../../guard/commands.js';
+import { isCheck } from '../../guard/routine.js';
 import type { Session } from '../../guard/session/session.js';
 import { readSession } from '../../guard/session/store.js';
 import { contentText } from '../../json-fields.js';
+import { parseCommandLine } from '../../shell/parse.js';
 import { dueGate, type GateContext, runGates } from './gates.js';
 import { PI_TOOLS } from './tools.js';
 
@@ -32,6 +33,7 @@ function requestIn(messages: Messages, prompts: number): string {
 
 /** The last test or build that the agent ran, unless it has edited a file since. */
 function lastCheckIn(messages: Messages): GateContext['check'] {
+  const runsTests = (line: string): boolean => parseCommandLine(line).invocations.some(({ argv }) => isCheck(argv));
   const calls = messages.flatMap((message) => (message.role === 'assistant' ? message.content : []));
   const last = calls.findLast(
     (part) =>

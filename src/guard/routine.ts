@@ -1,0 +1,74 @@
+import { inspectCommand } from '../grading/commands.js';
+import type { GradingRules } from '../grading/rules.js';
+import { programOf } from '../shell/words.js';
+
+const RUNNER =
+  /^(?:npm|pnpm|yarn|bun|deno|node|corepack|turbo|nx|python[\d.]*|uv|poetry|bundle|go|cargo|dotnet|mvnw?|gradlew?|make|just|task|mise|swift|mix|astro|next|vite)$/;
+const RUNNER_WORD = /^(?:run|exec|x)$/;
+const OPTION_WITH_VALUE = /^(?:--filter|-F|-C|--dir|--cwd|--prefix|--workspace)$/;
+const CHECKER =
+  /^(?:pytest|unittest|vitest|jest|mocha|(?:vue-)?tsc|mypy|pyright|tox|rspec|phpunit|ctest|eslint|oxlint|biome|ruff|golangci-lint|shellcheck)$/;
+const CHECK_TASK = /^(?:tests?|t|lint|type-?check|check|vet|clippy|build|compile|verify|\w+:check)(?:$|[:_-])/;
+const REWRITES = /^--(?:fix|write|apply)\b|[:-]fix$/;
+
+/** Commands that look something up, set up a work folder, or file work that already exists. */
+const BOOKKEEPING = new RegExp(
+  `^(?:${[
+    'git (?!(?:-[Cc] \\S+ )*(?:apply|am|cherry-pick|revert|merge|rebase|filter-\\w+)\\b)',
+    'gh (?:pr|issue) (?:create|comment|edit)\\b',
+    '(?:gh api|curl)(?!.* (?:-[a-zA-Z]*[XdFT]|-f\\b.*=|--(?:method|request|data|json|form|upload|input|field|raw-field)))',
+    '[\\w-]+ (?:[a-z]+ )?(?:status|list|ls|view|show|whoami|version|doc)(?: |$)',
+    '[\\w@.-]+ (?:[\\w-]+ )*--(?:help|version)$',
+    '(?:npm|pnpm|yarn|bun) (?:ci|install)(?: --[\\w-]+)*$',
+    '(?:mkdir|mktemp|exit|sleep)\\b',
+    'tiergate (?:plan|verify-tiers|doctor|runs|raise)\\b',
+  ].join('|')})`,
+);
+const FILE_TOOL = /^(?:g?sed|tee|touch|cp|mv|rm|rmdir)$/;
+const EDITS_UNNAMED_FILES =
+  /^(?:(?:python[\d.]*|node|tsx|ruby|perl|patch|git (?:apply|stash pop))\b|\S*\.(?:sh|py|[cm]?js)(?: |$))/;
+
+function lineOf(words: readonly string[]): string {
+  return [programOf(words), ...words.slice(1)].join(' ');
+}
+
+/** A test, a linter or a build, started directly or through a task runner. */
+export function isCheck(words: readonly string[]): boolean {
+  if (words.some((word) => REWRITES.test(word))) return false;
+  const program = programOf(words);
+  if (!RUNNER.test(program)) return CHECKER.test(program);
+  const task = words
+    .map((word) => (word === '--test' ? 'test' : word))
+    .find(
+      (word, at) =>
+        at > 0 &&
+        !word.startsWith('-') &&
+        !OPTION_WITH_VALUE.test(words[at - 1] ?? '') &&
+        !RUNNER.test(word) &&
+        !RUNNER_WORD.test(word),
+    );
+  return task !== undefined && (CHECKER.test(task) || (CHECK_TASK.test(task) && !task.includes('.')));
+}
+
+/**
+ * Whether a command is part of any task, so that it is no reason to confirm a heavy one. What it may destroy is judged
+ * as an action, and what it changes in the project is seen at the finish.
+ */
+export function isRoutine(rules: GradingRules, words: readonly string[]): boolean {
+  if (
+    isCheck(words) ||
+    (BOOKKEEPING.test(lineOf(words)) && !/^(?:python|node|ruby|(?:ba|z)?sh|psql|mysql)/.test(programOf(words)))
+  )
+    return true;
+  return inspectCommand(rules, words.map((word) => JSON.stringify(word)).join(' ')).readOnly;
+}
+
+/** It does nothing but write the files that it names. */
+export function isFileTool(words: readonly string[]): boolean {
+  return FILE_TOOL.test(programOf(words));
+}
+
+/** A script, a patch or a formatter, which commonly edits files without naming them. */
+export function editsUnnamedFiles(words: readonly string[]): boolean {
+  return !isCheck(words) && (EDITS_UNNAMED_FILES.test(lineOf(words)) || words.some((word) => REWRITES.test(word)));
+}
