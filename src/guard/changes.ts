@@ -64,6 +64,8 @@ function judgeChange(
   const settled = settledRating(situation, task, all);
   update.beginChanging('write');
   update.raise(settled, 'write');
+  // A person who is asked because of the work is told so, and not only what the request said.
+  if (settled.tier === 'T3' && !task.approval) Object.assign(task, { why: settled.why, cause: settled.cause });
   const isReal = work.some(({ inert, own }) => own || !inert);
   if (isReal && awaitsRequirements(update, by)) {
     update.decision.awaitsRequirements = true;

@@ -44,7 +44,8 @@ export function takeOverDebt(update: TaskUpdate): void {
   }
   task.files = mostTelling(situation.policy.grading, [...debt.files, ...ownFiles]);
   const tier = higherTier(debt.rating.tier, task.floor?.tier ?? 'T0');
-  task.floor = { ...debt.rating, tier, why: `${tier}: the work of task ${debt.id} has not passed its gates` };
+  const paths = [...(task.floor?.paths ?? []), ...debt.files.map(({ path }) => path)];
+  task.floor = { ...debt.rating, tier, paths, why: `${tier}: the work of task ${debt.id} has not passed its gates` };
   delete task.waived;
   update.raise(task.floor, 'write');
 }
@@ -52,7 +53,7 @@ export function takeOverDebt(update: TaskUpdate): void {
 /** The unreviewed work of an earlier task, in the form in which a person is shown a task. */
 export function debtAsTask({ debt, ...task }: TaskState): TaskState | undefined {
   const open = { held: undefined, answers: undefined, outcome: undefined, waived: undefined, gates: noProgress() };
-  return debt && { ...task, ...debt.rating, ...open, id: debt.id, files: debt.files, floor: debt.rating };
+  return debt && { ...task, ...debt.rating, ...open, id: debt.id, files: debt.files, floor: { ...debt.rating, paths: debt.files.map(({ path }) => path) } };
 }
 
 /** Looks at the work. If it owes gates, they are to cover what earlier tasks left unreviewed too. */

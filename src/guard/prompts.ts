@@ -1,6 +1,6 @@
 import { noProgress } from '../gates/engine.js';
 import { type Grade, gradeTask } from '../grading/grade.js';
-import { joinRequests, type Request, requestOf } from '../grading/request.js';
+import { isOnlyNamed, joinRequests, type Request, requestOf } from '../grading/request.js';
 import { debtAfter, hasUnreviewedChange } from './debt.js';
 import type { PromptEvent } from './events.js';
 import type { Rating, TaskState } from './task.js';
@@ -14,6 +14,7 @@ import {
   isGoAhead,
   isReply,
   refersBack,
+  withoutPreamble,
 } from './wording.js';
 import { changedFiles, lookAtWork, ratingOf } from './work.js';
 
@@ -31,6 +32,10 @@ function read({ situation }: TaskUpdate, text: string): Reading {
   const grade = gradeTask(situation.policy.grading, { text });
   const asChange = grade.tier === 'T0' ? gradeTask(situation.policy.grading, { text }, { changing: true }) : grade;
   return { text, grade, words: requestOf(asChange, text), ifChanged: ratingOf(asChange) };
+}
+
+function asksForHeavyStep(words: Request): boolean {
+  return words.tier === 'T3' && !isOnlyNamed(words);
 }
 
 /** Keeps the grade of what the agent proposed, and none of its text. After a change, only a closing question proposes. */
@@ -134,7 +139,8 @@ function start(update: TaskUpdate, reading: Reading): void {
   update.tell(update.task.why);
 }
 
-export function onPrompt(update: TaskUpdate, event: PromptEvent): void {
+export function onPrompt(update: TaskUpdate, given: PromptEvent): void {
+  const event = { ...given, text: withoutPreamble(given.text) };
   const { text, from } = event;
   if (from === 'machine' && !update.isFirst) return;
   if (from === 'person' && update.task.window && !update.task.membersAtWork) {
@@ -143,7 +149,9 @@ export function onPrompt(update: TaskUpdate, event: PromptEvent): void {
     delete update.task.window;
   }
   rememberLastMessage(update, event.lastMessage);
-  const reading = read(update, text);
+  const whole = read(update, given.text);
+  // A heavy step counts wherever it stands.
+  const reading = text === given.text.trim() || asksForHeavyStep(whole.words) ? whole : read(update, text);
   const isNew = update.isFirst || !carriesOn(update, event, reading);
   const before = update.task.tier;
   if (isNew) start(update, reading);

@@ -17,16 +17,36 @@ const BOOKKEEPING = new RegExp(
     'git (?!(?:-[Cc] \\S+ )*(?:apply|am|cherry-pick|revert|merge|rebase|filter-\\w+)\\b)',
     'gh (?:pr|issue) (?:create|comment|edit)\\b',
     '(?:gh api|curl)(?!.* (?:-[a-zA-Z]*[XdFT]|-f\\b.*=|--(?:method|request|data|json|form|upload|input|field|raw-field)))',
-    '[\\w-]+ (?:[a-z]+ )?(?:status|list|ls|view|show|whoami|version|doc)(?: |$)',
-    '[\\w@.-]+ (?:[\\w-]+ )*--(?:help|version)$',
+    '[\\w-]+ (?:[a-z]+ )?(?:status|list|ls|view|show|which|whoami|version|doc)(?: |$)',
+    '[\\w@.-]+ (?:[\\w=.-]+ )*--(?:help|version)$',
     '(?:npm|pnpm|yarn|bun) (?:ci|install)(?: --[\\w-]+)*$',
     '(?:mkdir|mktemp|exit|sleep)\\b',
     'tiergate (?:plan|verify-tiers|doctor|runs|raise)\\b',
   ].join('|')})`,
 );
+/** What follows these is a script or a statement, whatever its name. */
+const INTERPRETER = /^(?:python[\d.]*|ruby|(?:ba|z)?sh|psql|mysql)$/;
 const FILE_TOOL = /^(?:g?sed|tee|touch|cp|mv|rm|rmdir)$/;
 const EDITS_UNNAMED_FILES =
   /^(?:(?:python[\d.]*|node|tsx|ruby|perl|patch|git (?:apply|stash pop))\b|\S*\.(?:sh|py|[cm]?js)(?: |$))/;
+
+/** The modules and calls with which a few lines of Python or Node can do more than read and print. */
+const LOADS = /\b(?:import|from|require\()\s*['"]?([\w:/., ]+)/g;
+const PURE_MODULE = /^(?:node:)?(?:json|sys|re|math|datetime|collections|pathlib|path|fs|url|yaml)$|^(?:Path|Counter)$/;
+const HAS_EFFECT =
+  /write|append|unlink|\brm|remove|rename|replace|mkdir|copy|\bcp|chmod|truncate|link|exec|eval|spawn|fetch|__|import\(|open\([^)]*,/i;
+
+/** `python -c` or `node -e` with code that only reads and prints. */
+function onlyPrints(words: readonly string[]): boolean {
+  const at = words.findIndex((word) => /^-[cep]$/.test(word));
+  const code = words[at + 1] ?? '';
+  if (at < 0 || !/^(?:python[\d.]*|node)$/.test(programOf(words)) || HAS_EFFECT.test(code)) return false;
+  const modules = [...code.matchAll(LOADS)].flatMap(([, names = '']) => names.split(/[ ,]+/));
+  return (
+    !/require\([^'"]/.test(code) &&
+    modules.every((name) => !name || /^(?:from|import)$/.test(name) || PURE_MODULE.test(name))
+  );
+}
 
 function lineOf(words: readonly string[]): string {
   return [programOf(words), ...words.slice(1)].join(' ');
@@ -55,11 +75,8 @@ export function isCheck(words: readonly string[]): boolean {
  * as an action, and what it changes in the project is seen at the finish.
  */
 export function isRoutine(rules: GradingRules, words: readonly string[]): boolean {
-  if (
-    isCheck(words) ||
-    (BOOKKEEPING.test(lineOf(words)) && !/^(?:python|node|ruby|(?:ba|z)?sh|psql|mysql)/.test(programOf(words)))
-  )
-    return true;
+  if (onlyPrints(words)) return true;
+  if (isCheck(words) || (BOOKKEEPING.test(lineOf(words)) && !INTERPRETER.test(programOf(words)))) return true;
   return inspectCommand(rules, words.map((word) => JSON.stringify(word)).join(' ')).readOnly;
 }
 
@@ -70,5 +87,9 @@ export function isFileTool(words: readonly string[]): boolean {
 
 /** A script, a patch or a formatter, which commonly edits files without naming them. */
 export function editsUnnamedFiles(words: readonly string[]): boolean {
-  return !isCheck(words) && (EDITS_UNNAMED_FILES.test(lineOf(words)) || words.some((word) => REWRITES.test(word)));
+  return (
+    !isCheck(words) &&
+    !onlyPrints(words) &&
+    (EDITS_UNNAMED_FILES.test(lineOf(words)) || words.some((word) => REWRITES.test(word)))
+  );
 }

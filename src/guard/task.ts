@@ -135,8 +135,8 @@ export interface TaskState extends Rating {
   proposal?: { words: Request; ifChanged: Rating };
   /** The agent or a reviewer raised the task. */
   raised?: Rating & { from: Tier; at: number };
-  /** The work settles no lower than this. */
-  floor?: Rating;
+  /** While one of these files is changed, the work settles no lower than this. */
+  floor?: Rating & { paths: string[] };
   /** The rules that a person overruled by lowering this task or one before it, and the files that it was about. */
   excused?: { rules: string[]; paths: string[]; expires: number };
   reviewAsked: boolean;

@@ -84,6 +84,11 @@ export function dropsTask(text: string): boolean {
   return DROPS.test(opening(text));
 }
 
+/** A prompt without the blocks that an editor or a wrapper puts before the user's words. */
+export function withoutPreamble(text: string): string {
+  return text.replace(/^(?:\s*<(system[_-]\w+|ide_\w+)>[\s\S]*?<\/\1>)+/, '').trim() || text;
+}
+
 /** Hosts that do not say who wrote a turn wrap their own in a tag. */
 export function isMachineTurn(text: string): boolean {
   return /^\s*(?:<(?:[a-z]+[-_](?:notification|message|reminder)|hook_prompt)\b|(?:<INSTRUCTIONS>\s)?Tiergate: |Stop hook feedback)/.test(

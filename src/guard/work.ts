@@ -45,7 +45,7 @@ export function settledRating({ policy }: Pick<Situation, 'policy'>, task: TaskS
     .find((cause) => !request.overruled?.includes(cause));
   const rating = ratingOf(settle(policy.grading, request, files));
   if (own) return { ...fixedRating(own), rules: [own, ...rating.rules] };
-  const floor = task.raised ?? task.floor;
+  const floor = task.raised ?? (files.some(({ path }) => task.floor?.paths.includes(path)) ? task.floor : undefined);
   return files.length > 0 && floor && floor.tier >= rating.tier ? floor : rating;
 }
 

@@ -21,7 +21,7 @@ export function upgradeTask(stored: TaskState): TaskState {
     ...task,
     words: { tier, hits: [], overruled, confirmed: task.approval?.tier === 'T3' || owed === 'T3' },
     files: owed ? changed : [],
-    floor: owed && { tier: owed, why: task.why, rules: task.rules },
+    floor: owed && { tier: owed, why: task.why, rules: task.rules, paths: changed.map(({ path }) => path) },
     asked: task.asked.map((asked) => ({ ...asked, change: asked.change && { files: [UNKNOWN_FILES] } })),
   };
 }
