@@ -1,35 +1,15 @@
 import { isByProduct } from '../actions/places.js';
-import { inspectCommand } from '../grading/commands.js';
 import { mustConfirmFirst } from '../grading/settle.js';
-import { ownSubcommands, raiseRequest, scriptWrites } from './commands.js';
 import { fearsHeavyWork, requireConfirmation } from './confirmation.js';
-import type { Actor, CommandEvent, FileEdit, Place, ResultEvent, WriteEvent } from './events.js';
+import type { Actor, ResultEvent, ToolCall, WriteEvent } from './events.js';
 import { awaitsRequirements, gateObjection } from './gates.js';
 import { denial, type Judgement, type Objection } from './judgement.js';
-import { onRaise } from './raising.js';
-import { editsUnnamedFiles, isFileTool, isRoutine } from './routine.js';
+import { seatWriter } from './seats.js';
 import type { Change, WorkFile } from './task.js';
-import { gateHeldBy, seatWriter } from './team.js';
+import { gateHeldBy } from './team.js';
 import type { TaskUpdate } from './update.js';
-import {
-  changedFiles,
-  fixedRating,
-  followFiles,
-  mostTelling,
-  recordChange,
-  requestFor,
-  settledRating,
-  withWrites,
-} from './work.js';
+import { changedFiles, followFiles, recordChange, requestFor, settledRating, withWrites } from './work.js';
 import { describeWrite } from './writes.js';
-
-/** A name that the shell will expand, so that only a look at the disk tells which files it means. */
-const UNEXPANDED = /[$*?`{]/;
-
-interface Call {
-  call: string;
-  by?: Actor;
-}
 
 function writeObjection(update: TaskUpdate, by: Actor | undefined, files: WorkFile[]): Objection | undefined {
   const { broken } = update.situation;
@@ -44,9 +24,9 @@ function writeObjection(update: TaskUpdate, by: Actor | undefined, files: WorkFi
 }
 
 /** Judges a call that writes `files`. It is `heavy` if it needs the task's confirmation whatever they hold. */
-function judgeChange(
+export function judgeChange(
   update: TaskUpdate,
-  { call, by }: Call,
+  { call, by }: ToolCall,
   change: Change,
   files: WorkFile[],
   heavy: boolean,
@@ -80,66 +60,17 @@ function judgeChange(
   return { objection, effect };
 }
 
-function filesAt(update: TaskUpdate, event: Call, places: Place[], edits: FileEdit[]): WorkFile[] {
-  return places.map((place) => describeWrite(update, event, place, edits));
-}
-
 export function onWrite(update: TaskUpdate, event: WriteEvent): Judgement {
   const files = [...new Set(event.paths)].flatMap((typed) => {
     const edits = event.edits?.filter(({ path }) => path === typed) ?? [];
-    return filesAt(update, event, update.situation.locate(typed), edits);
+    return update.situation.locate(typed).map((place) => describeWrite(update, event, place, edits));
   });
   return judgeChange(update, event, { files, by: event.by?.id }, files, false);
 }
 
 /** A call whose effect the guard cannot read. From here on, what changes on disk is the task's work. */
-export function onUnreadCall(update: TaskUpdate, event: Call): Judgement {
+export function onUnreadCall(update: TaskUpdate, event: ToolCall): Judgement {
   return judgeChange(update, event, { window: update.situation.disk?.openWindow() }, [], fearsHeavyWork(update.task));
-}
-
-export function onCommand(update: TaskUpdate, event: CommandEvent): Judgement {
-  const { task, situation } = update;
-  const { policy, locate, disk } = situation;
-  const { commands, writes, readOnly } = inspectCommand(policy.grading, event.command);
-  const subcommands = ownSubcommands(commands);
-  if (subcommands.some((name) => name === 'confirm' || name === 'hook')) {
-    const advice = 'Ask the user to confirm in a terminal of their own.';
-    const reason = `only a person runs "tiergate confirm", and only the host "tiergate hook". ${advice}`;
-    return { objection: denial('self-approval', reason) };
-  }
-  const reason = raiseRequest(commands);
-  if (reason) onRaise(update, { reason }, 'command');
-  if (readOnly) return {};
-
-  const operandsOf = (name: string): string[] =>
-    commands.flatMap(([program, ...rest]) => (program === name ? rest : []));
-  const [folders, removed] = [operandsOf('mkdir'), operandsOf('rm')];
-  // A folder is no work, nor is a file that is not there before the command or after it.
-  const leavesNothing = (typed: string, { file }: Place): boolean =>
-    folders.includes(typed) ||
-    (removed.includes(typed) && !UNEXPANDED.test(typed) && !!file && disk?.exists(file) === false);
-  const places = [...writes, ...scriptWrites(event.command, commands)]
-    .flatMap((typed) => locate(typed).filter((place) => place.own || !leavesNothing(typed, place)))
-    .filter(({ path, own }) => own || !isByProduct(policy.grading, path));
-  // A here-document is about as long as what it writes.
-  const added = Math.ceil(event.command.split('\n').length / Math.max(places.length, 1));
-  const files = filesAt(update, event, mostTelling(policy.grading, places), [{ path: '', added }]);
-  // Where a file tool names its files, they decide whether a person is needed.
-  const isKnown = (words: string[]): boolean =>
-    isRoutine(policy.grading, words) || (writes.length > 0 && isFileTool(words));
-  const isUnread = commands.length === 0 || !commands.every(isKnown);
-  if (situation.broken && isUnread) update.raise(fixedRating('the policy is broken'), 'command');
-  const window = disk && {
-    ...disk.openWindow(),
-    script: commands.some(editsUnnamedFiles) || (writes.length === 0 && commands.some(isFileTool)),
-  };
-  const change = {
-    files: files.filter(({ path, own }) => own || !UNEXPANDED.test(path)),
-    by: event.by?.id,
-    window,
-    acts: isUnread,
-  };
-  return judgeChange(update, event, change, files, isUnread && (!!situation.broken || fearsHeavyWork(task)));
 }
 
 /** The whole result of a task whose files another program keeps. It takes the place of all that the calls told. */

@@ -66,7 +66,7 @@ export function fearsHeavyWork({ tier, words, held, raised }: TaskState): boolea
 /** Marks a task that no person has confirmed as waiting, and gives the question or denial for its call. */
 export function requireConfirmation(
   update: TaskUpdate,
-  action?: Pick<Asked, 'call' | 'change'>,
+  action?: Pick<Asked, 'call' | 'change' | 'role'>,
   canAsk = update.situation.canAsk,
 ): Objection | undefined {
   const { task, situation } = update;

@@ -53,7 +53,16 @@ export function takeOverDebt(update: TaskUpdate): void {
 /** The unreviewed work of an earlier task, in the form in which a person is shown a task. */
 export function debtAsTask({ debt, ...task }: TaskState): TaskState | undefined {
   const open = { held: undefined, answers: undefined, outcome: undefined, waived: undefined, gates: noProgress() };
-  return debt && { ...task, ...debt.rating, ...open, id: debt.id, files: debt.files, floor: { ...debt.rating, paths: debt.files.map(({ path }) => path) } };
+  return (
+    debt && {
+      ...task,
+      ...debt.rating,
+      ...open,
+      id: debt.id,
+      files: debt.files,
+      floor: { ...debt.rating, paths: debt.files.map(({ path }) => path) },
+    }
+  );
 }
 
 /** Looks at the work. If it owes gates, they are to cover what earlier tasks left unreviewed too. */

@@ -28,7 +28,7 @@ export interface PromptEvent {
   lastMessage?: string;
 }
 
-interface ToolCall {
+export interface ToolCall {
   call: string;
   by?: Actor;
 }

@@ -55,7 +55,15 @@ function owedText({ task, situation }: TaskUpdate): { owed: string; how: string 
   const begun = open.find(({ gate }) => task.gates[gate].started > 0);
   const state = begun ? ` ${whatIsOpen(task, begun.gate)}\n` : ` It is ${why}. `;
   const repair = nextGateStep(situation, task).kind === 'repair' ? ['Repair these findings first.'] : [];
-  const how = [...repair, ...open.map(({ gate, member }) => situation.howToRun(gate, member, situation.policy))];
+  const isUnconfirmed = cellOf(situation, { ...task, tier }).needsConfirmation && !task.words.confirmed;
+  const confirming = isUnconfirmed
+    ? [`A person must confirm it when its first gate starts, or with "tiergate confirm ${task.id}".`]
+    : [];
+  const how = [
+    ...confirming,
+    ...repair,
+    ...open.map(({ gate, member }) => situation.howToRun(gate, member, situation.policy)),
+  ];
   return { owed: `this ${tier} change has not passed its ${names.join(', nor its ')}.${state}`, how: how.join(' ') };
 }
 

@@ -1,7 +1,8 @@
 import { judgeActions } from './actions.js';
 import { answerQuestion, keepAnswersAcross, onAskedCallRan, takeTypedAnswer } from './approvals.js';
 import { judgeBudget } from './budget.js';
-import { onCommand, onResult, onUnreadCall, onWrite } from './changes.js';
+import { onResult, onUnreadCall, onWrite } from './changes.js';
+import { onCommand } from './command-work.js';
 import { approve, fearsHeavyWork, onAnswer, requireConfirmation } from './confirmation.js';
 import { lookAtAllWork, takeOverDebt } from './debt.js';
 import type { AnswerEvent, Decision, GuardEvent, PromptEvent, RanEvent, Situation } from './events.js';
@@ -36,6 +37,15 @@ function onRan(update: TaskUpdate, event: RanEvent): void {
   const member = task.members.find((each) => each.call === call);
   if (member) member.launched = true;
   if (member && started) Object.assign(member, { identified: true, names: [...new Set([...member.names, started])] });
+}
+
+/** The call that starts a member ends only when the member does, so the member's first event shows that it was allowed. */
+function noteAllowedStart(update: TaskUpdate, event: GuardEvent): void {
+  const { asked, members } = update.task;
+  const by = 'by' in event ? event.by : undefined;
+  const start = by?.role ? asked.find(({ role }) => role === by.role) : undefined;
+  if (start && !members.some(({ role, busy }) => busy && role === start.role))
+    onRan(update, { kind: 'ran', call: start.call });
 }
 
 function onPromptOrAnswer(update: TaskUpdate, event: PromptEvent): void {
@@ -105,6 +115,7 @@ export function decideInPlace(situation: Situation, before: TaskState | undefine
   if (!before && ['ran', 'report', 'finish', 'begin', 'recap', 'look'].includes(event.kind)) return { facts: [] };
   const update = new TaskUpdate(situation, before);
   if (!before && event.kind !== 'prompt') update.start(UNSEEN, 'default');
+  noteAllowedStart(update, event);
   const { objection, effect } = judgeLoops(update, event, () => judgeBudget(update, event, () => judge(update, event)));
   if (objection) {
     update.record({ kind: 'objection', answer: objection.answer, rule: objection.rule, action: objection.action });

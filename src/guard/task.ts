@@ -85,6 +85,8 @@ export interface Asked {
   tier: Tier;
   policy: string;
   change?: Change;
+  /** The role of the gate's member that the call starts. */
+  role?: string;
 }
 
 export interface TeamMember {

@@ -1,22 +1,17 @@
-import type { Cell } from '../compose.js';
-import { whyNoRound } from '../gates/engine.js';
 import { isGate } from '../planning/steps.js';
 import { lookUp, type Policy } from '../policy/policy.js';
 import type { WorkKind } from '../policy/policy.schema.js';
 import type { Gate, Gear } from '../tiers.js';
-import { cellOf, closingGates, grantedTier } from './cells.js';
+import { cellOf, closingGates } from './cells.js';
 import { awaitsLateConfirmation, requireConfirmation } from './confirmation.js';
 import { takeOverDebt } from './debt.js';
 import type { Actor, Assignment, ResumeEvent, SpawnEvent, TeamEvent } from './events.js';
-import { spentMessage } from './gates.js';
 import { denial, type Judgement, type Objection } from './judgement.js';
+import { limitObjection } from './seats.js';
 import type { TeamMember } from './task.js';
 import type { TaskUpdate } from './update.js';
 import { workNamedBy } from './wording.js';
 import { lookAtWork } from './work.js';
-
-/** Members that only read take no seat, and have this limit of their own. */
-const MOST_READERS = 8;
 
 /** The policy's role that an agent type names: `reviewer`, `tiergate-reviewer` or `tiergate-engineer-slow`. */
 function roleNamed(policy: Policy, type: string): string | undefined {
@@ -40,68 +35,6 @@ export function gateHeldBy(update: TaskUpdate, actor: Actor): Gate | undefined {
   return closingGates(update.cell).find(({ gate }) => gate === work)?.gate;
 }
 
-function onlyReads({ work, standing, parallel }: TeamMember): boolean {
-  return (work === 'research' && !standing) || parallel === true;
-}
-
-export function grantedCell({ task, situation }: TaskUpdate): Cell {
-  return cellOf(situation, { ...task, tier: grantedTier(task) });
-}
-
-/** A gate takes one seat however many rounds it has, and those still to come keep theirs, or the task could not end. */
-function seatsTaken(cell: Cell, all: readonly TeamMember[]): number {
-  const members = all.filter((member) => !onlyReads(member));
-  const seated = members.filter(({ work, standing }) => standing || !isGate(work));
-  const gates = new Set([...members.map(({ work }) => work), ...cell.gates]);
-  for (const { work } of seated) gates.delete(work);
-  return seated.length + gates.size;
-}
-
-function limitObjection(update: TaskUpdate, joining: TeamMember[], rounds: Gate[]): Objection | undefined {
-  const { task, cell } = update;
-  const unwanted = [...joining.map(({ work }) => work).filter(isGate), ...rounds].find(
-    (gate) => !cell.gates.includes(gate),
-  );
-  if (unwanted && !task.reviewAsked) {
-    return denial(
-      'no-quality-task',
-      `a ${task.tier} task has no ${unwanted} step unless the user asks for one. Check the work yourself and go on.`,
-    );
-  }
-  const over = rounds.find((gate) => whyNoRound(cell, task.gates, gate));
-  if (over) {
-    update.tell(spentMessage(update, over));
-    return denial(
-      'rounds',
-      `${spentMessage(update, over)}\nStart no more of them. Give the user what is open, and do not call it a pass.`,
-    );
-  }
-  if (joining.some(onlyReads) && [...task.members, ...joining].filter(onlyReads).length > MOST_READERS) {
-    return denial('team-size', `a task has at most ${MOST_READERS} members that only read. Do the rest yourself.`);
-  }
-  return seatObjection(update, [...task.members, ...joining]);
-}
-
-function seatObjection(update: TaskUpdate, team: readonly TeamMember[]): Objection | undefined {
-  const { task, cell } = update;
-  const granted = grantedCell(update);
-  if (seatsTaken(granted, team) <= Math.max(granted.maxTeam, seatsTaken(granted, task.members))) return undefined;
-  const kept = cell.gates.length > 0 ? `, with a place kept for each gate (${cell.gates.join(', ')})` : '';
-  const advice = 'Do the rest yourself, or give it to a member that you already have.';
-  return denial('team-size', `this ${task.tier} task has at most ${granted.maxTeam} members${kept}. ${advice}`);
-}
-
-/** An explorer that starts to write needs a seat after all. */
-export function seatWriter(update: TaskUpdate, { id }: Actor): Objection | undefined {
-  const { task } = update;
-  const explorer = task.members.find(({ names, work }) => names.includes(id) && work === 'research');
-  if (!explorer) return undefined;
-  const team = task.members.map((member) => (member === explorer ? { ...member, work: 'work' as const } : member));
-  const objection = seatObjection(update, team);
-  if (!objection) task.members = team;
-  return objection;
-}
-
 /** The member's planned gear. A failed round is evidence that the fast one is not enough. */
 function gearOf({ cell, task, situation }: TaskUpdate, { role = '', work }: TeamMember): Gear {
   if (Object.values(task.gates).some(({ verdict }) => verdict === 'needs_revision')) return 'slow';
@@ -114,12 +47,21 @@ function roundsOf(members: readonly TeamMember[]): Gate[] {
   return members.flatMap(({ work, busy, parallel }) => (busy && !parallel && isGate(work) ? work : []));
 }
 
-/** A round judges the work as it is when it starts. Gives the late question that the round must wait for, if any. */
-function beforeRounds(update: TaskUpdate, call: string, rounds: Gate[]): (() => Objection | undefined) | undefined {
-  if (rounds.length === 0) return undefined;
-  lookAtWork(update);
-  takeOverDebt(update);
-  return awaitsLateConfirmation(update) ? () => requireConfirmation(update, { call }) : undefined;
+/** A round judges the work as it is when the round starts, and work that has turned out to be T3 is confirmed first. */
+function startObjection(
+  update: TaskUpdate,
+  call: string,
+  starting: TeamMember[],
+  joining: TeamMember[],
+): Objection | undefined {
+  const rounds = roundsOf(starting);
+  if (rounds.length > 0) {
+    lookAtWork(update);
+    takeOverDebt(update);
+  }
+  const overLimit = limitObjection(update, joining, rounds);
+  if (overLimit || rounds.length === 0 || !awaitsLateConfirmation(update)) return overLimit;
+  return requireConfirmation(update, { call, role: starting[0]?.role });
 }
 
 export function onSpawn(update: TaskUpdate, { call, members }: Omit<SpawnEvent, 'kind'>): Judgement {
@@ -145,28 +87,26 @@ export function onSpawn(update: TaskUpdate, { call, members }: Omit<SpawnEvent, 
       parallel,
     });
   }
-  const unconfirmed = beforeRounds(update, call, roundsOf(joining));
   const effect = (): void => {
     task.members.push(...joining);
     for (const gate of roundsOf(joining)) task.gates[gate].started++;
     for (const { work, role } of joining) update.record({ kind: 'spawn', work, role });
     if (joining[0]) update.decision.gear = gearOf(update, joining[0]);
   };
-  return { objection: limitObjection(update, joining, roundsOf(joining)) ?? unconfirmed?.(), effect };
+  return { objection: startObjection(update, call, joining, joining), effect };
 }
 
 export function onResume(update: TaskUpdate, { call, name }: ResumeEvent): Judgement {
   const member = update.task.members.findLast(({ names }) => names.includes(name));
   if (!member) return onSpawn(update, { call, members: [{ name }] });
   if (member.busy) return {};
-  const rounds = roundsOf([{ ...member, busy: true, parallel: false }]);
-  const unconfirmed = beforeRounds(update, call, rounds);
+  const woken = [{ ...member, busy: true, parallel: false }];
   const effect = (): void => {
     Object.assign(member, { busy: true, outdated: false, parallel: false });
-    for (const gate of rounds) update.task.gates[gate].started++;
+    for (const gate of roundsOf(woken)) update.task.gates[gate].started++;
     update.record({ kind: 'spawn', work: member.work, role: member.role, resumed: true });
   };
-  return { objection: limitObjection(update, [], rounds) ?? unconfirmed?.(), effect };
+  return { objection: startObjection(update, call, woken, []), effect };
 }
 
 /** A profile carries the tier's rounds and models into the host, which otherwise runs on its own defaults. */

@@ -16,6 +16,9 @@ export const UNSEEN: Rating = { tier: 'T1', why: 'T1: the guard saw no request',
 const RAISING =
   'If the work reaches access, money, stored data or production, first run: tiergate raise T3 --reason "WHY".';
 
+const SETTLING =
+  'If the change is small, or only to docs or tests, finish without a review. Tiergate says if one is owed.';
+
 function newTask({ policy, fresh }: Situation, rating: Rating): TaskState {
   return {
     ...fresh,
@@ -91,6 +94,7 @@ export class TaskUpdate {
       ...otherGuidance(this.situation.policy, this.task.domain, this.task.matches ?? []),
       ...(cell.needsConfirmation ? [asking] : [RAISING]),
       ...how,
+      ...(cell.gates.length > 0 && this.task.words.tier === 'T2' && !this.task.floor ? [SETTLING] : []),
     ];
     this.decision.briefing = parts.join(' ');
   }

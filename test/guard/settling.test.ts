@@ -43,6 +43,13 @@ describe('asking late', () => {
     expect(edit(guard, 'src/auth/login.js')).toBe('ask');
   });
 
+  test("a gate's member that a person let start is not asked about again", () => {
+    const guard = session(FEATURE);
+    guard.write('src/cart.js');
+    guard.round('reviewer', `TIER: T3\n${PASS}`);
+    expect([guard.spawn('verifier'), guard.run('./probe.sh', { id: 'v', role: 'verifier' })]).toEqual(['ask', 'none']);
+  });
+
   test('a heavy step asks however deeply it is buried', () => {
     expect(edit(session(`${FILLER}Then drop the users table. ${FILLER}`), 'src/list.js')).toBe('ask');
   });

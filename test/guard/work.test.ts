@@ -203,6 +203,13 @@ describe('what the work owes', () => {
     expect(await a.run('git push origin main')).toBe('none');
   });
 
+  test('a call may not edit and ship at once, unless the edit owes nothing', async () => {
+    const a = await agent(repository(), '[T2] tidy the cart');
+    expect(await a.run('sed -i s/a/b/ src/cart.js && git commit -am x && git push origin main')).toBe('deny');
+    await a.prompt(LIGHT);
+    expect(await a.run('sed -i s/a/b/ README.md && git commit -am x && git push origin main')).toBe('none');
+  });
+
   test('no copy is kept of a file of secrets', async () => {
     const folder = repository();
     writeFiles(folder, { 'local/.env': 'KEY=old-value' });

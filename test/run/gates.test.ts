@@ -67,6 +67,34 @@ describe('at T2', () => {
   });
 });
 
+describe('settling', () => {
+  const big = Array.from({ length: 400 }, (_, line) => `const line${line} = ${line};`).join('\n');
+  test.each([
+    ['a small change under heavy words', 'refactor the answer', {}, 'T1', 'attempt'],
+    ['a large change under light words', SMALL, { 'big.js': big }, 'T2', 'attempt review'],
+  ])('%s owes the gates of what it changed', async (_, text, more, tier, expected) => {
+    const { run, calls } = project({ attempt: { write: { ...RIGHT.write, ...more } }, review: PASS });
+    expect((await run(text)).task).toMatchObject({ status: 'applied', tier });
+    expect(
+      calls()
+        .map(({ step }) => step)
+        .join(' '),
+    ).toBe(expected);
+  });
+
+  test("a reviewer's raise waits for a person, and then the other gates run", async () => {
+    const { run, folder, steps } = project({
+      ...GATES_PASS,
+      attempt: RIGHT,
+      review: { say: ['TIER: T3', 'VERDICT: pass'] },
+    });
+    expect((await run(FEATURE)).status).toBe(3);
+    await answer(folder, FEATURE, 'confirm');
+    expect((await run(FEATURE)).task).toMatchObject({ status: 'applied', tier: 'T3' });
+    expect(steps().map((step) => step.split(':')[0])).toEqual(['attempt', 'review', 'requirements', 'verification']);
+  });
+});
+
 describe('at T3', () => {
   test('repairs that fail the check count towards the limit for their finding', async () => {
     const repair = [WRONG, { write: { 'answer.txt': 'right!' } }];

@@ -6,20 +6,18 @@ import { hashOf } from '../../policy/hash.js';
 import { InputError } from '../../problems.js';
 import { appendLedger } from '../../storage/ledger.js';
 import type { Workspace } from '../../storage/workspace.js';
-import { tierRank } from '../../tiers.js';
 import { callOf } from '../actions.js';
 import { type Grant, openQuestion } from '../approvals.js';
 import type { SpendMeter } from '../budget.js';
-import { APPROVAL_MS, covers } from '../confirmation.js';
 import type { Actor, Decision, GuardEvent, RanEvent, Situation } from '../events.js';
 import { decide, type Ruling } from '../guard.js';
 import type { GuardEntry } from '../ledger-entries.js';
 import type { Approval, TaskState } from '../task.js';
-import { isFollowUp } from '../wording.js';
 import { diskOf } from './disk.js';
+import { parentTask, takeApproval, takeGrants } from './handover.js';
 import { type HostFiles, locatePath } from './places.js';
 import { keepCopies, type Saved } from './saving.js';
-import { forgetOldSessions, listSessions, readSession, type SessionKey, updateSession } from './store.js';
+import { forgetOldSessions, readSession, type SessionKey, updateSession } from './store.js';
 import { surroundingsOf } from './surroundings.js';
 
 const ID_DIGITS = 10;
@@ -76,76 +74,12 @@ function situationOf(session: Session, setting: Setting, event: GuardEvent, acti
   };
 }
 
-/** An unattended run ends when it is blocked. Its rerun is a new session, and takes over the approval, once. */
-function takeApproval(localDir: string, task: TaskState, setting: Setting): Approval | undefined {
-  const fits = (other?: TaskState): boolean =>
-    other?.request === task.request && other.approval?.unused === true && covers(other.approval, task, setting);
-  const donor = listSessions(localDir, setting.now - APPROVAL_MS).find((stored) => fits(stored.task));
-  return (
-    donor &&
-    updateSession(localDir, donor, (current) =>
-      current && fits(current.task)
-        ? { value: { ...current, task: { ...current.task, approval: undefined } }, result: current.task.approval }
-        : { result: undefined },
-    )
-  );
-}
-
-/** The same for a yes to single actions, which a person gave in a terminal. */
-function takeGrants(localDir: string, task: TaskState, keys: readonly string[], now: number): Grant[] | undefined {
-  const unusedIn = (other?: TaskState): Grant[] =>
-    other?.request === task.request && other.id !== task.id
-      ? (other.answers?.grants ?? []).filter(
-          ({ key, unused, expires }) => unused && expires > now && keys.includes(key),
-        )
-      : [];
-  const donor = listSessions(localDir, now - APPROVAL_MS).find((stored) => unusedIn(stored.task).length > 0);
-  return (
-    donor &&
-    updateSession(localDir, donor, (current) => {
-      const taken = unusedIn(current?.task);
-      if (!current?.task.answers) return { result: undefined };
-      const { grants, open } = current.task.answers;
-      const answers = { open, grants: grants.filter((each) => !taken.includes(each)) };
-      return { value: { ...current, task: { ...current.task, answers } }, result: taken };
-    })
-  );
-}
-
 async function actionsOf(session: Session, { policy }: Setting, event: GuardEvent): Promise<Saved> {
   const { workspace, cwd = workspace.project, hostFiles, watch } = session;
   const call = callOf(event);
   if (!call) return { actions: [] };
   const actions = judgeCall(policy.grading, call, surroundingsOf(workspace.project, cwd, hostFiles));
   return watch ? { actions } : keepCopies(actions);
-}
-
-/**
- * A fork has a new id, and few hosts say whose fork it is. So that it never starts lighter than its parent, it takes
- * the heaviest task among the host's recent sessions. It takes no approval.
- */
-function parentTask({ workspace, host }: Session, event: GuardEvent, { now, fresh }: Situation): TaskState | undefined {
-  const continues =
-    event.kind === 'recap' ? event.continued : event.kind === 'prompt' && host !== 'cli' && isFollowUp(event.text);
-  if (!continues) return undefined;
-  const named =
-    event.kind === 'recap' && event.parent && readSession(workspace.localDir, { host, session: event.parent });
-  const weight = ({ tier, words, debt }: TaskState): number =>
-    Math.max(...[tier, words.tier, debt?.rating.tier ?? tier].map(tierRank));
-  const recent = named
-    ? [named]
-    : listSessions(workspace.localDir, now - APPROVAL_MS).filter((each) => each.host === host);
-  const [parent] = recent.map(({ task }) => task).sort((a, b) => weight(b) - weight(a));
-  if (!parent || weight(parent) < tierRank('T2')) return undefined;
-  return {
-    ...parent,
-    id: fresh.id,
-    approval: undefined,
-    answers: undefined,
-    asked: [],
-    held: undefined,
-    window: undefined,
-  };
 }
 
 function record({ workspace, host, session, transcript, watch }: Session, { facts }: Ruling, at: number): void {
@@ -189,7 +123,7 @@ function rule(
   let takenGrants: Grant[] | undefined;
   const ruling = updateSession<Ruling | string[]>(localDir, session, (stored) => {
     if (!stored && event.kind === 'prompt') forgetOldSessions(localDir, setting.now);
-    const parent = stored ? undefined : parentTask(session, event, situation);
+    const parent = stored ? undefined : parentTask(localDir, host, event, situation);
     const before = stored?.task ?? parent;
     let result = decide(situation, before, event);
     const paths = pathsNeedingPolicy(session, setting, result.task);
