@@ -68,10 +68,10 @@ grading:
   negationWindow: 6
   # A task that may change anything ends at most this many tiers below its highest hit.
   demotionCap: 1
-  # The sizes of a finished change, in lines of code added or removed. A small one may settle a tier lower.
+  # The sizes of a finished change, in lines of code. A small one may settle a tier lower.
   smallLines: 10
   # Up to this size, code with no new function or class is small too. Past it, code with one is at least T2.
-  mediumLines: 40
+  mediumLines: 30
   # Past this size, any code is at least T2.
   largeLines: 150
   # Docs, comments, tests, styles, images and translations alone are T1 up to this many lines.

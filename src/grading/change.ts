@@ -13,7 +13,7 @@ export interface ChangedFile {
   from?: string;
   /** Left out when the content was not seen. */
   edits?: readonly Edit[];
-  /** The lines added and removed, for a file of which only the counts are known. */
+  /** For a file of which only counts are known: the greater of the lines added and the lines removed. */
   lines?: number;
   binary?: true;
 }
@@ -24,13 +24,19 @@ export function gainOf(pattern: RegExp, edits: readonly Edit[]): number {
   return edits.reduce((sum, { before, after }) => sum + count(after) - count(before), 0);
 }
 
+interface ChangedLines {
+  text: string;
+  /** How many there are. A line that replaces another counts once. */
+  size: number;
+}
+
 /** What a formatter changes. */
 const LAYOUT = /[\s"',;]+/g;
 
 const MORE_THAN_LAYOUT = /[^\s"',;]/;
 
 /** The lines that only one side has, trimmed. Lines that moved within the file or were only formatted are left out. */
-export function changedLines(edits: readonly Edit[]): string[] {
+export function changedLines(edits: readonly Edit[]): ChangedLines {
   const removed: string[] = [];
   const added: string[] = [];
   for (const edit of edits) {
@@ -43,11 +49,13 @@ export function changedLines(edits: readonly Edit[]): string[] {
     for (const line of before.slice(start, before.length - end)) if (MORE_THAN_LAYOUT.test(line)) removed.push(line);
     for (const line of after.slice(start, after.length - end)) if (MORE_THAN_LAYOUT.test(line)) added.push(line);
   }
-  const lines = removed.length > 0 && added.length > 0 ? unmatchedLines(removed, added) : removed.concat(added);
-  return lines.map((line) => line.trim());
+  const sides = removed.length > 0 && added.length > 0 ? unmatchedLines(removed, added) : [removed, added];
+  const lines = sides.flat().map((line) => line.trim());
+  return { text: lines.join('\n'), size: Math.max(...sides.map(({ length }) => length)) };
 }
 
-function unmatchedLines(removed: readonly string[], added: readonly string[]): string[] {
+/** The lines of each side that the other lacks. */
+function unmatchedLines(removed: readonly string[], added: readonly string[]): string[][] {
   const surplus = new Map<string, { line: string; count: number }>();
   const count = (line: string, step: number): void => {
     const key = line.replace(LAYOUT, '');
@@ -57,7 +65,8 @@ function unmatchedLines(removed: readonly string[], added: readonly string[]): s
   };
   for (const line of removed) count(line, -1);
   for (const line of added) count(line, 1);
-  const lines: string[] = [];
-  for (const entry of surplus.values()) for (let left = Math.abs(entry.count); left > 0; left--) lines.push(entry.line);
-  return lines;
+  const [lost, gained]: [string[], string[]] = [[], []];
+  for (const entry of surplus.values())
+    for (let left = Math.abs(entry.count); left > 0; left--) (entry.count < 0 ? lost : gained).push(entry.line);
+  return [lost, gained];
 }

@@ -24,13 +24,13 @@ export function examineFile(rules: GradingRules, file: ChangedFile): FileFacts {
   // An attribute or one NUL makes git call any file binary, so binary code is unseen, not small.
   if ((binary && facts.inert) || lists.has('generatedPaths')) return { ...facts, lines: 0 };
   if (!edits) return { ...facts, lines: file.lines, unseen: true };
-  if (facts.inert) return { ...facts, lines: changedLines(edits).length };
+  if (facts.inert) return { ...facts, lines: changedLines(edits).size };
   const code = withoutComments(path, edits);
   const lines = changedLines(code);
   // A manifest only names the libraries that other files use.
   const isWhole = (file.status === 'added' || file.status === 'deleted') && !lists.has('activePaths');
-  const hits = isSource ? findContentHits(rules, path, lines.join('\n'), isWhole) : [];
+  const hits = isSource ? findContentHits(rules, path, lines.text, isWhole) : [];
   if (lists.has('testPaths') && stopsTests(code))
     hits.push({ ...wholeSpan(path), tier: 'T2', kind: 'content', rule: 'a deleted or disabled test', pack: 'tests' });
-  return { ...facts, lines: lines.length, definitions: gainOf(DEFINITION, code), hits };
+  return { ...facts, lines: lines.size, definitions: gainOf(DEFINITION, code), hits };
 }

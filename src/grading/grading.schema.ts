@@ -31,7 +31,7 @@ export const GradingSettings = Closed({
   }),
   smallLines: lines(10, 'A finished change of at most this many lines of code is small, and may settle a tier lower.'),
   mediumLines: lines(
-    40,
+    30,
     'Up to this size, code with no new function or class is small too. Past it, code with one is T2.',
   ),
   largeLines: lines(150, 'A finished change of more lines of code than this is at least T2.'),

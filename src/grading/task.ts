@@ -16,7 +16,7 @@ export interface FileFacts {
   from?: string;
   /** It changes only docs, comments, tests, styles, images or translations. */
   inert: boolean;
-  /** The lines added and removed, if known. Where code changed, only the lines of code count. */
+  /** The changed lines, if known. Where code changed, only the lines of code count. */
   lines?: number;
   /** How many functions and classes it adds, less those that it removes. */
   definitions?: number;
