@@ -1,3 +1,4 @@
+import { tierRank } from '../tiers.js';
 import { countedTier, type Grade, type Hit, heaviest, isKeyword, type SettlingBasis, sourceOf } from './task.js';
 
 const LONGEST_QUOTE = 60;
@@ -29,14 +30,13 @@ function raising({ kind, text, rule }: Hit): string {
   return `it writes ${quote(path)}, which matches ${quote(rule)}`;
 }
 
-/** The heaviest sign of each kind that weighs T3, in words. */
-function heavySigns(hits: readonly Hit[]): string[] {
-  const heavy = hits.filter(({ tier }) => tier === 'T3');
-  return (['words', 'path', 'diff'] as const).flatMap((source) => {
-    const hit = highest(heavy, (each) => sourceOf(each) === source && !each.negatedBy);
-    if (!hit) return [];
-    return source === 'words' ? `the request names ${quote(hit.text)}` : raising(hit);
-  });
+/** The heaviest sign from each source, in words, and the heaviest of all first. */
+function signsOf(hits: readonly Hit[]): string[] {
+  const live = hits.filter(({ kind, negatedBy }) => kind !== 'size' && kind !== 'breadth' && !negatedBy);
+  return (['words', 'path', 'diff'] as const)
+    .flatMap((source) => highest(live, (hit) => sourceOf(hit) === source) ?? [])
+    .sort((a, b) => tierRank(b.tier) - tierRank(a.tier))
+    .map((hit) => (sourceOf(hit) === 'words' ? `the request says ${quote(hit.text)}` : raising(hit)));
 }
 
 const SETTLING: Record<SettlingBasis, (hits: readonly Hit[]) => string> = {
@@ -45,8 +45,8 @@ const SETTLING: Record<SettlingBasis, (hits: readonly Hit[]) => string> = {
   raised: () => 'the agent or a reviewer raised it',
   confirmed: () => 'a person confirmed it at this tier',
   small: () => 'the change is small, so it settles one tier lower',
-  'one-sign': (hits) => `${heavySigns(hits)[0] ?? 'the request is T3'}, but the work gives no second sign`,
-  'two-signs': (hits) => heavySigns(hits).join(', and '),
+  'one-sign': (hits) => `${signsOf(hits)[0] ?? 'the request is T3'}, but the work shows too little for T3`,
+  'two-signs': (hits) => signsOf(hits).slice(0, 2).join(', and '),
 };
 
 function reason({ tier, basis, hits }: Grade): string {

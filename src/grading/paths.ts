@@ -111,7 +111,7 @@ function rulesInForce(matching: readonly PathRule[]): PathRule[] {
 
 function holdOf(rule: PathRule): Hit['hold'] {
   if (rule.sense.list === 'pinnedPaths') return 'pinned';
-  if (rule.sense.list === 'weakPaths') return 'weak';
+  if (rule.sense.list === 'weakPaths' && rule.sense.tier === 'T3') return 'weak';
   return isOwn(rule) ? 'own' : undefined;
 }
 

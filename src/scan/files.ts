@@ -13,8 +13,11 @@ export interface SourceFile extends Pick<PathFacts, 'hit'> {
 }
 
 const SENSITIVE = CONTENT_RULES.filter(({ strength }) => strength === 'strong' || strength === 'use');
-/** Most files match no rule even with their comments in, and one pattern finds that out in half the time of many. */
-const ANY_SENSITIVE = new RegExp(SENSITIVE.map(({ pattern }) => pattern.source).join('|'), 'im');
+/** Most files match no rule even with their comments in. Joined patterns find that out in half the time. */
+const ANY_SENSITIVE = ['m', 'im'].map((flags) => {
+  const alike = SENSITIVE.filter(({ pattern }) => pattern.ignoreCase === flags.includes('i'));
+  return new RegExp(alike.map(({ pattern }) => pattern.source).join('|'), flags);
+});
 /** Settings and SQL can be heavy and hold no sign, so only a program's name is ever called misleading. */
 const PROGRAM = /\.([cm]?[jt]sx?|py|rb|go|rs|java|kt|cs|php|swift|scala|dart|exs?)$/i;
 /** The notice of a generator, or a line that only a minifier would write. */
@@ -27,7 +30,7 @@ function signsIn(rules: GradingRules, path: string, text: string): Hit[] {
 }
 
 function raiseFor(rules: GradingRules, path: string, text: string): Proposal | undefined {
-  if (!ANY_SENSITIVE.test(text)) return undefined;
+  if (!ANY_SENSITIVE.some((pattern) => pattern.test(text))) return undefined;
   const signs = signsIn(rules, path, text).flatMap(({ rule, hold }) => (hold === 'weak' ? [] : rule));
   const found = SENSITIVE.filter(({ name }) => signs.includes(name)).map(
     ({ name, pattern }) => `${name} (line ${text.slice(0, text.search(pattern)).split('\n').length})`,

@@ -8,7 +8,7 @@ const PLAIN = ['--no-color', '--no-ext-diff', '--no-textconv', '--no-relative', 
 export const DIFF_OPTIONS = [...PLAIN, '--src-prefix=a/', '--dst-prefix=b/', '--submodule=short'];
 
 /** The output of `git diff` for these revisions and paths, in the form that `parseDiff` reads. */
-export function diffOf(cwd: string, args: readonly string[], options?: GitOptions): string {
+function diffOf(cwd: string, args: readonly string[], options?: GitOptions): string {
   return git(cwd, ['-c', 'core.bigFileThreshold=16m', 'diff', ...DIFF_OPTIONS, ...args], options).toString();
 }
 

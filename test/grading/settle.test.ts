@@ -102,6 +102,12 @@ test.each([
   expect(explainGrade(grade)).toMatch(new RegExp(`^${tier}: (?!.*undefined).{10}`));
 });
 
+test('two signs that agree are both named', () => {
+  expect(explainGrade(settled('change how passwords are stored', [edit('a.ts', '', 'save(password)')]))).toBe(
+    'T3: the request says "passwords", and "a.ts" holds words of access control',
+  );
+});
+
 test("a confirmed T3 and a team's own rules hold against small work, and yield to inert work", () => {
   const rules = rulesWith({ team: 'T3: { acts: [close the books], paths: [ledger] }' });
   const tiers = (file) => [
