@@ -119,7 +119,7 @@ function missesOf(graded: readonly Graded[]): Miss[] {
 }
 
 export function scoreTasks(rules: GradingRules, tasks: readonly LabelledTask[]): Score {
-  const graded = tasks.map((task) => ({ task, grade: gradeChange(rules, task, { line: task.line }) }));
+  const graded = tasks.map((task) => ({ task, grade: gradeChange(rules, task) }));
   const byText = tasks.map((task) => ({ task, grade: gradeTask(rules, { text: task.text }) }));
   const confusion = recordOf(TIERS, () => recordOf(TIERS, () => 0));
   for (const row of graded) confusion[expectedTier(row)][row.grade.tier]++;
