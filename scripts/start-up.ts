@@ -1,8 +1,12 @@
 import { resolve } from 'node:path';
 import type { Plugin } from 'rolldown';
 
-/** yaml's Node build reads the environment for each token, and cannot be tree-shaken. */
-export const ALIASES = { yaml: resolve('node_modules/yaml/browser/index.js') };
+export const ALIASES = {
+  // yaml's Node build reads the environment for each token, and cannot be tree-shaken.
+  yaml: resolve('node_modules/yaml/browser/index.js'),
+  // Its main file loads its parts in a way that a bundler cannot follow.
+  'jsonc-parser': resolve('node_modules/jsonc-parser/lib/esm/main.js'),
+};
 
 interface SlowModule {
   id: RegExp;

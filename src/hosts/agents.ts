@@ -22,7 +22,7 @@ function staffOf(policy: Policy): Member[] {
 }
 
 /** An agent file fixes its model, so a role that works in both gears has two. */
-export function agentName(policy: Policy, { name, gear }: Member): string {
+function agentName(policy: Policy, { name, gear }: Member): string {
   const alsoFast = staffOf(policy).some((member) => member.name === name && member.gear === 'fast');
   return `tiergate-${name}${gear === 'slow' && alsoFast ? '-slow' : ''}`;
 }

@@ -86,6 +86,10 @@ test("the project's own dependency goes into the shared settings, by a path that
       onFailure: 'block',
     },
   ]);
+  expect(tiergate(join(project, 'dotfiles'), ['doctor'])).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining('top folder'),
+  });
   expect(lstatSync(join(project, '.claude/settings.json')).isSymbolicLink()).toBe(true);
   tiergate(project, ['install', 'pi']);
   expect(readFileSync(join(project, '.pi/extensions/tiergate.js'), 'utf8')).toContain('"../../node_modules/tiergate/');

@@ -83,6 +83,19 @@ describe("hooks in the user's settings", () => {
   });
 });
 
+test('doctor says when each host that runs the hooks was last heard from', () => {
+  const { base, run } = user();
+  run('a', 'install', 'claude-code');
+  const event = {
+    hook_event_name: 'beforeSubmitPrompt',
+    conversation_id: 's',
+    prompt: 'Fix a typo',
+    workspace_roots: [join(base, 'a')],
+  };
+  tiergate(base, ['hook', 'claude-code'], { input: JSON.stringify(event) });
+  expect(run('a', 'doctor').stdout).toMatch(/not yet heard from it here\n +last heard from cursor, .*: \d{4}-/);
+});
+
 test('doctor finds no fault with the settings of a host that has no guard', () => {
   const { base, run } = user();
   writeFiles(base, { 'home/.cursor/hooks.json': '{ broken' });

@@ -14,17 +14,24 @@ interface Diagnosis {
   hosts: Checkup[];
 }
 
+function notesOn({ unknown, lastHeard, borrowers, gears }: Checkup): string[] {
+  // The Swedish form is year first, in local time.
+  const local = (time: string): string => new Date(time).toLocaleString('sv');
+  return [
+    ...(unknown ? [colour.yellow(`not checked: ${unknown}`)] : []),
+    lastHeard ? `last heard from it here: ${local(lastHeard)}` : 'not yet heard from it here',
+    ...Object.entries(borrowers).map(
+      ([host, time]) => `last heard from ${host}, which also runs these hooks: ${local(time)}`,
+    ),
+    ...(gears ? [`gears: ${gears}`] : []),
+  ];
+}
+
 function render({ policy, hosts }: Diagnosis, wanted = 'HOST'): string {
   const mark = (ok: boolean): string => (ok ? colour.green('ok') : colour.red('FAIL'));
-  const rows = hosts.flatMap(({ ok, host, scope, detail, unknown, lastHeard, gears }) => [
-    [mark(ok), scope === 'user' ? `${host} (user)` : host, detail],
-    ...(unknown ? [['', '', colour.yellow(`not checked: ${unknown}`)]] : []),
-    [
-      '',
-      '',
-      lastHeard ? `last heard from it here: ${new Date(lastHeard).toLocaleString('sv')}` : 'not yet heard from it here',
-    ],
-    ...(gears ? [['', '', `gears: ${gears}`]] : []),
+  const rows = hosts.flatMap((checkup) => [
+    [mark(checkup.ok), checkup.scope === 'user' ? `${checkup.host} (user)` : checkup.host, checkup.detail],
+    ...notesOn(checkup).map((note) => ['', '', note]),
   ]);
   const none = [mark(false), 'guard', `not installed; run "tiergate install ${wanted}"`];
   return renderTable([[mark(policy.ok), 'policy', policy.detail], ...(rows.length > 0 ? rows : [none])]);

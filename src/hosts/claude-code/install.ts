@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { type Fields, fieldsOf, textOf } from '../../json-fields.js';
-import { InputError } from '../../problems.js';
 import { homeOf } from '../home.js';
 import { HOOK_EVENTS } from '../hooks/read.js';
 import { AS_DEPENDENCY, isDependency } from '../install/dependency.js';
@@ -10,8 +9,8 @@ import { hooksSwitchedOff, probeHooks } from '../install/hook-installer.js';
 import { groupedEntries } from '../install/hook-layout.js';
 import { type HookEntries, HookSettings, shownSettings } from '../install/hook-settings.js';
 import type { Installer, SettingsEdit, Site } from '../install/installer.js';
-import { appendJson } from '../install/json-splice.js';
 import { exportClaudeCode } from './export.js';
+import { GATEWAY_MARK, ownVariables, withGateway } from './gateway.js';
 import { claudeCode } from './host.js';
 
 const TOOLS = 'Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell|Monitor|Agent|Task|SendMessage|Workflow|mcp__.*';
@@ -19,8 +18,6 @@ const TOOLS = 'Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell|Monitor|Agent|T
 const BORROWERS_TOOLS = 'Shell|StrReplace|ApplyPatch|Delete|MCP:.*|write_(bash|powershell|agent)|.+-.+';
 /** Node reads the variable, as each shell spells that differently. Copilot does not set it, and starts at the top. */
 const SHARED_PROGRAM = `node -e "require((process.env.CLAUDE_PROJECT_DIR||'.')+'/${AS_DEPENDENCY}/${HOOK_PROGRAM}')" tiergate`;
-/** Claude Code ignores this variable. It says that Tiergate added the others. */
-const GATEWAY_MARK = 'TIERGATE_GATEWAY';
 
 function folderOf({ user, workspace }: Site): string {
   return user ? homeOf(claudeCode) : join(workspace.project, '.claude');
@@ -46,43 +43,13 @@ export function hookEntries(program: string, watch: boolean): HookEntries {
   }));
 }
 
+function entriesIn(file: string): HookEntries | undefined {
+  const entries = new HookSettings(file).ownEntries(readSettings(file));
+  return Object.keys(entries).length > 0 ? entries : undefined;
+}
+
 export function installedEntries(site: Site): HookEntries | undefined {
-  const all = settingsFiles(site).map((file) => new HookSettings(file).ownEntries(readSettings(file)));
-  return all.find((entries) => Object.keys(entries).length > 0);
-}
-
-function gatewayVariables(url: string): Record<string, string> {
-  return {
-    [GATEWAY_MARK]: url,
-    ANTHROPIC_BASE_URL: url,
-    ANTHROPIC_MODEL: 'auto',
-    ANTHROPIC_DEFAULT_SONNET_MODEL: 'auto',
-    ANTHROPIC_DEFAULT_HAIKU_MODEL: 'fast',
-    ANTHROPIC_DEFAULT_OPUS_MODEL: 'slow',
-    CLAUDE_CODE_GATEWAY_HINT_HEADERS: '1',
-  };
-}
-
-/** The variables that Tiergate added, less any that the user has changed since. */
-function ownVariables(settings: Fields): Fields {
-  const env = fieldsOf(settings.env);
-  const url = textOf(env[GATEWAY_MARK]);
-  return Object.fromEntries(
-    Object.entries(url ? gatewayVariables(url) : {}).filter(([name, value]) => env[name] === value),
-  );
-}
-
-function withGateway(file: string, text: string, url: string): string {
-  const { env } = new HookSettings(file).read(text);
-  if (env === undefined) return appendJson(text, [], gatewayVariables(url), 'env');
-  return Object.entries(gatewayVariables(url)).reduce((edited, [name, value]) => {
-    if (!(name in fieldsOf(env))) return appendJson(edited, ['env'], value, name);
-    throw new InputError({
-      file,
-      cause: `sets ${name}, which the gateway needs`,
-      remedy: 'Remove it, then install again.',
-    });
-  }, text);
+  return settingsFiles(site).map(entriesIn).find(Boolean);
 }
 
 /** `gateway` is the address to set, false for none, or absent to keep what the file has. */
@@ -121,9 +88,9 @@ export const installClaudeCode: Installer = {
   async obstacle(site) {
     const off = hooksSwitchedOff(loadedFiles(site));
     if (off || site.user || site.cwd === site.workspace.project) return off;
-    return {
-      unknown: "Claude Code may not read the project's settings when started in a subfolder; --user holds everywhere",
-    };
+    // From a subfolder, Claude Code reads the project's local settings only, and on Windows not even those.
+    if (process.platform !== 'win32' && entriesIn(settingsFiles(site).at(-1) as string)) return undefined;
+    return 'Claude Code loads these hooks only in the top folder of the project; start it there, or install with --user';
   },
   gateway: {
     wire: 'anthropic',
@@ -134,5 +101,5 @@ export const installClaudeCode: Installer = {
       return env.ANTHROPIC_MODEL === 'auto' ? textOf(env.ANTHROPIC_BASE_URL) : undefined;
     },
   },
-  next: 'Start a new Claude Code session.',
+  next: "Start a new Claude Code session, in the project's top folder.",
 };

@@ -4,6 +4,7 @@ import { PROBE_SESSION } from '../../guard/session/session.js';
 import { forgetSession, lastChange } from '../../guard/session/store.js';
 import type { Policy } from '../../policy/policy.js';
 import type { Host } from '../host.js';
+import { HOSTS } from '../registry.js';
 import { gearsInEffect } from './gears.js';
 import type { Installer, Site } from './installer.js';
 import { pendingEdits } from './site.js';
@@ -22,7 +23,14 @@ export interface Checkup extends GuardState {
   scope: 'project' | 'user';
   /** When a session of the host last changed a task in this project. */
   lastHeard: string | null;
+  /** The same for the other hosts that run its hooks, of those that were heard from. */
+  borrowers: Record<string, string>;
   gears?: string;
+}
+
+function lastHeardFrom({ id }: Host, { workspace }: Site): string | null {
+  const at = lastChange(workspace.localDir, id);
+  return at ? new Date(at).toISOString() : null;
 }
 
 /** Every policy denies an agent that confirms its own task. The command is only judged, never run. */
@@ -52,11 +60,15 @@ async function guardState(host: Host, installer: Installer, site: Site, policy: 
 /** Nothing if the guard is not installed at this site. */
 async function checkSite(host: Host, site: Site, policy: Policy): Promise<Checkup | undefined> {
   const installer = await host.installer();
-  const heard = lastChange(site.workspace.localDir, host.id);
+  const borrowers = HOSTS.filter(({ borrows }) => borrows?.from === host.id).map((other) => [
+    other.id,
+    lastHeardFrom(other, site),
+  ]);
   const about = {
     host: host.id,
     scope: site.user ? 'user' : 'project',
-    lastHeard: heard ? new Date(heard).toISOString() : null,
+    lastHeard: lastHeardFrom(host, site),
+    borrowers: Object.fromEntries(borrowers.filter(([, at]) => at)),
   } as const;
   try {
     if (pendingEdits(installer, site).length === 0) return undefined;
