@@ -5,6 +5,7 @@ import { patchEvent } from '../apply-patch.js';
 import { eventsOfMcpTool } from '../foreign-tools.js';
 import type { HookHost } from '../hooks/protocol.js';
 import { shellEvent } from '../hooks/tools.js';
+import { openPrompt } from './open-prompt.js';
 import { forkedFrom, turnWasTyped } from './rollout.js';
 
 // Codex may put a namespace before the name of a team tool, with nothing between: `collaborationspawn_agent`.
@@ -33,8 +34,8 @@ export const CODEX: HookHost = {
   eventsOfTool,
   startedBy: (response) => textOf(fieldsOf(typeof response === 'string' ? tryParseJson(response) : response).agent_id),
   hidesFailedSpawns: true,
-  async refusal(tool, input) {
-    const program = tool === 'Bash' && (await import('./open-prompt.js')).openPrompt(stringOf(input.command));
+  refusal(tool, input) {
+    const program = tool === 'Bash' && openPrompt(stringOf(input.command));
     if (!program) return undefined;
     return `this opens a "${program}" prompt, and Codex does not show the guard what is typed there. Give each command or statement on the command line, or in a here-document.`;
   },

@@ -77,7 +77,7 @@ export interface HookHost {
   parentOf?(input: HookInput): string | undefined;
   eventsOfTool(tool: string, input: Fields, call: string): GuardEvent[];
   /** Why a call must not run, because the host would hide from the guard what follows. */
-  refusal?(tool: string, input: Fields): Promise<string | undefined>;
+  refusal?(tool: string, input: Fields): string | undefined;
   /** The id of the member that a tool's response says it started. */
   startedBy?(response: unknown): string | undefined;
   /** It runs an agent's spawns one at a time, and sends no event for one that it refuses. */

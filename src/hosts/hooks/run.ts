@@ -43,7 +43,7 @@ function distinct(event: GuardEvent): GuardEvent {
 
 async function decide(hooks: HookHost, session: Session, input: HookInput): Promise<HookOutput> {
   const toolInput = fieldsOf('tool_input' in input && input.tool_input);
-  const refusal = input.hook_event_name === 'PreToolUse' && (await hooks.refusal?.(input.tool_name, toolInput));
+  const refusal = input.hook_event_name === 'PreToolUse' && hooks.refusal?.(input.tool_name, toolInput);
   if (refusal && !session.watch)
     return outputOf(input, { objection: { answer: 'deny', reason: `Tiergate: ${refusal}` } });
   let decision: Decision = {};
