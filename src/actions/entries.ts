@@ -1,5 +1,6 @@
 import { narrowTable, type Row, readTable } from '../patterns/table.js';
 import { matchesName } from '../patterns/wildcard.js';
+import { remembered } from '../remember.js';
 import { matchesArguments } from '../shell/match.js';
 import { programOf } from '../shell/words.js';
 import { type ActionRules, type CommandSense, HARMLESS, kindNamed } from './rules.js';
@@ -19,6 +20,16 @@ function wildRowsFor(rules: ActionRules, program: string): Row[] {
   return readTable((program.includes('.') ? lines : lines.filter((line) => !line.startsWith('*.'))).join(''));
 }
 
+/** The entries for one program, each with the first word that its arguments must hold, if that is a plain one. */
+const entriesFor = remembered((rules: ActionRules, program) => {
+  const named = readTable(narrowTable(rules.commands, `${program}\t`) + narrowTable(rules.commands, `${program} `));
+  return [...named, ...wildRowsFor(rules, program)].flatMap(({ key, term, sense }) => {
+    const [name = '', ...pattern] = key.split(' ');
+    const needs = pattern.find((word) => /^\w[^*]*$/.test(word));
+    return matchesName(name, program) ? { term, sense: rules.senses[sense] as CommandSense, pattern, needs } : [];
+  });
+});
+
 /** Whether the program's words and options name no action, as those of grep or a compiler. */
 export function isLocalProgram(rules: ActionRules, argv: readonly string[]): boolean {
   const program = programOf(argv);
@@ -28,14 +39,11 @@ export function isLocalProgram(rules: ActionRules, argv: readonly string[]): boo
 
 /** The entries of the command table that a command or a statement matches. */
 export function entriesMatching(rules: ActionRules, argv: readonly string[]): CommandEntry[] {
-  const program = programOf(argv);
   const args = argv.slice(1).map((arg) => arg.toLowerCase());
-  const named = readTable(narrowTable(rules.commands, `${program}\t`) + narrowTable(rules.commands, `${program} `));
-  const matching = [...named, ...wildRowsFor(rules, program)].flatMap((row) => {
-    const [name = '', ...pattern] = row.key.split(' ');
-    const sense = rules.senses[row.sense] as CommandSense;
+  const matching: CommandEntry[] = entriesFor(rules, programOf(argv)).filter(({ sense, pattern, needs }) => {
+    if (needs !== undefined && !args.includes(needs)) return false;
     const vouches = sense.list === 'readOnlyCommands' || rules.actions[sense.action ?? '']?.rule === 'pass';
-    return matchesName(name, program) && matchesArguments(pattern, args, vouches) ? { term: row.term, sense } : [];
+    return matchesArguments(pattern, args, vouches);
   });
   const isForAnyTool = ({ term, sense }: CommandEntry): boolean => term.startsWith('* ') && !sense.position;
   const specific = matching.filter((entry) => !isForAnyTool(entry));

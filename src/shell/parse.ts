@@ -125,8 +125,12 @@ function opensTooMany(source: string): boolean {
   return false;
 }
 
+/** The action rules and the guard read the same line, one after the other. */
+let latest: { line: string; parsed: CommandLine } | undefined;
+
 /** With `files`, it also follows package scripts and Make targets, and reads the SQL files that a client is given. */
 export function parseCommandLine(line: string, files?: ProjectFiles): CommandLine {
+  if (!files && latest?.line === line) return latest.parsed;
   const walk: Walk = {
     ...{ invocations: [], writes: [], replaced: [], malformed: false, tooDeep: false, files, scripts: new Set() },
     addScript(scope, source, fed) {
@@ -141,5 +145,6 @@ export function parseCommandLine(line: string, files?: ProjectFiles): CommandLin
     line,
     NO_FEED,
   );
+  if (!files) latest = { line, parsed: walk };
   return walk;
 }

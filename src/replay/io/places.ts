@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import type { Place } from '../../guard/events.js';
 import { homedir, locatePath } from '../../guard/session/places.js';
 import { hostFiles } from '../../hosts/registry.js';
+import { remembered } from '../../remember.js';
 import { within } from '../../storage/paths.js';
 import type { Workspace } from '../../storage/workspace.js';
 import type { PlayOptions } from '../player.js';
@@ -24,22 +25,17 @@ export function surroundingsFor(workspace: Workspace, startedIn: string): PlayOp
   return (cwd) => ({ project: projectOf(workspace, folder), cwd: resolve(folder, cwd ?? '.'), home, scratch });
 }
 
+/** Most paths come up again and again, and each look at one takes a dozen calls to the system. */
+const placesOf = remembered((workspace: Workspace, key): Place[] => {
+  const [startedIn = '', cwd = '', typed = '']: string[] = JSON.parse(key);
+  const folder = resolve(workspace.project, startedIn);
+  const [project, from] = [projectOf(workspace, folder), resolve(folder, cwd)];
+  const named = resolve(from, typed);
+  const path = /^[~$]/.test(typed) || within(project, named) ? typed : asOnThisMachine(named);
+  return locatePath({ ...workspace, project }, from, path, hostFiles());
+});
+
 /** Resolves a session's paths as the installed guard would have. */
 export function locatorFor(workspace: Workspace, startedIn: string): PlayOptions['locate'] {
-  const folder = resolve(workspace.project, startedIn);
-  const project = projectOf(workspace, folder);
-  const hosts = hostFiles();
-  const known = new Map<string, Place[]>();
-  return (cwd, typed) => {
-    const key = `${cwd}\0${typed}`;
-    let places = known.get(key);
-    if (!places) {
-      const from = resolve(folder, cwd ?? '.');
-      const named = resolve(from, typed);
-      const path = /^[~$]/.test(typed) || within(project, named) ? typed : asOnThisMachine(named);
-      places = locatePath({ ...workspace, project }, from, path, hosts);
-      known.set(key, places);
-    }
-    return places;
-  };
+  return (cwd, typed) => placesOf(workspace, JSON.stringify([startedIn, cwd ?? '', typed]));
 }
