@@ -31,6 +31,8 @@ export interface ReplayedTurn {
   tier: Tier;
   /** The highest tier that the task had during the turn. It picks the gear. */
   peakTier: Tier;
+  /** The tier that its work owed at the finish, where the guard settled one. */
+  settled?: Tier;
   label?: Tier;
   questions: number;
   denials: number;

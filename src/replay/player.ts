@@ -38,6 +38,7 @@ class TurnPlayer {
   readonly result: ReplayedTurn;
   /** The subagents at work, each with the index of its last call. */
   private readonly running = new Map<string, number>();
+  private readonly files = new Set<string>();
   private readonly spent: Spent;
   private events = 0;
   /** The share of the turn's calls that have been made. */
@@ -86,6 +87,7 @@ class TurnPlayer {
     this.progress = 1;
     this.endMembers(calls.length);
     if (!interrupted) this.finish();
+    this.result.files = [...this.files];
     this.result.editsCode = this.result.files.some((path) => isSourceFile(this.options.policy.grading, path));
   }
 
@@ -124,6 +126,7 @@ class TurnPlayer {
     result.peakTier = higherTier(result.peakTier, result.tier);
     result.startsTask ||= facts.some(({ kind }) => kind === 'start');
     result.reviewed ||= facts.some((fact) => fact.kind === 'round' && fact.gate === 'review');
+    for (const fact of facts) if (fact.kind === 'finish') result.settled = fact.settled;
     const stop = stopOf(event, ruling, actions, options.keepText);
     if (stop) result.stops.push(stop);
     if (stop?.answer === 'ask') result.questions++;
@@ -151,7 +154,7 @@ class TurnPlayer {
 
   private noteFiles({ paths, edits = [] }: WriteEvent, cwd?: string): void {
     const written = paths.flatMap((path) => this.options.locate(cwd, path)).map(({ path }) => path);
-    this.result.files.push(...written.filter((path) => !this.result.files.includes(path)));
+    for (const path of written) this.files.add(path);
     if (written.length > 0) this.result.lines += sum(edits.map(linesOf));
   }
 

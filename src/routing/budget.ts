@@ -15,7 +15,7 @@ export type Spent = Required<Budget>;
 export type BudgetState = 'within' | 'near' | 'reached';
 
 /** For a policy that names none. No turn of 344 recorded ones reached the smallest. */
-export const DEFAULT_BUDGETS: Record<Tier, Budget> = {
+const DEFAULT_BUDGETS: Record<Tier, Budget> = {
   T0: { tokens: 1_500_000 },
   T1: { tokens: 1_500_000 },
   T2: { tokens: 3_000_000 },

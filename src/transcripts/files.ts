@@ -3,7 +3,7 @@ import { basename, resolve } from 'node:path';
 import glob from 'fast-glob';
 import { InputError } from '../problems.js';
 import { type OnDamage, reportDamage } from '../storage/damage.js';
-import type { TranscriptFormat, TranscriptFormats } from './format.js';
+import { rowReaderOf, type TranscriptFormat, type TranscriptFormats } from './format.js';
 import { isNeutralSession } from './neutral.js';
 import { type Header, Recorder } from './recorder.js';
 import { readRows } from './rows.js';
@@ -51,12 +51,13 @@ export class TranscriptFinder {
         rows[row ? 'json' : 'other']++;
         const [host, format] = (row && Object.entries(this.formats).find(([, each]) => each.recognizes(row))) ?? [];
         if (host && format) found ??= { host, format };
-        if (row) found?.format.reader(recorder)(row);
+        if (found) rowReaderOf(found.format, recorder)(row);
         isNeutral = !found && row !== undefined && isNeutralSession(row);
         return isNeutral || recorder.header !== undefined || rows.json + rows.other > MOST_ROWS_BEFORE_HEADER;
       },
     });
-    if (rows.other > 0 && rows.json === 0) throw new InputError({ file: path, cause: 'no line of it is JSON' });
+    if (rows.other > 0 && rows.json === 0)
+      throw new InputError({ file: path, cause: 'no line of it is a JSON object in UTF-8' });
     // A session whose header is lost can still be replayed.
     const header = recorder.header ?? { id: basename(path), project: '' };
     return isNeutral ? { path } : found && { ...header, ...found, path };

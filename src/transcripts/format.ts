@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Json } from '../json-fields.js';
+import { isObject, type Json } from '../json-fields.js';
 import { listFolder } from '../storage/folder.js';
 import type { Recorder } from './recorder.js';
 
@@ -40,4 +40,16 @@ export function isIgnored({ ignores }: Pick<TranscriptFormat, 'ignores'>, line: 
   return (
     line.at(-1) === CLOSING_BRACE && ignores !== undefined && ignores.test(line.toString('latin1', 0, START_BYTES))
   );
+}
+
+/** A row of a shape that the reader does not foresee, as a newer host may write, is lost alone. */
+export function rowReaderOf(format: TranscriptFormat, recorder: Recorder): RowReader {
+  const read = format.reader(recorder);
+  return (row) => {
+    try {
+      return isObject(row) && read(row);
+    } catch {
+      return false;
+    }
+  };
 }

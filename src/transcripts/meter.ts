@@ -3,12 +3,11 @@ import { basename } from 'node:path';
 import type { Reading, SpendMeter } from '../guard/budget.js';
 import type { Session } from '../guard/session/session.js';
 import { tryParseJson } from '../json.js';
-import { isObject } from '../json-fields.js';
 import type { Policy } from '../policy/policy.js';
 import { addSpent, budgetTokens, NOTHING_SPENT, type Spent } from '../routing/budget.js';
 import type { TranscriptCall } from '../routing/spend.js';
 import { MEBIBYTE } from '../storage/text.js';
-import { isIgnored, type TranscriptFormat } from './format.js';
+import { isIgnored, rowReaderOf, type TranscriptFormat } from './format.js';
 import { largestOfEach, Recorder } from './recorder.js';
 
 const MOST_READ_AT_ONCE = 32 * MEBIBYTE;
@@ -51,12 +50,11 @@ function callsAfter(format: TranscriptFormat, file: string, offset: number): { r
   const from = Math.min(size, Math.max(offset, size - MOST_READ_AT_ONCE));
   const bytes = bytesOf(file, from, size);
   const recorder = new Recorder();
-  const read = format.reader(recorder);
+  const read = rowReaderOf(format, recorder);
   let start = 0;
   for (let end = bytes.indexOf(NEWLINE); end >= 0; start = end + 1, end = bytes.indexOf(NEWLINE, start)) {
     const line = bytes.subarray(start, end);
-    const row = !isIgnored(format, line) && tryParseJson(line.toString().trim());
-    if (isObject(row)) read(row);
+    if (!isIgnored(format, line)) read(tryParseJson(line.toString().trim()));
   }
   return { recorder, end: from + start };
 }

@@ -7,6 +7,7 @@ import type { NeutralSession } from './neutral.schema.js';
 import type { RecordedSession, RecordedTurn } from './recording.js';
 
 const MINUTE_MS = 60_000;
+const USUAL_PROMPT_TOKENS = 60_000;
 /** What the format calls the project's folder. */
 const PROJECT = '/project';
 
@@ -33,7 +34,7 @@ function turnOf(turn: NeutralTurn, id: string, startedAt: number): RecordedTurn 
     at,
     model,
     usage: { input, output, cacheRead, cacheWrite },
-    promptTokens: context,
+    promptTokens: context || USUAL_PROMPT_TOKENS,
   }));
   return {
     prompt,

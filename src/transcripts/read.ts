@@ -5,6 +5,7 @@ import type { TranscriptCall } from '../routing/spend.js';
 import { type OnDamage, reportDamage } from '../storage/damage.js';
 import { assembleTurns } from './assemble.js';
 import { groupSessions, type HostFile, type SessionFiles, type TranscriptFinder } from './files.js';
+import { rowReaderOf } from './format.js';
 import { neutralSession } from './neutral.js';
 import { Recorder } from './recorder.js';
 import type { RecordedSession } from './recording.js';
@@ -19,9 +20,9 @@ export interface ReadQuery {
 
 async function record({ path, format }: HostFile, { onSkippedRow, onDamage }: ReadQuery): Promise<Recorder> {
   const recorder = new Recorder();
-  const read = format.reader(recorder);
+  const read = rowReaderOf(format, recorder);
   const onRow = (row: unknown): void => {
-    if (!row || !read(row)) onSkippedRow?.();
+    if (!read(row)) onSkippedRow?.();
   };
   await readRows(path, { ignores: format.ignores, onRow }).catch((error) => reportDamage(path, error, onDamage));
   return recorder;
@@ -31,7 +32,7 @@ async function readNeutral(file: string, { onSession, onSkippedRow, onDamage }: 
   const onRow = (row: unknown, line: number): void => {
     let session: RecordedSession;
     try {
-      if (!row) throw new InputError({ file, line, cause: 'not a JSON object' });
+      if (!row) throw new InputError({ file, line, cause: 'not a JSON object in UTF-8' });
       session = neutralSession(row, { file, line }, `${basename(file)}:${line}`);
     } catch (error) {
       onSkippedRow?.();

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { parseJson, tryParseJson } from '../json.js';
 import { isObject, type Json } from '../json-fields.js';
@@ -55,7 +56,7 @@ export async function readRows(file: string, { ignores, onRow }: RowQuery): Prom
       if (isIgnored({ ignores }, bytes)) continue;
       const text = bytes.toString().trim();
       if (line === 1 && text === '{') return void onRow(parseJson(readText(file, LARGEST_DOCUMENT), { file }), line);
-      const row = text && tryParseJson(text);
+      const row = text && isUtf8(bytes) && tryParseJson(text);
       if (text && onRow(isObject(row) ? row : undefined, line)) return;
     }
   }

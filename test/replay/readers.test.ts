@@ -1,8 +1,11 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { BUILTIN_POLICY } from '../../src/generated/builtin-policy.js';
 import { loadTranscriptFormats } from '../../src/hosts/registry.js';
+import { replay } from '../../src/replay/io/replay.js';
 import { sessionsAt } from '../../src/replay/io/sources.js';
 import { addUsage } from '../../src/routing/usage.js';
+import { findWorkspace } from '../../src/storage/workspace.js';
 import { readSessions } from '../../src/transcripts/read.js';
 import { scratch } from '../support/cli.js';
 import { claudeCode, codex, dsh, jsonl, pi, zstdFrame } from './transcripts.js';
@@ -269,4 +272,34 @@ describe('bad input', () => {
       ['d.jsonl', 1],
     ]);
   });
+});
+
+test('no value in any field of any host breaks the reading or the replay', async () => {
+  const [c, x, p, d] = [claudeCode(), codex(), pi(), dsh()];
+  const sessions = [
+    [
+      c.user(1, 'go'),
+      c.tool(2, 'Edit', { file_path: 'a', old_string: 'b', new_string: 'c' }),
+      c.tool(3, 'Agent', { prompt: 'a' }),
+    ],
+    [...x.header, ...x.user(1, 'go'), x.tool(2, 'shell', { command: ['ls'] }), x.tokens(3, 1)],
+    [p.header, p.user(1, 'go'), p.says(2, { type: 'toolCall', name: 'bash', arguments: { command: 'ls' } })],
+    [d.header, d.user(1, 'go'), d.says(2), d.tool(2, 'write', { file_path: 'a' })],
+  ];
+  const oddities = [null, -1, '', '\0', [], [null], { toString: 1 }];
+  /** Each copy of a value that has one part replaced. */
+  const spoiled = (value, odd) =>
+    Object.keys(typeof value === 'object' ? value : {}).flatMap((key) =>
+      [odd, ...spoiled(value[key] ?? 0, odd)].map((part) => Object.assign(structuredClone(value), { [key]: part })),
+    );
+  const variants = oddities.flatMap((odd) =>
+    sessions.flatMap((rows) => spoiled(JSON.parse(JSON.stringify(rows)), odd)),
+  );
+  const folder = scratch(Object.fromEntries(variants.map((rows, index) => [`${index}.jsonl`, jsonl(rows)])));
+  const { totals } = await replay({
+    workspace: findWorkspace({ cwd: folder }),
+    policy: BUILTIN_POLICY,
+    paths: [folder],
+  });
+  expect([totals.turns > 0, Number.isFinite(totals.cost.expected.allT3)]).toEqual([true, true]);
 });

@@ -5,9 +5,8 @@ import { neutralSession } from '../../src/transcripts/neutral.js';
 import { policyFiles } from '../support/policy.js';
 
 export const write = (path, added = 60) => ({ tool: 'write', path, added, removed: 0 });
-export const command = (command) => ({ tool: 'command', command });
 export const policyWith = (changes = {}) => soundPolicy(policyFiles(changes)).policy;
-export const POLICY = policyWith();
+const POLICY = policyWith();
 
 /** Replays turns in the neutral format, in a project that is not on the disk. */
 export function play(turns, policy = POLICY) {

@@ -1,6 +1,6 @@
 // Rows as each host writes them. Every builder takes the time as seconds from START.
 
-export const START = Date.parse('2026-09-01T10:00:00Z');
+const START = Date.parse('2026-09-01T10:00:00Z');
 const stamp = (seconds) => new Date(START + seconds * 1000).toISOString();
 export const jsonl = (...rows) =>
   rows

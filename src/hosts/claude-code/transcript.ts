@@ -111,7 +111,7 @@ class Reader {
 export const transcripts: TranscriptFormat = {
   folder: 'projects',
   recognizes: (row) =>
-    /^(?:user|assistant)$/.test(row.type) && (row.message?.content ?? row.message?.usage) !== undefined,
+    ['user', 'assistant'].includes(row.type) && (row.message?.content ?? row.message?.usage) !== undefined,
   ignores:
     /"content":\[\{"(?:tool_use_id"|type":"tool_result")|"data":\{"(?:type":"(?:bash|hook)_progress|message":\{"type":"user")/,
   memberFiles: (file) => transcriptsUnder(join(file.replace(/\.jsonl$/, ''), 'subagents')),

@@ -93,7 +93,7 @@ class Reader {
 
 export const transcripts: TranscriptFormat = {
   folder: 'sessions',
-  recognizes: (row) => 'payload' in row && ROW_TYPES.test(row.type),
+  recognizes: (row) => 'payload' in row && ROW_TYPES.test(stringOf(row.type)),
   ignores:
     /"payload":\{"type":"(?:\w+_(?:output|end)|reasoning|message|additional_tools)"|"item":\{"type":"(?:CommandExecution|FileChange)"/,
   memberFiles: (file) => (basename(file).startsWith('rollout-') ? transcriptsUnder(dirname(file)) : []),

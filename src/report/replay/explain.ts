@@ -13,6 +13,7 @@ function textLine(text: string | undefined): string[] {
 function renderTurn(turn: ReplayedTurn): string {
   const { number, label, base, cause, startsTask, interrupted, stops, prompt } = turn;
   const notes = [
+    turn.settled && turn.settled !== turn.tier && `settled at ${turn.settled}`,
     label && `labelled ${label}`,
     !startsTask && 'same task',
     interrupted && 'interrupted',

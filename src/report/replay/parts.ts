@@ -14,7 +14,7 @@ export function listing(title: string, rows: readonly (readonly string[])[], mos
 }
 
 /** `--explain` takes the start of an id. */
-export function shortId(session: string): string {
+function shortId(session: string): string {
   return printable(session.replace(UUID_TAIL, ''));
 }
 
