@@ -1,6 +1,6 @@
 import { isByProduct } from '../actions/places.js';
 import { mustConfirmFirst } from '../grading/settle.js';
-import { fearsHeavyWork, requireConfirmation } from './confirmation.js';
+import { fearsHeavyWork, inheritApproval, requireConfirmation } from './confirmation.js';
 import type { Actor, ResultEvent, ToolCall, WriteEvent } from './events.js';
 import { awaitsRequirements, gateObjection } from './gates.js';
 import { denial, type Judgement, type Objection } from './judgement.js';
@@ -47,6 +47,7 @@ export function judgeChange(
   // A person who is asked because of the work is told so, and not only what the request said.
   if (settled.tier === 'T3' && !task.approval) Object.assign(task, { why: settled.why, cause: settled.cause });
   const isReal = work.some(({ inert, own }) => own || !inert);
+  inheritApproval(update);
   if (isReal && awaitsRequirements(update, by)) {
     update.decision.awaitsRequirements = true;
     return {};

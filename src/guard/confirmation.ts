@@ -40,7 +40,10 @@ function lower(update: TaskUpdate, tier: Tier, reason?: string): void {
   update.brief();
 }
 
-function inherit(update: TaskUpdate, approval: Approval): void {
+/** Takes over the approval that an earlier run of the request was given, if there is one. */
+export function inheritApproval(update: TaskUpdate): void {
+  const approval = update.situation.inherited;
+  if (!approval || !needsConfirmation(update.situation, update.task)) return;
   update.task.approval = { ...approval };
   if (approval.tier < update.task.tier) lower(update, approval.tier);
   else {
@@ -70,7 +73,7 @@ export function requireConfirmation(
   canAsk = update.situation.canAsk,
 ): Objection | undefined {
   const { task, situation } = update;
-  if (situation.inherited) inherit(update, situation.inherited);
+  inheritApproval(update);
   if (!needsConfirmation(situation, task)) {
     delete task.approval?.unused;
     delete task.held;
