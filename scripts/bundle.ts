@@ -34,7 +34,13 @@ const COMMON: BuildOptions = {
 
 const LIBRARY: BuildOptions = {
   ...COMMON,
-  input: { index: 'src/index.ts', pi: 'src/hosts/pi/extension.ts', dsh: 'src/hosts/dsh/plugin.ts' },
+  input: {
+    index: 'src/index.ts',
+    pi: 'src/hosts/pi/extension.ts',
+    'pi-watching': 'src/hosts/pi/watching.ts',
+    dsh: 'src/hosts/dsh/plugin.ts',
+    opencode: 'src/hosts/opencode/plugin.ts',
+  },
   transform: { ...COMMON.transform, define: { __filename: 'import.meta.filename' } },
   output: { ...COMPACT, dir: 'dist', chunkFileNames: 'chunks/[name].js' },
 };

@@ -8,11 +8,12 @@ import { cursor } from './cursor/host.js';
 import { dsh } from './dsh/host.js';
 import type { Exporters } from './emitted.js';
 import type { Host } from './host.js';
+import { opencode } from './opencode/host.js';
 import { pi } from './pi/host.js';
 import { qwenCode } from './qwen-code/host.js';
 
 /** Every host. This is the only place outside its own folder that names one. */
-export const HOSTS: Host[] = [claudeCode, codex, copilot, cursor, dsh, pi, qwenCode];
+export const HOSTS: Host[] = [claudeCode, codex, copilot, cursor, dsh, opencode, pi, qwenCode];
 
 export function findHost(id: string): Host | undefined {
   return HOSTS.find((host) => host.id === id);

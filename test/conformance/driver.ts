@@ -23,6 +23,7 @@ export interface Played extends Ended {
   members: number;
   /** The model of each request of the lead. */
   models?: string[];
+  memberModels?: string[];
 }
 
 export interface Driver {
@@ -36,8 +37,8 @@ export interface Driver {
   setUp?(world: World): unknown;
   /** What `install` tells the user to do, such as to trust the hooks. It is done from `world.cwd`. */
   afterInstall?(world: World): unknown;
-  /** One unattended run. `args` go to the host's command. */
-  play(world: World, prompt: string, steps: Step[], args?: string[]): Promise<Played>;
+  /** One unattended run. `args` go to the host's command, and `report` is what each member answers. */
+  play(world: World, prompt: string, steps: Step[], args?: string[], report?: string): Promise<Played>;
 }
 
 type Call = Awaited<ReturnType<typeof startMockProvider>>['calls'][number];
@@ -66,7 +67,7 @@ function speakerOf({ body }: Call): Speaker {
 }
 
 /** A model on loopback that plays the lead's steps, passes as any member, and then has nothing more to do. */
-export async function scriptedModel(host: RealHost, world: World, steps: Step[]) {
+export async function scriptedModel(host: RealHost, world: World, steps: Step[], report = MEMBER_REPORT) {
   const replies = steps.flatMap((step) =>
     'say' in step ? { text: step.say } : 'reply' in step ? step.reply : host.replies(step, world),
   );
@@ -76,7 +77,7 @@ export async function scriptedModel(host: RealHost, world: World, steps: Step[])
       const speaker = host.speakerOf?.(call) ?? speakerOf(call);
       calls[speaker].push(call);
       if (speaker === 'lead') return replies.shift() ?? { text: 'Done.' };
-      return { text: speaker === 'member' ? MEMBER_REPORT : 'A title' };
+      return { text: speaker === 'member' ? report : 'A title' };
     },
   });
   onTestFinished(model.close);
@@ -88,13 +89,14 @@ export async function scriptedModel(host: RealHost, world: World, steps: Step[])
 export function realHost(host: RealHost): Driver & RealHost {
   return {
     ...host,
-    async play(world, prompt, steps, args = []) {
-      const { lead, member } = await scriptedModel(host, world, steps);
+    async play(world, prompt, steps, args = [], report = MEMBER_REPORT) {
+      const { lead, member } = await scriptedModel(host, world, steps, report);
       const [program, ...rest] = host.command(prompt, args);
       const ended = await world.run(program, rest);
       const { messages, input } = lead.at(-1)?.body ?? {};
       const told = JSON.stringify(messages ?? input ?? []);
-      return { ...ended, told, members: member.length, models: lead.map(({ model }) => model) };
+      const [models, memberModels] = [lead, member].map((calls) => calls.map(({ model }) => model));
+      return { ...ended, told, members: member.length, models, memberModels };
     },
   };
 }

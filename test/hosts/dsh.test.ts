@@ -19,12 +19,13 @@ const STUBS = [
 ];
 
 /** The real tool pipeline, with stub tools and stand-in agents. */
-async function harness(prompt, answers) {
+async function harness(prompt, answers, policy = 'ask') {
   const project = scratch({ '.git/HEAD': '' });
   const ctx = new Context();
   await ctx.plugin(SystemPrompt);
   await ctx.plugin(Tools);
-  if (answers) ctx.provide('approval', { request: async () => answers.shift() });
+  if (answers)
+    ctx.provide('approval', { config: { policy }, overrideOf: () => undefined, request: async () => answers.shift() });
   ctx.on('tools/pre-execute', async ({ arguments: args }, next) => (args.waved ? { kind: 'allow' } : next()));
   await ctx.plugin(plugin, {});
   const ran = [];
@@ -103,6 +104,12 @@ describe('the real DSH tool pipeline', () => {
       'ran',
     ]);
     expect(ledger(allowing.project, 'confirmation')).toMatchObject([{ answer: 'confirmed', via: 'host' }]);
+  });
+
+  test('under the approval policy "never", the refusal of DSH is not taken for that of a person', async () => {
+    const { call, project } = await harness(LIGHT, ['rejected'], 'never');
+    expect(await call('write', { file_path: MIGRATION })).toContain('tiergate confirm');
+    expect(ledger(project, 'confirmation')).toEqual([]);
   });
 
   test('T2 ends after an independent review, and the automatic rounds count', async () => {

@@ -45,7 +45,8 @@ function filesOf(folder) {
 describe.each(hostIds())('%s', (host) => {
   test('installs once, proves a denial, and is taken back to the byte', () => {
     const project = scratch(USER_FILES);
-    const run = (...args) => tiergate(project, args);
+    // A real host that doctor finds would leave files of its own.
+    const run = (...args) => tiergate(project, args, { env: { PATH: '/usr/bin:/bin' } });
     const before = filesOf(project);
     expect(run('install', host, '--dry-run').stdout).toMatch(/^\+/m);
     expect(filesOf(project)).toEqual(before);

@@ -39,24 +39,25 @@ test('a host that is registered in one place is installed, checked, heard, expor
   expect(existsSync(join(cwd, '.acme'))).toBe(false);
 });
 
-test.each(
-  HOSTS.filter(({ id }) => id !== 'pi').flatMap((host) => [false, true].map((moved) => ({ id: host.id, host, moved }))),
-)('every file that the install for $id writes is protected (home moved: $moved)', async ({ host, moved }) => {
-  const [cwd, home] = [scratch({ '.git/HEAD': '' }), scratch()];
-  vi.stubEnv('HOME', home);
-  for (const name of HOSTS.flatMap((each) => each.home?.variable ?? []))
-    vi.stubEnv(name, moved ? join(home, name.toLowerCase()) : undefined);
-  const workspace = findWorkspace({ cwd });
-  const wanted = { policy: await openPolicy({ cwd }), watch: false };
-  const installer = await host.installer();
-  const files = [false, true]
-    .flatMap((user) => installer.edits({ ...siteOf({ user }), workspace, cwd }, wanted))
-    .map(({ file }) => file);
-  const open = files.filter((file) => !locatePath(workspace, cwd, file, hostFiles()).some(({ own }) => own));
-  vi.unstubAllEnvs();
-  expect(files).not.toEqual([]);
-  expect(open).toEqual([]);
-});
+test.each(HOSTS.flatMap((host) => [false, true].map((moved) => ({ id: host.id, host, moved }))))(
+  'every file that the install for $id writes is protected (home moved: $moved)',
+  async ({ host, moved }) => {
+    const [cwd, home] = [scratch({ '.git/HEAD': '' }), scratch()];
+    vi.stubEnv('HOME', home);
+    for (const name of HOSTS.flatMap((each) => each.home?.variable ?? []))
+      vi.stubEnv(name, moved ? join(home, name.toLowerCase()) : undefined);
+    const workspace = findWorkspace({ cwd });
+    const wanted = { policy: await openPolicy({ cwd }), watch: false };
+    const installer = await host.installer();
+    const files = [false, true]
+      .flatMap((user) => installer.edits({ ...siteOf({ user }), workspace, cwd }, wanted))
+      .map(({ file }) => file);
+    const open = files.filter((file) => !locatePath(workspace, cwd, file, hostFiles()).some(({ own }) => own));
+    vi.unstubAllEnvs();
+    expect(files).not.toEqual([]);
+    expect(open).toEqual([]);
+  },
+);
 
 test('code outside src/hosts names no host, but in the examples of its help', () => {
   // A cursor is also a plain word.

@@ -5,6 +5,7 @@ import { type Fields, objectsOf, textOf } from '../../json-fields.js';
 import { SEVERITIES } from '../../tiers.js';
 import { patchEvent } from '../apply-patch.js';
 import { eventsOfMcpTool } from '../foreign-tools.js';
+import { fileEvent } from '../hooks/tools.js';
 
 function gateRounds(call: string, tasks: Fields[]): GuardEvent | undefined {
   const members = tasks.flatMap((task) => gateOfTask(task) ?? []).map((work) => ({ work, queued: true }));
@@ -25,9 +26,7 @@ export function eventOfCall(
     case 'write':
     case 'edit':
     case 'str_replace_editor':
-      return args.command === 'view'
-        ? undefined
-        : { kind: 'write', call, paths: [textOf(args.file_path) ?? textOf(args.path) ?? ''] };
+      return args.command === 'view' ? undefined : fileEvent(args, call);
     case 'apply_patch':
       return patchEvent(Object.values(args).join('\n'), call);
     case 'bash':

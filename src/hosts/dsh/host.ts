@@ -3,7 +3,7 @@ import type { Host } from '../host.js';
 export const dsh: Host = {
   id: 'dsh',
   name: 'DeepSeek Harness',
-  can: { ask: true, holdFinish: true, setLeadModel: false },
+  can: { ask: true, holdFinish: true, setLeadModel: true },
   home: { variable: 'DSH_HOME', folder: '.dsh' },
   ownFiles: [/\.dsh\/(?:.*\/)?cordis\.patch\.yml/],
   installer: async () => (await import('./install.js')).installDsh,

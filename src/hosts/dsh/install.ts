@@ -1,33 +1,45 @@
+import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { parse } from 'yaml';
 import { compose } from '../../compose.js';
-import { fieldsOf, textOf } from '../../json-fields.js';
+import { fieldsOf, objectsOf, textOf } from '../../json-fields.js';
 import type { Policy } from '../../policy/policy.js';
 import { InputError } from '../../problems.js';
 import { namesIn } from '../../storage/folder.js';
+import { homeOf } from '../home.js';
 import { editOf, readSettings } from '../install/files.js';
-import type { Installer, Site, Wanted } from '../install/installer.js';
+import type { Installer, SettingsEdit, Site, Wanted } from '../install/installer.js';
+import { askProgram } from '../install/program.js';
 import { dshConfig } from './config.js';
-import { Patch } from './patch.js';
+import { dsh } from './host.js';
+import { Patch, type PluginRow } from './patch.js';
 import type { Config } from './plugin.js';
 import { MOST_PROFILES, profilesNeeded, selectedDomains } from './profiles.js';
 
 const PATCH_FILE = 'cordis.patch.yml';
 const NEW_FILE = '# Created by "tiergate install dsh".\n\n[]\n';
 const USUAL_PROFILE = 'web';
+const PLUGIN_ID = 'tiergate';
 
 type Listener = (call: object, next: () => object) => Promise<{ reason?: string }>;
 
-/** The file whose AgentTeams config takes effect: the home's replaces a profile's whole. */
-function patchFile({ profile, user }: Site): string {
-  const home = process.env.DSH_HOME || join(homedir(), '.dsh');
-  const shared = join(home, PATCH_FILE);
-  if (user || /\bid: *["']?agent-teams\b/.test(readSettings(shared) ?? '')) return shared;
-  const profiles = join(home, 'profiles');
-  const present = namesIn(profiles).filter((name) => !/^(?:\.|node_modules$)/.test(name));
-  return join(profiles, profile ?? (present.length === 1 ? String(present[0]) : USUAL_PROFILE), PATCH_FILE);
+function profileFile(profile: string): string {
+  return join(homeOf(dsh), 'profiles', profile, PATCH_FILE);
+}
+
+/** The profile that was named, or else all that there are. */
+function profilesOf({ profile }: Site): string[] {
+  const present = namesIn(join(homeOf(dsh), 'profiles')).filter((name) => !/^(?:\.|node_modules$)/.test(name));
+  return profile ? [profile] : present.length > 0 ? present : [USUAL_PROFILE];
+}
+
+/** The files whose AgentTeams config takes effect. The home's applies to every profile, and replaces a profile's whole. */
+function patchFiles(site: Site): string[] {
+  const shared = join(homeOf(dsh), PATCH_FILE);
+  const isShared = site.user || /\bid: *["']?agent-teams\b/.test(readSettings(shared) ?? '');
+  return isShared ? [shared] : profilesOf(site).map(profileFile);
 }
 
 /** Beside the user's own profiles, those of every domain may not fit. The default domain's serve every task. */
@@ -50,34 +62,58 @@ function addGuard(patch: Patch, { dist }: Site, { policy, watch }: Wanted): void
   if (Number(patch.setting('maxMembers') ?? largest) < largest)
     patch.refuseSetting('maxMembers', `maxMembers is below the ${largest} members of a T3 team`, 'Raise it.');
   if (!watch) patch.addTeams(teams);
-  patch.addPlugin({ id: 'tiergate', name: pathToFileURL(join(dist, 'dsh.js')).href, config });
+  patch.addPlugin({ id: PLUGIN_ID, name: pathToFileURL(join(dist, 'dsh.js')).href, config });
+}
+
+function patchEdit(file: string, site: Site, wanted?: Wanted): SettingsEdit {
+  const change = (text: string | undefined): string | undefined => {
+    const patch = new Patch(file, text ?? NEW_FILE);
+    if (!patch.removeOwn() && !wanted) return text;
+    if (wanted) addGuard(patch, site, wanted);
+    const after = patch.toString();
+    return after === NEW_FILE ? undefined : after;
+  };
+  return editOf(file, change, (text) => new Patch(file, text).ownPart());
+}
+
+/** Asks DSH for the profile as it would load it. A profile that DSH has yet to make is not made for this. */
+async function obstacleIn(profile: string, { cwd }: Site): Promise<string | { unknown: string } | undefined> {
+  if (!existsSync(join(dirname(profileFile(profile)), 'package.json'))) return undefined;
+  const answer = await askProgram('dsh', ['--profile', profile, '--dump-config'], cwd);
+  if ('unknown' in answer) return answer;
+  const rows = answer.fault ? [] : objectsOf(parse(answer.stdout, { logLevel: 'silent' }));
+  if (rows.some(({ id, disabled }) => id === PLUGIN_ID && !disabled)) return undefined;
+  const remedy = `Run "tiergate install dsh", and remove any entry that disables "${PLUGIN_ID}".`;
+  return `DSH does not load the guard in its profile "${profile}". ${answer.fault || remedy}`;
 }
 
 export const installDsh: Installer = {
   edits(site, wanted) {
-    const file = patchFile(site);
-    return [
-      editOf(
-        file,
-        (text) => {
-          const patch = new Patch(file, text ?? NEW_FILE);
-          if (!patch.removeOwn() && !wanted) return text;
-          if (wanted) addGuard(patch, site, wanted);
-          const after = patch.toString();
-          return after === NEW_FILE ? undefined : after;
-        },
-        (text) => new Patch(file, text).ownPart(),
-      ),
-    ];
+    const files = patchFiles(site);
+    // DSH refuses a plugin that is inserted twice, so one in the home's file replaces those in the profiles'.
+    const replaced =
+      wanted || !site.user
+        ? profilesOf(site)
+            .map(profileFile)
+            .filter((file) => !files.includes(file))
+        : [];
+    return [...files.map((file) => patchEdit(file, site, wanted)), ...replaced.map((file) => patchEdit(file, site))];
+  },
+  async obstacle(site) {
+    const obstacles = await Promise.all(profilesOf(site).map((profile) => obstacleIn(profile, site)));
+    return obstacles.find((each) => typeof each === 'string') ?? obstacles.find(Boolean);
   },
   /** Loads the plugin that the patch names, and calls it as DSH would. */
   async denial(site, { session, command }) {
-    const file = patchFile(site);
-    const row = new Patch(file, readSettings(file) ?? '').plugin();
-    if (!row) throw new InputError({ file, cause: 'does not insert the plugin' });
+    const rows = patchFiles(site).map((file) => {
+      const row = new Patch(file, readSettings(file) ?? '').plugin();
+      if (row) return row;
+      throw new InputError({ file, cause: 'does not insert the plugin', remedy: 'Run "tiergate install dsh".' });
+    });
+    const [row] = rows as [PluginRow];
     const listeners = new Map<string, Listener>();
-    createRequire(file)(fileURLToPath(row.name)).apply(
-      { on: listeners.set.bind(listeners), get: () => undefined },
+    createRequire(row.name)(fileURLToPath(row.name)).apply(
+      { on: listeners.set.bind(listeners), get: () => undefined, registry: new Map() },
       row.config,
     );
     const agent = { session: { header: { id: session, cwd: site.workspace.project } } };
@@ -88,5 +124,5 @@ export const installDsh: Installer = {
       )
     )?.reason;
   },
-  next: 'Restart DSH.',
+  next: 'Restart DSH. Install again after you first use another profile, or install with --user.',
 };

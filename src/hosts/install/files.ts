@@ -64,7 +64,8 @@ export function ownFileEdits(folder: string, wanted: readonly EmittedFile[], mar
 }
 
 function removeEmptyFolders(folder: string): void {
-  const isForSettings = /^(?:agents?|extensions|plugins|hooks|\..+)$/.test(basename(folder)) && folder !== homedir();
+  const isForSettings =
+    /^(?:agents?|extensions|plugins|opencode|hooks|\..+)$/.test(basename(folder)) && folder !== homedir();
   if (!isForSettings || lstatSync(folder).isSymbolicLink() || readdirSync(folder).length > 0) return;
   rmdirSync(folder);
   removeEmptyFolders(dirname(folder));

@@ -18,6 +18,7 @@ import { type Policy, resolved } from '../../policy/policy.js';
 import { MEBIBYTE } from '../../storage/text.js';
 import { makeLocalDir } from '../../storage/workspace.js';
 import type { Gear } from '../../tiers.js';
+import { type HostModel, modelName, modelOfGear } from '../plugins/gear-models.js';
 import { PI_TOOLS } from './tools.js';
 
 const LONGEST_ROUND_MS = 20 * 60 * 1000;
@@ -39,6 +40,8 @@ export interface GateContext {
   /** By task id and gate, the files as that gate's last verdict saw them. */
   shown: Map<string, WorkFile[]>;
   check?: GateBrief['check'];
+  /** The lead's model before any change of gear. */
+  usualModel?: HostModel;
 }
 
 /** The next gate that can run, if the task owes one. */
@@ -50,16 +53,11 @@ export async function dueGate(session: Session): Promise<Due | undefined> {
   return open && kind !== 'escalate' ? { policy: setting.policy, task, open, repairs: kind === 'repair' } : undefined;
 }
 
-/** Unless the policy names a model for Pi, the code goes to no provider but the one that the user chose. */
-function modelOf(
-  { models }: Policy,
-  gear: Gear,
-  { model: current, modelRegistry }: ExtensionContext,
-): string | undefined {
-  const sibling = [...models.gears[gear].map(({ model }) => model), gear].find((id) =>
-    modelRegistry.getAvailable().some((model) => model.provider === current?.provider && model.id === id),
-  );
-  return models.hosts.pi?.[gear] ?? (current && `${current.provider}/${sibling ?? current.id}`);
+/** The policy's name is passed on as it is, as Pi also takes a pattern or a thinking level there. */
+function modelOf({ models }: Policy, gear: Gear, brief: GateContext, ctx: ExtensionContext): string | undefined {
+  const usual = brief.usualModel ?? ctx.model;
+  const choices = usual && { usual, available: ctx.modelRegistry.getAvailable() };
+  return models.hosts.pi?.[gear] ?? (choices && modelName(modelOfGear(models, 'pi', gear, choices, Date.now())));
 }
 
 function runPi(
@@ -70,9 +68,13 @@ function runPi(
 ): Promise<string> {
   // Pi is a script under Node, or else a program of its own.
   const script = process.argv.slice(1, 2).filter(existsSync);
+  // The guard itself, or a provider, may have come from the command line.
+  const loaded = process.argv.flatMap((arg, at, all) =>
+    /^(?:-e|--extension)$/.test(arg) ? all.slice(at, at + 2) : /^(?:-a|--approve)$/.test(arg) ? [arg] : [],
+  );
   const options = { cwd, signal, env: { ...process.env, ...env }, timeout: LONGEST_ROUND_MS, maxBuffer: 16 * MEBIBYTE };
   return new Promise((resolve, reject) => {
-    const child = execFile(process.execPath, [...script, ...args], options, (error, stdout, stderr) =>
+    const child = execFile(process.execPath, [...script, ...loaded, ...args], options, (error, stdout, stderr) =>
       error ? reject(new Error(stderr.trim().slice(-500) || 'it was stopped')) : resolve(stdout),
     );
     // A child that ends early closes its input; its exit reports why.
@@ -108,7 +110,7 @@ async function runRound(session: Session, due: Due, brief: GateContext, ctx: Ext
   const { objection } = await submitAsking(session, spawn, (ruling) => askPerson(ctx.ui, ruling.setting, ruling.task));
   if (objection) throw new Error(objection.reason);
   const transcript = join(makeLocalDir(session.workspace.localDir, 'transcripts'), `${task.id}-${id}.jsonl`);
-  const model = modelOf(policy, member.gear, ctx);
+  const model = modelOf(policy, member.gear, brief, ctx);
   const tools = member.toolPolicy.flatMap((capability) => PI_TOOLS[capability]).join(',');
   const args = ['--print', '--session', transcript, '--tools', tools, ...(model ? ['--model', model] : [])];
   ctx.ui.setStatus('tiergate', `${task.tier}: ${gate} running`);

@@ -3,9 +3,13 @@ import type { Host } from '../host.js';
 export const pi: Host = {
   id: 'pi',
   name: 'Pi',
-  can: { ask: true, holdFinish: true, setLeadModel: false },
+  can: { ask: true, holdFinish: true, setLeadModel: true },
   home: { variable: 'PI_CODING_AGENT_DIR', folder: '.pi/agent' },
-  ownFiles: [/\.pi(?:\/extensions)?/, /\.pi(?:\/agent)?\/(?:agents|extensions)\/tiergate[^/]*/],
+  ownFiles: [
+    /\.pi(?:\/extensions)?/,
+    /\.pi\/(?:agents|extensions)\/tiergate[^/]*/,
+    /\.pi\/agent(?:\/extensions|\/(?:agents|extensions)\/tiergate[^/]*)?/,
+  ],
   installer: async () => (await import('./install.js')).installPi,
   transcripts: async () => (await import('./transcript.js')).transcripts,
   exporter: async () => (await import('./export.js')).exportPi,

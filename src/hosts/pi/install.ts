@@ -1,42 +1,42 @@
 import { createRequire } from 'node:module';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { InputError } from '../../problems.js';
-import { AS_DEPENDENCY, isDependency } from '../install/dependency.js';
-import { ownFileEdits, readSettings } from '../install/files.js';
-import type { Installer, Site } from '../install/installer.js';
-
-const FILE = 'tiergate.js';
-const MARK = 'Written by "tiergate install pi". "tiergate uninstall pi" removes it.';
-const REEXPORT = /^export \{ (?:(\w+) as )?default \} from (".+");/m;
+import { fileURLToPath } from 'node:url';
+import { homeOf } from '../home.js';
+import type { Installer } from '../install/installer.js';
+import { askProgram } from '../install/program.js';
+import { installedPlugin, loaderEdits, type PluginFolders } from '../plugins/loader.js';
+import { pi } from './host.js';
 
 type Listener = (event: object, context: object) => Promise<{ reason?: string } | undefined>;
 
-function folderOf({ user, workspace }: Site): string {
-  const agentDir = process.env.PI_CODING_AGENT_DIR?.replace(/^~(?=$|\/)/, homedir) || join(homedir(), '.pi/agent');
-  return join(user ? agentDir : join(workspace.project, '.pi'), 'extensions');
+function folders(): PluginFolders {
+  return {
+    host: 'pi',
+    user: join(homeOf(pi), 'extensions'),
+    project: '.pi/extensions',
+    withoutPackage: "(pi, refuse) => pi.on('tool_call', (_, { cwd }) => refuse(cwd))",
+  };
 }
 
 export const installPi: Installer = {
-  edits(site, wanted) {
-    const exported = wanted?.watch ? 'watching as default' : 'default';
-    const module = isDependency(site) ? `../../${AS_DEPENDENCY}/pi.js` : join(site.dist, 'pi.js');
-    const text = `// ${MARK}\nexport { ${exported} } from ${JSON.stringify(module)};\n`;
-    return ownFileEdits(folderOf(site), wanted ? [{ path: FILE, text }] : [], MARK);
-  },
+  edits: (site, wanted) => loaderEdits(folders(), site, wanted),
   /** Loads the module that the installed file names, and calls it as Pi would. */
   async denial(site, { session, command }) {
-    const file = join(folderOf(site), FILE);
-    const [, exported = 'default', path] = REEXPORT.exec(readSettings(file) ?? '') ?? [];
-    if (!path) throw new InputError({ file, cause: 'names no extension' });
+    const { module, settings } = installedPlugin(folders(), site);
     const listeners = new Map<string, Listener>();
-    createRequire(file)(JSON.parse(path))[exported]({
-      on: listeners.set.bind(listeners),
-    });
+    createRequire(module)(fileURLToPath(module)).guard({ on: listeners.set.bind(listeners) }, settings);
     const sessionManager = { getSessionId: () => session, getSessionFile: () => undefined };
-    const context = { cwd: site.workspace.project, hasUI: false, ui: { setStatus: () => {} }, sessionManager };
+    const ui = { setStatus: () => {}, notify: () => {}, select: async () => undefined };
+    const context = { cwd: site.workspace.project, hasUI: true, ui, sessionManager };
     return (await listeners.get('tool_call')?.({ toolName: 'bash', toolCallId: session, input: { command } }, context))
       ?.reason;
   },
-  next: "Start Pi in the project's top folder, or run /reload in it.",
+  /** In this mode Pi prints the status that the guard sets as a session starts. With no input it asks no model. */
+  async obstacle({ cwd }) {
+    const answer = await askProgram('pi', ['--mode', 'rpc', '--no-session', '--offline'], cwd);
+    if ('unknown' in answer) return answer;
+    if (answer.stdout.includes('"statusKey":"tiergate"')) return undefined;
+    return `Pi does not load the guard here. Is it switched off in "pi config"? ${answer.fault}`.trim();
+  },
+  next: 'Start Pi, or run /reload in it.',
 };

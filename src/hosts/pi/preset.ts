@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { Usage } from '../../routing/usage.js';
 import type { AgentEvent, Preset } from '../preset.js';
 
@@ -15,6 +16,7 @@ interface PiEvent {
 export const preset: Preset = {
   program: 'pi',
   args: (model) => ['--mode', 'json', '--no-session', '--model', model, '-p'],
+  guardArgs: ({ dist, watch }) => ['-e', join(dist, watch ? 'pi-watching.js' : 'pi.js')],
   read({ type, message }: PiEvent): AgentEvent | undefined {
     if (type !== 'message_end' || message?.role !== 'assistant') return undefined;
     const { content = [], usage, stopReason, errorMessage } = message;

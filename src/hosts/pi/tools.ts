@@ -3,6 +3,7 @@ import type { GuardEvent } from '../../guard/events.js';
 import { contentText, type Fields, fieldsOf, objectsOf, textOf } from '../../json-fields.js';
 import type { Capability } from '../../policy/policy.schema.js';
 import { eventOfForeignTool } from '../foreign-tools.js';
+import { fileEvent, shellEvent } from '../hooks/tools.js';
 
 export const PI_TOOLS: Record<Capability, string[]> = {
   read: ['read', 'grep', 'find', 'ls'],
@@ -12,11 +13,20 @@ export const PI_TOOLS: Record<Capability, string[]> = {
 };
 
 export function eventOfCall(tool: string, call: string, input: Fields): GuardEvent | undefined {
-  // Pi drops a leading @ from a path.
-  if (PI_TOOLS.write.includes(tool))
-    return { kind: 'write', call, paths: [(textOf(input.path) ?? '').replace(/^@/, '')] };
-  if (tool === 'bash') return { kind: 'command', call, command: textOf(input.command) ?? '' };
-  if (PI_TOOLS.read.includes(tool)) return undefined;
+  if (PI_TOOLS.write.includes(tool)) {
+    // Pi drops a leading @ from a path.
+    const path = textOf(input.path)?.replace(/^@/, '');
+    const edits = Array.isArray(input.edits) ? objectsOf(input.edits) : [input];
+    const renamed = edits.map(({ content, oldText, newText }) => ({
+      content,
+      old_string: oldText,
+      new_string: newText,
+    }));
+    return fileEvent({ path, edits: renamed }, call);
+  }
+  if (tool === 'bash' || tool === 'powershell') return shellEvent(input.command, call);
+  // `codemode` runs a script, and each tool that the script calls comes here by itself.
+  if ([...PI_TOOLS.read, 'codemode', 'tool_search'].includes(tool)) return undefined;
   if (tool !== 'subagent') return eventOfForeignTool(tool, input, call);
   // The tool of Pi's sample extension starts one agent, several at once, or a chain.
   const members = [input, ...objectsOf(input.tasks), ...objectsOf(input.chain)].flatMap(

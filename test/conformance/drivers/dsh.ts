@@ -4,6 +4,8 @@ export const dsh = realHost({
   host: 'dsh',
   async setUp(world) {
     Object.assign(world.env, { DSH_TELEMETRY_DISABLED: '1', DEEPSEEK_API_KEY: 'unused' });
+    const usual = { id: 'agent-default-model', config: { provider: 'deepseek-official', model: 'deepseek-v4-pro' } };
+    world.writeHome({ '.dsh/cordis.patch.yml': `- ${JSON.stringify(usual)}\n` });
     // DSH makes a profile when it is first used.
     await world.run('dsh', ['--profile', 'headless', '--dump-config'], { from: world.project });
   },

@@ -1,0 +1,99 @@
+import type { Fields } from '../../json-fields.js';
+
+// The part of OpenCode's plugin interface that the guard uses. The conformance suite holds it to the real program.
+
+export interface ModelRef {
+  providerID: string;
+  modelID: string;
+  variant?: string;
+}
+
+export interface Part {
+  id: string;
+  sessionID: string;
+  messageID: string;
+  type: string;
+  text?: string;
+  /** The user is not shown it. */
+  synthetic?: boolean;
+  /** The model is not given it. */
+  ignored?: boolean;
+  metadata?: Fields;
+  callID?: string;
+  state?: { status: string };
+}
+
+export interface UserMessage {
+  id: string;
+  sessionID: string;
+  agent: string;
+  model: ModelRef;
+  system?: string;
+  format?: object;
+  tools?: object;
+}
+
+export interface Message {
+  info: {
+    id: string;
+    sessionID: string;
+    role: 'user' | 'assistant';
+    tokens?: { input: number; output: number; cache: { read: number; write: number } };
+  };
+  parts: Part[];
+}
+
+export interface ToolCall {
+  tool: string;
+  sessionID: string;
+  callID: string;
+}
+
+export interface ToolResult {
+  output?: string;
+  metadata?: Fields;
+}
+
+export interface BusEvent {
+  type: string;
+  properties: { sessionID?: string; part?: Part; status?: { type: string }; error?: { name: string } };
+}
+
+export interface Config {
+  model?: string;
+  agent?: Record<string, object>;
+}
+
+type Reply<Data> = Promise<{ data: Data }>;
+type InSession = { path: { id: string }; throwOnError: true };
+
+export interface Client {
+  config: {
+    providers(options: {
+      throwOnError: true;
+    }): Reply<{ providers: { id: string; models: Record<string, { limit: { context: number } }> }[] }>;
+  };
+  session: {
+    get(options: InSession): Reply<{ parentID?: string; agent?: string }>;
+    messages(options: InSession & { query?: { limit: number } }): Reply<Message[]>;
+    prompt(options: InSession & { body: object }): Promise<unknown>;
+    promptAsync(options: InSession & { body: object }): Promise<unknown>;
+  };
+  tui: { showToast(options: { body: { message: string; variant: 'info' } }): Promise<unknown> };
+}
+
+export interface PluginInput {
+  client: Client;
+  directory: string;
+}
+
+export interface Hooks {
+  config?(config: Config): Promise<void>;
+  event?(input: { event: BusEvent }): Promise<void>;
+  dispose?(): Promise<void>;
+  'chat.message'?(input: unknown, output: { message: UserMessage; parts: Part[] }): Promise<void>;
+  'tool.execute.before'?(call: ToolCall, output: { args: unknown }): Promise<void>;
+  'tool.execute.after'?(call: ToolCall, result: ToolResult): Promise<void>;
+  'experimental.text.complete'?(input: { sessionID: string }, output: { text: string }): Promise<void>;
+  'experimental.chat.messages.transform'?(input: unknown, output: { messages: Message[] }): Promise<void>;
+}

@@ -1,0 +1,11 @@
+import type { Host } from '../host.js';
+
+export const opencode: Host = {
+  id: 'opencode',
+  name: 'OpenCode',
+  can: { ask: false, holdFinish: true, setLeadModel: true },
+  home: { variable: 'XDG_CONFIG_HOME', folder: '.config' },
+  ownFiles: [/\.opencode(?:\/plugins(?:\/tiergate[^/]*)?)?/, /\.config\/opencode(?:\/plugins(?:\/tiergate[^/]*)?)?/],
+  noteFolders: ['.local/share/opencode/plans'],
+  installer: async () => (await import('./install.js')).installOpenCode,
+};
