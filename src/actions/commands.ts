@@ -14,7 +14,7 @@ import { commandWords, sightWords } from './shapes.js';
 /** These run the script or module that they are given, which the rules then see as the program. */
 const INTERPRETER = /^(python[\d.]*|py|node|tsx|ts-node|php|ruby|perl|(ba|z)?sh|source|\.|pwsh|powershell|sail)$/;
 const RUNS_NO_SCRIPT = /^(-[nce]|--(check|eval|test))$/;
-const REHEARSAL = /^(--help|--dry-?run(=(client|server|true))?|-whatif|--what-if)$/i;
+const REHEARSAL = /^(--?help|--preview-only|--dry-?run(=(client|server|true))?|-whatif|--what-if)$/i;
 const OWN_PROGRAM = /tiergate[\\/]dist[\\/]cli\.cjs$/;
 
 /** The command as the rules see it: by itself, and as each script or task that it starts. */
@@ -30,7 +30,8 @@ export function readingsOf({ argv, run }: Pick<Invocation, 'argv' | 'run'>): str
 export function isRehearsal({ argv, run }: Pick<Invocation, 'argv' | 'run'>): boolean {
   const program = programOf(argv);
   if (/^(g?make|just|rsync|rclone)$/.test(program) && hasOption(argv, '-n')) return true;
-  if (argv.length > 2 && argv.at(-1) === '-h' && !run) return true;
+  if (!run && ((argv.length > 2 && argv.at(-1) === '-h') || (argv.length === 2 && /^--?version$/.test(argv[1] ?? ''))))
+    return true;
   const end = program !== 'npm' || !run ? argv.indexOf('--') : -1;
   const options = run && program === 'npm' ? run.args : end < 0 || run ? argv : argv.slice(0, end);
   return options.some((word) => REHEARSAL.test(word));

@@ -37,7 +37,8 @@ function saved({ around }: Context, path: string, optional = false): Sighting {
 }
 
 export function deletion(context: Context, site: CommandSite, typed: string, isRecursive: boolean): Sighting[] {
-  if (typed === '') return [];
+  // PowerShell removes a variable as it does a file.
+  if (/^((env|variable|alias|function):|$)/i.test(typed)) return [];
   const { zone, path } = resolveTarget(context.rules, context.around, site, typed);
   const isBroad = isRecursive || /[*?]/.test(path);
   if (zone === 'disposable') return [];

@@ -14,7 +14,7 @@ export interface GitCommand {
   folder: string;
 }
 
-const WHOLE_REPOSITORY = [':/'];
+export const WHOLE_REPOSITORY = [':/'];
 const VALUED = /^(-[bBces]|--(source|orphan|exclude|conflict))$/;
 
 export function gitCommandOf({ argv, folder: start }: Invocation): GitCommand | undefined {

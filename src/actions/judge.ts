@@ -1,4 +1,4 @@
-import type { CommandLine, CommandSite, Invocation } from '../shell/line.js';
+import type { CommandLine, Invocation } from '../shell/line.js';
 import { parseCommandLine } from '../shell/parse.js';
 import type { ProjectFiles } from '../shell/scripts.js';
 import {
@@ -10,65 +10,15 @@ import {
   type Surroundings,
 } from './action.js';
 import { sightCommand } from './commands.js';
+import { actionOf, type Origin } from './describe.js';
 import { type Context, replacement } from './files.js';
-import { branchEntered, gitCommandOf } from './git.js';
+import { LineHistory } from './history.js';
 import { absolutePath } from './places.js';
 import { defaultDeploys } from './pushes.js';
 import { type ActionRules, kindNamed, strictness } from './rules.js';
 import { sightTool } from './tools.js';
 
-/** The call that an action was seen in: as a person is shown it, and all that decides what it does. */
-interface Origin {
-  shown: string;
-  site?: CommandSite;
-  identity: unknown;
-}
-
-const LONGEST_TARGET = 200;
 const MOST_ACTIONS = 500;
-const SECRET = /(?<=:\/\/[^\s:/]*:)[^\s@]+(?=@)|(?<=(?:bearer |(?:token|secret|password|key)\w*"?[=:] ?"?))[^\s"]+/gi;
-const CHOOSES_TARGET = /^\w*(URL|URI|HOST|ENV|DATABASE|PROFILE|CONTEXT|WORKSPACE|STAGE)=/;
-/** These choose what the commands after them act on. */
-const SWITCHES_TARGET = /^(use-context|set-context|select|switch|link|use|login|set|kubectx|kubens)$/;
-
-/** On one line, with no password, and with no control character that a terminal would obey. */
-function printable(text: string): string {
-  const line = text
-    .slice(0, LONGEST_TARGET * 4)
-    .replace(/[\s\p{Cc}\p{Cf}]+/gu, ' ')
-    .replace(SECRET, '***');
-  return line.length > LONGEST_TARGET ? `${line.slice(0, LONGEST_TARGET)}…` : line.trim();
-}
-
-function whereabouts({ host, script, settings = '' }: Partial<CommandSite> = {}): string {
-  const chosen = settings.split('\n').filter((setting) => CHOOSES_TARGET.test(setting));
-  const parts = [host && `on ${host}`, script && `in the script "${script}"`, chosen.length > 0 && `with ${chosen}`];
-  return parts.map((part) => (part ? `, ${printable(part)}` : '')).join('');
-}
-
-/** Work that cannot be copied first is a loss like any other. */
-export function unsaved(action: JudgedAction, cause: string): JudgedAction {
-  return { ...action, rule: 'ask', asks: true, tier: 'T3', harm: `${action.harm} No copy can be kept: ${cause}.` };
-}
-
-function actionOf({ rules, around }: Context, sighting: Sighting, origin: Origin): JudgedAction {
-  const { kind, target, entry } = sighting;
-  const { rule, harm, confirm = false, review = false, tier } = kindNamed(rules, kind);
-  const asks = rule === 'ask' || (rule === 'ship' && confirm);
-  const shown = printable(target ?? origin.shown) + whereabouts(origin.site);
-  // An entry does not say what its command discards, so all the project's uncommitted work is at risk.
-  const mayLoseAll = rule === 'save' && entry && !origin.site?.host;
-  const atRisk = mayLoseAll ? { folder: around.project, loss: { tracked: ['.'], untracked: ['.'] } } : sighting.atRisk;
-  const action: JudgedAction = {
-    command: printable(origin.shown),
-    ...{ rule, kind, asks, review, atRisk, target: shown, harm: `This ${harm}: ${shown}.` },
-    tier: asks || rule === 'deny' ? 'T3' : (tier ?? 'T1'),
-    term: entry?.term ?? kind,
-    pack: entry?.sense.pack ?? 'commands',
-    identity: JSON.stringify([kind, target, origin.identity]),
-  };
-  return rule === 'save' && !atRisk ? unsaved(action, 'the files are not within reach of the guard') : action;
-}
 
 function withDeployingMerge(
   rules: ActionRules,
@@ -90,36 +40,42 @@ function originOf({ around }: Context, invocation: Invocation, command: string, 
   return { shown, site: invocation, identity };
 }
 
+/** A script's name says no more than its body, which follows it, where that has an action of the same kind. */
+function repeatsBody(
+  found: readonly JudgedAction[][],
+  invocations: readonly Invocation[],
+  at: number,
+  kind: string,
+): boolean {
+  if (invocations[at]?.run?.names.length !== 1 || invocations[at]?.script) return false;
+  for (let next = at + 1; invocations[next]?.script; next++)
+    if (found[next]?.some((action) => action.kind === kind)) return true;
+  return false;
+}
+
 /** The actions of a line that is already parsed, in the order that it runs them. */
 export function actionsOfLine(context: Context, command: string, line: CommandLine): JudgedAction[] {
   const { rules, around } = context;
-  const entered = new Map<string, string>();
-  const switches: string[][] = [];
+  const history = new LineHistory(around);
   let seen = 0;
   // Past the limit the line is asked about as a whole, but what is never allowed stays denied.
   const actionsOf = (sightings: Sighting[], origin: () => Origin): JudgedAction[] =>
     sightings
       .filter(({ kind }) => ++seen <= MOST_ACTIONS || kindNamed(rules, kind).rule === 'deny')
-      .map((each) => actionOf(context, each, origin()));
-  const actions = line.invocations.flatMap((invocation) => {
-    const repository = (folder = invocation.folder): Repository => {
-      const found = invocation.host ? undefined : around.disk?.repository(absolutePath(around, folder));
-      return { remotes: {}, ...found, branch: entered.get(folder) ?? found?.branch };
-    };
+      .map((each) => actionOf(context, history.withMovedWork(each), origin()));
+  const found = line.invocations.map((invocation) => {
+    const repository = (folder = invocation.folder): Repository => history.repository(invocation, folder);
     const sightings = withDeployingMerge(rules, sightCommand(context, invocation, repository), repository);
-    const found = actionsOf(sightings, () => originOf(context, invocation, command, switches));
-    const git = gitCommandOf(invocation);
-    const branch = git && branchEntered(git);
-    if (branch) entered.set(git.folder, branch);
-    if (!git && invocation.argv.slice(0, 3).some((word) => SWITCHES_TARGET.test(word))) switches.push(invocation.argv);
-    return found;
+    const actions = actionsOf(sightings, () => originOf(context, invocation, command, history.switches));
+    history.add(invocation);
+    return actions;
   });
   const whole = { shown: command, identity: [command, around.cwd] };
-  const replaced = line.replaced.flatMap((site) =>
-    actionsOf(replacement(context, site, site.file), () => ({ ...whole, site })),
-  );
-  const unread = line.tooDeep || seen > MOST_ACTIONS ? [actionOf(context, { kind: 'unreadable' }, whole)] : [];
-  return [...actions, ...replaced, ...unread].filter(({ rule }) => rule !== 'pass');
+  return [
+    ...found.flatMap((actions, at) => actions.filter(({ kind }) => !repeatsBody(found, line.invocations, at, kind))),
+    ...line.replaced.flatMap((site) => actionsOf(replacement(context, site, site.file), () => ({ ...whole, site }))),
+    ...(line.tooDeep || seen > MOST_ACTIONS ? [actionOf(context, { kind: 'unreadable' }, whole)] : []),
+  ].filter(({ rule }) => rule !== 'pass');
 }
 
 export function filesOf(around: Surroundings): ProjectFiles | undefined {

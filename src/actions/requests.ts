@@ -48,6 +48,7 @@ export function sightRequest(rules: ActionRules, { method, url, bodies }: ApiReq
     return mutations.flatMap((name) => sightWords(rules, wordsIn(name)));
   }
   if (/\/git\/refs\//.test(url) && bodies.some((body) => /force\W+true/.test(body))) return [{ kind: 'force-shared' }];
+  if (bodies.some((body) => /^(private=false|visibility=public)$/.test(body))) return [{ kind: 'change-access' }];
   const [, host = '', path = ''] = /^(?:\w+:\/\/([^/]*))?([^?]*)/.exec(url) ?? [];
   // The end of a path says what is done. Its start holds the names of accounts and projects.
   const ending = path

@@ -8,7 +8,7 @@ import { sightRequest } from './requests.js';
 import type { ActionRules } from './rules.js';
 import { wordsIn } from './shapes.js';
 
-const STATEMENT_KEY = /^(sql|query|statements?|sql_?(query|statements?)|cypher|command)$/i;
+const STATEMENT_KEY = /^(q|sql|query|statements?|sql_?(query|statements?)|cypher|command)$/i;
 const RUNS_STATEMENTS = /sql|query|exec|run|statement|transaction|cypher|command/;
 const PATH_KEYS = ['path', 'file_path', 'filePath', 'relative_path', 'source', 'destination'];
 const LOCAL_SERVER = /^(filesystem|fs|files?|serena|desktop|ide|jetbrains|local)$/;

@@ -94,7 +94,7 @@ export function requireAnswer(
   if (answers.open.some(({ state, keys: asked }) => state === 'refused' && asked.some((key) => keys.includes(key))))
     return denial(rule, 'a person refused this. Do not retry or work round it; stop and ask the user what to do.');
   const more = missing.length > MOST_SHOWN ? [`And ${missing.length - MOST_SHOWN} more.`] : [];
-  const also = confirms ? [`A yes also confirms this task for its edits (${task.why}).`] : [];
+  const also = confirms ? [`The task's edits are not confirmed yet, and a yes does that too (${task.why}).`] : [];
   const text = [...missing.slice(0, MOST_SHOWN).map((item) => item.text), ...more, ...also].join('\n');
   const expires = situation.now + APPROVAL_MS;
   if (situation.watch) answers.grants.push(...keys.map((key) => ({ key, expires })));
@@ -105,7 +105,8 @@ export function requireAnswer(
       situation.canAsk ? { ...asked, call } : asked,
     ];
   }
-  if (situation.canAsk) return { ...question(rule, `${text}\nA yes covers this alone, in this task.`), code };
+  if (situation.canAsk)
+    return { ...question(rule, `${text}\nA yes covers only what is listed here, in this task.`), code };
   const how = howToAnswer(task, code);
   update.tell(`${text}\nTo allow it, ${how}.`);
   const advice = `Stop, tell the user what it would do, and ask them to ${how}. Do not answer for them or work round it.`;

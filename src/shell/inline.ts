@@ -4,7 +4,7 @@ import { operandsOf, programOf, valuesOf } from './words.js';
 
 /** What a few lines of Python, JavaScript, Ruby, Perl or PHP plainly do. */
 export interface InlineEffects {
-  /** Their deletes and the programs that they start, as commands. */
+  /** Their deletes, of files or over HTTP, and the programs that they start, as commands. */
   commands: string[][];
   lines: string[];
   /** Their SQL, and each method that they call, such as `User.objects.all.delete`. */
@@ -56,6 +56,8 @@ export function effectsOf(source: string): InlineEffects {
       effects.commands.push(['rm', isTree ? '-r' : '-f', pathIn(args)]);
     if (STARTS.test(name) && args.includes('[')) effects.commands.push(given);
     else if (STARTS.test(name)) effects.lines.push(...given.slice(0, 1));
+    const url = given.find((text) => /^https?:/.test(text));
+    if (url && (name === 'delete' || given.includes('DELETE'))) effects.commands.push(['curl', '-X', 'DELETE', url]);
     if (QUERIES.test(name)) effects.statements.push(...given.slice(0, 1).flatMap(statementsIn));
   }
   for (const [chain, opening] of code.matchAll(METHOD_CHAIN)) {

@@ -38,7 +38,7 @@ function argvOf({ name, args }: Command, scope: Scope): string[] {
   const isWindows = WINDOWS_DELETE.test(name.text) || (name.text === 'rmdir' && /^\/s$/i.test(args[0]?.text ?? ''));
   return [name, ...args].flatMap((word) => {
     if (word.type !== 'Word') return `${word.name}=${assignedValue(word, scope)}`;
-    return isWindows && /^[\w.-]+\\\w/.test(word.text) ? word.text.replaceAll('\\', '/') : fieldsOfWord(word, scope);
+    return isWindows && /^[\w.-]+\\[\w*]/.test(word.text) ? word.text.replaceAll('\\', '/') : fieldsOfWord(word, scope);
   });
 }
 

@@ -18,7 +18,7 @@ export const DUMP = 'source database.dump';
 const MOST_NAMES = 100;
 const PASSES_ON = /^(cat|tee|sort|uniq|tac|pv|tr)$/;
 const SELECTS = /^([ef]?grep|rg|head|tail|where-object|where|select-object|\?)$/;
-const NARROWS_SEARCH = /^-(i?(path|regex|wholename)|[acm](time|min)|newer\w*|size|user|perm|not)$|^!$/;
+const NARROWS_SEARCH = /^-(i?(path|regex|wholename)|[acm](time|min)|newer\w*|size|user|perm)$/;
 
 /** Globs for what `find` finds. `**` is any depth, and `?*` is some names but not all. */
 export function foundBy(argv: readonly string[]): string[] {

@@ -21,7 +21,10 @@ export function statementsIn(input: string): string[][] {
     .map((statement) =>
       statement
         .trim()
-        .replace(/^explain\s+analyze\s+|^(await|return)\s+|^match\b.*?(?=\bdetach\s+delete\b)/is, '')
+        .replace(
+          /^explain\s+analyze\s+|^(do\s+\S+\s+)?begin\s+|(?<=^update\s+)only\s+|^(await|return)\s+|^match\b.*?(?=\bdetach\s+delete\b)/is,
+          '',
+        )
         .replace(/^truncate\s+(?!table\s)/i, 'truncate table ')
         .split(/\s+/),
     )

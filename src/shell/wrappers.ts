@@ -38,7 +38,7 @@ const WRAPPERS = new Map<string, Wrapper>([
   ['flock', { valued: '-w -E', operands: 1 }],
   ['watch', { valued: '-n --interval', joins: true }],
   ['sshpass', { valued: '-p -f' }],
-  ['wsl', { valued: '-d --distribution -u --user' }],
+  ['wsl', { valued: '-d --distribution -u --user --unregister' }],
   ['ssh', { valued: '-b -c -D -E -e -F -i -J -L -l -m -O -o -p -R -S -W', operands: 1, joins: true, remote: true }],
   ['heroku run', { valued: '-a --app -r --remote', joins: true, remote: true }],
   ['conda run', { valued: '-n --name -p --prefix' }],
@@ -173,6 +173,10 @@ export function unwrap(argv: readonly string[], fed: Feed): Wrapped | undefined 
   if (program === 'ansible') return { inner: valuesOf(argv, /^(-a|--args)$/).join('\n'), stays: true, host: argv[1] };
   if (/^git submodule foreach /.test(argv.slice(0, 4).join(' ')))
     return { inner: argv.slice(argv[3] === '--recursive' ? 4 : 3).join(' '), stays: true, folder: UNKNOWN };
+  if (/^(foreach-object|%)$/.test(program)) {
+    const block = argv.slice(1).flatMap((word) => (/^[{}]$/.test(word) ? [] : word.replace(/^\$_.*/, '{}')));
+    return { inner: [withNames(block, '{}', fed.names)] };
+  }
   if (program === 'concurrently') return { inner: argv.filter((word) => word.includes(' ')).join('\n'), stays: true };
   if (program === 'command' && /^-[vV]$/.test(argv[1] ?? '')) return undefined;
   if (/^(kubectl|oc)$/.test(program) && argv.includes('--')) return unwrapByShape(argv);

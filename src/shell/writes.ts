@@ -37,7 +37,7 @@ function writtenByGit(args: readonly string[]): string[] {
   const at = args[0] === '-C' ? args.findIndex((word, index) => index % 2 === 0 && word !== '-C') : 0;
   if (at !== 0) return at < 0 ? [] : writtenByGit(args.slice(at)).map((file) => `${args[at - 1]}/${file}`);
   const [subcommand = '', ...operands] = operandsOf(args);
-  if (/^(rm|mv|restore)$/.test(subcommand)) return operands;
+  if (/^(rm|mv|restore)$/.test(subcommand)) return args.includes('--cached') ? [] : operands;
   return subcommand === 'checkout' && args.includes('--') ? args.slice(args.indexOf('--') + 1) : [];
 }
 
@@ -49,6 +49,8 @@ export function filesWrittenBy(argv: readonly string[]): string[] {
   const outputs = option ? valuesOf(args, option).filter((file) => file !== '-') : [];
   if (WRITES_EACH_OPERAND.test(program)) return operandsOf(args);
   if (WRITES_LAST_OPERAND.test(program)) return filesCopiedTo(args);
+  // Making a script executable changes nothing in it.
+  if (program === 'chmod' && /^[ugoa]*\+x$/.test(args[0] ?? '')) return [];
   if (CHANGES_ATTRIBUTES.test(program))
     return operandsOf(args).slice(args.some((word) => /^-[rwx]+$/.test(word)) ? 0 : 1);
   if (/^g?sed$/.test(program))

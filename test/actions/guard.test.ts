@@ -149,27 +149,31 @@ describe('in a project', () => {
     return { folder, workspace, start, run: await start('first') };
   }
 
-  test.each(['git reset --hard && git clean -fd', 'cd src && rm -r ../src', 'rm src/a src/b'])(
-    '%s passes once a copy is kept, which brings the work back',
-    async (command) => {
-      const { folder, workspace, run } = await project();
-      writeFiles(folder, { 'src/a': 'new\r\n', 'src/b': 'untracked' });
-      const { objection, notice } = await run(command);
-      const [copy, another] = listCopies(workspace);
-      expect([objection, notice, another]).toEqual([
-        undefined,
-        expect.stringContaining(`tiergate rescue ${copy.id}`),
-        undefined,
-      ]);
-      git(folder, 'reset', '--hard');
-      git(folder, 'clean', '-fd');
-      restoreCopy(workspace, copy);
-      expect(['src/a', 'src/b'].map((path) => readFileSync(join(folder, path), 'utf8'))).toEqual([
-        'new\r\n',
-        'untracked',
-      ]);
-    },
-  );
+  test.each([
+    'git reset --hard && git clean -fd',
+    'cd src && rm -r ../src',
+    'rm src/a src/b',
+    'git add -A && git reset --hard',
+    'git stash -u && git stash drop',
+    'mv src old && rm -r old',
+  ])('%s passes once a copy is kept, which brings the work back', async (command) => {
+    const { folder, workspace, run } = await project();
+    writeFiles(folder, { 'src/a': 'new\r\n', 'src/b': 'untracked' });
+    const { objection, notice } = await run(command);
+    const [copy, another] = listCopies(workspace);
+    expect([objection, notice, another]).toEqual([
+      undefined,
+      expect.stringContaining(`tiergate rescue ${copy.id}`),
+      undefined,
+    ]);
+    git(folder, 'reset', '--hard');
+    git(folder, 'clean', '-fd');
+    restoreCopy(workspace, copy);
+    expect(['src/a', 'src/b'].map((path) => readFileSync(join(folder, path), 'utf8'))).toEqual([
+      'new\r\n',
+      'untracked',
+    ]);
+  });
 
   test('with nothing to lose, or under --watch, nothing is kept', async () => {
     const { folder, workspace, run, start } = await project();

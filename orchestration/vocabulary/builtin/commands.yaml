@@ -52,7 +52,7 @@ actions:
     commands:
       - (kubectl|oc) (apply|create|replace|patch|edit|scale|autoscale|set|expose|label|annotate|run|rollout (restart|undo|pause|resume))
       - (helm (install|upgrade|rollback)|helmfile (apply|sync)|skaffold run|istioctl install)
-      - (terraform|tofu|terragrunt|terragrunt run-all) apply
+      - (terraform|tofu|terragrunt|terragrunt (run|run-all)) apply
       - (pulumi (up|update)|ansible-playbook|argocd app sync|flux (bootstrap|reconcile|resume)|nomad (run|job run))
       - docker (stack deploy|service (create|update|scale|rollback))
       - (vercel (--prod|--target=production|alias set)|railway up|heroku container:release|wrangler publish|deployment.(sh|ps1)|gh-pages|surge|eas update|amplify push|azd up)
@@ -80,13 +80,13 @@ actions:
       - verbs:
           - (delete|destroy|drop|remove|rm|reset|clear|empty|wipe|purge|prune|truncate|flush|fresh|recreate|restore|nuke|undo|del)
         objects:
-          - (db|database|data|table|schema|collection|index|keyspace|volume|bucket|backup|snapshot|queue|topic|stream|pg|postgres|mysql|mongo|redis|migrate|seed|indices|kv)
+          - (db|database|data|table|schema|collection|index|keyspace|volume|bucket|backup|snapshot|queue|topic|stream|pg|postgres|mysql|mongo|redis|migrate|seed|indices|kv|trash)
     commands:
       - (drop (table|database|schema|index|view|user|role|type|keyspace|policy|materialized|owned|function|trigger|sequence|extension|measurement)|truncate table|delete (from|... from)|detach delete|alter table ... drop)
-      - "*.(drop|dropdatabase|dropcollection|dropindex|dropindexes|deleteindex|deletemany|deleteone|delete_many|drop_database|drop_collection|drop_all|delete_all|destroy_all|truncate|flushall|flushdb|delete_bucket|delete_table)"
+      - "*.(drop|dropdatabase|dropcollection|dropindex|dropindexes|deleteindex|deletemany|deleteone|delete_many|drop_database|drop_collection|drop_all|delete_all|destroy_all|truncate|flushall|flushdb|delete_bucket|delete_table|delete_object*|delete_db_*|terminate_instances)"
       - (*.objects.*delete|*.query*.delete|db.*.remove)
       - (dropdb|dropuser|pg_restore|pg_dropcluster|pg_resetwal|mongorestore|mysqladmin ... drop|mongoimport --drop)
-      - ((redis-cli|valkey-cli) ... (flushall|flushdb|del|unlink)|flushall|flushdb)
+      - ((redis-cli|valkey-cli) ... (flushall|flushdb|del|unlink)|flushall|flushdb|redis-cli ... eval *del*|.restore|wp site empty)
       - (prisma (migrate reset|db push)|drizzle-kit push|supabase (db reset|reset branch)|typeorm schema:sync|artisan migrate:refresh|(rails|rake) db:(schema:load|structure:load|setup|seed:replant|rollback|migrate:(down|redo)))
       - ((alembic|flask db) downgrade|(manage.py|django-admin) (flush|migrate * zero)|flyway (clean|undo)|liquibase (rollback*|drop*)|mix ecto.(rollback|drop|reset)|dotnet ef database drop)
       - ((goose|dbmate|migrate) ... (down|reset|drop)|(diesel migration|sqlx migrate) (revert|redo)|knex migrate:(down|rollback)|(sequelize|sequelize-cli) db:migrate:undo*|typeorm migration:revert|console doctrine:fixtures:load)
@@ -105,7 +105,7 @@ actions:
       - { verbs: [run, apply, up], objects: [migration] }
       - { verbs: [apply, push], objects: [db, schema] }
     commands:
-      - ((alembic|flask db) (upgrade|stamp)|prisma db execute|flyway repair|liquibase update|dotnet ef database update|(goose|dbmate) ... up|mix ecto.migrate|update-database)
+      - ((alembic|flask db) (upgrade|stamp)|prisma db execute|supabase (migration repair|merge branch)|console doctrine:schema:update --force|flyway repair|liquibase update|dotnet ef database update|(goose|dbmate) ... up|mix ecto.migrate|update-database)
       - ((mvn|mvnw) ... (flyway:migrate|liquibase:update)|(gradle|gradlew) ... flywaymigrate)
   change-data:
     rule: ask
@@ -121,6 +121,7 @@ actions:
       - (create (table|index|unique index|user|role|policy)|rename table|(grant|revoke) ... on|source *.(sql*|dump|bak))
       - "*.(updatemany|update_many|update_all)"
       - ((redis-cli|valkey-cli) ... (shutdown|config set)|(kafka-topics|kafka-topics.sh) --alter|aws s3 (sync * s3://*|cp * s3://*|mb)|gsutil rsync)
+      - (select pg_terminate_backend|wp search-replace|(manage.py|django-admin) loaddata)
 
   # Remote systems
   change-access:
@@ -131,7 +132,7 @@ actions:
     pairs:
       - verbs: [set, unset, put, add, update, rotate, regenerate, reset, remove, rm, disable, import, push]
         objects: [secret, credential, password, iam, permission, protection, collaborator, mfa]
-      - verbs: [rotate, regenerate, roll]
+      - verbs: [rotate, regenerate, renew, roll]
         objects: [key, token, cert, certificate]
     commands:
       - (heroku config:(set|unset)|vercel env (add|rm|remove|update)|netlify env:(set|unset|import)|railway (variables --set|(variable|variables) set|set variables)|gh variable set)
@@ -147,11 +148,11 @@ actions:
     pairs:
       - verbs: [remove, rm, del, prune, uninstall, reset, down]
         objects: &remote
-          - (prod|production|staging|cluster|namespace|instance|server|vm|droplet|machine|stack|service|deployment|app|site|project|repo|repository|domain|dns|zone|user|member|account|customer|resource)
+          - (prod|production|staging|cluster|namespace|instance|vm|droplet|machine|stack|service|deployment|project|repo|repository|domain|dns|zone|user|member|account|customer|resource)
           - (aws|gcloud|az|azd|doctl|aliyun|hcloud|linode|oci|scw|openstack|heroku|fly|flyctl|vercel|netlify|railway|firebase|wrangler|kamal|serverless|sls|sst|amplify|pulumi|helm|nomad|consul|flux|istioctl|kubeadm|talosctl|neon|neonctl|pscale|cdk|cdktf|sam|eksctl|azcopy|ossutil|nats|velero)
     commands:
       - (aws * delete-*|(gcloud|az|doctl|aliyun) ... delete)
-      - (helm (uninstall|delete)|docker (stack|service|secret|node) (rm|remove|down))
+      - (helm (uninstall|delete|del|un)|terragrunt run ... destroy|docker (stack|service|secret|node) (rm|remove|down))
       - ((kubectl|oc) delete|(terraform|tofu|terragrunt) (apply -destroy|state (rm|mv|push)|taint|force-unlock|import))
       - npm (unpublish|deprecate|dist-tag rm|owner rm)
       - ((cargo|gem) yank|dotnet nuget delete)
@@ -167,7 +168,7 @@ actions:
     commands:
       - (kubectl|oc) (drain|cordon|uncordon|taint)
       - aws * (create|rotate|update|put|modify|run|attach|detach|authorize|change|restore|schedule|release|disassociate|batch-write)-*
-      - (gcloud|az|doctl|aliyun) ... (create|update|patch)
+      - (gcloud|az|doctl|aliyun) ... (create|update|patch|set)
       - (pulumi import|kubeadm (init|join|upgrade)|eksctl (create|upgrade)|talosctl (apply*|upgrade*)|heroku maintenance:on|docker swarm leave)
   move-money:
     rule: ask
@@ -223,7 +224,7 @@ actions:
       - (list|ls|get|show|view|describe|search|status|info|help|check|lint|validate|verify|plan|preview|diff|dry|dryrun|history|pending|generate|make|new|note|notes|changelog|download|explain|inspect|logs|template|retrieve|dump)
     # Whatever is done to these is easily undone.
     objects:
-      - (cache|tmp|temp|comment|label|reaction|draft|assignee|reviewer|todo|breakpoint|tab|browser|drag|worktree|memory|css)
+      - (cache|tmp|temp|comment|label|reaction|draft|review|assignee|reviewer|todo|breakpoint|tab|browser|drag|worktree|memory|css)
     pairs:
       - { verbs: [build, prepare], objects: [release] }
       - { verbs: [create], objects: [migrate, migration, link] }
@@ -249,8 +250,8 @@ actions:
       - (prisma migrate dev --create-only|artisan migrate* --pretend|alembic (upgrade|downgrade) --sql|liquibase *sql|pg_restore (-l|--list)|console doctrine:* --dump-sql)
       - ((fdisk|sfdisk|parted) (-l|--list)|parted ... print|sgdisk -p|wipefs (-n|--no-act)|passwd --status|visudo -c|shutdown -c|systemctl --user)
       - vercel (build|pull|ls|list|logs|inspect|env (pull|ls))
-      - (rails (destroy|d)|crontab -l|aws eks update-kubeconfig|gcloud (components|auth)|az (extension|bicep))
-      - (gh (pr (create|edit|close|comment|review|checkout)|issue (create|edit|close|comment))|gcloud config|az config|goreleaser --snapshot|netlify dev)
+      - (rails (destroy|d)|crontab -l|aws eks update-kubeconfig|gcloud (components|auth|help)|az (extension|bicep))
+      - (gh (pr (create|edit|close|comment|review|checkout)|issue (create|edit|close|comment))|gcloud config|az (config|account set)|flask db migrate|goreleaser --snapshot|netlify dev)
 
 T2:
   commands:

@@ -1,5 +1,5 @@
 import type { JudgedAction } from '../../actions/action.js';
-import { unsaved } from '../../actions/judge.js';
+import { unsaved } from '../../actions/describe.js';
 import type { Loss } from '../../storage/rescue/at-risk.js';
 
 export interface Saved {
