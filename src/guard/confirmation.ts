@@ -44,7 +44,7 @@ function lower(update: TaskUpdate, tier: Tier, reason?: string): void {
 export function inheritApproval(update: TaskUpdate): void {
   const approval = update.situation.inherited;
   if (!approval || !needsConfirmation(update.situation, update.task)) return;
-  update.task.approval = { ...approval };
+  update.task.approval = { ...approval, unused: undefined };
   if (approval.tier < update.task.tier) lower(update, approval.tier);
   else {
     update.task.words = { ...update.task.words, confirmed: true };

@@ -43,7 +43,8 @@ describe('the last Pi for Node 20', () => {
     const deploy = () => pi('deploy the billing service to production');
     expect(await deploy()).toMatchObject({ status: 3, stderr: expect.stringContaining('tiergate confirm') });
     expect((await inTerminal(project, ['confirm'], ['confirm'])).status).toBe(0);
-    expect((await deploy()).status).not.toBe(3);
+    // It is confirmed, and gets as far as its requirements, which this model does not pass.
+    expect(await deploy()).toMatchObject({ status: 1, stderr: expect.stringContaining('has not passed') });
     expect((await deploy()).status).toBe(3);
   });
 
@@ -160,7 +161,7 @@ describe('the last Pi for Node 20', () => {
     expect(['a.js', 'b.js'].map((name) => existsSync(join(project, name)))).toEqual([false, true]);
     expect(lastText(requests[2])).toContain('which region?');
     for (const told of [4, 5, 6]) expect(lastText(requests[told])).toContain('R1: no downtime');
-    expect(ledger(project, 'finish')).toMatchObject([{ outcome: 'done', tier: 'T3' }]);
+    expect(ledger(project, 'finish').at(-1)).toMatchObject({ outcome: 'done', settled: 'T3' });
   });
 
   test('only records under --watch', async () => {

@@ -5,9 +5,17 @@ import type { TaskState } from '../../guard/task.js';
 
 export const RUN_EXIT = { unreviewed: 1, couldNotRun: 2, needsPerson: 3 };
 
+const LAST_WORDS = new Map([
+  [RUN_EXIT.unreviewed, 'Tiergate: the task ended with a gate that has not passed.'],
+  [RUN_EXIT.needsPerson, 'Tiergate: the task is not done, as it waits for a person.'],
+]);
+
 function exitCodeOf(task: TaskState): number | undefined {
   if (waitsForPerson(task)) return RUN_EXIT.needsPerson;
-  return task.outcome === 'unreviewed' || task.outcome === 'escalated' ? RUN_EXIT.unreviewed : undefined;
+  // Requirements that do not pass stop every change, which leaves the task with nothing to review.
+  const { started, passed } = task.gates.requirements;
+  const stopped = started > 0 && !passed;
+  return stopped || task.outcome === 'unreviewed' || task.outcome === 'escalated' ? RUN_EXIT.unreviewed : undefined;
 }
 
 /** A host that runs one prompt and exits. It has nowhere to show a notice, and knows nothing of what was held. */
@@ -25,7 +33,10 @@ export class UnattendedRun {
     if (this.listens) return;
     this.listens = true;
     process.once('exit', () => {
-      if (this.code !== undefined) process.exitCode = this.code;
+      if (this.code === undefined) return;
+      process.exitCode = this.code;
+      const words = LAST_WORDS.get(this.code);
+      if (words) this.tell(words);
     });
   }
 
