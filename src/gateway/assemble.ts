@@ -9,6 +9,8 @@ import { Breakers } from './breakers.js';
 import { Demands } from './demands.js';
 import { Engine } from './engine.js';
 import { type Fleet, fleetOf } from './fleet.js';
+import { GuardSessions } from './guard-sessions.js';
+import { loadHostMarks } from './host-marks.js';
 import { Judge } from './judge.js';
 import { Recorder } from './recorder.js';
 import type { Setup } from './setup.js';
@@ -43,12 +45,13 @@ export async function assembleEngine(setup: Setup): Promise<Engine> {
   const { models: file, tierGears } = setup;
   const { routing: settings, gateway, prices } = file;
   const log = pino({ base: undefined, formatters: { level: (level) => ({ level }) } }, setup.log);
-  const fleet = await fleetOf(file, setup.env);
+  const marks = await loadHostMarks();
+  const fleet = await fleetOf(file, setup.env, marks);
   const state = await openState(setup, log);
   for (const { provider, variable } of fleet.leftOut) {
     log.warn({ provider }, `provider ${provider} is left out, because ${variable} is not set`);
   }
-  const recorder = new Recorder(log, gateway, setup.localDir);
+  const recorder = new Recorder(log, gateway, setup.ledger ? setup.localDir : undefined);
   return new Engine(state, {
     settings,
     tierGears,
@@ -57,10 +60,13 @@ export async function assembleEngine(setup: Setup): Promise<Engine> {
     recorder,
     attempts: { timeouts: settings.timeouts, maxBytes: gateway.maxBodyMiB * MEBIBYTE, keyHider: fleet.keyHider },
     breakers: new Breakers(state, fleet.models, settings, (model, now) => recorder.recordBreaker(model, now)),
-    tasks: new Tasks(state, settings.tasks),
+    tasks: new Tasks(state, settings.tasks, setup.budgets),
     throttles: await throttlesOf(fleet, state),
     judge: new Judge(settings.confidence),
     demands: new Demands(demandReader(setup.grading, settings.choice, setup.scorer)),
+    marks,
+    budgets: setup.budgets,
+    guardSessions: new GuardSessions(setup.localDir),
     lessons: new Lessons(),
     load: { slowCalls: 0 },
   });

@@ -1,3 +1,4 @@
+import { NOTHING_SPENT, type Spent, spentOf } from '../routing/budget.js';
 import type { ModelsFile } from '../routing/models.schema.js';
 import { costUsd } from '../routing/pricing.js';
 import { estimateTokens, tokensOfValue } from '../routing/tokens.js';
@@ -16,14 +17,14 @@ export class Bill {
   constructor(private readonly prices: ModelsFile['prices']) {}
 
   /** Returns what the attempt cost. */
-  add(attempt: Attempt, request: ModelRequest): number {
+  add(attempt: Attempt, request: ModelRequest): Spent {
     const usage = this.#usageOf(attempt, request);
-    if (!usage) return 0;
+    if (!usage) return NOTHING_SPENT;
     const usd = costUsd(usage, attempt.model.name, this.prices, Date.now());
     this.lines.push({ model: attempt.model, usage, usd });
     this.usage = addUsage(this.usage, usage);
     if (usd !== undefined) this.usd = (this.usd ?? 0) + usd;
-    return usd ?? 0;
+    return spentOf({ usage, usd: usd ?? 0 });
   }
 
   /** A stream that broke was paid for all the same, though its counts never came. */

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { NOTHING_SPENT, type Spent } from '../routing/budget.js';
 import { blamesRequest, type Fault } from '../routing/faults.js';
 import { lastWholeUnit } from '../routing/salvage.js';
 import { permitAttempt, releaseClaim } from '../routing/task.js';
@@ -77,14 +78,15 @@ export class Call {
     const { tasks, settings } = services;
     let { permit } = plan;
     for (;;) {
-      if (permit.state === 'paused' || permit.state === 'spent') return taskStopped(plan.task, permit);
+      if (permit.state !== 'granted' && permit.state !== 'wait')
+        return taskStopped(plan.task, permit, services.budgets);
       if (permit.state === 'wait') await sleep(BUDGET_POLL_MS);
       else {
         const { claim, failedOn } = permit;
         const ticket = await this.picker.next(this.failures, failedOn);
         if (!ticket) return tasks.change(plan.task, (task) => releaseClaim(task, claim)).then(() => plan.refusal);
         const lease = new Lease(services, plan, ticket, claim);
-        await (this.outcome ? lease.dropped(0) : this.#try(lease));
+        await (this.outcome ? lease.dropped(NOTHING_SPENT) : this.#try(lease));
       }
       if (this.outcome) return undefined;
       permit = await tasks.update(plan.task, (task) => permitAttempt(task, Date.now(), settings.tasks));
@@ -100,7 +102,7 @@ export class Call {
       model,
       client,
       changes: this.#fitter.changesFor(model),
-      instruction: flawed && tighterConstraint(flawed),
+      instruction: flawed ? tighterConstraint(flawed) : this.plan.instruction,
       headers: replyHeaders(this, model),
       onFirstToken: () => lease.firstToken(),
     };
@@ -110,7 +112,12 @@ export class Call {
     const running = this.#finish(attempt, lease);
     this.#running.push(running);
     if (request.streamed || !(await looksDead(services, plan, this.bill, running))) return running;
-    await this.#fail(attempt, lease, { kind: 'timeout', detail: 'no answer, and none to a ping', confirmed: true }, 0);
+    await this.#fail(
+      attempt,
+      lease,
+      { kind: 'timeout', detail: 'no answer, and none to a ping', confirmed: true },
+      NOTHING_SPENT,
+    );
   }
 
   async #finish(attempt: Attempt, lease: Lease): Promise<void> {
@@ -120,30 +127,30 @@ export class Call {
     load.slowCalls += slow;
     await runInTime(attempt, request, settings.timeouts);
     load.slowCalls -= slow;
-    const usd = this.bill.add(attempt, request);
+    const spent = this.bill.add(attempt, request);
     const fault: AnswerFault | undefined = attempt.fault ?? (await judge.verdictOn(attempt, request, this.plan.type));
-    if (this.outcome || (fault && lease.hasFailed)) return lease.dropped(usd);
-    if (!fault) return this.#succeed(attempt, lease, usd);
+    if (this.outcome || (fault && lease.hasFailed)) return lease.dropped(spent);
+    if (!fault) return this.#succeed(attempt, lease, spent);
     if (fault.usable) this.#spare = { attempt, lease, doubt: fault.kind === 'empty' ? 'empty' : 'low confidence' };
-    return this.#fail(attempt, lease, fault, usd);
+    return this.#fail(attempt, lease, fault, spent);
   }
 
-  async #succeed(attempt: Attempt, lease: Lease, usd: number): Promise<void> {
+  async #succeed(attempt: Attempt, lease: Lease, spent: Spent): Promise<void> {
     const answerId = this.request.conversation.isStored && attempt.answer?.id;
     this.#fitter.answeredBy(attempt.model);
     // The next call may reach another replica at once, and must find the model, gear and spend that this one left.
     const isNews = this.failures.length + this.picker.skipped.size > 0 || this.services.settings.tasks.maxUsd;
-    const recorded = lease.succeeded(usd, isNews ? 'now' : 'soon');
+    const recorded = lease.succeeded(spent, isNews ? 'now' : 'soon');
     if (answerId) await this.services.tasks.rememberAnswer(answerId, this.plan.task);
     if (isNews) await recorded;
     this.#reply('ok', attempt.reply as Reply, attempt);
     await recorded;
   }
 
-  async #fail(attempt: Attempt, lease: Lease, fault: Fault, usd: number): Promise<void> {
+  async #fail(attempt: Attempt, lease: Lease, fault: Fault, spent: Spent): Promise<void> {
     const failure = attempt.seen ? { ...fault, model: attempt.model } : this.#fitter.failureOf(attempt, fault);
     this.failures.push(failure);
-    const openedBreaker = await lease.failed(failure, attempt.seen, usd);
+    const openedBreaker = await lease.failed(failure, attempt.seen, spent);
     if (openedBreaker && !fault.confirmed) this.#recheck(attempt);
     if (attempt.seen && this.#end('incomplete')) {
       this.client.end(this.request.wire.errorEvent(streamBroke(lastWholeUnit(attempt.text), failure)));
@@ -165,7 +172,7 @@ export class Call {
     if (this.#spare?.attempt.reply) {
       this.#spare.attempt.reply.headers['x-tiergate-degraded'] =
         `${this.#spare.doubt}, and no other model could redo it`;
-      return this.#succeed(this.#spare.attempt, this.#spare.lease, 0);
+      return this.#succeed(this.#spare.attempt, this.#spare.lease, NOTHING_SPENT);
     }
     if (failure && blamesRequest(failure.kind)) {
       return this.#reply('rejected', this.last?.reply ?? refusalReply(wire, rejected(failure)));

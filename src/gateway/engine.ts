@@ -68,7 +68,7 @@ export class Engine {
     if (models.length === 0) throw new Refused(noProvider(incoming.wire, services.fleet));
     const encoding = headerOf(incoming.headers, 'content-encoding');
     if (encoding) incoming.body = await unpack(incoming.body, encoding, services.attempts.maxBytes);
-    const request = readRequest(incoming, models);
+    const request = readRequest(incoming, models, services.marks);
     const plan = await planCall(services, request, models);
     if (incoming.countsTokens) return countTokens(services, request, plan, client);
     const call = new Call(services, request, plan, client);

@@ -6,6 +6,7 @@ import { costUsd, listedWindow } from '../routing/pricing.js';
 import { NO_USAGE } from '../routing/usage.js';
 import { GEARS } from '../tiers.js';
 import { connectionsTo, type Environment } from './connections.js';
+import type { HostMarks } from './host-marks.js';
 import { KeyHider } from './key-hider.js';
 import { Provider } from './provider.js';
 
@@ -35,7 +36,7 @@ function checkPrices({ routing, prices }: ModelsFile, models: readonly Model[]):
   });
 }
 
-export async function fleetOf(file: ModelsFile, env: Environment): Promise<Fleet> {
+export async function fleetOf(file: ModelsFile, env: Environment, marks: HostMarks): Promise<Fleet> {
   const providers: Provider[] = [];
   const leftOut: Fleet['leftOut'][number][] = [];
   const keys: string[] = [];
@@ -47,7 +48,7 @@ export async function fleetOf(file: ModelsFile, env: Environment): Promise<Fleet
       throw new InputError({ cause, remedy: 'Set it again, to the key alone.' });
     }
     if (variable && !key) leftOut.push({ provider: name, wire, variable });
-    else providers.push(new Provider(name, settings, key, await connectionsTo(settings.baseUrl, env)));
+    else providers.push(new Provider(name, settings, key, await connectionsTo(settings.baseUrl, env), marks));
     if (key) keys.push(key);
   }
   const models = GEARS.flatMap((gear) =>

@@ -1,3 +1,4 @@
+import { NOTHING_SPENT, type Spent } from '../routing/budget.js';
 import { blamesRequest, type Fault, isTransient } from '../routing/faults.js';
 import {
   type RoutedTask,
@@ -41,19 +42,19 @@ export class Lease {
 
   firstToken(): void {
     this.#cohort = this.services.breakers.recordFirstToken(this.model, this.#takeProbe());
-    if (this.#claim !== undefined) void this.#settle(recordFirstToken, 0);
+    if (this.#claim !== undefined) void this.#settle(recordFirstToken, NOTHING_SPENT);
   }
 
-  async succeeded(usd: number, urgency: Urgency): Promise<void> {
+  async succeeded(spent: Spent, urgency: Urgency): Promise<void> {
     const { model, plan } = this;
     await Promise.all([
       this.#cohort ?? this.services.breakers.record(model, 'good', this.#takeProbe()),
-      this.#settle((task) => (plan.side ? resume(task) : recordSuccess(task, model)), usd, urgency),
+      this.#settle((task) => (plan.side ? resume(task) : recordSuccess(task, model)), spent, urgency),
     ]);
   }
 
   /** Returns whether the fault opened the model's breaker before a first token. */
-  async failed(fault: Fault, seen: boolean, usd: number): Promise<boolean> {
+  async failed(fault: Fault, seen: boolean, spent: Spent): Promise<boolean> {
     const { breakers, settings } = this.services;
     const { model, plan } = this;
     this.hasFailed = true;
@@ -68,16 +69,16 @@ export class Lease {
       blamesRequest(fault.kind) ? task : recordFailure(task, failure, Date.now(), settings.tasks);
     const [opened] = await Promise.all([
       breakers.recordFault(model, plan.account, fault, this.#takeProbe(), this.#cohort),
-      this.#settle(charge, usd),
+      this.#settle(charge, spent),
     ]);
     return opened;
   }
 
   /** The attempt says nothing of the model: its call was cancelled, or answered by another. */
-  async dropped(usd: number): Promise<void> {
+  async dropped(spent: Spent): Promise<void> {
     await Promise.all([
       this.services.breakers.record(this.model, 'unknown', this.#takeProbe()),
-      this.#settle((task) => task, usd),
+      this.#settle((task) => task, spent),
     ]);
   }
 
@@ -87,9 +88,9 @@ export class Lease {
     return probe;
   }
 
-  #settle(change: (task: RoutedTask) => RoutedTask, usd: number, urgency?: Urgency): Promise<void> {
+  #settle(change: (task: RoutedTask) => RoutedTask, spent: Spent, urgency?: Urgency): Promise<void> {
     const claim = this.#claim;
     this.#claim = undefined;
-    return this.services.tasks.change(this.plan.task, (task) => change(releaseClaim(task, claim)), usd, urgency);
+    return this.services.tasks.change(this.plan.task, (task) => change(releaseClaim(task, claim)), spent, urgency);
   }
 }

@@ -1,11 +1,14 @@
+import { aside } from '../aside.js';
 import type { TaskType } from '../routing/demand.js';
 import type { Route } from '../routing/healing.js';
-import { type Permit, permitAttempt, type Routed, routeCall } from '../routing/task.js';
+import { type Permit, permitAttempt, type Routed, type RoutedTask, routeCall, spentBy } from '../routing/task.js';
+import { checkBudget } from '../routing/task-budget.js';
 import { tokensOfValue } from '../routing/tokens.js';
 import type { Model } from './fleet.js';
 import { noProvider, tooLong } from './refusals.js';
 import type { ModelRequest } from './request.js';
 import type { Services } from './services.js';
+import { readTaskFacts, type TaskFacts } from './task-facts.js';
 import type { Refusal } from './wires/wire.js';
 
 /** Where a call is to go, and why. */
@@ -15,8 +18,44 @@ export interface CallPlan extends Routed, Route<Model> {
   type: TaskType;
   /** For the first attempt. */
   permit: Permit;
+  /** Added to the conversation, to tell an agent that it is near its budget. */
+  instruction?: string;
   /** Set when no model may take the request. */
   refusal?: Refusal;
+}
+
+const WRAP_UP = aside(
+  'Tiergate: this task is near its budget. Finish the step that you are on, then tell the user what is done and what is left.',
+);
+
+type CallAdmission = Pick<CallPlan, 'permit' | 'instruction'> & Pick<RoutedTask, 'sticky'> & { routed: Routed };
+
+/** One step on the task's state: its tier and gear, its budget, and a place for the first attempt. */
+function admitCall(
+  services: Services,
+  request: ModelRequest,
+  found: TaskFacts,
+  before: RoutedTask,
+): [RoutedTask, CallAdmission] {
+  const { facts, inherited, isGuarded } = found;
+  const known = inherited ? { ...before, sticky: { ...inherited, ...before.sticky } } : before;
+  const [raised, routed] = routeCall(known, facts, services.load.slowCalls, services);
+  const { sticky } = raised;
+  const byPrompt = !request.origin.namedTask;
+  const budgetCall = {
+    prompt: byPrompt && !routed.side && request.turns.length > 0 ? request.prompt : undefined,
+    bytes: request.isNamed || request.conversation.followsAnswer ? undefined : request.incoming.body.length,
+    canBeWarned: !routed.side && facts.usesTools && !request.origin.purpose && !request.incoming.subpath,
+  };
+  const [checked, budget] = isGuarded ? [raised] : checkBudget(raised, budgetCall, services.budgets[routed.tier]);
+  if (budget === 'reached') {
+    return [
+      checked,
+      { routed, sticky, permit: { state: 'over-budget', tier: routed.tier, spent: spentBy(checked), byPrompt } },
+    ];
+  }
+  const [after, permit] = permitAttempt(checked, Date.now(), services.settings.tasks);
+  return [after, { routed, sticky, permit, instruction: budget === 'near' ? WRAP_UP : undefined }];
 }
 
 function fitting(request: ModelRequest, models: readonly Model[]): readonly Model[] {
@@ -33,15 +72,13 @@ function withoutRefusers({ lessons }: Services, request: ModelRequest, models: r
 
 /** `models` are those that speak the request's wire. Counting tokens changes nothing about the task. */
 export async function planCall(services: Services, request: ModelRequest, models: readonly Model[]): Promise<CallPlan> {
-  const { tasks, settings, load, fleet } = services;
+  const { tasks, fleet } = services;
   const { countsTokens } = request.incoming;
-  const demand = await services.demands.of(request.turns);
-  const facts = { demand, ...request.facts };
-  const task = await tasks.idOf(request);
-  const { routed, permit, sticky } = await tasks.update(task, (before) => {
-    const [raised, routed] = routeCall(before, facts, load.slowCalls, services);
-    const [after, permit] = permitAttempt(raised, Date.now(), settings.tasks);
-    return [countsTokens ? before : after, { routed, permit, sticky: after.sticky }];
+  const found = await readTaskFacts(services, request, models);
+  const { task, facts } = found;
+  const { routed, permit, sticky, instruction } = await tasks.update(task, (before) => {
+    const [after, admission] = admitCall(services, request, found, before);
+    return [countsTokens ? before : after, admission];
   });
 
   const allowed = routed.tier === 'T3' ? models.filter(({ gear }) => gear === 'slow') : models;
@@ -52,7 +89,8 @@ export async function planCall(services: Services, request: ModelRequest, models
   const plan: CallPlan = {
     task,
     account: request.account,
-    type: facts.statedType ?? demand.type,
+    type: facts.statedType ?? facts.demand.type,
+    instruction,
     permit,
     models: ranked,
     ...routed,

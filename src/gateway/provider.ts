@@ -3,15 +3,15 @@ import type { Dispatcher } from 'undici';
 import type { ProviderSettings } from '../routing/models.schema.js';
 import type { Headers } from './client.js';
 import { Exchange } from './exchange.js';
+import type { HostMarks } from './host-marks.js';
 import type { KeyHider } from './key-hider.js';
 import { WIRES } from './wires/index.js';
 import type { Wire } from './wires/wire.js';
 
 /** One write is quicker than several, but a joined copy of a long request would be held until its answer ends. */
 const MOST_JOINED_BYTES = 32 * 1024;
-/** Others stay behind: they can hold cookies, or the credentials of a proxy in front. */
-const RELAYED_UP =
-  /^(anthropic-|openai-beta$|x-openai-|x-codex-|x-claude-code-|x-app$|x-session-|x-client-request-id$|(session|conversation)[-_]id$|originator$|user-agent$)/;
+/** The starts of header names, beside the hosts' own. Others stay behind: they can hold cookies, or the credentials of a proxy in front. */
+const RELAYED_UP = ['anthropic-', 'openai-beta', 'x-openai-', 'x-session-', 'x-client-request-id', 'user-agent'];
 const CREDENTIALS = /^(authorization|x-api-key|chatgpt-account-id|openai-(organization|project))$/;
 const NOT_RELAYED_DOWN =
   /^(connection|keep-alive|transfer-encoding|trailer|upgrade|content-length|date|set-cookie|alt-svc|location|strict-transport-security|www-authenticate)$|^(access-control|proxy|x-tiergate)-/;
@@ -42,6 +42,7 @@ export class Provider {
   readonly #url: URL;
   readonly #path: string;
   readonly #dispatcher: Dispatcher;
+  readonly #relayedUp: RegExp;
   readonly #ownHeaders: Headers;
 
   constructor(
@@ -49,7 +50,10 @@ export class Provider {
     readonly settings: ProviderSettings,
     key: string | undefined,
     dispatcher: Dispatcher,
+    marks: HostMarks,
   ) {
+    const relayed = [...RELAYED_UP, ...marks.sessionHeaders, ...marks.relayedHeaders];
+    this.#relayedUp = new RegExp(`^(${relayed.join('|')})`);
     this.wire = WIRES[settings.wire];
     this.#url = new URL(settings.baseUrl);
     this.#path = this.wire.pathUnder(this.#url.pathname.replace(/\/+$/, ''));
@@ -65,7 +69,8 @@ export class Provider {
   send({ body: pieces, headers: given, query, subpath = '' }: Outgoing): Exchange {
     const headers: Headers = Object.assign({}, this.#ownHeaders);
     for (const name in given) {
-      if (RELAYED_UP.test(name) || (this.settings.forwardAuth && CREDENTIALS.test(name))) headers[name] = given[name];
+      if (this.#relayedUp.test(name) || (this.settings.forwardAuth && CREDENTIALS.test(name)))
+        headers[name] = given[name];
     }
     const { origin, search } = this.#url;
     const path = this.#path + subpath + search + (search ? query.replace('?', '&') : query);

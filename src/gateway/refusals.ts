@@ -1,3 +1,4 @@
+import { type Budget, describeBudget } from '../routing/budget.js';
 import { blamesRequest, type Fault } from '../routing/faults.js';
 import type { Failure } from '../routing/healing.js';
 import type { Permit } from '../routing/task.js';
@@ -46,13 +47,28 @@ export function tooLong(tokens: number, window: number): Refusal {
   return { status: 400, code: 'context_length_exceeded', message };
 }
 
-export function taskStopped(task: string, permit: Extract<Permit, { state: 'paused' | 'spent' }>): Refusal {
+export function taskStopped(
+  task: string,
+  permit: Exclude<Permit, { state: 'granted' | 'wait' }>,
+  budgets: Record<Tier, Budget>,
+): Refusal {
+  const resume = `POST /v1/tasks/${encodeURIComponent(task)}/resume`;
+  if (permit.state === 'over-budget') {
+    const budget = budgets[permit.tier];
+    const spent = `it has used ${describeBudget(budget, permit.spent)}, and the budget of ${permit.tier} is ${describeBudget(budget)}`;
+    const goOn = permit.byPrompt ? `send another message, or ${resume}` : resume;
+    return {
+      status: 403,
+      code: 'task_budget_spent',
+      message: `The task is paused: ${spent}. Nothing is lost. To go on, ${goOn}.`,
+    };
+  }
   if (permit.state === 'spent') {
     const message = `The task is paused: it has spent $${permit.usd.toFixed(2)}, which reaches routing.tasks.maxUsd.`;
     return { status: 403, code: 'task_budget_spent', message };
   }
   const retryAfterMs = permit.until - Date.now();
-  const message = `The task is paused after too many failures with no success between them. It can go on in ${Math.ceil(retryAfterMs / 1000)} s, or at once after POST /v1/tasks/${encodeURIComponent(task)}/resume.`;
+  const message = `The task is paused after too many failures with no success between them. It can go on in ${Math.ceil(retryAfterMs / 1000)} s, or at once after ${resume}.`;
   return { status: 503, code: 'task_paused', message, retryAfterMs };
 }
 

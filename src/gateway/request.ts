@@ -1,5 +1,4 @@
 import { isUtf8 } from 'node:buffer';
-import { hash } from 'node:crypto';
 import { type Json, listOf } from '../json-fields.js';
 import { TASK_TYPES } from '../routing/demand.js';
 import type { CallFacts } from '../routing/task.js';
@@ -7,25 +6,16 @@ import { mostTokensIn } from '../routing/tokens.js';
 import { GEARS, type Gear, parseTier, TIERS } from '../tiers.js';
 import { type Headers, headerOf, Refused } from './client.js';
 import type { Model } from './fleet.js';
+import type { HostMarks } from './host-marks.js';
 import { JsonBody } from './json-body.js';
+import { boundedId, digest, type Origin, readOrigin } from './origin.js';
 import { credentialsIn } from './provider.js';
-import { userWords } from './user-words.js';
 import type { Endpoint } from './wires/index.js';
 import type { Answer, Conversation, Wire } from './wires/wire.js';
 
-const LONGEST_TASK_ID = 200;
 const BYTE_ORDER_MARK = 0xefbbbf;
 /** Over a million tokens. Grading takes time, so it must have an end. */
 export const MOST_USER_CHARACTERS = 5_000_000;
-const SESSION_HEADERS = [
-  'x-tiergate-task',
-  'x-claude-code-session-id',
-  'session_id',
-  'session-id',
-  'x-session-id',
-  'x-session-affinity',
-  'conversation_id',
-];
 
 /** Return false to turn an answer down. */
 export type Check = (answer: Pick<Answer, 'text' | 'toolCalls'>) => boolean | Promise<boolean>;
@@ -48,12 +38,17 @@ export interface ModelRequest {
   conversation: Conversation;
   /** What the user wrote in each turn. */
   turns: string[];
+  /** A hash that changes with each new turn of the user's. */
+  prompt: string;
+  origin: Origin;
   /** Of the whole body, from its size alone, so on the high side. */
   roughTokens: number;
   /** The configured model that the client named, in place of a gear. */
   preferred?: Model;
   /** The client's id for the conversation, or else a hash of its opening. */
   conversationId: string;
+  /** The id is the client's own. */
+  isNamed: boolean;
   /** A hash of the client's own credentials where a provider is sent them, or else empty. */
   account: string;
   facts: Omit<CallFacts, 'demand'>;
@@ -106,23 +101,35 @@ function readModel(given: Json, models: readonly Model[]): { asked?: Gear; prefe
   throw new Refused({ status: 404, code: 'model_not_found', message });
 }
 
-function readTurns({ userTexts }: Conversation, body: JsonBody): string[] {
-  const turns = userTexts.map((text) => userWords(body.restore(text))).filter(Boolean);
+/** A host's summary stands for the turns that it replaced only where no session id ties the call to them. */
+function readTurns(
+  { userTexts }: Conversation,
+  body: JsonBody,
+  { purpose, session }: Origin,
+  marks: HostMarks,
+): string[] {
+  if (purpose === 'side') return [];
+  const wordsIn = (part: string): string => marks.userWords.in(body.restore(part), !session);
+  const messages = purpose === 'compaction' ? userTexts.slice(0, -1) : userTexts;
+  const turns = messages.map((parts) => parts.map(wordsIn).filter(Boolean).join('\n')).filter(Boolean);
   if (turns.reduce((sum, turn) => sum + turn.length, 0) <= MOST_USER_CHARACTERS) return turns;
   const message = `prompt is too long: the user's turns hold more than ${MOST_USER_CHARACTERS} characters.`;
   throw new Refused({ status: 400, code: 'context_length_exceeded', message });
 }
 
 /** `models` are those that speak the request's wire. */
-export function readRequest(incoming: Incoming, models: readonly Model[]): ModelRequest {
+export function readRequest(incoming: Incoming, models: readonly Model[], marks: HostMarks): ModelRequest {
   const { wire, headers } = incoming;
   const body = readBody(incoming);
   const json = body.skimmed;
   const conversation = wire.readRequest(json);
   const { asked, preferred } = readModel(json.model, models);
-  const auxiliary = headers['x-claude-code-request-class'] === 'auxiliary';
-  const turns = readTurns(conversation, body);
+  const system = body.restore(conversation.system);
+  const origin = readOrigin(headers, system, marks);
+  const turns = readTurns(conversation, body, origin, marks);
   const account = models.some(({ via }) => via.settings.forwardAuth) ? digest(credentialsIn(headers)) : '';
+  const givenId = origin.namedTask ?? origin.session ?? boundedId(conversation.conversationId);
+  const isApart = origin.purpose === 'side' || origin.purpose === 'member';
   return {
     incoming,
     wire,
@@ -130,8 +137,11 @@ export function readRequest(incoming: Incoming, models: readonly Model[]): Model
     streamed: json.stream === true,
     conversation,
     turns,
+    prompt: digest(`${turns.length} ${turns.at(-1)}`),
+    origin,
     account,
-    conversationId: givenTaskId({ incoming, conversation }) ?? openingHash({ body, conversation, turns, account }),
+    conversationId: givenId ?? digest(`${account}${system}\0${turns[0] ?? ''}\0${conversation.followsAnswer ?? ''}`),
+    isNamed: givenId !== undefined,
     roughTokens: mostTokensIn(incoming.body.length),
     preferred,
     facts: {
@@ -139,33 +149,8 @@ export function readRequest(incoming: Incoming, models: readonly Model[]): Model
       statedTier: readHeader(headers, 'x-tiergate-tier', parseTier, ANY_TIER),
       statedType: readHeader(headers, 'x-tiergate-type', parseType, ANY_TYPE),
       failedFastAttempts: readHeader(headers, 'x-tiergate-failed-attempts', parseCount, 'a whole number'),
-      side: readHeader(headers, 'x-tiergate-side', parseFlag, 'true or false') ?? auxiliary,
+      side: readHeader(headers, 'x-tiergate-side', parseFlag, 'true or false') ?? isApart,
       usesTools: listOf(json.tools).length > 0,
     },
   };
-}
-
-function digest(text: string): string {
-  return `h-${hash('sha256', text).slice(0, 20)}`;
-}
-
-export function givenTaskId({
-  incoming,
-  conversation,
-}: Pick<ModelRequest, 'incoming' | 'conversation'>): string | undefined {
-  const name = SESSION_HEADERS.find((each) => incoming.headers[each]);
-  const header = name && Buffer.from(headerOf(incoming.headers, name) ?? '', 'latin1').toString();
-  const id = header || conversation.conversationId || undefined;
-  return id && id.length > LONGEST_TASK_ID ? digest(id) : id;
-}
-
-function openingHash({
-  body,
-  conversation,
-  turns,
-  account,
-}: Pick<ModelRequest, 'body' | 'conversation' | 'turns' | 'account'>): string {
-  return digest(
-    `${account}${body.restore(conversation.system)}\0${turns[0] ?? ''}\0${conversation.followsAnswer ?? ''}`,
-  );
 }

@@ -1,10 +1,14 @@
+import type { Budget } from '../routing/budget.js';
 import type { ModelsFile } from '../routing/models.schema.js';
 import type { RoutingRules } from '../routing/task.js';
+import type { Tier } from '../tiers.js';
 import type { Lessons } from './amendments/lessons.js';
 import type { AttemptSettings } from './attempt.js';
 import type { Breakers } from './breakers.js';
 import type { Demands } from './demands.js';
 import type { Fleet } from './fleet.js';
+import type { GuardSessions } from './guard-sessions.js';
+import type { HostMarks } from './host-marks.js';
 import type { Judge } from './judge.js';
 import type { Recorder } from './recorder.js';
 import type { Tasks } from './tasks.js';
@@ -22,6 +26,9 @@ export interface Services extends RoutingRules {
   judge: Judge;
   recorder: Recorder;
   demands: Demands;
+  marks: HostMarks;
+  guardSessions: GuardSessions;
+  budgets: Record<Tier, Budget>;
   lessons: Lessons;
   load: { slowCalls: number };
 }

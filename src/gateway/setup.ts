@@ -2,6 +2,7 @@ import { dirname, join, resolve } from 'node:path';
 import type { GradingRules } from '../grading/index.js';
 import { loadSnapshot } from '../loading/snapshot.js';
 import { InputError } from '../problems.js';
+import { type Budget, budgetOf } from '../routing/budget.js';
 import type { Scorer } from '../routing/demand.js';
 import type { ModelsFile } from '../routing/models.schema.js';
 import { MEBIBYTE, readText } from '../storage/text.js';
@@ -26,11 +27,13 @@ export interface Setup {
   models: ModelsFile;
   grading: GradingRules;
   tierGears: Record<Tier, Gear>;
+  budgets: Record<Tier, Budget>;
   scorer?: Scorer;
   env: NonNullable<RouterOptions['env']>;
   log: NonNullable<RouterOptions['log']>;
-  /** Absent when no ledger is kept. */
-  localDir?: string;
+  /** Where the guard keeps its sessions, and the gateway its ledger. */
+  localDir: string;
+  ledger: boolean;
 }
 
 async function loadModels(given: string | object, cwd: string): Promise<ModelsFile> {
@@ -70,9 +73,11 @@ export async function loadSetup(options: RouterOptions): Promise<Setup> {
     models,
     grading: policy.grading,
     tierGears: recordOf(TIERS, (tier) => policy.levels.tiers[tier].gear),
+    budgets: recordOf(TIERS, (tier) => budgetOf(policy.levels, tier)),
     scorer: options.scorer ?? (scorerFile ? await loadScorer(resolve(cwd, folder, scorerFile)) : undefined),
     env,
     log,
-    localDir: ledger ? workspace.localDir : undefined,
+    localDir: workspace.localDir,
+    ledger,
   };
 }

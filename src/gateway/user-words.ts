@@ -1,22 +1,41 @@
-/** Hosts put their own context into user messages, inside these tags. */
-const HOST_TAG =
-  /<(system-reminder|environment_context|environment_details|user_instructions|INSTRUCTIONS|local-command-(?:stdout|stderr|caveat)|bash-std(?:out|err)|task-notification|user_shell_command|turn_aborted|subagent_notification|tool_response|tool_result|hook_prompt)(?: hook_run_id=[^<>]{1,1000})?>/g;
-const HOST_MESSAGE =
-  /^\s*(?:(?:# AGENTS\.md instructions|Attached image\(s\) from tool result).*|Stop hook feedback:\s*(?:\[.*\]:)?)/;
+import type { CallMarks } from '../hosts/call-marks.js';
 
-function withoutHostTags(text: string): string {
-  const unclosed = new Set<string>();
-  let [words, copied] = ['', 0];
-  for (const { 1: tag = '', index } of text.matchAll(HOST_TAG)) {
-    if (index < copied || unclosed.has(tag)) continue;
-    const closing = text.indexOf(`</${tag}>`, index);
-    if (closing < 0) unclosed.add(tag);
-    else [words, copied] = [words + text.slice(copied, index), closing + `</${tag}>`.length];
+/** Tiergate's own tag, and those that many hosts put around their additions to a user message. */
+const COMMON_TAGS = ['INSTRUCTIONS', 'system-reminder', 'environment_details', 'tool_response', 'tool_result'];
+
+/** Finds what the user wrote in a user message. A request need not say which host sent it, so all marks apply to all. */
+export class UserWords {
+  readonly #tag: RegExp;
+  readonly #heading: RegExp;
+  readonly #messages: string[];
+  readonly #summaries: string[];
+
+  constructor(hosts: readonly CallMarks[]) {
+    const tags = new Set([...COMMON_TAGS, ...hosts.flatMap(({ tags = [] }) => tags)]);
+    const headings = hosts.flatMap(({ heading }) => heading?.source ?? []);
+    this.#tag = new RegExp(`<(${[...tags].join('|')})(?: \\w+="[^<>]{1,1000})?>`, 'g');
+    this.#heading = new RegExp(`^(?:${headings.join('|')})`);
+    this.#messages = hosts.flatMap(({ messages = [] }) => messages);
+    this.#summaries = hosts.flatMap(({ summaries = [] }) => summaries);
   }
-  return words + text.slice(copied);
-}
 
-/** What the user wrote in a user message: empty when it holds only tool output or the host's additions. */
-export function userWords(text: string): string {
-  return (text.includes('<') ? withoutHostTags(text) : text).replace(HOST_MESSAGE, '').trim();
+  /** Empty for a text that holds only the host's additions. A summary is kept only on request. */
+  in(text: string, keepSummary = false): string {
+    const words = (text.includes('<') ? this.#withoutTags(text) : text).trimStart();
+    const opensWith = (opening: string): boolean => words.startsWith(opening);
+    if (this.#messages.some(opensWith) || (!keepSummary && this.#summaries.some(opensWith))) return '';
+    return words.replace(this.#heading, '').trim();
+  }
+
+  #withoutTags(text: string): string {
+    const unclosed = new Set<string>();
+    let [words, copied] = ['', 0];
+    for (const { 1: tag = '', index } of text.matchAll(this.#tag)) {
+      if (index < copied || unclosed.has(tag)) continue;
+      const closing = text.indexOf(`</${tag}>`, index);
+      if (closing < 0) unclosed.add(tag);
+      else [words, copied] = [words + text.slice(copied, index), closing + `</${tag}>`.length];
+    }
+    return words + text.slice(copied);
+  }
 }

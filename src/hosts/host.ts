@@ -1,5 +1,6 @@
 import type { Fields } from '../json-fields.js';
 import type { TranscriptFormat } from '../transcripts/format.js';
+import type { CallMarks } from './call-marks.js';
 import type { Exporter } from './emitted.js';
 import type { HookHost } from './hooks/protocol.js';
 import type { Installer } from './install/installer.js';
@@ -51,6 +52,8 @@ export interface Host {
   exporter?(): Promise<Exporter>;
   /** Where it keeps its sessions, and how to read them. */
   transcripts?(): Promise<TranscriptFormat>;
+  /** How the gateway tells its own text and calls from the user's. */
+  callMarks?(): Promise<CallMarks>;
   /** How `run` starts it and reads its output. */
   preset?(): Promise<Preset>;
 }

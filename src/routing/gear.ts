@@ -15,6 +15,8 @@ export interface GearQuestion {
   taskGear?: Gear;
   /** The type that the client gave the task. It counts toward the score, and is no request by itself. */
   statedType?: TaskType;
+  /** The conversation was in the slow gear before this task, and leaving it would not pay. */
+  slowIsCheaper?: boolean;
   failedFastAttempts?: number;
   /** Calls that are open in the slow gear. */
   slowCalls?: number;
@@ -30,6 +32,7 @@ export type GearRule =
   | 'files'
   | 'score'
   | 'context'
+  | 'cache'
   | 'window'
   | 'default';
 
@@ -76,5 +79,6 @@ export function chooseGear(question: GearQuestion, settings: Settings): GearChoi
   if (demand.files > settings.maxFiles) return slow('files', `the request spans ${demand.files} files`);
   if (score >= threshold) return slow('score', `the score ${score} reaches ${threshold}`);
   if (demand.tokens > settings.maxContextTokens) return slow('context', `the request holds ${demand.tokens} tokens`);
+  if (question.slowIsCheaper) return slow('cache', 'a change of gear would cost more in prompt cache than it saves');
   return { gear: 'fast', rule: 'default', reason: 'nothing calls for the slow gear', score };
 }

@@ -1,4 +1,6 @@
+import { sum } from '../statistics.js';
 import type { Gear, Tier } from '../tiers.js';
+import type { Spent } from './budget.js';
 import { type Demand, higherOf, type TaskType } from './demand.js';
 import { chooseGear, type GearChoice } from './gear.js';
 import type { RoutingSettings } from './models.schema.js';
@@ -26,6 +28,22 @@ export interface RoutedTask {
   pausedUntil: number;
   /** US dollars by replica, so that two copies of a task merge with nothing counted twice. */
   spend: Record<string, number>;
+  /** The same for tokens, counted as a tier's budget counts them. */
+  tokens?: Record<string, number>;
+  /** The present stretch of work, which has the tier's whole budget. */
+  stretch?: Stretch;
+}
+
+/** The work since a person last said to go on. */
+interface Stretch {
+  /** A hash of the prompt that began it. */
+  prompt?: string;
+  /** The size of its latest request. */
+  bytes?: number;
+  /** What the task had spent before it. */
+  excused?: Spent;
+  /** The agent has been told to wrap up. */
+  warned?: boolean;
 }
 
 export const NEW_TASK: RoutedTask = {
@@ -49,7 +67,10 @@ export interface CallFacts {
   statedTier?: Tier;
   statedType?: TaskType;
   failedFastAttempts?: number;
-  /** A title or a summary: it neither follows the task's gear nor changes it. */
+  /** The tier to which a person lowered the task, which nothing but the client's own header raises. */
+  loweredTo?: Tier;
+  slowIsCheaper?: boolean;
+  /** A title, or a member's call: it neither follows the task's gear nor changes it. */
   side?: boolean;
   usesTools: boolean;
 }
@@ -64,7 +85,7 @@ export interface RoutingRules {
   settings: RoutingSettings;
 }
 
-/** Tier and gear only rise. */
+/** The gear only rises, and so does the tier unless a person lowers it. */
 export function routeCall(
   task: RoutedTask,
   call: CallFacts,
@@ -73,7 +94,7 @@ export function routeCall(
 ): [RoutedTask, Routed] {
   const { demand, asked, statedType } = call;
   const side = call.side || (asked === 'fast' && task.usesTools && !call.usesTools);
-  const tier = higherOf(higherOf(demand.tier, task.tier) ?? 'T1', call.statedTier) as Tier;
+  const tier = higherOf(call.loweredTo ?? higherOf(demand.tier, task.tier) ?? 'T1', call.statedTier) as Tier;
   const history = side ? NEW_TASK : task;
   const failedFastAttempts = Math.max(history.failedFastAttempts, call.failedFastAttempts ?? 0);
   const choice = chooseGear(
@@ -84,6 +105,7 @@ export function routeCall(
       asked,
       statedType,
       taskGear: history.gear,
+      slowIsCheaper: call.slowIsCheaper,
       failedFastAttempts,
       slowCalls,
     },
@@ -98,10 +120,11 @@ export type Permit =
   | { state: 'granted'; claim?: number; failedOn?: RoutedTask['failedOn'] }
   | { state: 'wait' }
   | { state: 'paused'; until: number }
-  | { state: 'spent'; usd: number };
+  | { state: 'spent'; usd: number }
+  | { state: 'over-budget'; tier: Tier; spent: Spent; byPrompt: boolean };
 
-export function spendOf({ spend }: RoutedTask): number {
-  return Object.values(spend).reduce((sum, usd) => sum + usd, 0);
+export function spentBy({ spend, tokens = {} }: RoutedTask): Spent {
+  return { tokens: sum(Object.values(tokens)), usd: sum(Object.values(spend)) };
 }
 
 export function resume(task: RoutedTask): RoutedTask {
@@ -110,7 +133,7 @@ export function resume(task: RoutedTask): RoutedTask {
 }
 
 export function isSpent(task: RoutedTask, { maxUsd }: Settings): boolean {
-  return maxUsd !== undefined && spendOf(task) >= maxUsd;
+  return maxUsd !== undefined && spentBy(task).usd >= maxUsd;
 }
 
 /**
@@ -123,7 +146,7 @@ function roomInFirstHalf({ failures }: RoutedTask, settings: Settings): number {
 
 /** While a task is failing, each attempt first claims a place in its budget, so that parallel calls cannot overdraw it. */
 export function permitAttempt(task: RoutedTask, now: number, settings: Settings): [RoutedTask, Permit] {
-  if (isSpent(task, settings)) return [task, { state: 'spent', usd: spendOf(task) }];
+  if (isSpent(task, settings)) return [task, { state: 'spent', usd: spentBy(task).usd }];
   if (now < task.pausedUntil) return [task, { state: 'paused', until: task.pausedUntil }];
   if (task.pausedUntil > 0) return [resume(task), { state: 'granted' }];
   if (task.failures === 0) return [task, { state: 'granted' }];
@@ -179,14 +202,28 @@ export function recordSuccess(task: RoutedTask, { id, gear }: { id: string; gear
   return { ...resume(task), gear: gear === 'slow' ? gear : task.gear, sticky: { ...task.sticky, [gear]: id } };
 }
 
-export function addSpend(task: RoutedTask, replica: string, usd: number): RoutedTask {
-  return usd > 0 ? { ...task, spend: { ...task.spend, [replica]: (task.spend[replica] ?? 0) + usd } } : task;
+export function chargeTask(task: RoutedTask, replica: string, { tokens, usd }: Spent): RoutedTask {
+  if (tokens + usd === 0) return task;
+  const plus = (amounts: Record<string, number> = {}, more = 0): Record<string, number> => ({
+    ...amounts,
+    [replica]: (amounts[replica] ?? 0) + more,
+  });
+  return { ...task, spend: plus(task.spend, usd), tokens: plus(task.tokens, tokens) };
+}
+
+function higherByReplica(a: Record<string, number> = {}, b: Record<string, number> = {}): Record<string, number> {
+  const higher = { ...b };
+  for (const [replica, amount] of Object.entries(a)) higher[replica] = Math.max(amount, b[replica] ?? 0);
+  return higher;
 }
 
 /** Joins two copies of a task that grew apart. What only rises takes the higher; the rest follows `newer`. */
 export function mergeTasks(older: RoutedTask, newer: RoutedTask): RoutedTask {
-  const spend = { ...newer.spend };
-  for (const [replica, usd] of Object.entries(older.spend)) spend[replica] = Math.max(usd, spend[replica] ?? 0);
-  const gear = older.gear === 'slow' ? older.gear : newer.gear;
-  return { ...newer, tier: higherOf(older.tier, newer.tier), gear, spend };
+  return {
+    ...newer,
+    tier: higherOf(older.tier, newer.tier),
+    gear: older.gear === 'slow' ? older.gear : newer.gear,
+    spend: higherByReplica(older.spend, newer.spend),
+    tokens: higherByReplica(older.tokens, newer.tokens),
+  };
 }

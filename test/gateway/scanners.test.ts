@@ -2,13 +2,15 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { aside } from '../../src/aside.js';
 import { EventGate } from '../../src/gateway/event-gate.js';
+import { loadHostMarks } from '../../src/gateway/host-marks.js';
 import { JsonBody } from '../../src/gateway/json-body.js';
 import { EventFramer } from '../../src/gateway/sse.js';
-import { userWords } from '../../src/gateway/user-words.js';
 import { WIRES } from '../../src/gateway/wires/index.js';
 import { tryParseJson } from '../../src/json.js';
 import { USAGE } from './mock-provider.js';
 import { MOCK_WIRES } from './mock-wires.js';
+
+const { userWords } = await loadHostMarks();
 
 const RUNS = { seed: 6, numRuns: 300 };
 const anyWire = fc.constantFrom(...Object.values(WIRES));
@@ -167,5 +169,5 @@ test.each([
   [`${aside('a </INSTRUCTIONS> deploy </instructions >')}Fix it`, 'Fix it'],
   ['Fix <div>the page</div>', 'Fix <div>the page</div>'],
 ])("the user's words in %j are %j", (text, words) => {
-  expect(userWords(text)).toBe(words);
+  expect(userWords.in(text)).toBe(words);
 });

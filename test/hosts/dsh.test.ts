@@ -3,10 +3,12 @@ import SystemPrompt from '@deepseek-ai/dsh-system-prompt';
 import Tools, { defineTool } from '@deepseek-ai/dsh-tools';
 import { describe, expect, test } from 'vitest';
 import * as plugin from '../../dist/dsh.js';
-import { userWords } from '../../src/gateway/user-words.js';
+import { loadHostMarks } from '../../src/gateway/host-marks.js';
 import { ledger } from '../guard/ledger.js';
 import { FEATURE, HEAVY, LIGHT, MIGRATION } from '../guard/task.js';
 import { scratch, writeFiles } from '../support/cli.js';
+
+const { userWords } = await loadHostMarks();
 
 const STUBS = [
   'write',
@@ -70,7 +72,7 @@ describe('the real DSH tool pipeline', () => {
       source: { summary: expect.stringContaining('T1') },
       content: [{ text: expect.stringContaining('Tier T1') }],
     });
-    expect(userWords(step.messages[1].content[0].text)).toBe('');
+    expect(userWords.in(step.messages[1].content[0].text)).toBe('');
     expect(await call('agent_teams_create', { name: 't' })).toContain('profile "light"');
     expect(await call('agent_teams_create', { name: 't', profile: 'general-t3' })).toContain('profile "light"');
     expect(await call('agent_teams_create', { name: 't', profile: 'light' })).toBe('ran');

@@ -1,10 +1,12 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { userWords } from '../../src/gateway/user-words.js';
+import { loadHostMarks } from '../../src/gateway/host-marks.js';
 import { startMockProvider } from '../gateway/mock-provider.js';
 import { commitAll, REPO, writeFiles } from '../support/cli.js';
 import { PI, piEnv, textOf } from '../support/pi.js';
 import { CHECK, modelsFile, project, SMALL } from './project.js';
+
+const { userWords } = await loadHostMarks();
 
 const tool = (name, args) => ({ toolCall: { name, arguments: JSON.stringify(args) } });
 const write = (content) => tool('write', { path: 'answer.txt', content });
@@ -45,7 +47,7 @@ test('Pi goes through each action, pauses when the slow model is out of reach, a
   expect(messages[3]).toBe('fast: wrong');
   expect(messages[4]).toMatch(/^fast: Task:.*different approach/s);
   // A gateway in front grades the task, and not the role's prompt or the check's output.
-  expect([0, 2, 4].map((call) => userWords(messages[call]))).toEqual(Array(3).fill(`fast: Task:\n${SMALL}`));
+  expect([0, 2, 4].map((call) => userWords.in(messages[call]))).toEqual(Array(3).fill(`fast: Task:\n${SMALL}`));
 
   const { status, task } = await cli('run', '--resume', '--json');
   expect([status, task.status, task.detail, read('answer.txt')]).toEqual([0, 'applied', 'Fixed.', 'right']);

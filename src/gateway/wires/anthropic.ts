@@ -1,7 +1,7 @@
 import { contentText, countOf, type Json, listOf, stringOf } from '../../json-fields.js';
 import { addUsage, NO_USAGE, type Usage } from '../../routing/usage.js';
 import { errorFields } from './openai.js';
-import { strictSchemas, textsByRole, withUserMessage } from './reading.js';
+import { hasReplies, strictSchemas, userTextsIn, withUserMessage } from './reading.js';
 import type { Answer, EventRole, Refusal, ToolCall, Wire } from './wire.js';
 
 const ERROR_TYPES: Record<number, string> = {
@@ -130,11 +130,10 @@ export const anthropic: Wire = {
     const format = config?.format ?? betaFormat;
     return {
       system: contentText(system),
-      userTexts: textsByRole(messages, 'user'),
+      userTexts: userTextsIn(messages),
+      hasReplies: hasReplies(messages),
       // Claude ends with no content when it takes its earlier turn to be complete.
-      mayBeEmpty:
-        listOf(stops).length > 0 ||
-        listOf(messages).some((message) => message?.role === 'assistant' || holdsToolResult(message)),
+      mayBeEmpty: listOf(stops).length > 0 || hasReplies(messages),
       output: format?.type === 'json_schema' ? { schema: format.schema } : undefined,
       strictTools: strictSchemas(listOf(tools), 'input_schema'),
     };

@@ -1,7 +1,7 @@
 import { contentText, countOf, type Json, listOf, stringOf } from '../../json-fields.js';
 import type { Usage } from '../../routing/usage.js';
 import { bearer, errorBody, meanProbability, outputOf, usageOf } from './openai.js';
-import { strictSchemas, textsByRole, withUserMessage } from './reading.js';
+import { hasReplies, strictSchemas, systemIn, userTextsIn, withUserMessage } from './reading.js';
 import type { Answer, EventRole, ToolCall, Wire } from './wire.js';
 
 const NO_REASONING = [undefined, null, 'none', 'minimal'];
@@ -88,8 +88,9 @@ export const chat: Wire = {
   ping: { messages: [{ role: 'user', content: 'ping' }], max_completion_tokens: 16 },
 
   readRequest: ({ messages, tools, response_format: format, reasoning_effort: effort, stop }) => ({
-    system: /^(system|developer)$/.test(stringOf(messages?.[0]?.role)) ? contentText(messages[0].content) : '',
-    userTexts: textsByRole(messages, 'user'),
+    system: systemIn(messages),
+    userTexts: userTextsIn(messages),
+    hasReplies: hasReplies(messages),
     output: outputOf(format?.type, format?.json_schema?.schema),
     strictTools: strictSchemas(
       listOf(tools).map((tool) => tool?.function),

@@ -1,9 +1,18 @@
-import { contentText, type Json, listOf } from '../../json-fields.js';
+import { contentText, type Json, listOf, stringOf } from '../../json-fields.js';
 
-export function textsByRole(messages: Json, role: string): string[] {
-  const texts: string[] = [];
-  for (const message of listOf(messages)) if (message?.role === role) texts.push(contentText(message.content));
-  return texts;
+export function userTextsIn(messages: Json): string[][] {
+  return listOf(messages)
+    .filter((message) => message?.role === 'user')
+    .map(({ content }) => (Array.isArray(content) ? content.map((part) => stringOf(part?.text)) : [stringOf(content)]));
+}
+
+export function systemIn(messages: Json): string {
+  const [first] = listOf(messages);
+  return first?.role === 'system' || first?.role === 'developer' ? contentText(first.content) : '';
+}
+
+export function hasReplies(messages: Json): boolean {
+  return listOf(messages).some((message) => message?.role === 'assistant' || /_call$/.test(stringOf(message?.type)));
 }
 
 export function strictSchemas(tools: Json[], schemaKey: string): Map<string, Json> {

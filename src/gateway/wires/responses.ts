@@ -1,6 +1,6 @@
 import { contentText, type Json, listOf, stringOf } from '../../json-fields.js';
 import { bearer, errorBody, errorFields, meanProbability, outputOf, usageOf } from './openai.js';
-import { strictSchemas, textsByRole, withUserMessage } from './reading.js';
+import { hasReplies, strictSchemas, systemIn, userTextsIn, withUserMessage } from './reading.js';
 import type { Answer, EventRole, ToolCall, Wire } from './wire.js';
 
 /** The calls that the client carries out. The provider runs the others, such as a web search, itself. */
@@ -86,8 +86,9 @@ export const responses: Wire = {
   ping: { input: 'ping', max_output_tokens: 16, store: false },
 
   readRequest: ({ input, instructions, tools, text, conversation, previous_response_id: previous, store }) => ({
-    system: stringOf(instructions),
-    userTexts: textsByRole(itemsOf(input), 'user'),
+    system: stringOf(instructions) || systemIn(itemsOf(input)),
+    userTexts: userTextsIn(itemsOf(input)),
+    hasReplies: hasReplies(itemsOf(input)),
     output: outputOf(text?.format?.type, text?.format?.schema),
     strictTools: strictSchemas(listOf(tools), 'parameters'),
     conversationId: stringOf(conversation?.id ?? conversation),

@@ -6,8 +6,10 @@ import type { Usage } from '../../routing/usage.js';
 /** What routing needs to know of a request. */
 export interface Conversation {
   system: string;
-  /** The text of each user message, without tool output. */
-  userTexts: string[];
+  /** The text parts of each user message, without tool output. */
+  userTexts: string[][];
+  /** The model has spoken before. */
+  hasReplies: boolean;
   /** Present when the answer must be JSON. */
   output?: { schema?: Json };
   /** The parameter schema of each tool that was declared strict. */

@@ -9,6 +9,7 @@ export const claudeCode: Host = {
   home: { folder: '.claude', variable: 'CLAUDE_CONFIG_DIR' },
   noteFolders: ['.claude/plans', '.claude/projects'],
   installer: async () => (await import('./install.js')).installClaudeCode,
+  callMarks: async () => (await import('./call-marks.js')).callMarks,
   hooks: async () => (await import('./hook.js')).CLAUDE_CODE,
   transcripts: async () => (await import('./transcript.js')).transcripts,
   exporter: async () => (await import('./export.js')).exportClaudeCode,

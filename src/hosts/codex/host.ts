@@ -8,6 +8,7 @@ export const codex: Host = {
   ownFiles: [/\.codex(?:\/hooks\.json|\/config\.toml|(?:\/agents)?\/tiergate[^/]*)?/],
   home: { folder: '.codex', variable: 'CODEX_HOME' },
   installer: async () => (await import('./install.js')).installCodex,
+  callMarks: async () => (await import('./call-marks.js')).callMarks,
   hooks: async () => (await import('./hook.js')).CODEX,
   transcripts: async () => (await import('./transcript.js')).transcripts,
   exporter: async () => (await import('./export.js')).exportCodex,
