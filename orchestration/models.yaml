@@ -11,25 +11,25 @@ providers:
 gears:
   fast:
     - { provider: anthropic, model: claude-haiku-5-5 }
-    - { provider: anthropic, model: claude-sonnet-5 }
-    - { provider: openai, model: gpt-5.6-luna }
-    - { provider: openai, model: gpt-5.4-mini }
+    - { provider: anthropic, model: claude-sonnet-5-6 }
+    - { provider: openai, model: gpt-6-luna }
+    - { provider: openai, model: gpt-6.1-terra }
     - { provider: deepseek, model: deepseek-v4-flash }
-    - { provider: openai-responses, model: gpt-5.6-luna }
-    - { provider: openai-responses, model: gpt-5.4-mini }
+    - { provider: openai-responses, model: gpt-6-luna }
+    - { provider: openai-responses, model: gpt-6.1-terra }
   slow:
+    - { provider: anthropic, model: claude-opus-5-6 }
     - { provider: anthropic, model: claude-opus-5-5 }
-    - { provider: anthropic, model: claude-opus-5 }
-    - { provider: openai, model: gpt-5.6-sol }
-    - { provider: openai, model: gpt-5.6-terra }
+    - { provider: openai, model: gpt-6.2-sol }
+    - { provider: openai, model: gpt-6.1-sol }
     - { provider: deepseek, model: deepseek-v4-pro }
-    - { provider: openai-responses, model: gpt-5.6-sol }
-    - { provider: openai-responses, model: gpt-5.6-terra }
+    - { provider: openai-responses, model: gpt-6.2-sol }
+    - { provider: openai-responses, model: gpt-6.1-sol }
 
 # What each host calls the two gears when it talks to its provider with no gateway between.
 hosts:
   claude-code: { fast: haiku, slow: opus }
-  codex: { fast: gpt-5.6-luna, slow: gpt-5.6-sol }
+  codex: { fast: gpt-6-luna, slow: gpt-6.2-sol }
   dsh: { fast: deepseek-v4-flash, slow: deepseek-v4-pro }
 
 # The main settings, at their defaults. docs/gateway.md lists them all.

@@ -33,7 +33,7 @@ export class GuardSessions {
       const stored = key && readSession(this.localDir, key);
       if (!stored) continue;
       const { id, tier, excused } = stored.task;
-      return { id, tier, lowered: excused !== undefined, watch: stored.watch === true };
+      return { id, tier, lowered: (excused?.expires ?? 0) > Date.now(), watch: stored.watch === true };
     }
     return undefined;
   }

@@ -1,5 +1,6 @@
 import { calcPrice, type ModelPrice } from '@pydantic/genai-prices';
 import type { Price } from './models.schema.js';
+import { NEWER_MODELS } from './newer-models.js';
 import { type Spend, spendOf, tokensOf } from './spend.js';
 import { NO_USAGE, type Usage } from './usage.js';
 
@@ -13,7 +14,7 @@ function listEntry(model: string, at: number): ModelPrice | undefined {
   const minute = Math.floor(at / MINUTE_MS);
   const last = lookups.get(model);
   if (last?.minute === minute) return last.entry;
-  const entry = calcPrice({}, model, { timestamp: new Date(at) })?.model_price;
+  const entry = calcPrice({}, model, { timestamp: new Date(at) })?.model_price ?? NEWER_MODELS.get(model)?.prices;
   lookups.set(model, { minute, entry });
   return entry;
 }
@@ -81,5 +82,5 @@ export function priceCall(
 
 /** The context window of a well-known model. */
 export function listedWindow(model: string): number | undefined {
-  return calcPrice({}, model)?.model.context_window;
+  return calcPrice({}, model)?.model.context_window ?? NEWER_MODELS.get(model)?.window;
 }

@@ -2,6 +2,7 @@ import { calcPrice } from '@pydantic/genai-prices';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { confidenceOf, readSelfReport } from '../../src/routing/confidence.js';
+import { NEWER_MODELS } from '../../src/routing/newer-models.js';
 import { costUsd } from '../../src/routing/pricing.js';
 import { lastWholeUnit } from '../../src/routing/salvage.js';
 import { DEFAULTS } from './settings.js';
@@ -121,4 +122,10 @@ test("a list price agrees with the price library's own sum, at any size and hour
     }),
     { seed: 6, numRuns: 300 },
   );
+});
+
+test('a model that is newer than the price library has a price, until the library lists it', () => {
+  for (const model of NEWER_MODELS.keys()) expect(calcPrice({}, model), model).toBeNull();
+  const used = (input) => ({ input, output: 1e6, cacheRead: 0, cacheWrite: 0 });
+  expect([1e5, 1e6].map((input) => costUsd(used(input), 'gpt-6.2-sol', {}, 0))).toEqual([10.2, 19]);
 });
