@@ -18,8 +18,8 @@ import { LARGE, NEW_TASKS, SMALL, STREAM } from './support/workloads.js';
 const CONNECTIONS = 4;
 const TARGETS = new Map([
   [SMALL, 8],
-  [NEW_TASKS, 8],
-  [LARGE, 3],
+  [NEW_TASKS, 6],
+  [LARGE, 4],
   [STREAM, 6],
 ]);
 

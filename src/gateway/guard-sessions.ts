@@ -21,7 +21,7 @@ export interface GuardTask {
 /** Finds the guard's task for a model call. Only the guard can tell where one task of a conversation ends. */
 export class GuardSessions {
   /** For hosts that send no session id: the session that was found by a prompt, and the prompt last looked for. */
-  readonly #found = new LRUCache<string, { prompt: string; key?: SessionKey }>({ max: MOST_CONVERSATIONS });
+  readonly #found = new LRUCache<string, { prompt: number; key?: SessionKey }>({ max: MOST_CONVERSATIONS });
 
   constructor(private readonly localDir: string) {}
 

@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { crc32 } from 'node:zlib';
 import { type Json, listOf } from '../json-fields.js';
 import { TASK_TYPES } from '../routing/demand.js';
 import type { CallFacts } from '../routing/task.js';
@@ -38,8 +39,8 @@ export interface ModelRequest {
   conversation: Conversation;
   /** What the user wrote in each turn. */
   turns: string[];
-  /** A hash that changes with each new turn of the user's. */
-  prompt: string;
+  /** A checksum that changes with each new turn of the user's. */
+  prompt: number;
   origin: Origin;
   /** Of the whole body, from its size alone, so on the high side. */
   roughTokens: number;
@@ -137,7 +138,7 @@ export function readRequest(incoming: Incoming, models: readonly Model[], marks:
     streamed: json.stream === true,
     conversation,
     turns,
-    prompt: digest(`${turns.length} ${turns.at(-1)}`),
+    prompt: crc32(turns.at(-1) ?? '', turns.length),
     origin,
     account,
     conversationId: givenId ?? digest(`${account}${system}\0${turns[0] ?? ''}\0${conversation.followsAnswer ?? ''}`),

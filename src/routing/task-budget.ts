@@ -3,8 +3,8 @@ import { type RoutedTask, spentBy } from './task.js';
 
 /** What tells whether a person stands behind a call. */
 export interface BudgetCall {
-  /** A hash of the user's latest turn. Absent for a member's call, and for a task that a program names. */
-  prompt?: string;
+  /** A checksum of the user's latest turn. Absent for a member's call, and for a task that a program names. */
+  prompt?: number;
   /** The size of the request, if only its opening ties it to the task. */
   bytes?: number;
   /** It is an agent's own call, so that it can be told to wrap up. */
@@ -25,12 +25,16 @@ export function budgetStateOf(task: RoutedTask, budget: Budget): BudgetState {
  * not grown is the same request made afresh. `near` is given once in each stretch of work.
  */
 export function checkBudget(before: RoutedTask, call: BudgetCall, budget: Budget): [RoutedTask, BudgetState] {
-  const { prompt = before.stretch?.prompt, bytes, canBeWarned } = call;
-  const isAfresh = prompt !== before.stretch?.prompt || (bytes !== undefined && bytes <= (before.stretch?.bytes ?? 0));
-  const task = isAfresh ? grantBudget(before) : before;
-  const state = budgetStateOf(task, budget);
-  if (state === 'reached') return [task, state];
-  const warns = state === 'near' && canBeWarned && !task.stretch?.warned;
-  const stretch = { ...task.stretch, prompt, bytes, warned: warns || task.stretch?.warned };
-  return [{ ...task, stretch }, warns ? 'near' : 'within'];
+  const last = before.stretch;
+  const { prompt = last?.prompt, bytes, canBeWarned } = call;
+  const isAfresh = !last || prompt !== last.prompt || (bytes !== undefined && bytes <= (last.bytes ?? 0));
+  const spent = spentBy(before);
+  const excused = isAfresh ? spent : last.excused;
+  const state = budgetState(budget, spent, excused);
+  if (state === 'reached') return [before, state];
+  const wasWarned = !isAfresh && last.warned === true;
+  const warns = state === 'near' && canBeWarned && !wasWarned;
+  const isSame = !isAfresh && !warns && bytes === last.bytes;
+  const stretch = { prompt, bytes, excused, warned: warns || wasWarned };
+  return [isSame ? before : { ...before, stretch }, warns ? 'near' : 'within'];
 }

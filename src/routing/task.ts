@@ -1,6 +1,6 @@
 import { sum } from '../statistics.js';
 import type { Gear, Tier } from '../tiers.js';
-import type { Spent } from './budget.js';
+import { NOTHING_SPENT, type Spent } from './budget.js';
 import { type Demand, higherOf, type TaskType } from './demand.js';
 import { chooseGear, type GearChoice } from './gear.js';
 import type { RoutingSettings } from './models.schema.js';
@@ -36,8 +36,8 @@ export interface RoutedTask {
 
 /** The work since a person last said to go on. */
 interface Stretch {
-  /** A hash of the prompt that began it. */
-  prompt?: string;
+  /** A checksum of the prompt that began it. */
+  prompt?: number;
   /** The size of its latest request. */
   bytes?: number;
   /** What the task had spent before it. */
@@ -46,6 +46,7 @@ interface Stretch {
   warned?: boolean;
 }
 
+/** Every key is there, as adding one to a copy is slow and takes more memory. */
 export const NEW_TASK: RoutedTask = {
   tier: undefined,
   gear: 'fast',
@@ -58,6 +59,8 @@ export const NEW_TASK: RoutedTask = {
   claims: [],
   pausedUntil: 0,
   spend: {},
+  tokens: {},
+  stretch: undefined,
 };
 
 /** What one call brings to its task. */
@@ -124,6 +127,7 @@ export type Permit =
   | { state: 'over-budget'; tier: Tier; spent: Spent; byPrompt: boolean };
 
 export function spentBy({ spend, tokens = {} }: RoutedTask): Spent {
+  if (spend === NEW_TASK.spend) return NOTHING_SPENT;
   return { tokens: sum(Object.values(tokens)), usd: sum(Object.values(spend)) };
 }
 

@@ -66,7 +66,7 @@ test('code outside src/hosts names no host, but in the examples of its help', ()
   const naming = glob
     .sync('src/**/*.ts', {
       cwd: REPO,
-      ignore: ['src/hosts/**', 'src/generated/**', 'src/gateway/{provider,request}.ts'],
+      ignore: ['src/hosts/**', 'src/generated/**'],
     })
     .flatMap((file) => {
       const source = readFileSync(join(REPO, file), 'utf8').replace(/^ *withExamples\(.*?\);$/gms, '');

@@ -5,8 +5,11 @@ import { livePage } from '../../report/html/live.js';
 import { printNote, type RootOptions, withExamples, withRoot } from '../io.js';
 
 const STOP_SIGNALS = ['SIGTERM', 'SIGINT'] as const;
-/** Nearly all that a gateway allocates is garbage within a call, and V8 would let it pile up to twice the memory. */
-const LEAN_HEAP = '--semi-space-growth-factor=1 --heap-growing-percent=30 --no-parallel-scavenge';
+/**
+ * Nearly all that a gateway allocates is garbage within a call, and V8 would let it pile up to twice the memory. With
+ * much less room than this, the buffers of long requests would set off a full collection every few dozen calls.
+ */
+const LEAN_HEAP = '--semi-space-growth-factor=1 --heap-growing-percent=70 --no-parallel-scavenge';
 
 interface ServeOptions extends RootOptions {
   models?: string;
