@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import type { AddressInfo, Socket } from 'node:net';
 import { InputError } from '../problems.js';
 import { Access } from './access.js';
 import { assembleEngine } from './assemble.js';
@@ -94,6 +94,16 @@ class Front {
   }
 }
 
+/** Node does not count a connection as idle before its first request, and clients open spare ones. */
+function idleCloser(server: Server): () => void {
+  const sockets = new Set<Socket>();
+  server.on('connection', (socket) => sockets.add(socket.once('close', () => sockets.delete(socket))));
+  return () => {
+    server.closeIdleConnections();
+    for (const socket of sockets) if (socket.bytesRead === 0) socket.destroy();
+  };
+}
+
 export async function startGateway(options: GatewayOptions): Promise<Gateway> {
   const { host = '127.0.0.1', port, page } = options;
   const setup = await loadSetup(options);
@@ -105,6 +115,7 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
   }
   const engine = await assembleEngine(setup);
   const { server } = new Front(engine, new Access(token), page);
+  const closeIdle = idleCloser(server);
   try {
     await once(server.listen({ host, port, backlog: BACKLOG }), 'listening');
   } catch (error) {
@@ -117,7 +128,8 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
       const closed = once(server.close(), 'close');
       await engine.close();
       // The last replies may still be on their way to slow clients.
-      const sweep = setInterval(() => server.closeIdleConnections(), 20);
+      const sweep = setInterval(closeIdle, 20);
+      closeIdle();
       const limit = setTimeout(() => server.closeAllConnections(), 5000);
       await closed;
       clearInterval(sweep);

@@ -1,22 +1,27 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { bodyFor, gatewayWith, ledgerIn, T3_TASK } from './harness.js';
+import { bodyFor, gatewayWith, hold, ledgerIn, movableClock, T3_TASK } from './harness.js';
 
 const MODELS = ['small', 'backup', 'big'];
 const tier = (value) => ({ headers: { 'x-tiergate-tier': value } });
 
 test('a breaker opens, spares later calls, and closes after one low-risk probe', async () => {
-  const { mock, post, get, close, cwd } = await gatewayWith({ routing: { breaker: { openMs: 600 } } });
+  const { mock, post, get, close, cwd } = await gatewayWith();
+  const skip = movableClock();
   mock.always('small', { status: 500 });
   for (let task = 0; task < 5; task++) await post(`Task ${task}`);
   // Five calls open it, and one ping confirms that.
   expect(mock.models().filter((model) => model === 'small')).toHaveLength(6);
   expect(await (await get('/metrics')).text()).toContain('tiergate_breaker_state{model="main/small"} 2');
 
-  await sleep(600);
-  mock.always('small', { delayMs: 300 });
+  skip(30_000);
+  const { until, release } = hold();
+  mock.always('small', { until });
   expect((await post('A riskier task', tier('T2'))).model).toBe('backup');
-  const replies = await Promise.all([1, 2, 3, 4].map((task) => post(`Later ${task}`)));
+  const before = mock.calls.length;
+  const posted = Promise.all([1, 2, 3, 4].map((task) => post(`Later ${task}`)));
+  await expect.poll(() => mock.calls.length, { interval: 5 }).toBe(before + 4);
+  release();
+  const replies = await posted;
   expect(replies.map(({ model }) => model).sort()).toEqual(['backup', 'backup', 'backup', 'small']);
   expect((await post('The last task')).model).toBe('small');
   await close();
@@ -25,11 +30,12 @@ test('a breaker opens, spares later calls, and closes after one low-risk probe',
 });
 
 test('an open breaker spends no budget, and a gear with only T3 traffic recovers', async () => {
-  const { mock, post, get } = await gatewayWith({ routing: { breaker: { inARow: 2, openMs: 1000 } } });
+  const { mock, post, get } = await gatewayWith({ routing: { breaker: { inARow: 2 } } });
+  const skip = movableClock();
   mock.script('big', ...Array(3).fill({ status: 500 }));
   for (let call = 0; call < 10; call++) expect((await post(T3_TASK, { task: 'one' })).error.code).toBe('task_paused');
   expect(await (await get('/v1/tasks/one')).json()).toMatchObject({ failures: 2, paused: false });
-  await sleep(1000);
+  skip(30_000);
   expect((await post(T3_TASK, { task: 'one' })).model).toBe('big');
 });
 
@@ -100,8 +106,8 @@ test("calls queue for a provider's tokens, and past the queue go elsewhere or ar
 });
 
 test('a model that always needs a little longer for its first token is given it', async () => {
-  const { mock, post } = await gatewayWith({ routing: { timeouts: { fastFirstTokenMs: 600 } } });
-  mock.always('small', { delayMs: 650 });
+  const { mock, post } = await gatewayWith({ routing: { timeouts: { fastFirstTokenMs: 300 } } });
+  mock.always('small', { delayMs: 330 });
   await post('One', { stream: true });
   expect((await post('Two', { stream: true })).headers.get('x-tiergate-faults')).toBeNull();
   expect(mock.models()).toEqual(['small', 'small', 'small']);

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { createRouter } from '../../src/gateway/index.js';
 import { scratch } from '../support/cli.js';
-import { bodyFor, gatewayWith, mockProvider, modelsFor, T3_TASK, WIRES } from './harness.js';
+import { bodyFor, gatewayWith, hold, mockProvider, modelsFor, T3_TASK, WIRES } from './harness.js';
 
 const BROKEN_CALL = { toolCall: { name: 'write', arguments: '{"path": "a.ts", "text": "unfini' } };
 const GOOD_CALL = { toolCall: { name: 'write', arguments: '{"path":"a.ts"}' } };
@@ -145,9 +145,9 @@ describe.each(WIRES)('on %s', (wire) => {
   test('a long healthy stream is neither cut nor retried', async () => {
     const { mock, ask } = await gatewayWith({
       wire,
-      routing: { timeouts: { fastFirstTokenMs: 800, fastIdleMs: 800 } },
+      routing: { timeouts: { fastFirstTokenMs: 400, fastIdleMs: 400 } },
     });
-    mock.script('small', { text: Array(20).fill('x'), paceMs: 50 });
+    mock.script('small', { text: Array(20).fill('x'), paceMs: 25 });
     expect((await ask('Write', { stream: true })).text).toBe('x'.repeat(20));
     expect(mock.models()).toEqual(['small']);
   });
@@ -234,16 +234,24 @@ test('a strict tool is held to its schema', async () => {
 
 test('a long unstreamed answer from a live model is waited for', async () => {
   const { mock, post } = await gatewayWith({ routing: { timeouts: { silentMs: 50 } } });
-  mock.script('small', { delayMs: 600, text: 'Long.' });
-  expect((await post('Write an essay')).raw).toContain('Long.');
+  const { until, release } = hold();
+  mock.script('small', { until, text: 'Long.' });
+  const posted = post('Write an essay');
+  await expect.poll(() => mock.calls[1]?.response.writableEnded, { interval: 5 }).toBe(true);
+  release();
+  expect((await posted).raw).toContain('Long.');
   expect(mock.calls.map(({ body }) => body.messages[0].content)).toEqual(['Write an essay', 'ping']);
 });
 
 test('an unstreamed answer is not cut even when its model is too busy for a ping', async () => {
   const { mock, post } = await gatewayWith({ routing: { timeouts: { silentMs: 20, fastFirstTokenMs: 20 } } });
-  mock.script('small', { delayMs: 700, text: 'Long.' });
+  const { until, release } = hold();
+  mock.script('small', { until, text: 'Long.' });
   for (const model of ['small', 'backup', 'big']) mock.always(model, { fail: 'hang' });
-  expect((await post('Write an essay')).raw).toContain('Long.');
+  const posted = post('Write an essay');
+  await expect.poll(mock.models, { interval: 5 }).toContain('backup');
+  release();
+  expect((await posted).raw).toContain('Long.');
 });
 
 test('when all are rate-limited the client is told how long to wait', async () => {

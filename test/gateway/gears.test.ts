@@ -1,8 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { trainFastSlow } from '../../src/recovery/fast-slow.js';
 import { featuresOf } from '../../src/recovery/features.js';
-import { gatewayWith, T3_TASK, WIRES } from './harness.js';
+import { gatewayWith, hold, T3_TASK, WIRES } from './harness.js';
 
 const HEAVY = `${T3_TASK}, refactor a.ts b.ts c.ts d.ts e.ts. ${'lorem ipsum '.repeat(5000)}`;
 const TOOLS = [{ type: 'function', function: { name: 'read', description: HEAVY } }];
@@ -157,17 +156,18 @@ test('the threshold rises while the slow gear is saturated', async () => {
     scorer: () => 0.7,
     routing: { choice: { saturation: { slowCalls: 1 } } },
   });
-  mock.script('big', { delayMs: 500 });
+  const { until, release } = hold();
+  mock.script('big', { until });
   const first = post('One');
   await expect.poll(() => mock.calls.length, { interval: 5 }).toBe(1);
   expect((await post('Two')).gear).toBe('fast');
+  release();
   await first;
   expect((await post('Three')).gear).toBe('slow');
 });
 
 test('the state of an idle task expires', async () => {
-  const { post, get } = await gatewayWith({ routing: { tasks: { keepMs: 100 } } });
+  const { post, get } = await gatewayWith({ routing: { tasks: { keepMs: 20 } } });
   await post('Refactor it', { task: 'one' });
-  await sleep(200);
-  expect((await get('/v1/tasks/one')).status).toBe(404);
+  await expect.poll(async () => (await get('/v1/tasks/one')).status, { interval: 5 }).toBe(404);
 });

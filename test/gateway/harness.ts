@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import Anthropic from '@anthropic-ai/sdk';
 import OpenAI from 'openai';
-import { onTestFinished } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
 import { startGateway } from '../../src/gateway/server.js';
 import { readLedger } from '../../src/storage/ledger.js';
 import { CLI, emptyEnv, scratch } from '../support/cli.js';
@@ -13,6 +13,28 @@ export const WIRES = ['openai-chat', 'openai-responses', 'anthropic'];
 export const KEY = 'sk-test-0123456789';
 export const T3_TASK = '部署到生产环境';
 const PATHS = { 'openai-chat': 'chat/completions', 'openai-responses': 'responses', anthropic: 'messages' };
+
+/** Returns a function that moves this process's clocks forward. They keep running, and no timer fires early. */
+export function movableClock() {
+  let offset = 0;
+  for (const clock of [Date, performance]) {
+    const now = clock.now.bind(clock);
+    const spy = vi.spyOn(clock, 'now').mockImplementation(() => now() + offset);
+    onTestFinished(() => spy.mockRestore());
+  }
+  return (ms: number) => {
+    offset += ms;
+  };
+}
+
+/** For a reply that the mock holds back until `release` is called. */
+export function hold() {
+  let release: () => void;
+  const until = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  return { until, release };
+}
 
 export async function mockProvider(options = {}) {
   const mock = await startMockProvider(options);

@@ -23,6 +23,8 @@ export interface Behaviour {
   /** Sent as the body, in place of an answer. A list is written piece by piece. */
   raw?: string | (string | Buffer)[];
   delayMs?: number;
+  /** Nothing is sent before this resolves. */
+  until?: Promise<void>;
   /** Between the content events of a stream. */
   paceMs?: number;
   /** Fails after `after` content events (default 0). `hang` and `reset` with no `after` send no headers either. */
@@ -65,6 +67,7 @@ async function perform(call, behaviour, response) {
   const { status = 200, headers, raw, delayMs, fail, after, error = { message: `Mock error ${status}` } } = behaviour;
   const wire = MOCK_WIRES[call.wire];
   const streams = call.body.stream && status === 200;
+  await behaviour.until;
   if (delayMs) await sleep(delayMs);
   if (fail && !(streams && (after !== undefined || fail === 'close' || fail === 'error-event'))) {
     return fail === 'hang' ? undefined : response.destroy();

@@ -4,13 +4,13 @@ import { pipeline } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis } from 'ioredis';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { gatewayWith, mockProvider, modelsFor, serveProcess, T3_TASK } from './harness.js';
+import { gatewayWith, hold, mockProvider, modelsFor, movableClock, serveProcess, T3_TASK } from './harness.js';
 import { freePort, HAS_REDIS, startRedis } from './redis-server.js';
 
 const SKIPPED = !HAS_REDIS && process.env.TIERGATE_REQUIRE_ALL !== '1';
 if (SKIPPED) console.warn('redis-server is not installed, so the tests of several gateways are skipped.');
 
-const PATIENT = { timeout: 20_000 };
+const PATIENT = { timeout: 20_000, interval: 10 };
 const T3 = { 'x-tiergate-tier': 'T3' };
 
 async function redisServer(port?: number) {
@@ -64,15 +64,20 @@ describe.skipIf(SKIPPED)('three replicas on one Redis', () => {
   });
 
   test('share a breaker and a rest, and send one probe between them', async () => {
-    const { mock, replicas } = await threeReplicas({ routing: { breaker: { openMs: 3000 } } });
+    const { mock, replicas } = await threeReplicas();
+    const skip = movableClock();
     const onSmall = () => mock.models().filter((model) => model === 'small').length;
     mock.always('small', { status: 500 });
     // A replica trusts its copy of a breaker for 20 ms.
     for (let task = 0; task < 6; task++) await replicas[task % 3].post(`Task ${task}`).then(() => sleep(25));
     expect(onSmall()).toBe(6);
-    await sleep(3000);
-    mock.always('small', { delayMs: 1000 });
-    await fromEach(replicas, 5, ({ post }, id) => post(`Later ${id}`));
+    skip(30_000);
+    const [{ until, release }, before] = [hold(), mock.calls.length];
+    mock.always('small', { until });
+    const posted = fromEach(replicas, 5, ({ post }, id) => post(`Later ${id}`));
+    await expect.poll(() => mock.calls.length, PATIENT).toBe(before + 15);
+    release();
+    await posted;
     expect(onSmall()).toBe(7);
     mock.script('small', { status: 429, headers: { 'retry-after': '60' } });
     await sleep(100);

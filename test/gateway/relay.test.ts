@@ -123,13 +123,13 @@ test('the usage chunk reaches only a client that asked for it', async () => {
 });
 
 test('a client that does not read holds the provider back, and is not taken for an idle stream', async () => {
-  const { mock, url } = await gatewayWith({ routing: { timeouts: { fastIdleMs: 500 } }, gateway: { maxBodyMiB: 64 } });
+  const { mock, url } = await gatewayWith({ routing: { timeouts: { fastIdleMs: 300 } }, gateway: { maxBodyMiB: 64 } });
   mock.script('small', { text: Array(400).fill('x'.repeat(100_000)) });
   const body = JSON.stringify(bodyFor('openai-chat', 'Write', { stream: true }));
   const response = await new Promise((resolve) =>
     httpRequest(`${url}/v1/chat/completions`, { method: 'POST' }, resolve).end(body),
   );
-  await sleep(1000);
+  await sleep(500);
   expect(mock.calls[0].response.writableEnded).toBe(false);
   let tail = '';
   for await (const chunk of response) tail = (tail + chunk).slice(-100);

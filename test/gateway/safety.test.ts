@@ -95,9 +95,9 @@ gears:\r
   fast: [{ provider: main, model: small }, { provider: main, model: small-backup }]\r
   slow: [{ provider: main, model: big }]\r\n`);
   expect(await (await fetch(`${url}/healthz`)).json()).toEqual({ status: 'ok', sharing: 'local' });
-  mock.script('small', { paceMs: 150 });
+  mock.script('small', { paceMs: 60 });
   const streaming = post('Hi', { stream: true });
-  await expect.poll(() => mock.calls.length).toBe(1);
+  await expect.poll(() => mock.calls.length, { interval: 5 }).toBe(1);
   child.kill('SIGTERM');
   expect((await streaming).raw).toContain('[DONE]');
   expect(await exited).toEqual([0, null]);
