@@ -1,20 +1,19 @@
-import { tryParseJson } from '../json.js';
-import { fieldsOf, type Json, stringOf } from '../json-fields.js';
-import { classifyError, type Fault, type ProviderError, readRetryAfter, statusOf } from '../routing/faults.js';
+import type { Json } from '../json-fields.js';
+import { type Fault, type ProviderError, statusOf } from '../routing/faults.js';
 import type { RoutingSettings } from '../routing/models.schema.js';
-import { type Client, drained, type Headers, headerOf, type Reply } from './client.js';
+import { type Client, drained, type Headers, type Reply } from './client.js';
 import { EventGate } from './event-gate.js';
 import { type Exchange, ExchangeError } from './exchange.js';
 import type { Model } from './fleet.js';
 import { inStep } from './in-step.js';
 import type { KeyHider } from './key-hider.js';
 import { relayedDown } from './provider.js';
+import { faultOf, objectIn } from './provider-error.js';
 import type { ModelRequest } from './request.js';
 import { EVENT_END, EventFramer, isOnlyPings, Transcript } from './sse.js';
 import type { Answer } from './wires/wire.js';
 
 const KEEP_ALIVE_MS = 10_000;
-const LONGEST_QUOTE = 500;
 
 export interface AttemptSettings {
   timeouts: RoutingSettings['timeouts'];
@@ -34,12 +33,6 @@ export interface AttemptPlan {
   headers: Headers;
   /** For a stream. */
   onFirstToken?(): void;
-}
-
-/** Google's compatible endpoint puts its error in a list. */
-function objectIn(text: string): Json {
-  const parsed = tryParseJson<Json>(text);
-  return fieldsOf(Array.isArray(parsed) ? parsed[0] : parsed);
 }
 
 /** One request to one model. It relays a stream's content as it comes, and leaves the rest to be sent once judged. */
@@ -115,19 +108,8 @@ export class Attempt {
   }
 
   #faultOf(status: number, given: ProviderError | string): Fault {
-    const error = typeof given === 'string' ? { message: given } : given;
-    this.error = error;
-    const kind = classifyError(status, error);
-    const name = status === 200 ? stringOf(error.code) || stringOf(error.type) || 'error' : `HTTP ${status}`;
-    // A provider's answer to a bad key can quote part of it.
-    const said = kind === 'bad-key' ? '' : stringOf(error.message);
-    const { headers } = this.#exchange;
-    return {
-      // A client must see that its own key was refused, so that it can log in again.
-      kind: kind === 'bad-key' && this.model.via.settings.forwardAuth ? 'rejected' : kind,
-      detail: this.settings.keyHider.inText(said ? `${name}: ${said}` : name).slice(0, LONGEST_QUOTE),
-      retryAfterMs: readRetryAfter(headerOf(headers, 'retry-after-ms'), headerOf(headers, 'retry-after'), Date.now()),
-    };
+    this.error = typeof given === 'string' ? { message: given } : given;
+    return faultOf(this.error, status, this.#exchange.headers, this.model.via.settings, this.settings.keyHider);
   }
 
   #readWhole(bytes: Buffer): void {

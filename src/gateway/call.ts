@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { NOTHING_SPENT, type Spent } from '../routing/budget.js';
 import { blamesRequest, type Fault } from '../routing/faults.js';
 import { lastWholeUnit } from '../routing/salvage.js';
-import { permitAttempt, releaseClaim } from '../routing/task.js';
+import { permitAttempt, releaseClaim } from '../routing/task-failures.js';
 import { Fitter } from './amendments/fitter.js';
 import { Attempt, type AttemptPlan } from './attempt.js';
 import { Bill } from './bill.js';

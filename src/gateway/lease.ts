@@ -1,13 +1,7 @@
 import { NOTHING_SPENT, type Spent } from '../routing/budget.js';
 import { blamesRequest, type Fault, isTransient } from '../routing/faults.js';
-import {
-  type RoutedTask,
-  recordFailure,
-  recordFirstToken,
-  recordSuccess,
-  releaseClaim,
-  resume,
-} from '../routing/task.js';
+import type { RoutedTask } from '../routing/task.js';
+import { recordFailure, recordFirstToken, recordSuccess, releaseClaim, resume } from '../routing/task-failures.js';
 import type { Urgency } from '../storage/shared-state.js';
 import type { Cohort } from './breakers.js';
 import type { Model } from './fleet.js';

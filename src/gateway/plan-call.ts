@@ -1,8 +1,9 @@
 import { aside } from '../aside.js';
 import type { TaskType } from '../routing/demand.js';
 import type { Route } from '../routing/healing.js';
-import { type Permit, permitAttempt, type Routed, type RoutedTask, routeCall, spentBy } from '../routing/task.js';
+import { type Routed, type RoutedTask, routeCall, spentBy } from '../routing/task.js';
 import { checkBudget } from '../routing/task-budget.js';
+import { type Permit, permitAttempt } from '../routing/task-failures.js';
 import { tokensOfValue } from '../routing/tokens.js';
 import type { Model } from './fleet.js';
 import { noProvider, tooLong } from './refusals.js';
@@ -41,13 +42,17 @@ function admitCall(
   const known = inherited ? { ...before, sticky: { ...inherited, ...before.sticky } } : before;
   const [raised, routed] = routeCall(known, facts, services.load.slowCalls, services);
   const { sticky } = raised;
-  const byPrompt = !request.origin.namedTask;
+  const { namedTask, purpose } = request.origin;
+  const byPrompt = !namedTask;
   const budgetCall = {
     prompt: byPrompt && !routed.side && request.turns.length > 0 ? request.prompt : undefined,
     bytes: request.isNamed || request.conversation.followsAnswer ? undefined : request.incoming.body.length,
-    canBeWarned: !routed.side && facts.usesTools && !request.origin.purpose && !request.incoming.subpath,
+    canBeWarned: !routed.side && facts.usesTools,
   };
-  const [checked, budget] = isGuarded ? [raised] : checkBudget(raised, budgetCall, services.budgets[routed.tier]);
+  // A host may have to compact before it can send the prompt that lets the task go on.
+  const isHostsOwn = purpose === 'side' || purpose === 'compaction' || request.incoming.subpath !== undefined;
+  const [checked, budget] =
+    isGuarded || isHostsOwn ? [raised] : checkBudget(raised, budgetCall, services.budgets[routed.tier]);
   if (budget === 'reached') {
     return [
       checked,

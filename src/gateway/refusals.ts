@@ -1,7 +1,7 @@
 import { type Budget, describeBudget } from '../routing/budget.js';
 import { blamesRequest, type Fault } from '../routing/faults.js';
 import type { Failure } from '../routing/healing.js';
-import type { Permit } from '../routing/task.js';
+import type { Permit } from '../routing/task-failures.js';
 import { MEBIBYTE } from '../storage/text.js';
 import type { Tier } from '../tiers.js';
 import type { Fleet, Model } from './fleet.js';

@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { type Budget, NOTHING_SPENT, type Spent } from '../routing/budget.js';
 import type { RoutingSettings } from '../routing/models.schema.js';
-import { chargeTask, isSpent, mergeTasks, NEW_TASK, type RoutedTask, resume, spentBy } from '../routing/task.js';
+import { chargeTask, mergeTasks, NEW_TASK, type RoutedTask, spentBy } from '../routing/task.js';
 import { budgetStateOf, grantBudget } from '../routing/task-budget.js';
+import { isSpent, resume } from '../routing/task-failures.js';
 import type { SharedState, Step, Table, Urgency } from '../storage/shared-state.js';
 import type { Gear, Tier } from '../tiers.js';
 import type { ModelRequest } from './request.js';

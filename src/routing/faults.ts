@@ -46,7 +46,7 @@ const RATE_CODE = /rate_limit|slow_down/;
 const REQUEST_CODE = /invalid_request|invalid_prompt|not_found_error|request_too_large|image|_policy|data_residency/;
 const MODERATION = /moderation|flagged|policy|safety/i;
 const UNSUPPORTED =
-  /unsupported|not? support|n't support|only supported|deprecated|unrecognized (request )?argument|unknown.(parameter|field)|extra inputs are not permitted|does not match any of the expected tags|(for|on|with|by) this model|previous_response_not_found|不支持/i;
+  /unsupported|not? support|n't support|only supported|deprecated|unrecognized (request )?argument|unknown.(parameter|field)|extra inputs are not permitted|does not match any of the expected tags|(for|on|with|by) this model|max_\w*tokens.{0,80}(too (large|high)|exceed|\d > )|previous_response_not_found|不支持/i;
 
 /** Some relays answer 200 and give the real status as the error's code. */
 export function statusOf(status: number, { code }: ProviderError): number {

@@ -134,6 +134,13 @@ describe('the budget of a tier', () => {
     expect(await loop(4, { task: 'one' })).toEqual([200, 200, 200, 403]);
   });
 
+  test('a compaction passes, as the next prompt may have to wait for it', async () => {
+    const { loop } = await spendingGateway();
+    await loop(3, { headers: turnMetadata({}) });
+    expect(await loop(1, { headers: turnMetadata({ request_kind: 'compaction' }) })).toEqual([200]);
+    expect(await loop(1, { headers: turnMetadata({}) })).toEqual([403]);
+  });
+
   test('the same request, made again and again, is never stopped', async () => {
     const { post } = await spendingGateway();
     for (let call = 0; call < 5; call++) expect((await post()).status).toBe(200);

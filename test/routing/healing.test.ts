@@ -4,7 +4,8 @@ import { admit, breakerState, CLOSED, recordCall, recordProbe } from '../../src/
 import { classifyError, readRetryAfter } from '../../src/routing/faults.js';
 import { FirstTokenTimeout } from '../../src/routing/first-token-timeout.js';
 import { backoffMs, nextModels } from '../../src/routing/healing.js';
-import { NEW_TASK, permitAttempt, recordFailure } from '../../src/routing/task.js';
+import { NEW_TASK } from '../../src/routing/task.js';
+import { permitAttempt, recordFailure } from '../../src/routing/task-failures.js';
 import { DEFAULTS } from './settings.js';
 
 const model = (id, gear, provider = 'main') => ({ id, gear, provider });

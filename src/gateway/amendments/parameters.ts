@@ -5,7 +5,8 @@ const OUTPUT_LIMITS = ['max_tokens', 'max_completion_tokens', 'max_output_tokens
 /** Anthropic's least `budget_tokens`. */
 const LEAST_THINKING = 1024;
 const THINKING_BUDGET = 16_000;
-const REFUSES = /unsupported|not? support|n't support|only supported|deprecated|unrecognized|unknown|not permitted/i;
+const REFUSES =
+  /unsupported|not? support|n't support|only supported|deprecated|unrecognized|unknown|not permitted|this model/i;
 
 /**
  * Settings that tune an answer without changing what it must hold, with the words by which providers name them. Any
@@ -71,7 +72,7 @@ const lowerOutputLimit: AmendmentRule = (complaint, body) => {
   const key = OUTPUT_LIMITS.find((each) => typeof body[each] === 'number');
   if (!key || !/max.?(completion.|output.)?tokens/i.test(complaint) || /context/i.test(complaint)) return undefined;
   const [, digits] =
-    /(?:\d > |at most |<= ?|less than or equal to |maximum(?: allowed)?(?: value)? (?:is|of) |\[\d, ?)`?(\d+)/i.exec(
+    /(?:\d > |at most |<= ?|less than or equal to |between \d and |not exceed |limit of |maximum(?: allowed)?(?: value)? (?:is|of) |\[\d, ?)`?(\d+)/i.exec(
       complaint,
     ) ?? [];
   const most = Number(digits);
