@@ -5,6 +5,8 @@ import { startMockProvider } from '../gateway/mock-provider.js';
 import { writeFiles } from '../support/cli.js';
 import { codex, script } from './drivers/codex.js';
 import { dsh } from './drivers/dsh.js';
+import { opencode } from './drivers/opencode.js';
+import { pi } from './drivers/pi.js';
 import { qwenCode } from './drivers/qwen-code.js';
 import { guarded, HEAVY, LIGHT, recorded } from './scenarios.js';
 import { makeWorld } from './world.js';
@@ -88,7 +90,7 @@ test('DSH: its runtime context and title request leave a typo fix light', async 
   expect(await finish()).toMatchObject(Array(2).fill({ tier: 'T1', gear: 'fast' }));
 });
 
-test.each([dsh, qwenCode])('$host: the lead’s calls have the id of the guard’s task', async (host) => {
+test.each([dsh, opencode, pi, qwenCode])('$host: the lead’s calls have the id of the guard’s task', async (host) => {
   const world = await guarded(host);
   const { finish } = await throughGateway(host, world, DEEPSEEK);
   if (host === qwenCode) world.env.OPENAI_MODEL = 'auto';

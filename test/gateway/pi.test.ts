@@ -72,7 +72,7 @@ test.each(Object.keys(APIS))(
 
 test.each([
   ['Fix the typo', 'T1', []],
-  ['Add an export feature', 'T2', ['big']],
+  ['[T2] Add an export feature', 'T2', ['big']],
 ])("the guard's own messages do not raise the gateway's grade: %s", async (prompt, tier, reviewers) => {
   const { mock, url, calls } = await gatewayWith();
   mock.script('small', append('one'));

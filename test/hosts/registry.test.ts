@@ -60,9 +60,9 @@ test.each(HOSTS.flatMap((host) => [false, true].map((moved) => ({ id: host.id, h
 );
 
 test('code outside src/hosts names no host, but in the examples of its help', () => {
-  // A cursor is also a plain word.
+  // A cursor is also a plain word, and a name that goes on with a version is a model's.
   const words = HOSTS.map(({ id }) => (id === 'cursor' ? '(?<=["\'/.])cursor(?=["\'/])' : id.replace(/-code$/, '')));
-  const name = new RegExp(`(?<![a-z.])(?:${words.join('|')})(?![a-z])`, 'i');
+  const name = new RegExp(`(?<![a-z.])(?:${words.join('|')})(?![a-z]|-[a-z]+-\\d)`, 'i');
   const naming = glob
     .sync('src/**/*.ts', {
       cwd: REPO,

@@ -8,4 +8,5 @@ export const opencode: Host = {
   ownFiles: [/\.opencode(?:\/plugins(?:\/tiergate[^/]*)?)?/, /\.config\/opencode(?:\/plugins(?:\/tiergate[^/]*)?)?/],
   noteFolders: ['.local/share/opencode/plans'],
   installer: async () => (await import('./install.js')).installOpenCode,
+  callMarks: async () => (await import('./call-marks.js')).callMarks,
 };

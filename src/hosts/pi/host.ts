@@ -11,6 +11,7 @@ export const pi: Host = {
     /\.pi\/agent(?:\/extensions|\/(?:agents|extensions)\/tiergate[^/]*)?/,
   ],
   installer: async () => (await import('./install.js')).installPi,
+  callMarks: async () => (await import('./call-marks.js')).callMarks,
   transcripts: async () => (await import('./transcript.js')).transcripts,
   exporter: async () => (await import('./export.js')).exportPi,
   preset: async () => (await import('./preset.js')).preset,
