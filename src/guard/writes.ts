@@ -37,7 +37,7 @@ function factsOf(rules: GradingRules, path: string, edits: readonly FileEdit[], 
     return examineFile(rules, { path, status: isNew ? 'added' : 'modified', edits: asEdits(edits, text) });
   }
   const counted = edits.length > 0 && edits.every(({ added, removed }) => (added ?? removed) !== undefined);
-  const lines = counted ? sum(edits.map(({ added = 0, removed = 0 }) => added + removed)) : undefined;
+  const lines = counted ? sum(edits.map(({ added = 0, removed = 0 }) => Math.max(added, removed))) : undefined;
   // Prose and styles are inert whatever they hold. A page is not, as it may hold a script.
   const isProse = examinePath(rules, path).lists.has('inertPaths') && !/\.(?:svg|html)$/i.test(path);
   const file: ChangedFile = isProse ? { path, edits: [] } : { path, lines };

@@ -6,6 +6,7 @@ export interface GitOptions {
   input?: string | Uint8Array;
   env?: NodeJS.ProcessEnv;
   stdio?: StdioOptions;
+  timeout?: number;
 }
 
 /** Runs git with no shell and returns its output; a failure becomes an InputError in git's own words. */

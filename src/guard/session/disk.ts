@@ -17,6 +17,7 @@ export function diskOf(
   { workspace, cwd, host, session }: SessionKey & { workspace: Workspace; cwd: string },
   rules: GradingRules,
   locate: (path: string) => Place[],
+  dirty?: Set<string>,
 ): Disk {
   const copies = (): Copies => new Copies(copiesFolder(workspace.localDir));
   const topOf = (): string => realpathSync.native(worktreeOf(cwd) ?? workspace.project);
@@ -43,6 +44,6 @@ export function diskOf(
       const base = within(topOf(), file) === undefined ? version.id : copies().keep(file, version);
       return { text, base, stamp: stampOf(file) };
     },
-    look: (task) => lookAt({ rules, copies: copies(), locate, writtenByOthers }, task),
+    look: (task) => lookAt({ rules, copies: copies(), locate, dirty, writtenByOthers }, task),
   };
 }

@@ -14,6 +14,8 @@ import { readBlobs, type TreeChanges, treeChanges } from './tree.js';
 export interface Lookout {
   rules: GradingRules;
   copies: Copies;
+  /** The files that differ from HEAD, if they have been listed already. */
+  dirty?: Set<string>;
   locate(path: string): Place[];
   /** The files that the calls of other sessions have written since then. */
   writtenByOthers(since: number): Set<string | undefined>;
@@ -40,7 +42,7 @@ class DiskLook {
     private readonly task: TaskState,
   ) {
     this.window = task.window;
-    this.tree = task.window && treeChanges(task.window);
+    this.tree = task.window && treeChanges(task.window, lookout.dirty);
   }
 
   /** A file is the task's if it was touched while the task's commands ran, and no other session wrote it. */

@@ -19,6 +19,7 @@ import { type HostFiles, locatePath } from './places.js';
 import { keepCopies, type Saved } from './saving.js';
 import { forgetOldSessions, readSession, type SessionKey, updateSession } from './store.js';
 import { surroundingsOf } from './surroundings.js';
+import { listDirty } from './tree.js';
 
 const ID_DIGITS = 10;
 
@@ -53,7 +54,19 @@ export async function loadSetting(workspace: Workspace, paths: readonly string[]
   }
 }
 
-function situationOf(session: Session, setting: Setting, event: GuardEvent, actions: JudgedAction[]): Situation {
+/** What had to be waited for before the rules run, as they themselves never wait. */
+interface Gathered {
+  actions: JudgedAction[];
+  meter?: SpendMeter;
+  dirty?: Set<string>;
+}
+
+function situationOf(
+  session: Session,
+  setting: Setting,
+  event: GuardEvent,
+  { actions, meter, dirty }: Gathered,
+): Situation {
   const { workspace, cwd = workspace.project, canAsk = false, watch = false } = session;
   const id = Math.floor(Math.random() * 16 ** ID_DIGITS)
     .toString(16)
@@ -67,9 +80,10 @@ function situationOf(session: Session, setting: Setting, event: GuardEvent, acti
     fresh: { id, request: event.kind === 'prompt' ? hashOf(event.text.trim()) : id },
     actionsOf: () => actions,
     locate,
+    meter,
     agentPrograms: session.hostFiles?.programs,
     // `run` keeps its own copies of the files, and reports the whole result.
-    disk: session.host === 'cli' ? undefined : diskOf({ ...session, cwd }, setting.policy.grading, locate),
+    disk: session.host === 'cli' ? undefined : diskOf({ ...session, cwd }, setting.policy.grading, locate, dirty),
     howToRun: session.howToRun ?? ((gate) => `Have an agent that is not the author do the ${gate}.`),
   };
 }
@@ -107,18 +121,12 @@ function pathsNeedingPolicy(
 }
 
 /** Only a ruling shows which files an event changes. If they need another policy, nothing is stored, and they are returned. */
-function rule(
-  session: Session,
-  given: GuardEvent,
-  setting: Setting,
-  actions: JudgedAction[],
-  meter?: SpendMeter,
-): Submitted | string[] {
+function rule(session: Session, given: GuardEvent, setting: Setting, gathered: Gathered): Submitted | string[] {
   const { workspace, host, watch, member } = session;
   const { localDir } = workspace;
   if (member && LEAD_EVENTS.includes(given.kind)) return { facts: [], setting };
   const event = member && 'call' in given ? { ...given, by: ('by' in given && given.by) || member } : given;
-  const situation = { ...situationOf(session, setting, event, actions), meter };
+  const situation = situationOf(session, setting, event, gathered);
   let taken: Approval | undefined;
   let takenGrants: Grant[] | undefined;
   const ruling = updateSession<Ruling | string[]>(localDir, session, (stored) => {
@@ -158,20 +166,33 @@ export function awaitsCall(session: Session, { call, failed }: RanEvent): boolea
 
 /** The answer that `submit` would give, with no task stored and nothing recorded. */
 export async function preview(session: Session, event: GuardEvent): Promise<Decision> {
-  const situation = situationOf(session, await loadSetting(session.workspace), event, []);
+  const situation = situationOf(session, await loadSetting(session.workspace), event, { actions: [] });
   return decide(situation, readSession(session.workspace.localDir, session)?.task, event);
+}
+
+/** A finish will need git's costly listings, so they start before the policy is loaded. A failure shows at the look. */
+async function startListing(session: Session, event: GuardEvent): Promise<Set<string> | undefined> {
+  if (event.kind !== 'finish' || event.membersAtWork || session.member) return undefined;
+  try {
+    const window = readSession(session.workspace.localDir, session)?.task.window;
+    return window && (await listDirty(window.top));
+  } catch {
+    return undefined;
+  }
 }
 
 /** Puts one event to the guard, stores the task and writes the ledger. Any number of processes may do so at once. */
 export async function submit(session: Session, event: GuardEvent): Promise<Submitted> {
+  const listing = startListing(session, event);
   const setting = await loadSetting(session.workspace);
   try {
     const { actions, notice } = await actionsOf(session, setting, event);
     const meter = await session.meter?.(setting.policy, event);
-    let ruling = rule(session, event, setting, actions, meter);
+    const gathered = { actions, meter, dirty: await listing };
+    let ruling = rule(session, event, setting, gathered);
     for (const paths: string[] = []; Array.isArray(ruling); ) {
       paths.push(...ruling);
-      ruling = rule(session, event, await loadSetting(session.workspace, paths), actions, meter);
+      ruling = rule(session, event, await loadSetting(session.workspace, paths), gathered);
     }
     if (!notice || ruling.objection?.answer === 'deny') return ruling;
     const withNotice = (text?: string): string => (text ? `${text}\n${notice}` : notice);

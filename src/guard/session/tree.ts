@@ -7,6 +7,19 @@ const MOST_COMMITS = 20;
 /** Reflog entries of commits that hold new work. A pull, a merge or a rebase brings other people's. */
 const OWN_COMMIT = /^(?:commit(?: \((?:amend|initial)\))?|cherry-pick|revert|am):/;
 
+const LONGEST_LISTING_MS = 20_000;
+/** The two listings that take time in a large repository. Neither writes to it. */
+const TRACKED = [
+  '--no-optional-locks',
+  'status',
+  '--porcelain',
+  '-z',
+  '-uno',
+  '--no-renames',
+  '--ignore-submodules=all',
+];
+const UNTRACKED = ['ls-files', '--others', '--exclude-standard', '-z'];
+
 /** What git knows of the files that may have changed in a window. Paths start at the window's folder. */
 export interface TreeChanges {
   /** Files that differ from HEAD, or are untracked. */
@@ -52,7 +65,23 @@ function readLog(file: string, offset = 0): LogEntry[] {
 }
 
 function names(top: string, args: string[]): string[] {
-  return git(top, args).toString().split('\0').filter(Boolean);
+  return git(top, args, { timeout: LONGEST_LISTING_MS }).toString().split('\0').filter(Boolean);
+}
+
+function dirtyIn(tracked: string[], untracked: string[]): Set<string> {
+  return new Set([...tracked.map((entry) => entry.slice('XY '.length)), ...untracked]);
+}
+
+/** Runs both listings at once, for a caller that has other things to do meanwhile. */
+export async function listDirty(top: string): Promise<Set<string> | undefined> {
+  const { execFile } = process.getBuiltinModule('node:child_process');
+  const options = { cwd: top, timeout: LONGEST_LISTING_MS, maxBuffer: Number.POSITIVE_INFINITY };
+  const list = (args: string[]): Promise<string[] | undefined> =>
+    new Promise((done) => {
+      execFile('git', args, options, (error, output) => done(error ? undefined : output.split('\0').filter(Boolean)));
+    });
+  const [tracked, untracked] = await Promise.all([list(TRACKED), list(UNTRACKED)]);
+  return tracked && untracked && dirtyIn(tracked, untracked);
 }
 
 function stashesSince(folder: string, since: number): LogEntry[] {
@@ -61,13 +90,12 @@ function stashesSince(folder: string, since: number): LogEntry[] {
   return readLog(join(common, 'logs/refs/stash')).filter(({ seconds }) => seconds >= Math.floor(since / 1000));
 }
 
-/** Asks git once for the state of the files, and once more for each commit and stash that the window made. */
-export function treeChanges({ top, since, reflog }: Window): TreeChanges | undefined {
+/** Asks git for the state of the files, unless that is `listed`, and for each commit and stash that the window made. */
+export function treeChanges({ top, since, reflog }: Window, listed?: Set<string>): TreeChanges | undefined {
   const folder = gitFolderOf(top);
   if (!folder) return undefined;
   try {
-    const status = ['status', '--porcelain', '-z', '--untracked-files=all', '--no-renames', '--ignore-submodules=all'];
-    const dirty = new Set(names(top, ['--no-optional-locks', ...status]).map((entry) => entry.slice(3)));
+    const dirty = listed ?? dirtyIn(names(top, TRACKED), names(top, UNTRACKED));
     const moves = readLog(join(folder, 'logs/HEAD'), reflog);
     const lastSwitch = moves.findLastIndex(({ message }) => message.startsWith('checkout:'));
     const changes: TreeChanges = { dirty, committed: new Map(), shelved: new Map(), switchedBranch: lastSwitch >= 0 };
