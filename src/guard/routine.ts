@@ -3,7 +3,7 @@ import type { GradingRules } from '../grading/rules.js';
 import { programOf } from '../shell/words.js';
 
 const RUNNER =
-  /^(?:npm|pnpm|yarn|bun|deno|node|corepack|turbo|nx|python[\d.]*|uv|poetry|bundle|go|cargo|dotnet|mvnw?|gradlew?|make|just|task|mise|swift|mix|astro|next|vite)$/;
+  /^(?:npm|pnpm|yarn|bun|deno|node|corepack|turbo|nx|python[\d.]*|uv|poetry|bundle|go|cargo|dotnet|mvnw?|gradlew?|make|just|task|mise|fnm|nvm|volta|swift|mix|astro|next|vite)$/;
 const RUNNER_WORD = /^(?:run|exec|x)$/;
 const OPTION_WITH_VALUE = /^(?:--filter|-F|-C|--dir|--cwd|--prefix|--workspace)$/;
 const CHECKER =
@@ -75,7 +75,9 @@ export function isCheck(words: readonly string[]): boolean {
  * as an action, and what it changes in the project is seen at the finish.
  */
 export function isRoutine(rules: GradingRules, words: readonly string[]): boolean {
-  if (onlyPrints(words)) return true;
+  // A script or a task runner may ignore the option, so only a tool's own dry run is trusted.
+  const isDryRun = words.includes('--dry-run') && !RUNNER.test(programOf(words)) && !editsUnnamedFiles(words);
+  if (isDryRun || onlyPrints(words)) return true;
   if (isCheck(words) || (BOOKKEEPING.test(lineOf(words)) && !INTERPRETER.test(programOf(words)))) return true;
   return inspectCommand(rules, words.map((word) => JSON.stringify(word)).join(' ')).readOnly;
 }
