@@ -73,6 +73,6 @@ grading:
   # Up to this size, code with no new function or class is small too. Past it, code with one is at least T2.
   mediumLines: 30
   # Past this size, any code is at least T2.
-  largeLines: 150
+  largeLines: 100
   # Docs, comments, tests, styles, images and translations alone are T1 up to this many lines.
   inertLines: 500

@@ -34,7 +34,7 @@ export const GradingSettings = Closed({
     30,
     'Up to this size, code with no new function or class is small too. Past it, code with one is T2.',
   ),
-  largeLines: lines(150, 'A finished change of more lines of code than this is at least T2.'),
+  largeLines: lines(100, 'A finished change of more lines of code than this is at least T2.'),
   inertLines: lines(500, 'A finished change of at most this many lines of docs, comments, tests or styles is T1.'),
 });
 export type GradingSettings = Static<typeof GradingSettings>;

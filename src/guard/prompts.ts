@@ -13,6 +13,7 @@ import {
   isFollowUp,
   isGoAhead,
   isReply,
+  opensWithYes,
   refersBack,
   withoutPreamble,
 } from './wording.js';
@@ -70,6 +71,7 @@ function carriesOn(update: TaskUpdate, { text, from, planning }: PromptEvent, { 
   if (dropsTask(text)) return false;
   if (acceptsProposal(text)) return true;
   const hasChanged = changedFiles(task.files).length > 0;
+  if (!hasChanged && !task.acted && opensWithYes(text)) return true;
   if (task.tier === 'T0')
     return grade.tier !== 'T0' && (refersBack(text) || (!!task.askedUser && !namesItsOwnWork(grade)));
   if (cell.gates.length === 0) return false;

@@ -123,6 +123,11 @@ export function acceptsProposal(text: string): boolean {
   return text.length <= 2 * LONGEST_TITLE && ACCEPTS.test(opening(text));
 }
 
+/** "Yep, add the smallest fix": it agrees with what the agent said, and goes on from there. */
+export function opensWithYes(text: string): boolean {
+  return /^(?:(?:yes|yep|yeah|yup|sure|agreed|sounds good)\b|(?:是的|对|可以|同意|没问题)[,。! ])/.test(opening(text));
+}
+
 /** "Rename it to users_old": a short order whose object is only known from what came before. */
 export function refersBack(text: string): boolean {
   const pattern =

@@ -60,6 +60,7 @@ describe('replies', () => {
   test.each([
     [QUESTION, undefined, 'Great, please go ahead with that approach', 'ask'],
     [QUESTION, undefined, '好，就按这个方案来做', 'ask'],
+    [QUESTION, undefined, 'yep, add the smallest script for it and a test', 'ask'],
     [QUESTION, 'Shall I do that?', LIGHT, 'none'],
     ['drop the users table', undefined, 'rename it to users_old', 'ask'],
     ['drop the users table', 'It holds rows. What should happen to them?', 'rename the table to users_old', 'ask'],

@@ -67,7 +67,7 @@ const BROKEN_POLICIES = [
   ['grader-settings', LEVELS, set('grading.demotionCap', 2), 'demotionCap is 2', 'demotionCap'],
   ['settling-review', OWN_WORDS, { inertPaths: ['src/'] }, 'one line of code (src/limit.ts)', 'src/'],
   ['settling-review', OWN_WORDS, { testPaths: ['*.py'] }, 'would finish with no review', '*.py'],
-  ['settling-sizes', LEVELS, set('grading.mediumLines', 500), '151 lines settles at T1, not T2', 'grading'],
+  ['settling-sizes', LEVELS, set('grading.mediumLines', 500), '101 lines settles at T1, not T2', 'grading'],
   ['settling-sizes', LEVELS, set('grading.inertLines', 0), 'one comment under a T3 request', 'grading'],
   ['negation-phrases', OWN_WORDS, { negations: ['非'] }, '"非" is no phrase', '非'],
   ['keywords', OWN_WORDS, { T3: { acts: ['explain'] } }, 'T3 keyword "explain" is graded T0', 'explain'],
