@@ -15,12 +15,8 @@ import { qwenCode } from './qwen-code/host.js';
 /** Every host. This is the only place outside its own folder that names one. */
 export const HOSTS: Host[] = [claudeCode, codex, copilot, cursor, dsh, opencode, pi, qwenCode];
 
-export function findHost(id: string): Host | undefined {
-  return HOSTS.find((host) => host.id === id);
-}
-
 export function hostNamed(id: string): Host {
-  const host = findHost(id);
+  const host = HOSTS.find((each) => each.id === id);
   if (host) return host;
   throw new InputError({ cause: `"${id}" is not a host`, remedy: `The hosts are ${hostIds().join(', ')}.` });
 }
