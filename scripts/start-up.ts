@@ -36,7 +36,7 @@ const SLOW_MODULES: SlowModule[] = [
 ];
 
 /** Loads each of them at its first use. */
-export const quickBuiltins: Plugin = {
+export const loadAtFirstUse: Plugin = {
   name: 'load-at-first-use',
   buildStart() {
     for (const { entry, from } of SLOW_MODULES)

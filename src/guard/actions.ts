@@ -28,13 +28,14 @@ function forbidden(action: JudgedAction): Objection {
 
 /** Under a T3 request, the first action on stored data or production is reviewed before a person is asked. */
 function reviewObjection(
-  { task, cell, situation }: TaskUpdate,
+  { task, cell, situation, decision }: TaskUpdate,
+  call: JudgedCall,
   actions: readonly JudgedAction[],
 ): Objection | undefined {
   const action = actions.find(({ review }) => review);
   const review = staffedGates(cell).find(({ gate }) => gate === 'review');
   const isHeavyRequest = fearsHeavyWork(task) && [task.words.tier, task.words.raised].includes('T3');
-  if (!action || !review || !isHeavyRequest || situation.gatesRunBy !== 'lead') return undefined;
+  if (!action || !review || !isHeavyRequest || situation.gatesRunBy === 'run') return undefined;
   if (task.gates.review.passed) task.actionReviewed = true;
   if (task.actionReviewed) return undefined;
   const spent = whyNoRound(cell, task.gates, review.gate);
@@ -42,17 +43,22 @@ function reviewObjection(
     const advice = `Give the user what is open. They can lower the task with "tiergate confirm ${task.id} --lower T2".`;
     return about(action, denial('rounds', `${action.harm} Its review has not passed: ${spent}. ${advice}`));
   }
+  if (situation.gatesRunBy === 'adapter') decision.awaitsReviewOf = call;
   const how = situation.howToRun(review.gate, review.member, situation.policy);
   const owed = `In a ${task.tier} task, the first such action needs a review. Give the reviewer the exact command and the files that it runs.`;
   return about(action, denial('gate-owed', `${action.harm} ${owed} ${how}`));
 }
 
-function objectionBefore(update: TaskUpdate, actions: readonly JudgedAction[]): Objection | undefined {
+function objectionBefore(
+  update: TaskUpdate,
+  call: JudgedCall,
+  actions: readonly JudgedAction[],
+): Objection | undefined {
   const denied = actions.find(({ rule }) => rule === 'deny');
   if (denied) return forbidden(denied);
   const ships = actions.find(({ rule }) => rule === 'ship');
   const owed = ships && shippingObjection(update, ships.harm);
-  return owed ? about(ships, owed) : reviewObjection(update, actions);
+  return owed ? about(ships, owed) : reviewObjection(update, call, actions);
 }
 
 /**
@@ -63,8 +69,8 @@ export function judgeActions(update: TaskUpdate, event: CallEvent, judgeWork: ()
   const { task, situation } = update;
   const call = callOf(event);
   const actions = call ? situation.actionsOf(call) : [];
-  if (actions.length === 0) return judgeWork();
-  const stopped = objectionBefore(update, actions);
+  if (!call || actions.length === 0) return judgeWork();
+  const stopped = objectionBefore(update, call, actions);
   if (stopped) return { objection: stopped, effect: () => judgeWork().effect?.() };
 
   const work = judgeWork();

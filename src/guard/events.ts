@@ -244,4 +244,6 @@ export interface Decision {
   gear?: Gear;
   /** The adapter is to run the requirements gate, and then put the same event again. */
   awaitsRequirements?: true;
+  /** The call is denied until it has been reviewed. The adapter may run that review, and put the same event again. */
+  awaitsReviewOf?: JudgedCall;
 }

@@ -164,6 +164,19 @@ describe('the last Pi for Node 20', () => {
     expect(ledger(project, 'finish').at(-1)).toMatchObject({ outcome: 'done', settled: 'T3' });
   });
 
+  test("reviews a T3 request's first action itself, before a person is asked", async () => {
+    const rollOut = { tool: 'bash', args: { command: 'no-such-tool deploy api' } };
+    const { requests, pi } = await setUp({
+      fast: [rollOut, rollOut, 'Stopped.'],
+      slow: ['- [high] wrong region\nVERDICT: needs_revision', 'VERDICT: pass'],
+    });
+    expect(await pi('deploy the billing service to production')).toMatchObject({ status: 3 });
+    expect(requests.map(({ model }) => model[0]).join('')).toBe('fsfsf');
+    expect([1, 2, 4].map((at) => lastText(requests[at]))).toEqual(
+      ['no-such-tool deploy api', 'wrong region', 'a person must confirm'].map((text) => expect.stringContaining(text)),
+    );
+  });
+
   test('only records under --watch', async () => {
     const { project, pi } = await setUp([write(MIGRATION)], ['--watch']);
     expect(await pi('fix the typo')).toMatchObject({ status: 0, stderr: '' });

@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ExtensionContext } from '@mariozechner/pi-coding-agent';
+import type { JudgedCall } from '../../actions/action.js';
 import { type GateBrief, gatePrompt } from '../../gates/prompt.js';
 import { formatFindings, parseReport, type Report } from '../../gates/report.js';
 import { cellOf, type StaffedGate, staffedGates } from '../../guard/cells.js';
@@ -146,6 +147,20 @@ export async function freezeRequirements(
       ? 'the requirements are frozen. Work to them, and mend what you have done if it does not meet them.'
       : 'nothing changes until the requirements pass. Put what is open to the user, or settle it and try again.';
   return `Tiergate: ${state}\n${brief.requirements.get(task.id)}`;
+}
+
+/** Has a call reviewed before it runs. Returns what the lead is told if it does not pass. */
+export async function reviewCall(
+  session: Session,
+  { policy, task }: Omit<Due, 'open'>,
+  call: JudgedCall,
+  brief: GateContext,
+  ctx: ExtensionContext,
+): Promise<string> {
+  const open = staffedGates(cellOf({ policy }, task)).find(({ gate }) => gate === 'review') as StaffedGate;
+  const request = `${brief.request}\n\nThe agent is about to make this call, which cannot be undone. Review it and what it runs, and do not run it:\n${JSON.stringify(call)}`;
+  const { findings } = await runRound(session, { policy, task, open }, { ...brief, request, shown: new Map() }, ctx);
+  return `Tiergate: this call did not pass its review. Mend these findings, or put them to the user:\n${formatFindings(findings)}`;
 }
 
 /** Runs the gates that are due, each in a Pi of its own, until one does not pass. Returns what the lead is told. */

@@ -7,7 +7,7 @@ import { findWorkspace } from '../../storage/workspace.js';
 import { RUN_EXIT, UnattendedRun } from '../plugins/unattended.js';
 import { hostFiles } from '../registry.js';
 import { Checkpoints } from './checkpoint.js';
-import { freezeRequirements } from './gates.js';
+import { freezeRequirements, reviewCall } from './gates.js';
 import { PiGear } from './gear.js';
 
 const MOST_DENIALS_IN_A_ROW = 3;
@@ -102,9 +102,22 @@ export class PiGuard {
     return notice !== undefined;
   }
 
+  /** The ruling on a tool call, once an action has had the review that it waits for. */
+  private async putReviewed(ctx: ExtensionContext, event: GuardEvent): Promise<Submitted> {
+    const first = await this.put(ctx, event);
+    const { task, setting, awaitsReviewOf: call } = first;
+    const session = this.session(ctx);
+    if (!call || !task || session.member) return first;
+    const reason = await reviewCall(session, { ...setting, task }, call, this.checkpoints.brief, ctx).catch(
+      (error: Error) => `Tiergate: this call needs a review, which could not run: ${error.message}\nTell the user.`,
+    );
+    const second = await this.put(ctx, event);
+    return second.awaitsReviewOf ? { ...second, objection: { answer: 'deny', reason } } : second;
+  }
+
   /** The ruling on a tool call, once the requirements have had the round that it waits for. */
   private async rule(ctx: ExtensionContext, event: GuardEvent): Promise<Decision> {
-    const first = await this.put(ctx, event);
+    const first = await this.putReviewed(ctx, event);
     const { task, setting } = first;
     if (!first.awaitsRequirements || !task) return first;
     const told = await freezeRequirements(this.session(ctx), { ...setting, task }, this.checkpoints.brief, ctx).catch(
