@@ -57,7 +57,11 @@ export class TranscriptFinder {
       },
     });
     if (rows.other > 0 && rows.json === 0)
-      throw new InputError({ file: path, cause: 'no line of it is a JSON object in UTF-8' });
+      throw new InputError({
+        file: path,
+        cause: 'no line of it is a JSON object in UTF-8',
+        remedy: 'A transcript has one object to a line.',
+      });
     // A session whose header is lost can still be replayed.
     const header = recorder.header ?? { id: basename(path), project: '' };
     return isNeutral ? { path } : found && { ...header, ...found, path };

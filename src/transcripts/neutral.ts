@@ -1,6 +1,6 @@
 import { validateNeutralSession } from '../generated/neutral.js';
 import type { GuardEvent } from '../guard/events.js';
-import { validated } from '../input/validate.js';
+import { foldTyping, validated } from '../input/validate.js';
 import type { Fields } from '../json-fields.js';
 import type { Position } from '../problems.js';
 import type { NeutralSession } from './neutral.schema.js';
@@ -51,8 +51,17 @@ function turnOf(turn: NeutralTurn, id: string, startedAt: number): RecordedTurn 
 }
 
 /** One line of the format in which any agent's sessions can be given. */
-export function neutralSession(row: unknown, position: Position, defaultId: string): RecordedSession {
+export function neutralSession(
+  row: unknown,
+  position: Position,
+  defaultId: string,
+  onSkippedCall?: () => void,
+): RecordedSession {
   const { id = defaultId, host, source, startedAt, turns } = validated(row, validateNeutralSession, () => position);
+  for (const call of turns.flatMap(({ calls }) => calls)) {
+    call.tool = foldTyping(call.tool);
+    if (call.tool !== 'other' && eventsOf(call, '').length === 0) onSkippedCall?.();
+  }
   const start = Date.parse(startedAt ?? '') || 0;
   return {
     id,

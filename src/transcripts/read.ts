@@ -33,7 +33,7 @@ async function readNeutral(file: string, { onSession, onSkippedRow, onDamage }: 
     let session: RecordedSession;
     try {
       if (!row) throw new InputError({ file, line, cause: 'not a JSON object in UTF-8' });
-      session = neutralSession(row, { file, line }, `${basename(file)}:${line}`);
+      session = neutralSession(row, { file, line }, `${basename(file)}:${line}`, onSkippedRow);
     } catch (error) {
       onSkippedRow?.();
       reportDamage(file, error, onDamage);

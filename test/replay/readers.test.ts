@@ -257,6 +257,19 @@ describe('bad input', () => {
     });
   });
 
+  test('a neutral call may be in any letter case, and one that is not understood is counted', async () => {
+    const calls = [
+      { tool: ' Write', path: 'a.ts' },
+      { tool: 'edit', path: 'b.ts' },
+      { tool: 'command' },
+      { tool: 'other' },
+    ];
+    expect(await read({ 'a.jsonl': jsonl({ turns: [{ prompt: 'go', calls }] }) })).toMatchObject({
+      skipped: 2,
+      turns: [{ did: ['a.ts', 'read', 'read', 'read'] }],
+    });
+  });
+
   test('a damaged file is named, other JSON is passed over, and the rest goes on', async () => {
     const { turns, damaged } = await read({
       'a.jsonl': 'no json\n',
