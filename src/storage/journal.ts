@@ -17,11 +17,11 @@ interface Line<Value> {
   value: Value;
 }
 
-function sizeOf(file: string): number {
+export function sizeOf(file: string): number {
   return statSync(file, { throwIfNoEntry: false })?.size ?? 0;
 }
 
-function readRange(file: string, start: number, end: number): Buffer {
+export function readRange(file: string, start: number, end: number): Buffer {
   const descriptor = openSync(file, 'r');
   try {
     const bytes = Buffer.alloc(Math.max(Math.min(end, fstatSync(descriptor).size) - start, 0));

@@ -29,7 +29,9 @@ export type SessionFiles = NeutralFile | (HostFile & { members: HostFile[] });
 
 function candidatesIn(folder: string): string[] {
   const options = { cwd: folder, absolute: true, dot: true, followSymbolicLinks: false, suppressErrors: true };
-  return glob.sync(TRANSCRIPT_NAMES, { ...options, ignore: ['**/node_modules', '**/.git'] }).sort();
+  return glob
+    .sync(TRANSCRIPT_NAMES, { ...options, ignore: ['**/node_modules', '**/.git', '**/state/local/**'] })
+    .sort();
 }
 
 /** Tells transcripts apart by their content, and finds which belong to one session. */

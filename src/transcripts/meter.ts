@@ -1,11 +1,11 @@
-import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
-import type { Reading, SpendMeter } from '../guard/budget.js';
+import type { Reading } from '../guard/budget.js';
 import type { Session } from '../guard/session/session.js';
 import { tryParseJson } from '../json.js';
 import type { Policy } from '../policy/policy.js';
-import { addSpent, budgetTokens, NOTHING_SPENT, type Spent } from '../routing/budget.js';
+import { budgetTokens, NOTHING_SPENT, type Spent } from '../routing/budget.js';
 import type { TranscriptCall } from '../routing/spend.js';
+import { readRange, sizeOf } from '../storage/journal.js';
 import { MEBIBYTE } from '../storage/text.js';
 import { isIgnored, rowReaderOf, type TranscriptFormat } from './format.js';
 import { largestOfEach, Recorder } from './recorder.js';
@@ -22,33 +22,20 @@ async function weigher({ levels, models }: Policy): Promise<Weigh> {
   return (call) => ({ tokens: budgetTokens(call.usage), usd: pricing?.priceCall(call, models.prices).usd ?? 0 });
 }
 
-/** A transcript that cannot be read must not stop the agent. */
-function sizeOf(file: string): number {
+/** What a file holds after `offset`. A transcript that cannot be read must not stop the agent. */
+function bytesAfter(file: string, offset: number): { bytes: Buffer; from: number } {
   try {
-    return statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+    const size = sizeOf(file);
+    const from = Math.min(size, Math.max(offset, size - MOST_READ_AT_ONCE));
+    return { bytes: size > from ? readRange(file, from, size) : Buffer.alloc(0), from };
   } catch {
-    return 0;
-  }
-}
-
-function bytesOf(file: string, from: number, to: number): Buffer {
-  let descriptor: number | undefined;
-  try {
-    descriptor = openSync(file, 'r');
-    const bytes = Buffer.allocUnsafe(to - from);
-    return bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, from));
-  } catch {
-    return Buffer.alloc(0);
-  } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
+    return { bytes: Buffer.alloc(0), from: offset };
   }
 }
 
 /** The model calls in the whole lines that a file has gained, and where those end. */
 function callsAfter(format: TranscriptFormat, file: string, offset: number): { recorder: Recorder; end: number } {
-  const size = sizeOf(file);
-  const from = Math.min(size, Math.max(offset, size - MOST_READ_AT_ONCE));
-  const bytes = bytesOf(file, from, size);
+  const { bytes, from } = bytesAfter(file, offset);
   const recorder = new Recorder();
   const read = rowReaderOf(format, recorder);
   let start = 0;
@@ -77,7 +64,10 @@ export function transcriptMeter(file: string, load: () => Promise<TranscriptForm
   return async (policy, event) => {
     // A prompt only marks where a new task starts, which needs no reader.
     if (event.kind === 'prompt')
-      return ({ readings }) => ({ [file]: { ...NOTHING_SPENT, offset: sizeOf(file) }, ...readings });
+      return ({ readings }) => ({
+        [file]: { ...NOTHING_SPENT, offset: bytesAfter(file, Number.MAX_SAFE_INTEGER).from },
+        ...readings,
+      });
     const [format, weigh] = [await load(), await weigher(policy)];
     const member = 'by' in event && event.by?.id;
     const memberFiles = member
@@ -97,26 +87,6 @@ export function transcriptMeter(file: string, load: () => Promise<TranscriptForm
         return [each, { ...advance(before ?? NOTHING_SPENT, calls, weigh), offset: end }];
       });
       return Object.fromEntries(entries);
-    };
-  };
-}
-
-/** For a host that tells a plugin of each model call as it ends. */
-export class LiveMeter {
-  private readonly calls = new Map<string, TranscriptCall>();
-  /** A resumed session has a new meter, whose reading must not replace the earlier one. */
-  private readonly source = `live ${process.pid} ${Date.now()}`;
-
-  /** The same id may be given again, as a response grows. */
-  add(call: TranscriptCall): void {
-    this.calls.set(call.id, call);
-  }
-
-  readonly meter = async (policy: Policy): Promise<SpendMeter> => {
-    const weigh = await weigher(policy);
-    return ({ readings, since }) => {
-      for (const { id, at } of this.calls.values()) if (at < since) this.calls.delete(id);
-      return { ...readings, [this.source]: [...this.calls.values()].map(weigh).reduce(addSpent, NOTHING_SPENT) };
     };
   };
 }

@@ -1,10 +1,8 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { BUILTIN_POLICY } from '../../src/generated/builtin-policy.js';
 import { waitsForPerson } from '../../src/guard/approvals.js';
 import { answerHook } from '../../src/hosts/hooks/run.js';
-import { LiveMeter } from '../../src/transcripts/meter.js';
 import { claudeCode, jsonl } from '../replay/transcripts.js';
 import { scratch, writeFiles } from '../support/cli.js';
 import { LEVELS, project, set } from '../support/policy.js';
@@ -55,20 +53,6 @@ test('a raise by the agent does not grow its budget, and --watch stops nothing',
   const watched = metered({ watch: true });
   expect([watched.at(2), watched.at(2.1)]).toEqual(['none', 'none']);
   expect(watched.s.facts.filter(({ rule }) => rule === 'budget')).toHaveLength(1);
-});
-
-test("a plugin's meter counts each call once, and only those of the task", async () => {
-  const live = new LiveMeter();
-  const call = (id, at, input) =>
-    live.add({ id, at, model: 'm', usage: { input, output: 0, cacheRead: 0, cacheWrite: 0 } });
-  for (const each of [
-    ['a', 1, 100],
-    ['b', 5, 1],
-    ['b', 6, 20],
-  ])
-    call(...each);
-  const readings = (await live.meter(BUILTIN_POLICY))({ since: 5, readings: { earlier: { tokens: 3, usd: 0 } } });
-  expect(Object.values(readings).map(({ tokens }) => tokens)).toEqual([3, 20]);
 });
 
 describe('through the hook', () => {

@@ -233,6 +233,26 @@ test('Qwen Code: a prompt without what a hook added, and a subagent in its own f
   ]);
 });
 
+test('OpenCode: an indented export, with reasoning as output and no prompt of the host', async () => {
+  const tokens = { input: 5, output: 10, reasoning: 7, cache: { read: 1000, write: 100 } };
+  const bash = { type: 'tool', tool: 'bash', state: { input: { command: 'ls' } } };
+  const messages = [
+    {
+      info: { role: 'user', agent: 'plan' },
+      parts: [
+        { type: 'text', text: 'go' },
+        { type: 'text', text: 'A file', synthetic: true },
+      ],
+    },
+    { info: { role: 'assistant', id: 'm', tokens }, parts: [bash] },
+    { info: { role: 'user' }, parts: [{ type: 'compaction' }] },
+  ];
+  const text = JSON.stringify({ info: { id: 'o1', directory: '/shop' }, messages }, null, 2);
+  expect((await read({ 'a.jsonl': text })).turns).toMatchObject([
+    { prompt: 'go', planning: true, did: ['ls'], usage: { input: 5, output: 17, cacheRead: 1000, cacheWrite: 100 } },
+  ]);
+});
+
 describe('bad input', () => {
   const c = claudeCode();
   const rows = [c.user(1, 'go'), c.tool(2, 'Bash', { command: 'ls' })];

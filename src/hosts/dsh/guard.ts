@@ -13,11 +13,13 @@ import type { Policy } from '../../policy/policy.js';
 import { findWorkspace } from '../../storage/workspace.js';
 import { TIERS } from '../../tiers.js';
 import { UnattendedRun } from '../plugins/unattended.js';
+import { logUsage, withUsageLog } from '../plugins/usage-log.js';
 import { hostFiles } from '../registry.js';
 import { eventOfCall, reportOfUpdate, SUBAGENT_TOOLS } from './calls.js';
 import { type Agent, type CallConfig, DshGears } from './gear.js';
 import { profileName, selectedDomains } from './profiles.js';
 import { isAtWork, teamTasks } from './team-record.js';
+import { transcripts } from './transcript.js';
 
 type Message = Parameters<Agent['steer']>[0];
 
@@ -80,11 +82,11 @@ export class DshGuard {
     return (approval.overrideOf(session) ?? approval.config.policy) !== 'never';
   }
 
-  private session(agent: Agent | undefined): Session {
-    const { id = 'no-agent', cwd = process.cwd(), origin, parentSession } = agent?.session.header ?? {};
+  private session(agent: Agent | undefined, header = agent?.session.header): Session {
+    const { id = 'no-agent', cwd = process.cwd(), origin, parentSession } = header ?? {};
     const lead = origin === 'subagent' && parentSession ? (this.leads.get(parentSession) ?? parentSession) : undefined;
     if (lead) this.leads.set(id, lead);
-    return {
+    const session: Session = {
       workspace: findWorkspace({ cwd }),
       host: 'dsh',
       hostFiles: hostFiles(),
@@ -96,6 +98,19 @@ export class DshGuard {
       howToRun: (gate, member) =>
         `For the ${gate}, give "${member.name}" a team task of kind "${gate}", or start a subagent described as "${gate}".`,
     };
+    return withUsageLog(session, transcripts);
+  }
+
+  noteEvent({ header }: Agent['session'], event: Agent['session']['events'][number]): void {
+    if (event.type !== 'assistant/message') return;
+    const { type, seq, time, data } = event;
+    const { id, source } = data.message;
+    logUsage(this.session(undefined, header), {
+      type,
+      seq,
+      time,
+      data: { message: { id, source: { model: source.model } }, usage: data.usage },
+    });
   }
 
   private async put(session: Session, event: GuardEvent, ask: Asker = async () => undefined): Promise<Submitted> {

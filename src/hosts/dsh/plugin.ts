@@ -42,6 +42,7 @@ export function apply(ctx: Context, config: Config | undefined): void {
     },
     FIRST,
   );
+  ctx.on('session/event', (session, event) => guard.noteEvent(session, event));
   ctx.on('agent/status', ({ agent, status }) => guard.noteStatus(agent, status));
   ctx.on('agent/turn-stopping', ({ agent }) => guard.beforeStop(agent));
 }

@@ -49,7 +49,9 @@ function readEvent(recorder: Recorder, { type, seq, data: given, surfaceOp }: Js
 
 export const transcripts: TranscriptFormat = {
   folder: 'sessions',
-  recognizes: (row) => (row.type === 'session' && 'createdAt' in row) || (row.type === 'user/message' && 'seq' in row),
+  recognizes: (row) =>
+    (row.type === 'session' && 'createdAt' in row) ||
+    (['user/message', 'assistant/message'].includes(row.type) && 'seq' in row),
   ignores: /^\{"type":"(?:tool\/result|assistant\/chunk|[\w-]+-chunks|request\/header)"/,
   memberFiles: (file) =>
     basename(file).startsWith('session.')

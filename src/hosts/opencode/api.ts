@@ -38,6 +38,9 @@ export interface Message {
     id: string;
     sessionID: string;
     role: 'user' | 'assistant';
+    modelID?: string;
+    cost?: number;
+    time?: { created: number; completed?: number };
     tokens?: { input: number; output: number; cache: { read: number; write: number } };
   };
   parts: Part[];
@@ -56,7 +59,13 @@ export interface ToolResult {
 
 export interface BusEvent {
   type: string;
-  properties: { sessionID?: string; part?: Part; status?: { type: string }; error?: { name: string } };
+  properties: {
+    sessionID?: string;
+    part?: Part;
+    info?: Message['info'];
+    status?: { type: string };
+    error?: { name: string };
+  };
 }
 
 export interface Config {

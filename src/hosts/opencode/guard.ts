@@ -9,11 +9,13 @@ import { findWorkspace } from '../../storage/workspace.js';
 import { howToStartGate } from '../agents.js';
 import { GO_ON } from '../plugins/gears.js';
 import { UnattendedRun } from '../plugins/unattended.js';
+import { logUsage, withUsageLog } from '../plugins/usage-log.js';
 import { hostFiles } from '../registry.js';
 import type { Message, Part, PluginInput, ToolCall, ToolResult, UserMessage } from './api.js';
 import { eventOfCall, unquoted } from './calls.js';
 import { Conversation, isOwnPart, lastGuardedIn, partAfter } from './conversation.js';
 import { Models } from './models.js';
+import { transcripts } from './transcript.js';
 
 const CHECKPOINT = 'Tiergate: a gate is owed.';
 /** Errors that another model would not mend. */
@@ -39,10 +41,18 @@ export class OpenCodeGuard {
     const own = { workspace: findWorkspace({ cwd }), host: 'opencode', session: id, cwd, watch: this.watch };
     const session: Session = parentID
       ? { ...(await this.conversation(parentID)).session, member: { id, role } }
-      : joinedSession({ ...own, hostFiles: hostFiles(), howToRun: howToStartGate }, process.env);
+      : joinedSession(
+          withUsageLog({ ...own, hostFiles: hostFiles(), howToRun: howToStartGate }, transcripts),
+          process.env,
+        );
     const conversation = this.conversations.get(id) ?? new Conversation(client, id, session);
     this.conversations.set(id, conversation);
     return conversation;
+  }
+
+  afterResponse({ session }: Conversation, { id, role, modelID, tokens, cost, time }: Message['info']): void {
+    const info = { id: session.session, directory: session.cwd };
+    logUsage(session, { info, messages: [{ info: { id, role, modelID, tokens, cost, time } }] });
   }
 
   async tell(message: string | undefined): Promise<void> {

@@ -7,6 +7,7 @@ export const opencode: Host = {
   home: { variable: 'XDG_CONFIG_HOME', folder: '.config' },
   ownFiles: [/\.opencode(?:\/plugins(?:\/tiergate[^/]*)?)?/, /\.config\/opencode(?:\/plugins(?:\/tiergate[^/]*)?)?/],
   noteFolders: ['.local/share/opencode/plans'],
+  transcripts: async () => (await import('./transcript.js')).transcripts,
   installer: async () => (await import('./install.js')).installOpenCode,
   callMarks: async () => (await import('./call-marks.js')).callMarks,
 };

@@ -10,10 +10,11 @@ import { OpenCodeGuard } from './guard.js';
 type Reaction = (chat: Conversation) => unknown;
 
 function reactionTo(guard: OpenCodeGuard, { type, properties }: BusEvent): Reaction | undefined {
-  const { part, status, error } = properties;
+  const { part, status, error, info } = properties;
   // A tool that fails fires no hook of its own.
   if (type === 'message.part.updated' && part?.state?.status === 'error')
     return (chat) => guard.afterCall(chat, String(part.callID), undefined);
+  if (type === 'message.updated' && info?.time?.completed) return (chat) => guard.afterResponse(chat, info);
   if (type === 'session.status' && status?.type === 'retry') return (chat) => chat.gear.noteFailure(false);
   if (type === 'session.error') return (chat) => Object.assign(chat, { error: error?.name });
   if (type === 'session.compacted') return (chat) => guard.afterCompaction(chat);
@@ -45,7 +46,7 @@ export async function guard(host: PluginInput, settings: PluginSettings): Promis
     },
     async event({ event }) {
       const react = reactionTo(guard, event);
-      if (react) events = inTurn(event.properties.sessionID, react).catch(report);
+      if (react) events = inTurn(event.properties.sessionID ?? event.properties.info?.sessionID, react).catch(report);
     },
     async dispose() {
       await events;

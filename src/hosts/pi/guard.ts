@@ -4,11 +4,13 @@ import { askPerson, submitAsking } from '../../guard/session/ask.js';
 import { joinedSession, MEMBER_VARIABLE, memberEnv } from '../../guard/session/membership.js';
 import type { Session, Submitted } from '../../guard/session/session.js';
 import { findWorkspace } from '../../storage/workspace.js';
+import { transcriptMeter } from '../../transcripts/meter.js';
 import { RUN_EXIT, UnattendedRun } from '../plugins/unattended.js';
 import { hostFiles } from '../registry.js';
 import { Checkpoints } from './checkpoint.js';
 import { freezeRequirements, reviewCall } from './gates.js';
 import { PiGear } from './gear.js';
+import { transcripts } from './transcript.js';
 
 const MOST_DENIALS_IN_A_ROW = 3;
 
@@ -34,12 +36,14 @@ export class PiGuard {
   }
 
   session(ctx: ExtensionContext): Session {
+    const transcript = ctx.sessionManager.getSessionFile();
     const own: Session = {
       workspace: findWorkspace({ cwd: ctx.cwd }),
       host: 'pi',
       hostFiles: hostFiles(),
       session: ctx.sessionManager.getSessionId(),
-      transcript: ctx.sessionManager.getSessionFile(),
+      transcript,
+      meter: transcript ? transcriptMeter(transcript, async () => transcripts) : undefined,
       cwd: ctx.cwd,
       canAsk: ctx.hasUI,
       watch: this.watch,
