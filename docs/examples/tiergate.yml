@@ -20,9 +20,9 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 22
-      - run: npm ci
+      # Name the repository that holds your copy of Tiergate. The action builds itself, outside your project.
       - id: tiergate
-        uses: ./node_modules/tiergate
+        uses: your-org/tiergate@main
 
   # Give the environment required reviewers first: GitHub creates a missing one with no protection.
   confirm:

@@ -3,6 +3,7 @@ import type { Evidence } from '../catches/evidence.schema.js';
 import type { PolicySource } from '../policy/policy.js';
 import { catchesOf } from './catches.js';
 import { findUnreferenced, type Unreferenced } from './dead.js';
+import { type Demotion, findDemotions } from './demotion.js';
 import { type GateVerdict, judgeGates } from './gates.js';
 import { findNotes, type Note } from './notes.js';
 import type { Run } from './run.js';
@@ -20,6 +21,8 @@ export interface Audit {
   unreferenced: Unreferenced[];
   notes: Note[];
   gates: GateVerdict[];
+  /** The edits of the levels file that make each demoted gate lighter. */
+  demotions: Demotion[];
   /** The saved evidence with the catches of `runs` added. */
   evidence: Evidence;
 }
@@ -27,10 +30,15 @@ export interface Audit {
 /** Asks of each part of a policy: has it ever changed a decision? */
 export function auditPolicy(source: PolicySource, { runs = [], evidence: saved, since }: AuditRecords = {}): Audit {
   const evidence = addEvidence(saved, source.policy, (gate) => catchesOf(runs, gate));
+  const verdicts = judgeGates(evidence, runs, since);
+  const demotions = findDemotions(source, verdicts, evidence);
+  const isRequired = ({ gate, verdict }: GateVerdict): boolean =>
+    verdict === 'demote' && !demotions.some((each) => each.gate === gate);
   return {
     unreferenced: findUnreferenced(source),
     notes: findNotes(source),
-    gates: judgeGates(evidence, runs, since),
+    gates: verdicts.map((each) => (isRequired(each) ? { ...each, verdict: 'keep', required: true } : each)),
+    demotions,
     evidence,
   };
 }

@@ -1,17 +1,14 @@
 import { isMap, isNode, isScalar, parseDocument } from 'yaml';
 import type { Evidence } from '../catches/evidence.schema.js';
-import { compose } from '../compose.js';
-import { gateEvidence } from '../invariants/evidence.js';
-import { confirmation, heavyTiers, monotonic } from '../invariants/gates.js';
-import { floors, validRounds } from '../invariants/rounds.js';
 import type { PolicySource } from '../policy/policy.js';
 import type { LevelsFile } from '../policy/policy.schema.js';
-import { sum } from '../statistics.js';
 import { type Gate, type RoundField, TIERS, type Tier, tierRank } from '../tiers.js';
+import { verifyTiers } from '../verify-tiers.js';
 import { ROUNDS_FIELD } from './fit.js';
 import type { GateVerdict } from './gates.js';
 
 type Edit = { tier: Tier; gates: Gate[] } | { tier: Tier; field: RoundField; rounds: number };
+export type Demotion = Edit & { gate: Gate };
 
 function edited(levels: LevelsFile, edit: Edit): LevelsFile {
   const level = levels.tiers[edit.tier];
@@ -32,23 +29,19 @@ function* candidates({ tiers }: LevelsFile, tier: Tier, gate: Gate, evidence: Ev
   if (rounds < cap[field]) yield { tier, field, rounds };
 }
 
-/** The invariants decide how light a gate may get, so no suggestion can break a floor. */
-function findEdits(source: PolicySource, verdicts: readonly GateVerdict[], evidence: Evidence): Edit[] {
-  const faultsWith = (levels: LevelsFile): number => {
-    const policy = { ...source.policy, levels };
-    const subject = { ...source, policy, evidence, composition: compose(policy) };
-    const checks = [confirmation, heavyTiers, monotonic, floors, validRounds, gateEvidence];
-    return sum(checks.map((check) => check.run(subject).faults.length));
-  };
+/** The verifier decides how light a gate may get, so it refuses no suggestion. */
+export function findDemotions(source: PolicySource, verdicts: readonly GateVerdict[], evidence: Evidence): Demotion[] {
+  const faultsWith = (levels: LevelsFile): number =>
+    verifyTiers({ ...source, policy: { ...source.policy, levels } }, { evidence }).findings.length;
   let { levels } = source.policy;
-  const edits: Edit[] = [];
+  const edits: Demotion[] = [];
   for (const { gate, firedAt } of verdicts.filter(({ verdict }) => verdict === 'demote')) {
     for (const tier of firedAt) {
       const edit = [...candidates(levels, tier, gate, evidence)].find(
         (each) => faultsWith(edited(levels, each)) <= faultsWith(levels),
       );
       if (!edit) continue;
-      edits.push(edit);
+      edits.push({ ...edit, gate });
       levels = edited(levels, edit);
     }
   }
@@ -66,12 +59,6 @@ function applyEdit(text: string, edit: Edit): string {
   return `${text.slice(0, pair.key.range?.[1])}: ${value}${text.slice(end)}`;
 }
 
-/** The text of the levels file with each demoted gate as light as the invariants allow, in the tiers where it fired. */
-export function demoteIn(
-  levelsText: string,
-  source: PolicySource,
-  verdicts: readonly GateVerdict[],
-  evidence: Evidence,
-): string {
-  return findEdits(source, verdicts, evidence).reduce(applyEdit, levelsText);
+export function demoteIn(levelsText: string, demotions: readonly Demotion[]): string {
+  return demotions.reduce(applyEdit, levelsText);
 }

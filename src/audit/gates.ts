@@ -1,14 +1,20 @@
 import type { Catch, Evidence } from '../catches/evidence.schema.js';
 import { type Findings, totalFindings } from '../catches/findings.js';
-import { GATES, type Gate, isLight, TIERS, type Tier } from '../tiers.js';
+import { GATES, type Gate, isLight, recordOf, TIERS, type Tier } from '../tiers.js';
 import type { Run } from './run.js';
+
+/** Fewer clean runs than this show nothing: after five, a gate could still catch a fault in 45% of them. */
+export const FEWEST_CLEAN_RUNS = 5;
 
 export interface GateVerdict {
   gate: Gate;
   verdict: 'keep' | 'demote' | 'no evidence';
   /** Independent checks with a known result, in the records that were read. */
   fired: number;
+  /** The tiers at which it fired in enough runs to judge it. */
   firedAt: Tier[];
+  /** It caught nothing, and is kept because `verify-tiers` allows no lighter gate. */
+  required?: true;
   /** Saved ones too, whose records may be gone. */
   catches: (Catch & { possibleUnderGrading: boolean })[];
   findings: Findings;
@@ -25,22 +31,24 @@ export interface GateVerdict {
 
 function judgeGate(gate: Gate, evidence: Evidence, runs: readonly Run[], since: number): GateVerdict {
   const counts = { fired: 0, selfChecks: 0, unreadable: 0 };
-  const firedAt = new Set<Tier>();
+  const runsAt = recordOf(TIERS, () => 0);
   for (const { tier, checks } of runs) {
+    const before = counts.fired;
     for (const { result } of checks.filter((check) => check.gate === gate && check.at >= since)) {
       const count = result === 'self' ? 'selfChecks' : result === 'unknown' ? 'unreadable' : 'fired';
       counts[count]++;
-      if (count === 'fired') firedAt.add(tier);
     }
+    if (counts.fired > before) runsAt[tier]++;
   }
+  const firedAt = TIERS.filter((tier) => runsAt[tier] >= FEWEST_CLEAN_RUNS);
   const saved = evidence.gates[gate]?.catches ?? [];
   const catches = saved.filter(({ at }) => at >= since);
-  const verdict = catches.length > 0 ? 'keep' : counts.fired > 0 ? 'demote' : 'no evidence';
+  const verdict = catches.length > 0 ? 'keep' : firedAt.length > 0 ? 'demote' : 'no evidence';
   return {
     gate,
     verdict,
     ...counts,
-    firedAt: TIERS.filter((tier) => firedAt.has(tier)),
+    firedAt,
     catches: catches.map((each) => ({ ...each, possibleUnderGrading: isLight(each.tier) })),
     findings: totalFindings(catches),
     sentBack: catches.filter(({ sentBack }) => sentBack).length,

@@ -13,15 +13,17 @@ export interface Note extends Problem {
 function* unboundValues({ policy, locate }: PolicySource): Generator<Note> {
   for (const [id, { reviewPolicy }] of Object.entries(policy.domains)) {
     if (!reviewPolicy) continue;
+    // What a domain declared when it was adopted is what the tiers are there to cap.
+    const adopted = policy.baseline.history.find(({ domain }) => domain === id)?.to;
     const emitted = TIERS.map((tier) => composeRounds(policy, id, tier).reviewPolicy);
     for (const field of ROUND_FIELDS) {
       const declared = reviewPolicy[field];
       const most = Math.max(...emitted.map((rounds) => rounds[field]));
-      if (declared === undefined || declared <= most) continue;
+      if (declared === undefined || declared <= most || declared === adopted?.[field]) continue;
       yield {
         kind: 'never-binds',
         ...locate(['domains', id, 'reviewPolicy', field]),
-        cause: `${field}: ${declared} never binds; no tier gives ${id} more than ${most}`,
+        cause: `${field}: ${declared} has no effect; no tier gives ${id} more than ${most}`,
       };
     }
   }

@@ -66,7 +66,7 @@ function gateCasesKept(base: PolicySource): Check<PolicySource> {
 function raisesRecorded({ policy: { baseline: was } }: PolicySource): Check<PolicySource> {
   return {
     id: 'base-baseline',
-    claim: 'each pre-change value that rose since the base has a new recorded reason',
+    claim: 'each baseline that rose since the base has a new recorded reason',
     run: ({ policy: { baseline }, locate }) =>
       examineEach(Object.entries(baseline.domains), function* ([id, values]) {
         const before = lookUp(was.domains, id);

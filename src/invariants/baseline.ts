@@ -8,7 +8,7 @@ export function raiseCommand(domain: string, field: string, value: number): stri
 
 export const adopted: Check<PolicySource> = {
   id: 'baseline-adopted',
-  claim: 'every domain has pre-change values',
+  claim: 'every domain has a baseline, which its rounds may not exceed',
   run: ({ policy, locate }) =>
     examineEach(Object.keys(policy.domains), function* (id) {
       if (lookUp(policy.baseline.domains, id)) return;
@@ -22,7 +22,7 @@ export const adopted: Check<PolicySource> = {
 
 export const recorded: Check<PolicySource> = {
   id: 'baseline-recorded',
-  claim: 'no pre-change value appeared or rose without a recorded reason',
+  claim: 'no baseline appeared or rose without a recorded reason',
   run({ policy: { baseline }, locate }) {
     const latest = new Map(baseline.history.map(({ domain, to }) => [domain, to]));
     return examineEach(Object.entries(baseline.domains), function* ([id, values]) {

@@ -54,7 +54,7 @@ export const missRegression: Check<CaseInput> = {
       });
     }
     const fooled = gate.filter(({ text }) => gradeNaively(input.policy.grading, text) !== 'T3').length;
-    return { examined: gate.length, faults, notes: [`the naive rule grades ${fooled} of them too low`] };
+    return { examined: gate.length, faults, notes: [`a simple keyword rule would grade ${fooled} of them too low`] };
   },
 };
 

@@ -32,24 +32,20 @@ function otherWriters(cell: Cell): PlannedTask[] {
   );
 }
 
-export const lightTiers = cellCheck(
-  'light-tiers',
-  'T0 and T1 plans hold no quality task',
-  function* ({ tier, cell }, { locate }) {
-    if (tier !== 'T0' && tier !== 'T1') return;
-    for (const gate of new Set([...cell.gates, ...cell.tasks.map(({ kind }) => kind).filter(isGate)])) {
-      yield {
-        ...locate(['levels', 'tiers', tier, 'gates']),
-        cause: `${tier} plans hold a ${gate} task`,
-        remedy: 'Remove the gate. Work that needs it belongs in a higher tier: add a keyword or a path rule.',
-      };
-    }
-  },
-);
+export const lightTiers = cellCheck('light-tiers', 'T0 and T1 have no review', function* ({ tier, cell }, { locate }) {
+  if (tier !== 'T0' && tier !== 'T1') return;
+  for (const gate of new Set([...cell.gates, ...cell.tasks.map(({ kind }) => kind).filter(isGate)])) {
+    yield {
+      ...locate(['levels', 'tiers', tier, 'gates']),
+      cause: `${tier} plans hold a ${gate} task`,
+      remedy: 'Remove the gate. Work that needs it belongs in a higher tier: add a keyword or a path rule.',
+    };
+  }
+});
 
 export const confirmation = cellCheck(
   'confirmation',
-  'T3, and only T3, has confirmation and the requirements freeze',
+  'only T3 asks a person and fixes its requirements first, and it does both',
   function* ({ tier, cell }, { locate }) {
     const due = tier === 'T3';
     if (cell.needsConfirmation !== due) {

@@ -22,7 +22,7 @@ export function placeOf({ file, line }: ListedPhrase, { locate }: PolicySource):
 
 export const defaultTier: Check<PolicySource> = {
   id: 'default-tier',
-  claim: 'a task with no hit is T1',
+  claim: 'a request with no known keyword is T1',
   run: (source) =>
     examineEach(TASKS_WITH_NO_SUBJECT, function* (text) {
       const { tier, basis, hits } = gradeTask(source.policy.grading, { text });
@@ -38,7 +38,7 @@ export const defaultTier: Check<PolicySource> = {
 
 export const graderSettings: Check<PolicySource> = {
   id: 'grader-settings',
-  claim: 'the negation window is 6 and the demotion cap is 1',
+  claim: 'a negation reaches 6 characters, and lowers a task by one tier at most',
   run: ({ policy, locate }) =>
     examineEach(FIXED_SETTINGS, function* ({ key, value, risk }) {
       if (policy.grading[key] === value) return;

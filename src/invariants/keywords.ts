@@ -36,9 +36,6 @@ function keywordsInDoubt(rules: GradingRules): ListedTerm[] {
 
 export const keywordsReach: Check<PolicySource> = {
   id: 'keywords',
-  claim: 'every keyword reaches its own tier',
-  run: (source) => ({
-    ...examineKeywords(source, keywordsInDoubt(source.policy.grading)),
-    notes: ['built-in keywords that your changes do not touch were graded when the package was built'],
-  }),
+  claim: 'each keyword that you added or changed gets its own tier',
+  run: (source) => examineKeywords(source, keywordsInDoubt(source.policy.grading)),
 };

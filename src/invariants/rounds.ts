@@ -19,7 +19,7 @@ function lightestTerm({ domain, tier }: NamedCell, field: RoundField, { policy }
 
 export const coverage: Check = {
   id: 'coverage',
-  claim: "every domain is composed, and its headline is its usual tier's cell",
+  claim: 'every domain has rounds for every tier',
   run({ policy, composition, locate }) {
     const ids = [...new Set([...Object.keys(policy.domains), ...Object.keys(composition.domains)])];
     const matches = (id: string): boolean => {
@@ -40,7 +40,7 @@ export const coverage: Check = {
 
 export const minRule = cellCheck(
   'min-rule',
-  "each field is the min of its terms, so no heavier than the domain's pre-change value",
+  'no domain gets more rounds than it declares, its tier allows, or its baseline',
   function* (placed, subject) {
     for (const field of ROUND_FIELDS) {
       const [least, path] = lightestTerm(placed, field, subject);
@@ -54,7 +54,7 @@ export const minRule = cellCheck(
 
 export const validRounds = cellCheck(
   'valid-rounds',
-  'each field is an integer of at least 1, and min rounds ≤ max rounds',
+  'rounds are whole numbers from 1, and no minimum is above its maximum',
   function* (placed, subject) {
     const { name, cell } = placed;
     for (const field of ROUND_FIELDS) {
@@ -76,19 +76,23 @@ export const validRounds = cellCheck(
   },
 );
 
-export const floors = cellCheck('floors', "no field is below its tier's floor", function* (placed, subject) {
-  const { floor } = subject.policy.levels.tiers[placed.tier];
-  for (const field of ROUND_FIELDS) {
-    const emitted = placed.cell.reviewPolicy[field];
-    if (!floor || emitted >= floor[field]) continue;
-    const [, path] = lightestTerm(placed, field, subject);
-    yield {
-      ...subject.locate(path),
-      cause: `${placed.name} has ${field} ${emitted}, below the floor of ${floor[field]}`,
-      remedy:
-        path[0] === 'baseline'
-          ? `Run: ${raiseCommand(placed.domain, field, floor[field])}`
-          : `Set ${field} here to at least ${floor[field]}. A floor is never applied in silence.`,
-    };
-  }
-});
+export const floors = cellCheck(
+  'floors',
+  "no domain gets fewer rounds than its tier's floor",
+  function* (placed, subject) {
+    const { floor } = subject.policy.levels.tiers[placed.tier];
+    for (const field of ROUND_FIELDS) {
+      const emitted = placed.cell.reviewPolicy[field];
+      if (!floor || emitted >= floor[field]) continue;
+      const [, path] = lightestTerm(placed, field, subject);
+      yield {
+        ...subject.locate(path),
+        cause: `${placed.name} has ${field} ${emitted}, below the floor of ${floor[field]}`,
+        remedy:
+          path[0] === 'baseline'
+            ? `Run: ${raiseCommand(placed.domain, field, floor[field])}`
+            : `Set ${field} here to at least ${floor[field]}. A floor is never applied in silence.`,
+      };
+    }
+  },
+);

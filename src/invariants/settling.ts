@@ -52,7 +52,7 @@ function settledTier({ policy, settler = settle }: SettlingInput, request: Reque
 
 export const realCodeReviewed: Check<SettlingInput> = {
   id: 'settling-review',
-  claim: 'real code under a T3 hit never settles below T2',
+  claim: 'real code written for a T3 request is always reviewed',
   run: (input) =>
     examineEach(REAL_CHANGES, function* ([what, file]) {
       const { grading } = input.policy;
@@ -96,7 +96,7 @@ const BY_SIZE: readonly Scenario[] = [
 
 export const sizesInOrder: Check<SettlingInput> = {
   id: 'settling-sizes',
-  claim: 'no change owes nothing, a comment is T1, and large work is never small',
+  claim: 'unchanged work needs no review, a comment is T1, and large work is reviewed',
   run: (input) => {
     const large = { ...ONE_LINE, lines: input.policy.grading.largeLines + 1 };
     const raised: Scenario = [`a change of ${large.lines} lines`, { tier: 'T1', hits: [] }, [large], 'T2'];

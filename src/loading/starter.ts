@@ -4,6 +4,7 @@ import { EDITOR_SCHEMAS } from '../generated/editor-schemas.js';
 import { toJson } from '../json.js';
 import { kindOfFile } from '../policy/layout.js';
 import type { PolicyFile } from '../policy/policy.js';
+import { filesForDomains } from './domain-starter.js';
 
 function schemaPath(kind: string | undefined): string {
   return `schemas/${kind}.json`;
@@ -14,11 +15,12 @@ function withSchemaHint({ path, text }: PolicyFile): PolicyFile {
   return { path, text: `# yaml-language-server: $schema=${schema}\n${text}` };
 }
 
-/** What `init` writes. The file that marks a policy root comes last, so that half a copy is never taken for one. */
-export function starterFiles(): PolicyFile[] {
+/** What `init` writes: the whole default policy, or what some domains need. The levels file comes last, so that half a copy does not load. */
+export function starterFiles(domains?: readonly string[]): PolicyFile[] {
+  const files = domains ? filesForDomains(DEFAULT_POLICY_FILES, domains) : DEFAULT_POLICY_FILES;
   const marksRoot = ({ path }: PolicyFile): number => Number(kindOfFile(path) === 'levels');
   return [
     ...Object.entries(EDITOR_SCHEMAS).map(([kind, schema]) => ({ path: schemaPath(kind), text: toJson(schema) })),
-    ...DEFAULT_POLICY_FILES.map(withSchemaHint).sort((a, b) => marksRoot(a) - marksRoot(b)),
+    ...files.map(withSchemaHint).sort((a, b) => marksRoot(a) - marksRoot(b)),
   ];
 }

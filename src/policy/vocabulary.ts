@@ -6,7 +6,7 @@ import type { GradingSettings, VocabularyFile } from '../grading/grading.schema.
 import type { GradingRules, Sense, TableName, Vocabulary } from '../grading/rules.js';
 import { PAIR_GAP, pairKey } from '../grading/text/rules/pairs.js';
 import { extendVocabulary, TABLE_NAMES } from '../grading/vocabulary/compile.js';
-import { expandAt, keyIn } from '../grading/vocabulary/entries.js';
+import { entriesOf, expandAt, keyIn, type VocabularySource } from '../grading/vocabulary/entries.js';
 import { suggestName } from '../input/nearest.js';
 import type { Located } from '../input/yaml.js';
 import { type Row, readTable, rowsWithKey } from '../patterns/table.js';
@@ -61,7 +61,16 @@ function isBuiltinAction(term: string): boolean {
   return [...samples, `${term} a.sql s3://b`].some((command) => judgeCall(BUILTIN_VOCABULARY, { command }).length > 0);
 }
 
-function switchOff(off: SwitchedOff, term: string, position: Position): void {
+function notBuiltIn(term: string, position: Position, files: readonly VocabularySource[]): InputError {
+  const own = entriesOf(files, 0).find(({ table, key }) => key === keyIn(table, term))?.position;
+  const terms = TABLE_NAMES.flatMap((table) => readTable(BUILTIN_VOCABULARY[table]).map((row) => row.term));
+  const cause = `cannot switch off "${term}": ${own ? 'it is your own entry' : 'the built-in vocabulary has no such entry'}`;
+  const remedy = own ? `Delete it from ${own.file}:${own.line}, and from this list.` : suggestName(term, terms);
+  return new InputError({ ...position, cause, remedy });
+}
+
+/** Returns whether the built-in vocabulary has the term. */
+function switchOff(off: SwitchedOff, term: string, position: Position): boolean {
   const pair = builtinPair(term);
   const tables = TABLE_NAMES.filter((table) => builtinSenses(table, keyIn(table, term)).length > 0);
   const isAction = !pair && tables.every((table) => table === 'commands') && isBuiltinAction(term);
@@ -70,19 +79,18 @@ function switchOff(off: SwitchedOff, term: string, position: Position): void {
   else if (isAction) off.actions.push({ term, position });
   else if (pair) off.pairs.push(pair);
   else if (tables.length > 0) for (const table of tables) off.keys.push({ table, key: keyIn(table, term) });
-  else {
-    const terms = TABLE_NAMES.flatMap((table) => readTable(BUILTIN_VOCABULARY[table]).map((row) => row.term));
-    const cause = `cannot switch off "${term}": the built-in vocabulary has no such entry`;
-    throw new InputError({ ...position, cause, remedy: suggestName(term, terms) });
-  }
+  else return false;
+  return true;
 }
 
-function switchedOff(files: readonly Located<VocabularyFile>[]): SwitchedOff {
+function switchedOff(files: readonly VocabularySource[]): SwitchedOff {
   const off: SwitchedOff = { keys: [], pairs: [], actions: [], content: [] };
   for (const { value, locate } of files) {
     value.off?.forEach((pattern, index) => {
       const position = locate(['off', index]);
-      for (const term of expandAt(pattern, position)) switchOff(off, term, position);
+      for (const term of expandAt(pattern, position)) {
+        if (!switchOff(off, term, position)) throw notBuiltIn(term, position, files);
+      }
     });
   }
   return off;
@@ -113,10 +121,10 @@ export function buildGradingRules(
 ): GradingRules {
   const { include: _include, ...limits } = settings.value;
   const excluded = excludedPacks(settings);
-  const off = switchedOff(userFiles);
   const sources = userFiles
     .filter(({ value }) => Object.keys(value).some((key) => key !== 'version'))
     .map((file) => ({ ...file, pack: file.locate([]).file.replace(/^.*[\\/]|\.ya?ml$/g, '') }));
+  const off = switchedOff(sources);
   const vocabulary =
     sources.length === 0 && excluded.size === 0
       ? BUILTIN_VOCABULARY

@@ -1,6 +1,6 @@
 import type { Audit } from '../audit/audit.js';
 import type { Unreferenced } from '../audit/dead.js';
-import type { GateVerdict } from '../audit/gates.js';
+import { FEWEST_CLEAN_RUNS, type GateVerdict } from '../audit/gates.js';
 import type { Pruned, Restored } from '../audit/io/prune.js';
 import { describeCatch, describeFindings } from '../catches/describe.js';
 import { plural } from '../format.js';
@@ -11,7 +11,7 @@ import { renderTable } from './table.js';
 
 const CATCHES_SHOWN = 10;
 
-export interface AuditReport extends Omit<Audit, 'evidence'> {
+export interface AuditReport extends Omit<Audit, 'evidence' | 'demotions'> {
   /** How many runs the verdicts rest on. */
   runs: number;
   /** A suggested diff of the levels file. */
@@ -41,7 +41,10 @@ function renderDead({ unreferenced, pruned }: AuditReport): string {
   ].join('\n');
 }
 
-function summaryOf({ verdict, fired, catches, findings, sentBack, catchRateUpTo = 0 }: GateVerdict): string {
+function summaryOf({ verdict, required, fired, catches, findings, sentBack, catchRateUpTo = 0 }: GateVerdict): string {
+  if (required) return 'it caught nothing, but where it fired the policy has no such gate or allows no lighter one';
+  if (verdict === 'no evidence' && fired > 0)
+    return `fired ${plural(fired, 'time')}; a verdict needs ${FEWEST_CLEAN_RUNS} runs of one tier`;
   if (verdict === 'no evidence') return 'it has not fired independently with a recorded result';
   if (verdict === 'keep')
     return `${plural(catches.length, 'catch', 'catches')}: ${describeFindings(findings)}; ${sentBack || 'none'} sent the work back`;
@@ -72,11 +75,8 @@ function renderGates({ gates, runs, demotion }: AuditReport): string {
     [gate.gate, colours[gate.verdict](gate.verdict), summaryOf(gate)],
     ...detailsOf(gate).map((detail) => ['', '', detail]),
   ]);
-  const suggestion = demotion
-    ? `Suggested, and not applied. No floor and no T3 gate is removed:\n${colourDiff(demotion)}`
-    : 'No change is suggested: where it fired, the policy has no such gate or allows no lighter one.';
   const table = `${colour.bold(`Gates (${plural(runs, 'run')} read)`)}\n${renderTable(rows, '  ')}`;
-  return gates.some(({ verdict }) => verdict === 'demote') ? `${table}\n\n${suggestion}` : table;
+  return demotion ? `${table}\n\nSuggested, and not applied:\n${colourDiff(demotion)}` : table;
 }
 
 export function renderAudit(report: AuditReport): string {

@@ -1,7 +1,7 @@
 import { explainGrade, quote } from '../grading/explain.js';
 import type { Plan } from '../plan.js';
-import { formatRounds } from '../tiers.js';
 import { colour } from './colour.js';
+import { describeGates } from './composition.js';
 import { renderTable } from './table.js';
 
 export function renderPlan(plan: Plan): string {
@@ -15,10 +15,9 @@ export function renderPlan(plan: Plan): string {
     assignee,
     dependencies.length > 0 ? `${subject} ${colour.dim(`(after ${dependencies.join(', ')})`)}` : subject,
   ]);
-  const review = plan.gates.length > 0 ? `${plan.gates.join(', ')}; rounds ${formatRounds(plan.reviewPolicy)}` : 'none';
   return [
     explainGrade(plan.grade),
-    `Domain: ${plan.domain}. Gear: ${plan.gear}. Gates: ${review}.`,
+    `Domain: ${plan.domain}. Gear: ${plan.gear}. Gates: ${describeGates(plan)}.`,
     ...plan.matches.map(({ domain, by, entry }) => `It fits ${domain} by the ${by} ${quote(entry)}.`),
     `\n${colour.bold('Members')}\n${renderTable(members, '  ')}`,
     `\n${colour.bold('Tasks')}\n${renderTable(tasks, '  ')}`,

@@ -1,6 +1,7 @@
 import { plural } from '../format.js';
 import type { Change } from '../invariants/changes.js';
 import { formatProblem } from '../problems.js';
+import { ROUND_FIELDS } from '../tiers.js';
 import type { CheckResult, Verification } from '../verify-tiers.js';
 import { colour } from './colour.js';
 import { renderTable } from './table.js';
@@ -16,7 +17,11 @@ export function describeChange({ kind, name, before, after }: Change): string {
 
 function renderChanges(changes: readonly Change[]): string {
   if (changes.length === 0) return 'No cell, case, vocabulary entry or setting differs from the base.';
-  return [colour.bold('Changes from the base'), ...changes.map((change) => `  ${describeChange(change)}`)].join('\n');
+  const lines = changes.map((change) => `  ${describeChange(change)}`);
+  const legend = lines.some((line) => /\d\/\d+\/\d+\/\d/.test(line))
+    ? [`  Rounds are ${ROUND_FIELDS.join(' / ')}.`]
+    : [];
+  return [colour.bold('Changes from the base'), ...lines, ...legend].join('\n');
 }
 
 export function summarize({ ok, checks, findings }: Verification): string {
@@ -28,7 +33,7 @@ export function summarize({ ok, checks, findings }: Verification): string {
 export function renderVerification(verification: Verification): string {
   const { ok, checks, findings, changes } = verification;
   const rows = checks.flatMap((check) => [
-    [markOf(check), check.id, `${check.claim} ${colour.dim(`(${check.examined})`)}`],
+    [markOf(check), check.id, check.claim + (check.examined > 0 ? colour.dim(` (${check.examined} checked)`) : '')],
     ...(check.notes ?? []).map((note) => ['', '', colour.dim(note)]),
   ]);
   return [

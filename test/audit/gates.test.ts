@@ -131,17 +131,28 @@ describe('what counts as a check', () => {
   });
 });
 
+const fiveOf = (make) => [...'abcde'].map(make);
+
 describe('verdicts', () => {
   test('keep, demote and no evidence; a copy of a run adds nothing', () => {
-    const runs = [runOf(CAUGHT), runOf(CAUGHT), runOf(VERIFIED, 'T3', 'b'), runOf(VERIFIED, 'T3', 'c')];
-    const [requirements, verification, reviewGate] = auditPolicy(source, { runs }).gates;
+    const runs = [runOf(CAUGHT), runOf(CAUGHT), ...fiveOf((id) => runOf(VERIFIED, 'T2', `v${id}`))];
+    const verified = soundPolicy(policyFiles({ [LEVELS]: set('tiers.T2.gates', ['verification', 'review']) }));
+    const [requirements, verification, reviewGate] = auditPolicy(verified, { runs }).gates;
     expect(requirements.verdict).toBe('no evidence');
-    expect(verification).toMatchObject({ verdict: 'demote', fired: 2, catchRateUpTo: expect.closeTo(0.776, 2) });
+    expect(verification).toMatchObject({ verdict: 'demote', fired: 5, catchRateUpTo: expect.closeTo(0.451, 2) });
     expect(reviewGate).toMatchObject({
       verdict: 'keep',
       fired: 2,
       catches: [{ run: 'a', task: 't2', findings: { high: 1 } }],
     });
+  });
+
+  test('no demotion rests on a few runs, or is one that the verifier would refuse', () => {
+    const clean = fiveOf((id) => runOf(VERIFIED, 'T3', `v${id}`));
+    const few = auditPolicy(source, { runs: clean.slice(1) });
+    expect([few.gates[1].verdict, few.demotions]).toEqual(['no evidence', []]);
+    const needed = auditPolicy(source, { runs: [...clean, runOf(CAUGHT)] });
+    expect([needed.gates[1], needed.demotions]).toMatchObject([{ verdict: 'keep', required: true }, []]);
   });
 
   test('a gate that found only minor things is kept, and is said to have sent nothing back', () => {
@@ -168,19 +179,23 @@ describe('verdicts', () => {
       [LEVELS]: (text) => text.replace('gates: [review]', 'gates:\n    - verification\n    - review'),
     });
     const [{ text }, policy] = [files.find(({ path }) => path === LEVELS), soundPolicy(files)];
-    const runs = [runOf(VERIFIED), runOf(VERIFIED, 'T3', 'b'), runOf(CAUGHT, 'T3', 'c')];
-    const { gates, evidence } = auditPolicy(policy, { runs });
-    expect(demoteIn(text, policy, gates, evidence)).toBe(policyFiles().find(({ path }) => path === LEVELS).text);
+    const runs = [
+      ...['T2', 'T3'].flatMap((tier) => fiveOf((id) => runOf(VERIFIED, tier, tier + id))),
+      runOf(CAUGHT, 'T3', 'c'),
+    ];
+    expect(demoteIn(text, auditPolicy(policy, { runs }).demotions)).toBe(
+      policyFiles().find(({ path }) => path === LEVELS).text,
+    );
   });
 });
 
 describe('audit --runs', () => {
   test('suggests a diff that it does not apply, and that keeps every floor', () => {
     const { folder, run, read, edit } = project();
-    writeFiles(folder, archive(team('a', 'T2', CLEAN), team('b', 'T3', CLEAN)));
+    writeFiles(folder, archive(...['T2', 'T3'].flatMap((tier) => fiveOf((id) => team(tier + id, tier, CLEAN)))));
     const levels = read(LEVELS);
     expect(run('audit', '--runs', '.').stdout).toContain(
-      'fired 2 times and never changed a result; that proves little',
+      'fired 10 times and never changed a result; that proves little',
     );
     edit(LEVELS, (text) => applyPatch(text, run('audit', '--runs', '.', '--json').json.demotion));
     const { tiers } = soundPolicy(policyFiles({ [LEVELS]: read(LEVELS) })).policy.levels;

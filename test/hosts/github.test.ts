@@ -52,3 +52,12 @@ test('a weakened policy is refused with an annotation', () => {
   expect(result.statuses).toEqual([0, 0, 1, 0]);
   expect(result.log).toContain('::error file=.tiergate/orchestration/levels.yaml');
 });
+
+test('the sample workflow runs no package manager in the project', () => {
+  const { jobs } = parse(readFileSync(join(REPO, 'docs/examples/tiergate.yml'), 'utf8'));
+  expect(jobs.policy.steps.map(({ uses }) => uses)).toEqual([
+    'actions/checkout@v4',
+    'actions/setup-node@v4',
+    expect.stringMatching(/^[\w-]+\/tiergate@/),
+  ]);
+});

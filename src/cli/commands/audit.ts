@@ -47,7 +47,7 @@ function demotionDiff(
 ): string | undefined {
   const { file } = source.locate(['levels']);
   const text = files.find(({ path }) => path === file)?.text ?? '';
-  const lighter = demoteIn(text, source, audit.gates, audit.evidence);
+  const lighter = demoteIn(text, audit.demotions);
   return lighter === text ? undefined : unifiedDiff(shown(root, file), text, lighter);
 }
 

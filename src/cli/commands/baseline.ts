@@ -12,7 +12,7 @@ import { InputError } from '../../problems.js';
 import { withPolicyLock } from '../../storage/policy-lock.js';
 import { findWorkspace } from '../../storage/workspace.js';
 import { writeText } from '../../storage/write.js';
-import { formatRounds, MOST_ROUNDS, type ReviewPolicy, ROUND_FIELDS } from '../../tiers.js';
+import { MOST_ROUNDS, type ReviewPolicy, ROUND_FIELDS } from '../../tiers.js';
 import { printResult, type ReportOptions, withExamples, withRootAndJson } from '../io.js';
 
 interface BaselineOptions extends ReportOptions {
@@ -31,8 +31,9 @@ function parseAssignment(assignment: string): [string, number] {
 }
 
 function render({ domain, from, to }: BaselineRecord): string {
-  const change = from ? `raised from ${formatRounds(from)} to` : 'adopted at';
-  return `${domain}: ${change} ${formatRounds(to)}. Run "tiergate compose" to apply it.`;
+  const fields = ROUND_FIELDS.filter((field) => to[field] !== from?.[field]);
+  const values = fields.map((field) => `${field} ${from ? `from ${from[field]} to ` : ''}${to[field]}`).join(', ');
+  return `${domain}: ${from ? 'raised' : 'adopted at'} ${values}. Run "tiergate compose" to apply it.`;
 }
 
 type Decide = (policy: Policy) => BaselineRecord;

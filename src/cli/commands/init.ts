@@ -37,9 +37,9 @@ function render({ root, written, kept }: InitResult): string {
 }
 
 /** Writes the default policy, and overwrites nothing. */
-export function writeStarter(root: string): InitResult {
+export function writeStarter(root: string, domains?: readonly string[]): InitResult {
   const result: InitResult = { root, written: [], kept: [] };
-  for (const { path, text } of starterFiles()) {
+  for (const { path, text } of starterFiles(domains)) {
     const taken = isTaken(join(root, path));
     if (!taken) writeText(join(root, path), text, { fsync: false });
     (taken ? result.kept : result.written).push(path);
@@ -47,8 +47,14 @@ export function writeStarter(root: string): InitResult {
   return result;
 }
 
-function init(root: string, options: ReportOptions): void {
-  const result = writeStarter(root);
+function init(root: string, options: ReportOptions & { domains?: string }): void {
+  const result = writeStarter(
+    root,
+    options.domains
+      ?.normalize('NFKC')
+      .split(/[,、]/)
+      .map((name) => name.trim()),
+  );
   printResult(result, options, render);
   noteIgnored(root, result.written.filter(kindOfFile));
 }
@@ -56,7 +62,8 @@ function init(root: string, options: ReportOptions): void {
 export function define(command: Command): void {
   command
     .argument('[dir]', 'where to put it; no file there is overwritten', POLICY_FOLDER)
+    .option('--domains <names>', 'write only these domains, with commas between them, and what they need')
     .option('--json', 'print JSON')
     .action(init);
-  withExamples(command, 'init');
+  withExamples(command, 'init', 'init --domains development');
 }
