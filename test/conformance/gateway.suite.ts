@@ -84,6 +84,8 @@ const DEEPSEEK = {
 test('DSH: its runtime context and title request leave a typo fix light', async () => {
   const world = makeWorld();
   await dsh.setUp(world);
+  const auto = { id: 'agent-default-model', config: { provider: 'deepseek-official', model: 'auto' } };
+  world.writeHome({ '.dsh/cordis.patch.yml': `- ${JSON.stringify(auto)}\n` });
   const { finish } = await throughGateway(dsh, world, DEEPSEEK);
   const [program, ...args] = dsh.command(LIGHT, []);
   await world.run(program, args);

@@ -75,7 +75,8 @@ test.each([
   ['[T2] Add an export feature', 'T2', ['big']],
 ])("the guard's own messages do not raise the gateway's grade: %s", async (prompt, tier, reviewers) => {
   const { mock, url, calls } = await gatewayWith();
-  mock.script('small', append('one'));
+  const write = { path: 'export.js', content: 'export const rows = [];\n' };
+  mock.script('small', { toolCall: { name: 'write', arguments: JSON.stringify(write) } });
   mock.script('big', { text: ['- [low] notes:1: deploy the database migration to production\nVERDICT: pass'] });
   const cwd = scratch({ '.git/HEAD': '' });
   expect(tiergate(cwd, ['install', 'pi']).status).toBe(0);
