@@ -1,4 +1,5 @@
 import { groupBy } from '../audit/run.js';
+import { fieldsOf } from '../json-fields.js';
 import type { Policy } from '../policy/policy.js';
 import type { ReplayedTurn } from './outcome.js';
 
@@ -32,7 +33,7 @@ function switchOff(rule: string): Setting {
   return { file: 'vocabulary', path: ['off'], value: [rule] };
 }
 
-function rulesBehind({ grading }: Policy, { cause, gates, stops }: ReplayedTurn): Omit<Noise, 'turns'>[] {
+function rulesBehind({ levels }: Policy, { cause, gates, stops }: ReplayedTurn): Omit<Noise, 'turns'>[] {
   const asked = stops.filter(({ answer }) => answer === 'ask');
   const actions = asked.flatMap(({ action, term = action }) => {
     if (!action || !term) return [];
@@ -41,10 +42,10 @@ function rulesBehind({ grading }: Policy, { cause, gates, stops }: ReplayedTurn)
   });
   if (!cause || (gates.length === 0 && !asked.some(({ rule }) => rule === 'confirmation'))) return actions;
   const { rule } = cause;
-  const isSize = rule === 'largeLines' || rule === 'manyFiles';
-  const remedy: Setting = isSize
-    ? { file: 'levels', path: ['grading', rule], value: 2 * grading[rule] }
-    : switchOff(rule);
+  // A rule about the size of a change is named for its setting.
+  const size = fieldsOf(levels.grading)[rule];
+  const remedy: Setting =
+    typeof size === 'number' ? { file: 'levels', path: ['grading', rule], value: 2 * size } : switchOff(rule);
   return [...actions, { rule, remedies: [remedy] }];
 }
 

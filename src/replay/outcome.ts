@@ -44,7 +44,7 @@ export interface ReplayedTurn {
   calls: number;
   /** The files that tool calls wrote, less scratch files. */
   files: string[];
-  /** The lines of the new and the old text of those calls. */
+  /** The lines that those calls wrote or removed. A replaced line counts once. */
   lines: number;
   /** One of them is not a doc, a test or the like. */
   editsCode: boolean;

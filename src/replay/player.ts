@@ -30,7 +30,7 @@ export interface PlayOptions {
 }
 
 function linesOf({ added, removed, oldText, newText }: FileEdit): number {
-  return (added ?? newText?.split('\n').length ?? 0) + (removed ?? oldText?.split('\n').length ?? 0);
+  return Math.max(added ?? newText?.split('\n').length ?? 0, removed ?? oldText?.split('\n').length ?? 0);
 }
 
 /** Puts one turn to the guard, with a person who allows whatever is asked, and gates that pass. */

@@ -247,7 +247,7 @@ describe('tokens and cost', () => {
       const gateway = route === 'directly' ? undefined : await gatewayWith({ mock: upstream });
       const folder = gateway?.cwd ?? scratch();
       const env = piEnv(gateway ? { baseUrl: `${gateway.url}/v1` } : model);
-      expect((await runPi(folder, ['-e', REPO, '-p', 'Refactor the settings page'], env)).status).toBe(0);
+      expect((await runPi(folder, ['-e', REPO, '-p', '[T2] Refactor the settings page'], env)).status).toBe(0);
       await gateway?.close();
       const calls = model.requests.length;
       expect(tiergate(folder, ['runs', '--json']).json.runs).toMatchObject([

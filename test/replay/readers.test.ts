@@ -45,15 +45,12 @@ describe('Claude Code', () => {
         c.user(1, '<command-name>/clear</command-name>\n<command-args></command-args>'),
         c.user(2, '<local-command-stdout></local-command-stdout>'),
         c.user(3, '<bash-input>ls</bash-input>'),
-        c.user(4, 'taken back', { parentUuid: 'p' }),
-        c.user(
-          5,
-          [
-            { type: 'text', text: '<ide_opened_file>a.ts</ide_opened_file>' },
-            { type: 'text', text: 'first' },
-          ],
-          { parentUuid: 'p' },
-        ),
+        c.user(4, 'taken back'),
+        c.user(4, '[Request interrupted by user]'),
+        c.user(5, [
+          { type: 'text', text: '<ide_opened_file>a.ts</ide_opened_file>' },
+          { type: 'text', text: 'first' },
+        ]),
         c.tool(6, 'Read', {}),
         c.result(6, 'text'),
         c.user(7, '<task-notification>done</task-notification>'),

@@ -22,8 +22,7 @@ class Reader {
   /** A slash command is a prompt only if the agent answers it. `/clear` and its kind are not. */
   private command: { text: string; time: unknown } | undefined;
 
-  /** The row that the last prompt followed, until the agent answers it. */
-  private unansweredAfter: unknown;
+  private unanswered = false;
 
   constructor(private readonly recorder: Recorder) {}
 
@@ -51,22 +50,22 @@ class Reader {
     this.command = undefined;
   }
 
-  private userRow({ message, isMeta, isCompactSummary, origin, timestamp, parentUuid }: Json, by?: string): void {
+  private userRow({ message, isMeta, isCompactSummary, origin, timestamp }: Json, by?: string): void {
     const content = message?.content;
     if (by || isMeta || isCompactSummary || listOf(content).some((part) => part?.type === 'tool_result')) return;
     const text = contentText(content).replace(EDITOR_NOTE, '').trim();
     if (text.startsWith('[Request interrupted')) {
-      this.sendCommand();
-      this.recorder.note({ interrupted: true });
+      // A prompt that is taken back before the agent answers is no turn.
+      if (this.unanswered) this.recorder.prompts.pop();
+      else if (!this.command) this.recorder.note({ interrupted: true });
+      [this.unanswered, this.command] = [false, undefined];
       return;
     }
     const command = slashCommandIn(text);
     this.command = command ? { text: command, time: timestamp } : undefined;
     const fromMachine = origin?.kind === 'task-notification' || isMachineTurn(text) || LOCAL.test(text);
     if (!text || command || fromMachine) return;
-    // The user took the last prompt back, and typed this one in its place.
-    if (parentUuid && parentUuid === this.unansweredAfter) this.recorder.prompts.pop();
-    this.unansweredAfter = parentUuid;
+    this.unanswered = true;
     this.recorder.prompt(text, this.planning);
   }
 
@@ -84,7 +83,7 @@ class Reader {
   }
 
   private response({ message, uuid }: Json, cwd: unknown, by?: string): void {
-    this.unansweredAfter = undefined;
+    this.unanswered = false;
     const { id = uuid, model, usage, content } = message ?? {};
     for (const part of listOf(content).filter((each) => each?.type === 'tool_use')) {
       const [call, input] = [stringOf(part.id), fieldsOf(part.input)];
