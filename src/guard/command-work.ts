@@ -7,7 +7,7 @@ import { fearsHeavyWork } from './confirmation.js';
 import type { CommandEvent, Place } from './events.js';
 import { denial, type Judgement } from './judgement.js';
 import { onRaise } from './raising.js';
-import { editsUnnamedFiles, isFileTool, isRoutine } from './routine.js';
+import { editsUnnamedFiles, isFileTool, isRoutine, leavesSourceAlone } from './routine.js';
 import type { WorkFile } from './task.js';
 import type { TaskUpdate } from './update.js';
 import { fixedRating, mostTelling, settledRating, withWrites } from './work.js';
@@ -65,10 +65,11 @@ export function onCommand(update: TaskUpdate, event: CommandEvent): Judgement {
     commands.length === 0 || !commands.every((words) => isRoutine(policy.grading, words) || namesItsFiles(words));
   if (situation.broken && acts) update.raise(fixedRating('the policy is broken'), 'command');
   const script = commands.some((words) => editsUnnamedFiles(words) || (isFileTool(words) && !namesItsFiles(words)));
+  const mayEdit = acts || writes.length > 0 || !commands.every((words) => leavesSourceAlone(policy.grading, words));
   const change = {
     files: files.filter(({ path, own }) => own || !UNEXPANDED.test(path)),
     by: event.by?.id,
-    window: disk && { ...disk.openWindow(), script },
+    window: disk && mayEdit ? { ...disk.openWindow(), script } : undefined,
     acts,
   };
   const judgement = judgeChange(update, event, change, files, acts && (!!situation.broken || fearsHeavyWork(task)));

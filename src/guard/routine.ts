@@ -79,7 +79,17 @@ export function isRoutine(rules: GradingRules, words: readonly string[]): boolea
   const isDryRun = words.includes('--dry-run') && !RUNNER.test(programOf(words)) && !editsUnnamedFiles(words);
   if (isDryRun || onlyPrints(words)) return true;
   if (isCheck(words) || (BOOKKEEPING.test(lineOf(words)) && !INTERPRETER.test(programOf(words)))) return true;
+  return onlyReads(rules, words);
+}
+
+function onlyReads(rules: GradingRules, words: readonly string[]): boolean {
   return inspectCommand(rules, words.map((word) => JSON.stringify(word)).join(' ')).readOnly;
+}
+
+/** Reads, tests and linters leave the source alone, so they are no reason for a costly look. A build may generate some. */
+export function leavesSourceAlone(rules: GradingRules, words: readonly string[]): boolean {
+  const mayGenerate = words.some((word) => /build|compile|^-u$|update|snapshot|bless/.test(word));
+  return (isCheck(words) && !mayGenerate) || onlyReads(rules, words);
 }
 
 /** It does nothing but write the files that it names. */

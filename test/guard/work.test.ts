@@ -63,6 +63,18 @@ describe('what the work owes', () => {
   test.each([
     ["a script's edits count, and their size raises", LIGHT, (a) => a.script(big), 'deny'],
     ['a script that changes nothing owes nothing', FEATURE, (a) => a.script({}), 'none'],
+    [
+      'what a build generates counts',
+      LIGHT,
+      (a, folder) => a.run('npm run build', () => writeFiles(folder, big)),
+      'deny',
+    ],
+    [
+      "the user's edits while tests run do not",
+      LIGHT,
+      (a, folder) => a.run('npm test', () => writeFiles(folder, big)),
+      'none',
+    ],
     ['build output is no work', FEATURE, (a) => a.script({ 'dist/a.js': code('a'), 'a.log': code('a') }), 'none'],
     ['a write to an ignored file is work', FEATURE, (a) => a.write('local/a.js', code('a')), 'deny'],
     [
@@ -132,7 +144,7 @@ describe('what the work owes', () => {
     const folder = repository();
     writeFiles(folder, { 'src/cart.js': code('mine'), [MIGRATION]: 'DROP TABLE a;' });
     const a = await agent(folder, LIGHT);
-    await a.run('npm test');
+    await a.run('npm run build');
     await a.write('src/cart.js', code('mine').replace('= 1;', '= 2;'));
     await a.git('add', '-A');
     await a.git('commit', '-qm', 'x');
