@@ -8,7 +8,7 @@ import { changedFiles, isSameFile, lookAtWork, mostTelling, settledRating } from
 
 type Setting = Pick<Situation, 'policy'>;
 
-/** Once the user has been given the open findings, the matter is theirs, and nothing more is owed. */
+/** Whether gates are still to be run for this task. Once they have failed for good, the next request starts afresh. */
 export function hasUnreviewedChange(setting: Setting, task: TaskState): boolean {
   return task.outcome !== 'escalated' && openGates(setting, task).length > 0;
 }
@@ -16,7 +16,7 @@ export function hasUnreviewedChange(setting: Setting, task: TaskState): boolean 
 /** What the next task of the session must remember: the work of this one that lacks its gates, and any from before. */
 export function debtAfter(setting: Setting, task: TaskState): Debt | undefined {
   const { debt: older } = task;
-  if (!hasUnreviewedChange(setting, task)) return older;
+  if (openGates(setting, task).length === 0) return older;
   const rating = settledRating(setting, task);
   const own = { id: task.id, rating, confirmed: task.words.confirmed, frozen: task.gates.requirements.passed };
   const earlier = older?.files ?? [];

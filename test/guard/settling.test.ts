@@ -137,6 +137,15 @@ describe('a review that was skipped', () => {
     }
   });
 
+  test('is remembered after a rejection too, with new rounds', () => {
+    const guard = session(FEATURE);
+    guard.write('src/cart.js');
+    guard.round('reviewer', 'VERDICT: reject');
+    guard.finish({ final: true });
+    guard.prompt(LIGHT);
+    expect([guard.task.debt.id, guard.round('reviewer', PASS), guard.finish()]).toEqual(['task-1', 'none', 'none']);
+  });
+
   test('is not carried under --watch, where each request is a task of its own', () => {
     const guard = skipped({ watch: true });
     expect(guard.facts.filter(({ kind }) => kind === 'start').map(({ tier }) => tier)).toEqual(['T2', 'T1']);
