@@ -1,4 +1,4 @@
-import { addSpend, NO_SPEND, type Spend } from '../routing/spend.js';
+import { addSpend, NO_SPEND, type Spend, tokensOf } from '../routing/spend.js';
 import { groupBy, type Run } from './run.js';
 
 const DAY_MS = 86_400_000;
@@ -39,6 +39,12 @@ export function addSpending(run: Spending, more: Spending): void {
 
 export function totalOf(runs: readonly Spending[]): SpendTotal {
   return runs.reduce<SpendTotal>((total, run) => (run.spend ? addTotals(total, run) : total), addTotals());
+}
+
+/** The gates' share of the cost, or of the tokens where nothing has a price. */
+export function gateShare({ spend, gateSpend }: SpendTotal): number | undefined {
+  const share = spend.usd > 0 ? gateSpend.usd / spend.usd : tokensOf(gateSpend.usage) / tokensOf(spend.usage);
+  return Number.isNaN(share) ? undefined : share;
 }
 
 /** The dearest first. */

@@ -28,6 +28,12 @@ export interface Cohort {
   broken: number;
 }
 
+/** A model's breaker, and the rest that its provider forced on it, if that still lasts. */
+export interface Availability {
+  breaker: BreakerState;
+  rest?: { cause: RestCause; until: number };
+}
+
 /** The breaker of every model, wherever it is stored. */
 export class Breakers {
   readonly #table: Table<Breaker>;
@@ -109,9 +115,19 @@ export class Breakers {
 
   /** By `provider/model`. */
   async states(): Promise<Record<string, BreakerState>> {
-    const read = ({ id }: Model): Promise<[string, BreakerState]> =>
-      this.#table.update(id, (breaker) => [breaker, [id, breakerState(breaker, Date.now())]]);
+    const read = async ({ id }: Model): Promise<[string, BreakerState]> => [id, (await this.availability(id)).breaker];
     return Object.fromEntries(await Promise.all(this.models.map(read)));
+  }
+
+  availability(id: string): Promise<Availability> {
+    return this.#table.update(id, (breaker) => {
+      const { restUntil: until, restCause: cause } = breaker;
+      const now = Date.now();
+      return [
+        breaker,
+        { breaker: breakerState(breaker, now), rest: cause && now < until ? { cause, until } : undefined },
+      ];
+    });
   }
 
   /** Many calls may have begun since. Then the break is no news of the latest calls, unless most of its cohort broke. */

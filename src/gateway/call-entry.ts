@@ -7,6 +7,7 @@ function rounded(ms: number): number {
 
 export function entryOf(call: Call, receivedAt: number): CallEntry {
   const { plan, last, failures, bill, outcome = 'failed', beganAt, endedAt = performance.now() } = call;
+  const { skipped } = call.picker;
   const hindered = failures.some(({ kind }) => kind !== 'content' && kind !== 'rejected');
   const lowered = plan.gear === 'slow' && last?.model.gear === 'fast';
   return {
@@ -24,8 +25,10 @@ export function entryOf(call: Call, receivedAt: number): CallEntry {
     gear: last?.model.gear ?? plan.gear,
     model: last?.model.id,
     outcome,
-    degraded: hindered || call.picker.skipped.size > 0 || lowered || undefined,
+    degraded: hindered || skipped.size > 0 || lowered || undefined,
     faults: failures.length > 0 ? failures.map(({ model, kind }) => ({ model: model.id, fault: kind })) : undefined,
+    skipped: skipped.size > 0 ? Array.from(skipped, ([{ id }, { cause }]) => ({ model: id, cause })) : undefined,
+    refused: plan.refusal?.code,
     decisionMs: rounded(beganAt - receivedAt),
     modelMs: rounded(endedAt - beganAt),
     firstTokenMs: last?.firstTokenMs === undefined ? undefined : rounded(last.firstTokenMs),

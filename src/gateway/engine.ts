@@ -30,8 +30,7 @@ export class Engine {
       await answering;
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
-      const { status, code } = error.refusal;
-      this.services.recorder.log.warn({ wire: incoming.wire.name, status, code }, 'refused');
+      this.services.recorder.recordRefusal(incoming.wire.name, error.refusal);
       send(client, refusalReply(incoming.wire, error.refusal));
     } finally {
       this.#open.delete(client);
@@ -77,8 +76,7 @@ export class Engine {
       await call.run();
     } finally {
       this.#calls.delete(call);
-      const skipped = Array.from(call.picker.skipped, ([{ id }, { cause }]) => ({ model: id, cause }));
-      services.recorder.recordCall(entryOf(call, receivedAt), call.bill, plan.reason, skipped);
+      services.recorder.recordCall(entryOf(call, receivedAt), call.bill, plan.reason);
     }
   }
 }

@@ -3,6 +3,7 @@ import type { FaultKind } from '../routing/faults.js';
 import type { WireName } from '../routing/models.schema.js';
 import type { Usage } from '../routing/usage.js';
 import type { Gear, Tier } from '../tiers.js';
+import type { Skip } from './picker.js';
 
 /**
  * - `ok`: a whole answer.
@@ -39,6 +40,10 @@ export interface CallEntry {
   degraded?: true;
   /** Each failed attempt, in order. */
   faults?: { model: string; fault: FaultKind }[];
+  /** The models that were passed over, and why. */
+  skipped?: { model: string; cause: Skip['cause'] }[];
+  /** The code of the gateway's own error, when no model could take the request. */
+  refused?: string;
   /** Milliseconds spent choosing the gear, and then on models (retries and their waits included). */
   decisionMs: number;
   modelMs: number;
@@ -61,5 +66,14 @@ export interface BreakerEntry {
   state: BreakerState;
 }
 
+/** Written when a request is turned away before it becomes a call, as for a missing key or an unknown model. */
+export interface RefusalEntry {
+  kind: 'refusal';
+  at: number;
+  wire: WireName;
+  /** The code of the error that the client got. */
+  code: string;
+}
+
 /** What the `gateway` ledger stream holds. */
-export type GatewayEntry = CallEntry | BreakerEntry;
+export type GatewayEntry = CallEntry | BreakerEntry | RefusalEntry;

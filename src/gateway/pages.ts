@@ -1,11 +1,7 @@
-import type { BreakerState } from '../routing/breaker.js';
 import { GEARS } from '../tiers.js';
 import { jsonReply, Refused, type Reply } from './client.js';
 import type { Engine } from './engine.js';
 import { withoutVersion } from './wires/index.js';
-
-/** Renders the HTML for `GET /`. Breakers are keyed by `provider/model`. */
-export type Page = (live: { breakers: Record<string, BreakerState> }) => Promise<string>;
 
 const MODEL_NAMES = ['auto', ...GEARS];
 
@@ -32,9 +28,14 @@ function textReply(type: string, body: string): Reply {
 }
 
 /** Everything that the gateway serves besides model calls and its health. */
-export async function pageReply(engine: Engine, method: string, path: string, page?: Page): Promise<Reply> {
+export async function pageReply(
+  engine: Engine,
+  method: string,
+  path: string,
+  page?: () => Promise<string>,
+): Promise<Reply> {
   const route = `${method === 'HEAD' ? 'GET' : method} ${withoutVersion(path)}`;
-  if (route === 'GET /' && page) return textReply('text/html', await page(await engine.vitals()));
+  if (route === 'GET /' && page) return textReply('text/html', await page());
   if (route === 'GET /metrics') return textReply('text/plain; version=0.0.4', await engine.metrics());
   if (route === 'GET /models') {
     const [first_id, last_id] = [MODEL_NAMES[0], MODEL_NAMES.at(-1)];

@@ -1,12 +1,13 @@
 import type { Logger } from 'pino';
 import type { BreakerState } from '../routing/breaker.js';
-import type { ModelsFile } from '../routing/models.schema.js';
+import type { ModelsFile, WireName } from '../routing/models.schema.js';
 import { appendLedger } from '../storage/ledger.js';
 import { archiveLedger } from '../storage/ledger-archive.js';
 import { MEBIBYTE } from '../storage/text.js';
 import type { Bill } from './bill.js';
 import type { CallEntry, GatewayEntry } from './ledger-entries.js';
 import { Metrics } from './metrics.js';
+import type { Refusal } from './wires/wire.js';
 
 const FLUSH_MS = 100;
 const RETRY_MS = 5000;
@@ -28,14 +29,18 @@ export class Recorder {
     private readonly localDir: string | undefined,
   ) {}
 
-  /** `skipped` says why models were passed over. */
-  recordCall(entry: CallEntry, bill: Bill, reason: string, skipped: { model: string; cause: string }[]): void {
+  recordCall(entry: CallEntry, bill: Bill, reason: string): void {
     this.metrics.count(entry, bill);
     this.#append(entry);
     const troubled = entry.outcome !== 'ok' || entry.degraded || entry.faults;
     if (!troubled && Math.random() >= this.settings.logShare) return;
     const { kind, at, ...fields } = entry;
-    this.log[troubled ? 'warn' : 'info']({ ...fields, reason, ...(skipped.length > 0 && { skipped }) }, 'call');
+    this.log[troubled ? 'warn' : 'info']({ ...fields, reason }, 'call');
+  }
+
+  recordRefusal(wire: WireName, { status, code }: Refusal): void {
+    this.#append({ kind: 'refusal', at: Date.now(), wire, code });
+    this.log.warn({ wire, status, code }, 'refused');
   }
 
   recordBreaker(model: string, state: BreakerState): void {

@@ -8,9 +8,10 @@ import { jsonReply, Refused, refusalReply, send } from './client.js';
 import type { Engine } from './engine.js';
 import { inStep } from './in-step.js';
 import { isLoopback } from './loopback.js';
-import { type Page, pageReply } from './pages.js';
+import { pageReply } from './pages.js';
 import { requestTooLarge, STOPPING } from './refusals.js';
 import { loadSetup, type RouterOptions } from './setup.js';
+import { type GatewayStatus, statusOf } from './status.js';
 import { endpointAt, WIRES } from './wires/index.js';
 import type { Refusal } from './wires/wire.js';
 
@@ -24,7 +25,8 @@ export interface GatewayOptions extends RouterOptions {
   host?: string;
   /** 0 picks a free one. */
   port: number;
-  page?: Page;
+  /** Renders the HTML for `GET /`. */
+  page?: (status: GatewayStatus) => Promise<string>;
 }
 
 export interface Gateway {
@@ -61,7 +63,7 @@ class Front {
   constructor(
     private readonly engine: Engine,
     private readonly access: Access,
-    private readonly page: Page | undefined,
+    private readonly page: (() => Promise<string>) | undefined,
   ) {}
 
   async #route(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -114,7 +116,8 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
     throw new InputError({ cause: `listening on "${host}" needs a token, or anyone could spend your keys`, remedy });
   }
   const engine = await assembleEngine(setup);
-  const { server } = new Front(engine, new Access(token), page);
+  const render = page && (async (): Promise<string> => page(await statusOf(engine.services, setup.models)));
+  const { server } = new Front(engine, new Access(token), render);
   const closeIdle = idleCloser(server);
   try {
     await once(server.listen({ host, port, backlog: BACKLOG }), 'listening');

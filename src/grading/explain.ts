@@ -1,5 +1,6 @@
 import { tierRank } from '../tiers.js';
-import { countedTier, type Grade, type Hit, heaviest, isKeyword, type SettlingBasis, sourceOf } from './task.js';
+import { decidingHit } from './deciding-hit.js';
+import { type Grade, type Hit, heaviest, isKeyword, type SettlingBasis, sourceOf } from './task.js';
 
 const LONGEST_QUOTE = 60;
 
@@ -49,20 +50,19 @@ const SETTLING: Record<SettlingBasis, (hits: readonly Hit[]) => string> = {
   'two-signs': (hits) => signsOf(hits).slice(0, 2).join(', and '),
 };
 
-function reason({ tier, basis, hits }: Grade): string {
+function reason(grade: Grade): string {
+  const { tier, basis, hits } = grade;
   if (basis in SETTLING) return SETTLING[basis as SettlingBasis](hits);
-  const top = highest(hits, isKeyword);
   if (basis === 'read-only') return 'it only asks, and no clause requests a change';
-  if (basis === 'explicit') return raising(highest(hits, ({ kind }) => kind === 'level') as Hit);
-  const raiser = highest(hits, (hit) => sourceOf(hit) === basis);
-  if (raiser) return raising(raiser);
+  const decider = decidingHit(grade);
+  if (decider && !isKeyword(decider)) return raising(decider);
+  const top = highest(hits, isKeyword);
   if (basis === 'keyword' && tier > (top?.tier ?? 'T0')) return 'the request was graded so';
-  if (!top) return 'no keyword matched, so the default applies';
-  if (basis === 'all-negated') return `${lowering(top)}, but the request names no other work, so it counts`;
-  if (basis === 'cap') return `${lowering(top)}, and an excluded keyword lowers a task by one tier at most`;
-  if (basis === 'mention') return lowering(highest(hits, (hit) => hit.mentionedIn) as Hit);
-  const winner = highest(hits, (hit) => isKeyword(hit) && !hit.negatedBy && countedTier(hit) === tier) ?? top;
-  const won = `the request says ${quote(winner.text)}`;
+  if (!top || !decider) return 'no keyword matched, so the default applies';
+  if (basis === 'all-negated') return `${lowering(decider)}, but the request names no other work, so it counts`;
+  if (basis === 'cap') return `${lowering(decider)}, and an excluded keyword lowers a task by one tier at most`;
+  if (basis === 'mention') return lowering(decider);
+  const won = `the request says ${quote(decider.text)}`;
   return top.tier > tier ? `${won}; ${lowering(top)}` : won;
 }
 

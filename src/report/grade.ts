@@ -1,29 +1,19 @@
 import stringWidth from 'fast-string-width';
 import { explainGrade } from '../grading/explain.js';
-import { type Grade, type Span, sourceOf } from '../grading/task.js';
+import type { Grade } from '../grading/task.js';
 import { colour } from './colour.js';
+import { markText } from './marks.js';
 
 const MOST_ROWS = 20;
 const DEFAULT_COLUMNS = 80;
 
-/** Weakest first: where marks overlap, the later one shows. */
+/** How each of the marks of `markText` is drawn. */
 const MARKS = [' ', colour.green('-'), colour.yellow('^'), colour.red('^'), colour.cyan('~')];
-const NEGATION = MARKS.length - 1;
 
 /** One screen line of the text, with the line of marks to put under it. */
 interface Row {
   text: string;
   marks: string;
-}
-
-function markText(text: string, { hits }: Grade): Uint8Array {
-  const marks = new Uint8Array(text.length);
-  const mark = ({ start, end }: Span, strength: number): void => {
-    for (let at = start; at < end; at++) marks[at] = Math.max(marks[at] ?? 0, strength);
-  };
-  for (const { negatedBy } of hits) if (negatedBy) mark(negatedBy, NEGATION);
-  for (const hit of hits) if (sourceOf(hit) === 'words') mark(hit, Number(hit.tier[1]));
-  return marks;
 }
 
 function* rowsOf(text: string, marks: Uint8Array, columns: number): Generator<Row> {
@@ -49,7 +39,7 @@ function* rowsOf(text: string, marks: Uint8Array, columns: number): Generator<Ro
 
 /** The text with its hits and negations underlined, and one line of why. Of a long text, the rows that weigh most. */
 export function renderGrade(text: string, grade: Grade, columns: number): string {
-  const marks = markText(text, grade);
+  const marks = markText(text, grade.hits);
   const rows = [...rowsOf(text, marks, columns || DEFAULT_COLUMNS)].filter((row) => row.text.trim());
   const fitting = [rows, ...[/\S/, /[\^~]/].map((mark) => rows.filter((row) => mark.test(row.marks)))];
   const shown = (fitting.find((some) => some.length <= MOST_ROWS) ?? fitting.at(-1) ?? []).slice(0, MOST_ROWS);

@@ -1,5 +1,5 @@
 import type { RunsReport } from '../audit/runs.js';
-import type { SpendTotal } from '../audit/spending.js';
+import { gateShare, type SpendTotal } from '../audit/spending.js';
 import { printable } from '../catches/describe.js';
 import { percent, usd } from '../format.js';
 import { type Spend, tokensOf } from '../routing/spend.js';
@@ -18,16 +18,12 @@ export function spendCells(spend: Spend | undefined): string[] {
   ];
 }
 
-/** A share of the cost, or of the tokens where nothing has a price. */
-function gateShare({ spend, gateSpend }: SpendTotal): string {
-  const share = spend.usd > 0 ? gateSpend.usd / spend.usd : tokensOf(gateSpend.usage) / tokensOf(spend.usage);
-  return Number.isNaN(share) ? '-' : percent(share, 0);
-}
-
 function rowOf(label: string, total: SpendTotal): string[] {
   const { input, output, cacheRead, cacheWrite } = total.spend.usage;
   const counts = [total.spend.calls, input, output, cacheRead, cacheWrite];
-  return [label, ...counts.map((count) => count.toLocaleString('en-US')), ...spendCells(total.spend), gateShare(total)];
+  const share = gateShare(total);
+  const onGates = share === undefined ? '-' : percent(share, 0);
+  return [label, ...counts.map((count) => count.toLocaleString('en-US')), ...spendCells(total.spend), onGates];
 }
 
 export function renderSpend({ tiers, hosts, days, total }: RunsReport): string | false {

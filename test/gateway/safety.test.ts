@@ -32,7 +32,7 @@ test('any address but loopback needs a token', () => {
 });
 
 test('a token guards all but /healthz, and a browser can give it', async () => {
-  const page = async ({ breakers }) => `<p>${JSON.stringify(breakers)}`;
+  const page = async ({ models }) => `<p>${JSON.stringify(models)}`;
   const { url, get } = await gatewayWith({ env: { TIERGATE_TOKEN: TOKEN }, page });
   expect(await statusWith(url, { authorization: 'Bearer wrong' })).toBe(401);
   expect(await statusWith(url, { authorization: `Bearer ${TOKEN}`, host: 'gateway.internal' })).toBe(200);
@@ -40,7 +40,7 @@ test('a token guards all but /healthz, and a browser can give it', async () => {
   expect([(await get('/metrics')).status, (await get('/healthz')).status]).toEqual([401, 200]);
   expect((await get('/')).headers.get('www-authenticate')).toMatch(/^Basic/);
   const shown = await get('/', { headers: { authorization: `Basic ${btoa(`anyone:${TOKEN}`)}` } });
-  expect(await shown.text()).toContain('"main/small":"closed"');
+  expect(await shown.text()).toContain('"main/small":{"breaker":"closed"');
 });
 
 test("forwardAuth sends the client's credentials, never the token, and one bad login stops nobody else", async () => {

@@ -18,7 +18,8 @@ function isGuardEntry(entry: GuardEntry): boolean {
 }
 
 function isGatewayEntry(entry: GatewayEntry): boolean {
-  return entry.kind === 'call' ? validateGatewayCall(entry) : typeof entry.model === 'string';
+  if (entry.kind === 'call') return validateGatewayCall(entry);
+  return typeof (entry.kind === 'refusal' ? entry.code : entry.model) === 'string';
 }
 
 /** The guard's tasks, in the order that they started. */

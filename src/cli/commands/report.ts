@@ -8,10 +8,11 @@ import { withUserPaths } from '../../loading/files.js';
 import { loadUncheckedPolicy } from '../../loading/load.js';
 import type { PolicySource } from '../../policy/policy.js';
 import { InputError } from '../../problems.js';
-import { readStored } from '../../recovery/files/store.js';
 import type { ReplayQuery } from '../../replay/io/query.js';
 import { type PageData, pageData } from '../../report/html/data.js';
+import { readRecoveryData } from '../../report/html/recovery-data.js';
 import { HealthTally } from '../../report/html/router-health.js';
+import { relativePath } from '../../storage/paths.js';
 import { findWorkspace, type Workspace } from '../../storage/workspace.js';
 import { writeText } from '../../storage/write.js';
 import { type PeriodOptions, readHistoryAloud, withSince } from '../audit/history.js';
@@ -60,19 +61,21 @@ async function gather(options: PageOptions): Promise<PageData> {
     spend: true,
     onGatewayEntry: (entry) => entry.at >= (since ?? 0) && health.add(entry),
   });
+  const recovery = readRecoveryData(workspace);
+  describeDamage(Object.values(recovery.unreadable)).forEach(printNote);
   return pageData({
     project: basename(project),
     madeAt: Date.now(),
     since,
     policy: source.policy,
+    policyFolder: root && relativePath(project, root),
     verification: await verifyWorkspace({ ...source, evidence }, workspace),
     replay: paths ? await replayTotals({ workspace, policy: source.policy, paths, since }) : undefined,
     audit: auditPolicy(source, { runs, evidence, since }),
     records: runs,
     skipped: damaged.length,
     router: health.result(),
-    evaluation: readStored(localDir, 'evaluation'),
-    calibration: readStored(localDir, 'calibration'),
+    ...recovery,
   });
 }
 
@@ -82,7 +85,7 @@ async function run(options: PageOptions): Promise<void> {
   const data = await gather(options);
   if (json) printResult(data, options, String);
   if (out === undefined) return;
-  const page = (await import('../../report/html/document.js')).renderPage(data);
+  const page = (await import('../../report/html/document.js')).renderPage({ data });
   if (out === '-') {
     process.stdout.write(page);
   } else {

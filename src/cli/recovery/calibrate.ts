@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import type { Command } from 'commander';
 import { InputError } from '../../problems.js';
 import { calibrate, cheapestBreakpoint } from '../../recovery/calibration.js';
@@ -43,7 +44,8 @@ async function calibrateModel(files: string[], options: Options): Promise<void> 
   const calibration = calibrate(model.planner, examples, mode, options.cap ?? settings.cap ?? model.dearest);
   const budget = options.budget ?? settings.budget ?? readStored(localDir, 'calibration')?.budget;
   const chosen = budget === undefined ? undefined : requireBreakpoint(calibration, budget);
-  const stored = { ...calibration, model: model.id, basis, budget };
+  const sources = files.length > 0 ? files.map((file) => basename(file)) : undefined;
+  const stored = { ...calibration, model: model.id, basis, budget, sources };
   const file = writeStored(localDir, 'calibration', stored);
   const smallestBudget = cheapestBreakpoint(calibration).budget;
   printResult({ ...stored, chosen, smallestBudget, file }, options, renderCalibration);

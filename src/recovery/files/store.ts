@@ -16,6 +16,8 @@ export interface StoredCalibration extends Calibration {
   basis: Basis;
   /** What `decide` and `run` use when they are given no budget. */
   budget?: number;
+  /** The names of the files that gave its rows, if they were not the held-out ones. */
+  sources?: string[];
 }
 
 /** The files under `state/local/recovery/`. None holds the text of a problem or of an error. */

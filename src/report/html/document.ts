@@ -1,8 +1,8 @@
 import { PAGE_ASSETS } from '../../generated/page.js';
-import type { PageData } from './data.js';
+import type { PageContent } from './data.js';
 
 /** The whole page. Data goes in as JSON only, and its policy lets no other script run and nothing else load. */
-export function renderPage(data: PageData): string {
+export function renderPage(content: PageContent): string {
   const { script, scriptHash, style, styleHash } = PAGE_ASSETS;
   const sources = `default-src 'none'; script-src '${scriptHash}'; style-src '${styleHash}'; img-src data:`;
   return `<!doctype html>
@@ -10,7 +10,7 @@ export function renderPage(data: PageData): string {
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="${sources}${data.live ? "; connect-src 'self'" : ''}">
+<meta http-equiv="Content-Security-Policy" content="${sources}${content.live ? "; connect-src 'self'" : ''}">
 <title>Tiergate</title>
 <link rel="icon" href="data:,">
 <style>${style}</style>
@@ -18,7 +18,7 @@ export function renderPage(data: PageData): string {
 <body>
 <noscript>This page needs JavaScript. 本页需要启用 JavaScript。</noscript>
 <div id="page"></div>
-<script type="application/json" id="data">${JSON.stringify(data).replaceAll('<', '\\u003c')}</script>
+<script type="application/json" id="data">${JSON.stringify(content).replaceAll('<', '\\u003c')}</script>
 <script>${script}</script>
 </body>
 </html>

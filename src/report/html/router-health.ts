@@ -1,7 +1,7 @@
-import type { CallEntry, GatewayEntry } from '../../gateway/ledger-entries.js';
+import type { CallEntry, GatewayEntry, RefusalEntry } from '../../gateway/ledger-entries.js';
 import type { BreakerState } from '../../routing/breaker.js';
+import { hasFailed, MINUTE_MS, type RecentCalls, RecentTally } from './recent-calls.js';
 
-const MINUTE_MS = 60_000;
 const STEPS_IN_MINUTES = [1, 5, 15, 60, 180, 360, 1440, 10_080];
 const MOST_POINTS = 60;
 /** Latencies are kept in bins this far apart, so a percentile is within 1% and memory is flat. */
@@ -9,13 +9,16 @@ const BIN_RATIO = 1.02;
 
 export interface Counts {
   calls: number;
-  /** Calls that reached a model, and those of them that ended on the fast gear. */
+  failed: number;
+  /** Calls for which there was a model to try, and those of them that the first choice did not answer at once. */
+  attempted: number;
+  degraded: number;
+  /** Calls that a model answered, and those of them that ended on the fast gear. */
   routed: number;
   fast: number;
   /** Routed calls that began on the fast gear, and those of them that ended on slow. */
   chosenFast: number;
   escalated: number;
-  degraded: number;
 }
 
 /** Milliseconds. */
@@ -37,6 +40,7 @@ export interface ModelHealth {
 
 export interface RouterHealth {
   total: Counts;
+  recent: RecentCalls;
   stepMs: number;
   /** Steps with no call are left out. */
   series: (Counts & { at: number })[];
@@ -70,7 +74,7 @@ class Histogram {
 type ModelTally = Omit<ModelHealth, 'firstToken' | 'whole'> & Record<'firstToken' | 'whole', Histogram>;
 
 function noCounts(): Counts {
-  return { calls: 0, routed: 0, fast: 0, chosenFast: 0, escalated: 0, degraded: 0 };
+  return { calls: 0, failed: 0, attempted: 0, degraded: 0, routed: 0, fast: 0, chosenFast: 0, escalated: 0 };
 }
 
 function addCounts(total: Counts, more: Counts): Counts {
@@ -82,16 +86,18 @@ function addCounts(total: Counts, more: Counts): Counts {
 export class HealthTally {
   private readonly minutes = new Map<number, Counts>();
   private readonly models = new Map<string, ModelTally>();
+  private readonly recent = new RecentTally();
 
   add(entry: GatewayEntry): void {
-    if (entry.kind === 'call') {
-      this.countCall(entry);
-      this.timeCall(entry);
-    } else {
+    if (entry.kind === 'breaker') {
       const tally = this.tallyOf(entry.model);
       tally.breaker = entry.state;
       if (entry.state === 'open') tally.opened++;
+      return;
     }
+    this.recent.add(entry);
+    this.countCall(entry);
+    if (entry.kind === 'call') this.timeCall(entry);
   }
 
   result(): RouterHealth {
@@ -105,6 +111,7 @@ export class HealthTally {
     }
     return {
       total: [...steps.values()].reduce(addCounts, noCounts()),
+      recent: this.recent.result(),
       stepMs: step * MINUTE_MS,
       series: [...steps].map(([at, counts]) => ({ at, ...counts })),
       models: [...this.models.values()]
@@ -113,16 +120,21 @@ export class HealthTally {
     };
   }
 
-  private countCall({ at, model, chosen, gear, degraded }: CallEntry): void {
-    const minute = Math.floor(at / MINUTE_MS);
+  private countCall(entry: CallEntry | RefusalEntry): void {
+    const minute = Math.floor(entry.at / MINUTE_MS);
     let counts = this.minutes.get(minute);
     if (!counts) {
       counts = noCounts();
       this.minutes.set(minute, counts);
     }
     counts.calls++;
-    if (degraded) counts.degraded++;
-    if (model === undefined) return;
+    const failed = hasFailed(entry);
+    if (failed) counts.failed++;
+    if (entry.kind === 'refusal' || (entry.model === undefined && !entry.degraded)) return;
+    counts.attempted++;
+    if (entry.degraded || failed) counts.degraded++;
+    if (entry.outcome !== 'ok') return;
+    const { chosen, gear } = entry;
     counts.routed++;
     if (gear === 'fast') counts.fast++;
     if (chosen === 'fast') counts.chosenFast++;

@@ -1,9 +1,23 @@
+import { usd } from '../../../format.js';
+import { type Spend, tokensOf } from '../../../routing/spend.js';
+
 export function count(value: number): string {
   return value.toLocaleString('en-US');
 }
 
 export function compact(value: number): string {
   return value.toLocaleString('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
+}
+
+/** As `runs` marks them: ≥ if some calls have no price, and ~ if some tokens were estimated. */
+export function cost(spend: Spend | undefined): string {
+  if (!spend || spend.unpricedCalls === spend.calls) return '–';
+  return `${spend.unpricedCalls > 0 ? '≥ ' : ''}${usd(spend.usd)}`;
+}
+
+export function tokens(spend: Spend | undefined): string {
+  const total = spend ? tokensOf(spend.usage) : 0;
+  return total > 0 ? `${spend?.estimatedCalls ? '~' : ''}${compact(total)}` : '–';
 }
 
 export function duration(ms: number): string {

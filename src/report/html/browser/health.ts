@@ -1,3 +1,4 @@
+import type { RecentCalls } from '../recent-calls.js';
 import type { Counts } from '../router-health.js';
 import type { Tone } from './parts.js';
 
@@ -22,7 +23,7 @@ export const BANDS: Record<Figure, Band> = {
   fast: { of: ({ fast, routed }) => [fast, routed], low: 0.5, high: 1, mark: 0.7, axis: 1 },
   escalation: { of: ({ escalated, chosenFast }) => [escalated, chosenFast], low: 0.15, high: 0.25, axis: 0.4 },
   degradation: {
-    of: ({ degraded, calls }) => [degraded, calls],
+    of: ({ degraded, attempted }) => [degraded, attempted],
     low: 0,
     high: 0.05,
     mark: CHANGE_MODEL_ABOVE,
@@ -35,6 +36,11 @@ export type State = 'few' | 'inside' | 'below' | 'above' | 'far-above';
 export function shareOf(figure: Figure, counts: Counts): number | undefined {
   const [part, whole] = BANDS[figure].of(counts);
   return whole > 0 ? part / whole : undefined;
+}
+
+/** For calls of which some failed. A few are no outage: a prompt may be too long, or a budget used up. */
+export function failureTone({ failed, calls }: RecentCalls): Tone {
+  return failed / calls > BANDS.degradation.high ? 'bad' : 'warn';
 }
 
 export function readingOf(figure: Figure, counts: Counts): { state: State; tone: Tone } {

@@ -1,5 +1,5 @@
 import { h, render } from 'preact';
 import { App } from './app.js';
-import { dataOf } from './refresh.js';
+import { contentOf } from './refresh.js';
 
-render(h(App, { initial: dataOf(document) }), document.getElementById('page') as HTMLElement);
+render(h(App, { initial: contentOf(document) }), document.getElementById('page') as HTMLElement);

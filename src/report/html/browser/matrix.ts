@@ -1,64 +1,49 @@
 import { type ComponentChild, h } from 'preact';
-import { useState } from 'preact/hooks';
-import { composeRounds, type Term } from '../../../planning/rounds.js';
-import { type Policy, resolved } from '../../../policy/policy.js';
-import { HOST_DEFAULT_ROUNDS, ROUND_FIELDS, TIERS, type Tier } from '../../../tiers.js';
-import { badge, el, note, type Props, place, table, tierTag } from './parts.js';
-import type { Words } from './words/en.js';
-
-const TERMS: Term[] = ['cap', 'declared', 'host-default', 'baseline'];
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { composeRounds } from '../../../planning/rounds.js';
+import { resolved } from '../../../policy/policy.js';
+import { type Gate, HOST_DEFAULT_ROUNDS, type RoundField, TIERS, type Tier } from '../../../tiers.js';
+import { el, gatesText, note, type Props, roundsText, tierTag } from './parts.js';
+import { Verifier } from './verifier.js';
 
 interface Chosen {
   domain: string;
   tier: Tier;
 }
 
-/** The min rule for one cell, with the term that won each field. */
-function working(policy: Policy, { domain, tier }: Chosen, { matrix }: Words): ComponentChild {
-  const { reviewPolicy, boundBy } = composeRounds(policy, domain, tier);
-  const declared = resolved(policy.domains, domain).reviewPolicy ?? {};
-  const rows = ROUND_FIELDS.map((field) => {
-    const values = {
-      cap: policy.levels.tiers[tier].cap[field],
-      declared: declared[field],
-      'host-default': declared[field] === undefined ? HOST_DEFAULT_ROUNDS[field] : undefined,
-      baseline: resolved(policy.baseline.domains, domain)[field],
-    };
-    const terms = TERMS.map((term) =>
-      el('span', boundBy[field] === term ? `round ${term}` : 'round muted', values[term] ?? '–'),
-    );
-    return [matrix.field[field], ...terms, el('b', '', reviewPolicy[field])];
-  });
-  const headings = [`${domain} · ${tier}`, ...TERMS.map((term) => matrix.term[term]), matrix.result];
-  return el('div', 'working', table(matrix.result, headings, rows, [1, 2, 3, 4, 5]));
+/** The numbers that a tier with these gates makes use of. */
+function fieldsOf(gates: readonly Gate[]): RoundField[] {
+  if (gates.length === 0) return [];
+  const ofWork: RoundField[] = ['codeMaxRounds', 'maxRepairAttempts'];
+  return gates.includes('requirements') ? [...ofWork, 'requirementsMinRounds', 'requirementsMaxRounds'] : ofWork;
 }
 
-function verifier({ data: { verification }, words }: Props): ComponentChild {
-  const { ok, checks, findings } = verification;
-  const failed = checks.filter(({ status }) => status === 'failed').length;
-  const tones = { passed: 'good', failed: 'bad', skipped: 'quiet' } as const;
-  const rows = checks.map(({ id, claim, status, examined }) => [
-    badge(tones[status], words.verifier.status[status]),
-    el('code', '', id),
-    words.verifier.claims[id] ?? claim,
-    examined,
-  ]);
-  return h(
-    'div',
-    { class: 'card', id: 'verifier' },
-    h(
-      'details',
-      null,
-      el('summary', '', badge(ok ? 'good' : 'bad', 'verify-tiers'), ' ', words.verifier.summary(checks.length, failed)),
-      table('verify-tiers', words.verifier.headings, rows, [3]),
-    ),
-    findings.length > 0 &&
-      el(
-        'ul',
-        'findings',
-        findings.map((finding) => el('li', '', place(finding), el('p', '', finding.cause), note(finding.remedy))),
+/** How each number of one cell came about. It opens under the cell's row, and is brought into view. */
+function Working({ data: { policy }, words, domain, tier }: Props & Chosen): ComponentChild {
+  const { matrix } = words;
+  const frame = useRef<HTMLDivElement>(null);
+  useEffect(() => frame.current?.scrollIntoView({ block: 'nearest' }), [tier]);
+  const { reviewPolicy, boundBy } = composeRounds(policy, domain, tier);
+  const { cap, gates } = policy.levels.tiers[tier];
+  const declared = resolved(policy.domains, domain).reviewPolicy ?? {};
+  const lines = fieldsOf(gates).map((field) => {
+    const terms = [
+      ['cap', cap[field]],
+      declared[field] === undefined
+        ? (['host-default', HOST_DEFAULT_ROUNDS[field]] as const)
+        : (['declared', declared[field]] as const),
+      ['baseline', resolved(policy.baseline.domains, domain)[field]],
+    ] as const;
+    return el(
+      'li',
+      '',
+      el('b', '', matrix.field[field], words.colon, reviewPolicy[field]),
+      terms.map(([term, value]) =>
+        el('span', term === boundBy[field] ? 'term least' : 'term', `${matrix.term[term]} ${value}`),
       ),
-  );
+    );
+  });
+  return h('div', { class: 'working', ref: frame }, note(matrix.least(domain, tier)), el('ul', '', lines));
 }
 
 export function Matrix(props: Props): ComponentChild {
@@ -66,45 +51,43 @@ export function Matrix(props: Props): ComponentChild {
   const [{ policy }, { matrix }] = [data, words];
   const [chosen, setChosen] = useState<Chosen>();
   const cell = (domain: string, tier: Tier): ComponentChild => {
-    const { reviewPolicy, boundBy } = composeRounds(policy, domain, tier);
+    const { gates } = policy.levels.tiers[tier];
+    const look = resolved(policy.domains, domain).tier === tier ? 'cell usual' : 'cell';
+    if (gates.length === 0) return h('div', { class: `${look} muted`, 'data-label': tier }, words.noGates);
     const pressed = chosen?.domain === domain && chosen.tier === tier;
-    const spoken = ROUND_FIELDS.map(
-      (field) => `${matrix.field[field]} ${reviewPolicy[field]} (${matrix.term[boundBy[field]]})`,
-    ).join(words.comma);
+    const text = roundsText(composeRounds(policy, domain, tier).reviewPolicy, gates, words);
     return h(
       'button',
       {
-        class: resolved(policy.domains, domain).tier === tier ? 'cell usual' : 'cell',
-        'aria-pressed': pressed,
-        'aria-label': `${domain} ${tier}: ${spoken}`,
-        title: spoken,
+        class: look,
+        'data-label': tier,
+        'aria-expanded': pressed,
+        'aria-label': `${domain} ${tier}: ${text}`,
         onClick: () => setChosen(pressed ? undefined : { domain, tier }),
       },
-      ROUND_FIELDS.map((field) => el('span', `round ${boundBy[field]}`, reviewPolicy[field])),
+      text,
     );
   };
-  const tierHeading = (tier: Tier): ComponentChild => {
-    const { gates } = policy.levels.tiers[tier];
-    return [tierTag(tier), el('small', '', gates.map((gate) => words.kind[gate]).join(words.comma) || matrix.noGates)];
-  };
-  const rows = Object.keys(policy.domains).map((domain) => [
-    domain,
-    ROUND_FIELDS.map((field) => el('span', 'round muted', resolved(policy.baseline.domains, domain)[field])),
-    ...TIERS.map((tier) => cell(domain, tier)),
-  ]);
-  const legend = [
-    ...TERMS.map((term) => el('span', '', el('span', `round ${term}`, 'n'), matrix.term[term])),
-    el('span', '', el('span', 'swatch usual'), matrix.usual),
-  ];
+  const rows = Object.keys(policy.domains).map((domain) =>
+    el(
+      'div',
+      'domain',
+      el('b', '', domain),
+      TIERS.map((tier) => cell(domain, tier)),
+      chosen?.domain === domain && h(Working, { ...props, ...chosen }),
+    ),
+  );
+  const headings = TIERS.map((tier) =>
+    el('div', 'cell', tierTag(tier), el('small', '', gatesText(policy.levels.tiers[tier].gates, words))),
+  );
   return [
+    h(Verifier, props),
     el(
       'div',
       'card matrix',
-      note(matrix.order),
-      table(words.sections.policy.title, [matrix.domain, matrix.before, ...TIERS.map(tierHeading)], rows),
-      el('div', 'legend', el('span', '', matrix.boundBy), legend),
-      chosen && Object.hasOwn(policy.domains, chosen.domain) ? working(policy, chosen, words) : note(matrix.hint),
+      el('div', 'domain headings', el('small', '', matrix.domain), headings),
+      rows,
+      note(matrix.hint),
     ),
-    verifier(props),
   ];
 }

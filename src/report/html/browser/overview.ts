@@ -1,14 +1,24 @@
 import { type ComponentChild, h } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { policyGraph } from '../../../audit/dead.js';
+import { gateShare } from '../../../audit/spending.js';
+import { percent } from '../../../format.js';
 import { sum } from '../../../statistics.js';
-import { count } from './format.js';
-import { FIGURES, readingOf } from './health.js';
+import { cost, count } from './format.js';
+import { FIGURES, failureTone, readingOf } from './health.js';
 import { el, note, type Props, type Tone } from './parts.js';
 
 type Tile = [tone: Tone, value: string, detail: string];
 
-function runsTile({ data: { runs }, words: { overview } }: Props): Tile {
+function policyTile({ data: { verification }, words: { overview } }: Props, dead: number): Tile {
+  const { ok, checks } = verification;
+  const passed = `${checks.filter(({ status }) => status === 'passed').length} / ${checks.length}`;
+  if (!ok) return ['bad', passed, overview.broken];
+  return dead > 0 ? ['warn', passed, overview.dead(dead)] : ['good', passed, overview.holds];
+}
+
+function runsTile({ data: { runs }, words }: Props): Tile {
+  const { overview } = words;
   if (runs.count === 0) return ['quiet', '–', overview.noData];
   const [failed, light, heavy] = (['not passed', 'too light', 'too heavy'] as const).map((fit) =>
     sum(runs.tiers.map(({ fits }) => fits[fit])),
@@ -21,40 +31,56 @@ function runsTile({ data: { runs }, words: { overview } }: Props): Tile {
   ];
 }
 
-function routerTile({ data: { router, live }, words: { overview } }: Props): Tile {
-  if (router.total.calls === 0) return ['quiet', '–', overview.noData];
-  const open = Object.values(live?.breakers ?? {}).filter((state) => state === 'open').length;
-  if (open > 0) return ['bad', count(router.total.calls), overview.open(open)];
-  // A long healthy record must not hide a model that is failing now.
-  const latest = router.series.at(-1) ?? router.total;
-  if (readingOf('degradation', latest).state === 'far-above')
-    return ['bad', count(router.total.calls), overview.degrading];
-  const outside = FIGURES.map((figure) => readingOf(figure, router.total).tone).filter(
+function spendTile({ data: { spend }, words: { overview } }: Props): Tile {
+  const share = gateShare(spend.total);
+  return [
+    'quiet',
+    cost(spend.total.spend),
+    share === undefined ? overview.noData : overview.onGates(percent(share, 0)),
+  ];
+}
+
+/** The most urgent thing that is true of the gateway. What is wrong now comes before the whole period's figures. */
+function routerState({ data: { router }, live, words }: Props): [Tone, string] {
+  const { overview } = words;
+  const { recent, total } = router;
+  const models = Object.values(live?.models ?? {});
+  if (live?.cutOff) return ['bad', words.cutOff];
+  if (live && models.every(({ lacksKey }) => lacksKey)) return ['bad', overview.noKey];
+  if (recent.failed > 0) return [failureTone(recent), overview.failing(recent.failed, recent.calls)];
+  const unavailable = models.filter(({ breaker, rest }) => rest || breaker === 'open').length;
+  if (unavailable > 0) return ['bad', overview.unavailable(unavailable)];
+  if (total.calls === 0) return ['quiet', overview.noData];
+  if (readingOf('degradation', router.series.at(-1) ?? total).state === 'far-above') return ['bad', overview.degrading];
+  const outside = FIGURES.map((figure) => readingOf(figure, total).tone).filter(
     (tone) => tone === 'warn' || tone === 'bad',
   );
-  const tone = outside.includes('bad') ? 'bad' : outside.length > 0 ? 'warn' : 'good';
-  return [tone, count(router.total.calls), overview.bands(outside.length)];
+  return [outside.includes('bad') ? 'bad' : outside.length > 0 ? 'warn' : 'good', overview.bands(outside.length)];
+}
+
+function routerTile(props: Props): Tile {
+  const [tone, detail] = routerState(props);
+  const { calls } = props.data.router.total;
+  return [tone, calls > 0 ? count(calls) : '–', detail];
 }
 
 export function Overview(props: Props): ComponentChild {
   const { data, words } = props;
   const { overview } = words;
-  const { ok, checks } = data.verification;
   const dead = useMemo(() => policyGraph(data.policy).filter((node) => node.dead).length, [data.policy]);
-  const passed = checks.filter(({ status }) => status === 'passed').length;
   const tiles: Record<keyof typeof overview.titles, Tile> = {
-    policy: [ok ? 'good' : 'bad', `${passed} / ${checks.length}`, ok ? overview.holds : overview.broken],
-    graph: [dead > 0 ? 'warn' : 'good', count(dead), dead > 0 ? overview.someDead : overview.noneDead],
+    verifier: policyTile(props, dead),
     runs: runsTile(props),
+    spend: spendTile(props),
     router: routerTile(props),
   };
   const links = Object.entries(tiles).map(([name, [tone, value, detail]]) =>
     h(
       'a',
-      { class: 'tile', href: `#${name}` },
+      { class: `tile ${tone}`, href: `#${name}` },
       el('span', 'label', overview.titles[name as keyof typeof tiles]),
       el('strong', 'figure', value),
-      el('span', `status ${tone}`, detail),
+      el('span', 'status', detail),
     ),
   );
   return [el('div', 'tiles', links), data.skipped > 0 && note(overview.skipped(data.skipped))];

@@ -1,13 +1,14 @@
 import { type ComponentChild, type ComponentChildren, h, type VNode } from 'preact';
 import type { Findings } from '../../../catches/findings.js';
-import type { Tier } from '../../../tiers.js';
-import { SEVERITIES } from '../../../tiers.js';
-import type { PageData } from '../data.js';
+import { type Gate, type ReviewPolicy, SEVERITIES, type Tier } from '../../../tiers.js';
+import type { PageContent, PageData } from '../data.js';
 import type { Words } from './words/en.js';
 
 export interface Props {
   data: PageData;
   words: Words;
+  /** Present when a gateway serves the page. */
+  live?: PageContent['live'] & { cutOff?: boolean };
 }
 
 export type Tone = 'good' | 'warn' | 'bad' | 'quiet';
@@ -25,8 +26,30 @@ export function tierTag(tier: Tier): VNode {
   return el('span', `tier ${tier}`, tier);
 }
 
-export function note(...children: ComponentChildren[]): VNode {
-  return el('p', 'note', ...children);
+export function note(...sentences: (string | false | undefined)[]): VNode {
+  return el('p', 'note', sentences.filter(Boolean).join(' '));
+}
+
+export function warning(tone: Tone, ...children: ComponentChildren[]): VNode {
+  return h('div', { class: `advice ${tone}`, role: 'alert' }, ...children) as VNode;
+}
+
+export function folded(summary: string, content: ComponentChild): VNode {
+  return el('details', '', el('summary', '', summary), content);
+}
+
+/** The first `unfolded` items, with the rest a click away. */
+export function foldedList(look: string, items: ComponentChild[], unfolded: number, words: Words): ComponentChild {
+  const rest = items.slice(unfolded);
+  return [
+    el('ul', look, items.slice(0, unfolded)),
+    rest.length > 0 && folded(words.more(rest.length), el('ul', look, rest)),
+  ];
+}
+
+/** Makes a handler for the events of a field. */
+export function onTyping(take: (value: string) => void): (event: Event) => void {
+  return ({ currentTarget }) => take((currentTarget as HTMLInputElement).value);
 }
 
 /** What a part with no data shows: the command that fills it. */
@@ -83,6 +106,16 @@ export function findingsText(findings: Findings, words: Words): string {
     .map((severity) => `${findings[severity]} ${words.severity[severity]}`)
     .reverse()
     .join(words.comma);
+}
+
+export function gatesText(gates: readonly Gate[], words: Words): string {
+  return gates.map((gate) => words.kind[gate]).join(words.comma) || words.noGates;
+}
+
+/** Only the rounds that these gates use. */
+export function roundsText(rounds: ReviewPolicy, gates: readonly Gate[], words: Words): string {
+  const parts = [words.rounds.ofWork(rounds), gates.includes('requirements') && words.rounds.ofRequirements(rounds)];
+  return parts.filter(Boolean).join(words.comma);
 }
 
 export function place({ file, line }: { file?: string; line?: number }): VNode {

@@ -1,16 +1,19 @@
 import { type ComponentChild, h } from 'preact';
 import { useState } from 'preact/hooks';
 import { percent, usd } from '../../../format.js';
+import { formatProblem } from '../../../problems.js';
 import type { Performance } from '../../../recovery/evaluation.js';
+import type { BudgetStop } from '../budget-stops.js';
 import type { PageData } from '../data.js';
 import { Chart, line, roundAxis, type Scales } from './chart.js';
-import { el, empty, note, type Props, table } from './parts.js';
+import { el, empty, folded, note, onTyping, type Props, table, warning } from './parts.js';
 import type { Words } from './words/en.js';
 
 /** Variants of the router itself. They would crowd the chart, and are in the table. */
 const VARIANTS = ['single-step', 'fixed-mix', 'sequential'];
 const LABEL = { character: 6.2, height: 13, gap: 8 };
 
+type PageCalibration = NonNullable<PageData['calibration']>;
 type Named = Performance & { name: string };
 
 interface Box {
@@ -66,39 +69,50 @@ function costChart(
   return h(Chart, { title, height, x, y, draw });
 }
 
-function comparison(evaluation: NonNullable<PageData['evaluation']>, { recovery }: Words): ComponentChild {
-  const { policies, curve, rows, splits, budget } = evaluation;
-  const results = Object.entries(policies).map(([name, result]) => ({ name, ...result }));
+function comparison(evaluation: NonNullable<PageData['evaluation']>, { recovery, comma }: Words): ComponentChild {
+  const { source, results, curve, rows, splits, budget, learnedSplits } = evaluation;
   const drawn = results.filter(({ name }) => !VARIANTS.includes(name)).sort((a, b) => b.solveRate - a.solveRate);
-  const lines = results.map(({ name, solveRate, solveRateSpread, meanCost }) => [
+  const lines = results.map(({ name, solveRate, solveRateSpread, meanCost, meanCostSpread }) => [
     name,
     `${percent(solveRate)} ± ${percent(solveRateSpread)}`,
-    usd(meanCost),
+    `${usd(meanCost)} ± ${usd(meanCostSpread)}`,
   ]);
+  const refused = results.flatMap(({ name, refusedSplits }) =>
+    refusedSplits ? recovery.refusedIn(name, refusedSplits, splits) : [],
+  );
   return [
     costChart(recovery.comparison, curve, drawn),
-    note(recovery.measured(rows, splits, usd(budget))),
-    el(
-      'details',
-      '',
-      el('summary', '', recovery.asTable),
+    refused.length > 0 && warning('warn', recovery.refused(refused.join(comma))),
+    note(recovery.measured(source, rows, splits, usd(budget)), recovery.learned(learnedSplits, splits)),
+    folded(
+      recovery.asTable,
       table(recovery.comparison, [recovery.policy, recovery.solved, recovery.meanCost], lines, [1, 2]),
     ),
   ];
 }
 
-function BudgetSlider({
-  calibration,
-  words,
-}: {
-  calibration: NonNullable<PageData['calibration']>;
+/** With every option that the stored calibration was made with, so that only the budget changes. */
+function calibrateCommand({ mode, cap, sources }: PageCalibration, budget: number | undefined): string {
+  const options = [
+    sources && 'FILE',
+    `--budget ${budget ?? 'USD'}`,
+    `--cap ${cap}`,
+    mode === 'single-step' && '--single-step',
+  ];
+  return `recovery calibrate ${options.filter(Boolean).join(' ')}`;
+}
+
+interface SliderProps {
+  calibration: PageCalibration;
+  stops: readonly BudgetStop[];
   words: Words;
-}): ComponentChild {
-  const [{ stops: steps, rows, budget: saved }, { recovery }] = [calibration, words];
-  const [index, setIndex] = useState(
-    saved === undefined ? steps.length >> 1 : steps.findIndex(({ budget }) => budget >= saved),
-  );
-  const step = steps[index] ?? steps.at(-1);
+}
+
+function BudgetSlider({ calibration, stops, words: { recovery, comma } }: SliderProps): ComponentChild {
+  const [moved, setMoved] = useState<number>();
+  const wanted = moved ?? calibration.budget;
+  const step =
+    (wanted === undefined ? stops[stops.length >> 1] : stops.find(({ budget }) => budget >= wanted)) ?? stops.at(-1);
   if (!step) return null;
   const { budget } = step;
   const figure = (id: string, label: string, value: string): ComponentChild =>
@@ -114,36 +128,43 @@ function BudgetSlider({
     h('input', {
       type: 'range',
       min: 0,
-      max: steps.length - 1,
-      value: index,
+      max: stops.length - 1,
+      value: stops.indexOf(step),
       'aria-label': recovery.budget,
       'aria-valuetext': usd(budget),
-      onInput: ({ currentTarget }: Event) => setIndex(Number((currentTarget as HTMLInputElement).value)),
+      onInput: onTyping((index) => setMoved(stops[Number(index)]?.budget)),
     }),
-    costChart(recovery.slider, steps, [{ ...step, name: '' }], 160),
-    note(recovery.guarantee(rows)),
-    el('code', 'command', `tiergate recovery calibrate --budget ${budget}`),
+    costChart(recovery.slider, stops, [{ ...step, name: '' }], 160),
+    note(recovery.guarantee(calibration.rows, usd(calibration.cap))),
+    el('code', 'command', `tiergate ${calibrateCommand(calibration, budget)}`),
+    calibration.sources && note(recovery.sources(calibration.sources.join(comma))),
   ];
 }
 
-export function Recovery({ data: { evaluation, calibration }, words }: Props): ComponentChild {
+function budgets({ data: { calibration }, words }: Props): ComponentChild {
   const { recovery } = words;
-  return el(
-    'div',
-    'halves',
-    el(
-      'div',
-      'card stack',
-      el('h3', '', recovery.comparison),
-      evaluation ? comparison(evaluation, words) : empty(recovery.noEvaluation, 'recovery evaluate FILE --budget USD'),
+  if (!calibration) return empty(recovery.noCalibration, 'recovery train FILE', 'recovery calibrate --budget USD');
+  const { stops, budget } = calibration;
+  return stops
+    ? h(BudgetSlider, { calibration, stops, words })
+    : empty(recovery.stale, calibrateCommand(calibration, budget));
+}
+
+export function Recovery(props: Props): ComponentChild {
+  const { evaluation, unreadable } = props.data;
+  const { recovery } = props.words;
+  const compared = evaluation
+    ? comparison(evaluation, props.words)
+    : empty(recovery.noEvaluation, 'recovery evaluate FILE --budget USD');
+  return [
+    Object.values(unreadable).map((problem) =>
+      warning('warn', recovery.unreadable, el('pre', '', formatProblem(problem))),
     ),
     el(
       'div',
-      'card stack',
-      el('h3', '', recovery.slider),
-      calibration
-        ? h(BudgetSlider, { calibration, words })
-        : empty(recovery.noCalibration, 'recovery train FILE', 'recovery calibrate --budget USD'),
+      'halves',
+      el('div', 'card stack', el('h3', '', recovery.comparison), compared),
+      el('div', 'card stack', el('h3', '', recovery.slider), budgets(props)),
     ),
-  );
+  ];
 }

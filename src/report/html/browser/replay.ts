@@ -14,7 +14,12 @@ function interruptions({ turns, questions, denials, gates }: ReplayTotals, { rep
     'div',
     'thirds',
     figures.map(([name, total]) =>
-      el('div', 'card', el('p', '', el('strong', 'figure', inHundred(total, turns)), replay.counts[name])),
+      el(
+        'div',
+        'card',
+        el('p', '', el('strong', 'figure', inHundred(total, turns)), replay.counts[name]),
+        note(replay.meanings[name]),
+      ),
     ),
   );
 }
@@ -33,7 +38,7 @@ function byTier({ turns, tiers, usage }: ReplayTotals, { replay }: Words): Compo
   return table(replay.byTier, replay.tierHeadings, rows, [2, 3]);
 }
 
-function costChart({ expected, worst, gateUsage }: CostEstimate, { replay }: Words): ComponentChild {
+function costChart({ expected, worst, gateUsage, models }: CostEstimate, { replay, comma }: Words): ComponentChild {
   if (expected.recorded === 0) return note(replay.noPrices);
   const longest = Math.max(...Object.values(worst));
   const rows = (['recorded', 'guardAlone', 'withGears', 'allT3'] as const).map((name) => [
@@ -42,26 +47,36 @@ function costChart({ expected, worst, gateUsage }: CostEstimate, { replay }: Wor
       { share: expected[name] / longest, tone: 'accent' },
       { share: (worst[name] - expected[name]) / longest, tone: 'faint' },
     ]),
-    usd(expected[name]),
-    name === 'recorded' ? '' : percentChange(expected[name], expected.recorded),
+    name === 'recorded'
+      ? usd(expected[name])
+      : [`~${usd(expected[name])}`, el('small', '', replay.atWorst(usd(worst[name])))],
+    name === 'recorded'
+      ? ''
+      : [
+          percentChange(expected[name], expected.recorded),
+          el('small', '', replay.atWorst(percentChange(worst[name], worst.recorded))),
+        ],
   ]);
   return [
     table(replay.cost, replay.costHeadings, rows, [2, 3]),
     expected.guardAlone > expected.recorded && el('p', '', replay.dearer(expected.withGears > expected.recorded)),
     note(replay.assumptions(compact(tokensOf(gateUsage)), WORSE.gate, WORSE.fastTokens)),
+    models.unpriced.length > 0 && note(replay.unpriced(models.unpriced.join(comma))),
   ];
 }
 
-export function ReplaySection({ data: { replay: totals }, words }: Props): ComponentChild {
+export function ReplaySection({ data: { replay: totals }, live, words }: Props): ComponentChild {
   const { replay } = words;
+  if (live) return empty(replay.notLive, 'report');
   if (!totals?.turns) return empty(replay.empty, 'report --sessions PATH', 'replay --git HEAD');
   return [
     interruptions(totals, words),
+    note(replay.read(totals.turns, totals.calls), totals.skippedRows > 0 && replay.skipped(totals.skippedRows)),
     el(
       'div',
       'halves',
       el('div', 'card stack', el('h3', '', replay.byTier), byTier(totals, words)),
-      el('div', 'card stack', el('h3', '', replay.cost), totals.cost && costChart(totals.cost, words)),
+      el('div', 'card stack costs', el('h3', '', replay.cost), totals.cost && costChart(totals.cost, words)),
     ),
   ];
 }

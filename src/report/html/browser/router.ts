@@ -1,13 +1,13 @@
 import { type ComponentChild, h } from 'preact';
 import { percent } from '../../../format.js';
-import type { Latency, ModelHealth } from '../router-health.js';
 import { Chart, line, roundAxis, type Scales } from './chart.js';
-import { count, duration, when } from './format.js';
+import { when } from './format.js';
 import { BANDS, FIGURES, type Figure, readingOf, shareOf } from './health.js';
-import { badge, bar, el, empty, note, type Props, table } from './parts.js';
+import { Models } from './models.js';
+import { badge, el, empty, note, type Props, warning } from './parts.js';
+import { Troubles } from './troubles.js';
 
 const DAY_MS = 86_400_000;
-const BREAKER_TONES = { closed: 'good', 'half-open': 'warn', open: 'bad' } as const;
 
 function figureChart(figure: Figure, { data, words }: Props): ComponentChild {
   const { series, stepMs } = data.router;
@@ -52,13 +52,14 @@ function figureCard(figure: Figure, props: Props): ComponentChild {
   const latest = series.length > 1 ? series.findLast((step) => shareOf(figure, step) !== undefined) : undefined;
   const now = latest && readingOf(figure, latest);
   const { figures, state: stateNames } = props.words.router;
-  const { name, band, advice } = figures[figure];
+  const { name, meaning, band, advice } = figures[figure];
   const [share, overall] = [shareOf(figure, total), readingOf(figure, total)];
   return h(
     'div',
     { class: 'card stack', id: figure },
     el('h3', '', name, badge(overall.tone, stateNames[overall.state])),
     el('p', '', el('strong', 'figure', share === undefined ? '–' : percent(share)), el('span', 'muted', band)),
+    note(meaning),
     figureChart(figure, props),
     now &&
       el(
@@ -68,64 +69,30 @@ function figureCard(figure: Figure, props: Props): ComponentChild {
       ),
     Object.entries(advice).map(([applies, text]) => {
       const reading = [overall, now].find((each) => each?.state === applies);
-      return el('p', reading ? `advice ${reading.tone}` : 'note', text);
+      return reading && el('p', `advice ${reading.tone}`, text);
     }),
   );
 }
 
-function modelTable({ data: { router, live }, words }: Props): ComponentChild {
-  const idle = Object.keys(live?.breakers ?? {}).filter((name) => !router.models.some(({ model }) => model === name));
-  const models = [
-    ...router.models,
-    ...idle.map((model): ModelHealth => ({ model, breaker: 'closed', opened: 0, answers: 0, faults: 0 })),
-  ];
-  const slowest = Math.max(...models.map(({ firstToken }) => firstToken?.p95 ?? 0));
-  const times = (latency?: Latency): string =>
-    latency ? [latency.p50, latency.p95, latency.p99].map(duration).join(' · ') : '–';
-  const rows = models.map(({ model, breaker: recorded, opened, answers, faults, firstToken, whole }) => {
-    const breaker = live?.breakers[model] ?? recorded;
-    const { p50 = 0, p95 = 0 } = firstToken ?? {};
-    return [
-      el('span', 'name', model),
-      [
-        badge(BREAKER_TONES[breaker], words.router.breaker[breaker]),
-        opened > 0 && el('small', '', words.router.opened(opened)),
-      ],
-      count(answers),
-      count(faults),
-      [
-        times(firstToken),
-        firstToken &&
-          bar([
-            { share: p50 / slowest, tone: 'accent' },
-            { share: (p95 - p50) / slowest, tone: 'faint' },
-          ]),
-      ],
-      times(whole),
-    ];
-  });
-  return (
-    rows.length > 0 &&
-    el(
-      'div',
-      'card wide models',
-      table(words.router.headings[0] ?? '', words.router.headings, rows, [2, 3]),
-      !live && note(words.router.asRecorded),
-    )
-  );
-}
-
 export function Router(props: Props): ComponentChild {
-  const { data, words } = props;
-  const none = data.live ? empty(words.router.waiting) : empty(words.router.empty, 'serve');
+  const { data, live, words } = props;
+  const models = Object.values(live?.models ?? {});
+  const keys = [...new Set(models.map(({ keyVariable }) => keyVariable))].join(words.troubles.or);
+  const lacksKeys = live && models.every(({ lacksKey }) => lacksKey);
+  const hasCalls = data.router.total.calls > 0;
   return [
-    data.router.total.calls > 0
-      ? el(
-          'div',
-          'thirds',
-          FIGURES.map((figure) => figureCard(figure, props)),
-        )
-      : none,
-    modelTable(props),
+    live?.cutOff && warning('bad', words.router.cutOff(when(data.madeAt, words.locale, 'time'))),
+    lacksKeys && warning('bad', words.router.noKey(keys)),
+    !hasCalls && !lacksKeys && (live ? empty(words.router.waiting) : empty(words.router.empty, 'serve')),
+    h(Troubles, props),
+    h(Models, props),
+    data.router.total.attempted > 0 && [
+      note(words.router.wholePeriod(data.router.total.calls, data.router.total.failed)),
+      el(
+        'div',
+        'thirds',
+        FIGURES.map((figure) => figureCard(figure, props)),
+      ),
+    ],
   ];
 }

@@ -1,47 +1,44 @@
 import { type ComponentChild, h } from 'preact';
-import { useState } from 'preact/hooks';
-import type { Hit, Span } from '../../../grading/task.js';
+import { useMemo, useState } from 'preact/hooks';
+import { judgeCall } from '../../../actions/judge.js';
 import { type Plan, planTask } from '../../../plan.js';
 import { isGate } from '../../../planning/steps.js';
-import { el, note, type Props, tierTag } from './parts.js';
+import type { Policy } from '../../../policy/policy.js';
+import { Hits } from './hits.js';
+import { badge, el, note, onTyping, type Props, roundsText } from './parts.js';
 import type { Words } from './words/en.js';
 
 const LONGEST_TASK = 20_000;
-const MOST_HITS = 12;
+const ACTION_TONES = { pass: 'good', save: 'good', ship: 'warn', ask: 'warn', deny: 'bad' } as const;
+const BLANK = { text: '', path: '', command: '' };
 
-/** The text with its hits and negations marked. Of marks that overlap, the first and longest is drawn. */
-function marked(text: string, hits: readonly Hit[]): ComponentChild[] {
-  const marks = hits
-    .flatMap((hit): (Span & { look: string })[] => [
-      { ...hit, look: hit.negatedBy ? `${hit.tier} negated` : hit.tier },
-      ...(hit.negatedBy ? [{ ...hit.negatedBy, look: 'negation' }] : []),
-    ])
-    .filter((mark) => text.slice(mark.start, mark.end) === mark.text)
-    .sort((a, b) => a.start - b.start || b.end - a.end);
-  let done = 0;
-  const pieces = marks.flatMap(({ start, end, look }) => {
-    if (start < done) return [];
-    const before = text.slice(done, start);
-    done = end;
-    return [before, el('mark', look, text.slice(start, end))];
-  });
-  return [...pieces, text.slice(done)];
+type Typed = typeof BLANK;
+
+function actionView(policy: Policy, command: string, { tryTask }: Words): ComponentChild {
+  const actions = judgeCall(policy.grading, { command });
+  const lines = actions.map(({ rule, asks, harm }) =>
+    el(
+      'li',
+      '',
+      badge(ACTION_TONES[rule], rule),
+      el('div', '', el('p', '', tryTask.rules[rule], rule === 'ship' && asks && tryTask.thenAsks), note(harm)),
+    ),
+  );
+  return [
+    h(
+      'ul',
+      { class: 'hits', id: 'actions' },
+      lines.length > 0 ? lines : el('li', '', badge('good', 'pass'), tryTask.rules.pass),
+    ),
+    note(tryTask.textAlone),
+  ];
 }
 
-function hitLine({ tier, text, pack, negatedBy, mentionedIn }: Hit, { tryTask }: Words): ComponentChild {
-  const fate = negatedBy
-    ? tryTask.negatedBy(negatedBy.text)
-    : mentionedIn
-      ? tryTask.mentionedIn(mentionedIn.text)
-      : tryTask.foundIn(pack);
-  return el('li', '', tierTag(tier), el('b', '', text), el('span', 'muted', fate));
-}
-
-function planView(plan: Plan, work: string, words: Words): ComponentChild {
+function planView(plan: Plan, words: Words): ComponentChild {
   const { tryTask } = words;
   const steps = plan.tasks.map(({ kind, assignee, subject }) => {
     const member = plan.members.find(({ name }) => name === assignee);
-    const staff = member && `${words.gear[member.gear]} · ${member.model}`;
+    const staff = member && `${words.gear[member.gear]} ${member.model}`;
     return el(
       'li',
       isGate(kind) ? 'gate' : '',
@@ -50,71 +47,87 @@ function planView(plan: Plan, work: string, words: Words): ComponentChild {
       el('p', '', subject),
     );
   });
-  // The page grades only requests, so it has no words for how finished work settles.
-  const reasons: Record<string, string> = tryTask.basis;
+  return [
+    el('h3', '', tryTask.plan(plan.domain)),
+    el('ol', 'steps', steps),
+    note(
+      plan.gates.length > 0 ? tryTask.rounds(roundsText(plan.reviewPolicy, plan.gates, words)) : tryTask.noReview,
+      plan.needsConfirmation && tryTask.confirm,
+      tryTask.settles,
+    ),
+  ];
+}
+
+/** An action owes no gates by itself, so a command alone has no plan. */
+function resultView(policy: Policy, plan: Plan, { text, path, command }: Typed, words: Words): ComponentChild {
+  const { work } = policy.levels.tiers[plan.tier];
   return [
     el(
       'div',
       'verdict',
       h('strong', { id: 'tier', class: `tier large ${plan.tier}` }, plan.tier),
-      el('div', '', el('p', '', reasons[plan.grade.basis] ?? ''), note(`${plan.tier}: ${work}`)),
+      el('div', '', h('p', { id: 'reason' }, words.tryTask.reason(plan.grade)), note(words.tierWork[work] ?? work)),
     ),
-    el('ol', 'steps', steps),
-    note(
-      plan.gates.length > 0 ? tryTask.rounds(plan.reviewPolicy) : tryTask.noReview,
-      plan.needsConfirmation && ` ${tryTask.confirm}`,
-    ),
+    command.trim() && actionView(policy, command, words),
+    (text + path).trim() && planView(plan, words),
   ];
 }
 
 export function TryTask({ data: { policy }, words }: Props): ComponentChild {
   const { tryTask } = words;
-  const [typed, setTyped] = useState<string>();
+  const [edited, setEdited] = useState<Typed>();
   const [chosen, setChosen] = useState('');
-  const text = typed ?? tryTask.examples[0] ?? '';
-  const domain = Object.hasOwn(policy.domains, chosen) ? chosen : policy.levels.defaultDomain;
-  const plan = text.trim() && text.length <= LONGEST_TASK ? planTask(policy, { text }, domain) : undefined;
-  const typedIn = ({ currentTarget }: Event): string => (currentTarget as HTMLInputElement).value;
-  const hits = plan?.grade.hits ?? [];
+  const typed = edited ?? { ...BLANK, text: tryTask.firstExample };
+  const { text, path, command } = typed;
+  const all = text + path + command;
+  const domain = Object.hasOwn(policy.domains, chosen) ? chosen : undefined;
+  const plan = useMemo(() => {
+    if (!all.trim() || all.length > LONGEST_TASK) return undefined;
+    const [paths, commands] = [path, command].map((each) => (each.trim() ? [each.trim()] : []));
+    return planTask(policy, { text, paths, commands }, domain);
+  }, [policy, text, path, command, domain]);
+  const field = (tag: 'textarea' | 'input', id: string, name: keyof Typed): ComponentChild =>
+    el(
+      'label',
+      'field',
+      el('span', 'label', tryTask.fields[name]),
+      h(tag as string, {
+        id,
+        value: typed[name],
+        spellcheck: false,
+        autocapitalize: 'off',
+        // The opening example is no part of a path or a command that the reader tries.
+        onInput: onTyping((value) => setEdited({ ...(edited ?? BLANK), [name]: value })),
+      }),
+    );
+  const examples = tryTask.examples.map((example) =>
+    h('button', { onClick: () => setEdited({ ...BLANK, ...example }) }, Object.values(example)),
+  );
   return el(
     'div',
     'card split',
     el(
       'div',
       'stack',
-      h('textarea', {
-        id: 'task',
-        rows: 2,
-        value: text,
-        'aria-label': tryTask.task,
-        spellcheck: false,
-        onInput: (event: Event) => setTyped(typedIn(event)),
-      }),
+      field('textarea', 'task', 'text'),
+      el('div', 'pair', field('input', 'path', 'path'), field('input', 'command', 'command')),
       el(
         'div',
         'choices',
         h(
           'select',
-          { value: domain, 'aria-label': words.matrix.domain, onChange: (event: Event) => setChosen(typedIn(event)) },
+          { value: domain ?? '', 'aria-label': words.matrix.domain, onChange: onTyping(setChosen) },
+          h('option', { value: '' }, tryTask.anyDomain),
           Object.keys(policy.domains).map((id) => h('option', { value: id }, id)),
         ),
-        tryTask.examples.slice(1).map((example) => h('button', { onClick: () => setTyped(example) }, example)),
+        examples,
       ),
-      hits.length > 0 && [
-        el('p', 'marked', marked(text, hits)),
-        el(
-          'ul',
-          'hits',
-          hits.slice(0, MOST_HITS).map((hit) => hitLine(hit, words)),
-        ),
-      ],
     ),
     h(
       'div',
-      { class: 'stack', 'aria-live': 'polite' },
-      plan
-        ? planView(plan, policy.levels.tiers[plan.tier].work, words)
-        : note(text.trim() ? tryTask.tooLong(LONGEST_TASK) : tryTask.blank),
+      { class: 'stack result', 'aria-live': 'polite' },
+      plan ? resultView(policy, plan, typed, words) : note(all.trim() ? tryTask.tooLong(LONGEST_TASK) : tryTask.blank),
     ),
+    el('div', 'stack', plan && h(Hits, { text, grade: plan.grade, words })),
   );
 }

@@ -1,0 +1,123 @@
+import { plural } from '../../../../format.js';
+import { count } from '../format.js';
+
+export const EN_RECORDS = {
+  replay: {
+    empty: 'No recorded session of this project was read.',
+    notLive: 'A gateway does not read your sessions. To see them replayed, write this page as a file:',
+    counts: { questions: 'questions in 100 prompts', denials: 'denials in 100 prompts', gates: 'gates in 100 prompts' },
+    meanings: {
+      questions: 'You are asked to confirm.',
+      denials: 'The agent is refused a call.',
+      gates: 'Another agent checks the work.',
+    },
+    read: (prompts: number, calls: number) => `From ${plural(prompts, 'prompt')} and ${plural(calls, 'tool call')}.`,
+    skipped: (n: number) => `${plural(n, 'row')} could not be read.`,
+    atWorst: (figure: string) => `at worst ${figure}`,
+    unpriced: (models: string) => `Left out, as models.yaml has no price: ${models}.`,
+    byTier: 'Prompts by tier',
+    tierHeadings: ['Tier', '', 'Prompts', 'Tokens'],
+    cost: 'Cost at list prices',
+    costHeadings: ['', '', 'Cost', 'Change'],
+    costs: {
+      recorded: 'As recorded',
+      guardAlone: 'With the guard',
+      withGears: 'With the fast model too',
+      allT3: 'Every task at T3',
+    },
+    noPrices: 'The recorded models have no known price.',
+    dearer: (withGears: boolean) =>
+      `This policy costs more than the plain agent ${withGears ? 'even if' : 'unless'} light work goes to the fast model.`,
+    assumptions: (tokens: string, gate: number, fast: number) =>
+      `Only the first row is a fact. The rest assume that a gate takes ${tokens} tokens, that the fast model needs the same tokens, and that a change of model rewrites the cache. The worst case takes ${gate} times the gate and ${fast} times the fast tokens.`,
+  },
+  gates: {
+    empty: 'No gate has a record yet. To judge them by your runs, and to save what they caught:',
+    verdict: { keep: 'keep', demote: 'demote', 'no evidence': 'no evidence' },
+    neverFired: 'No independent check with a result is recorded.',
+    tooFew: 'That is too few checks to judge it by.',
+    required: 'It stays, because its tiers must have it.',
+    caught: (n: number, sentBack: number) =>
+      `${n === 1 ? 'catch' : 'catches'}; ${sentBack > 0 ? count(sentBack) : 'none'} sent the work back`,
+    earlier: (n: number) => `Held in its tiers by ${plural(n, 'catch', 'catches')} before this period.`,
+    notCounted: (self: number, unknown: number) =>
+      `Not counted: ${[self && plural(self, 'self-approval'), unknown && `${plural(unknown, 'check')} with no recorded result`].filter(Boolean).join(', ')}.`,
+    caughtNothing: (fired: number) => `catches in ${plural(fired, 'check')}`,
+    doubt: (rate: string) =>
+      `That still leaves a catch rate of up to ${rate} possible, at 95% confidence. "tiergate audit" suggests what to lighten.`,
+    findings: (list: string) => `Findings: ${list}`,
+    task: (id: string) => `task ${id}`,
+    sentBack: 'sent back',
+    underGraded: 'possible under-grading',
+  },
+  runs: {
+    empty: 'No run is recorded yet. To record an agent, or to read AgentTeams records:',
+    againstPlan: 'Runs by tier',
+    tier: 'Tier',
+    filter: 'Filter by name, host, tier or verdict',
+    outOf: (allowed: number) => ` of ${allowed}`,
+    onlyUrgent: (n: number) => `The page holds, and filters, the first ${n}; "tiergate runs --all" lists the rest.`,
+    failed: (gate: string) => `the ${gate} failed`,
+    unchecked: 'the last change was not reviewed',
+    lowered: (tier: string) => `${tier} until a person lowered it`,
+    fit: {
+      'not passed': 'not passed',
+      'too light': 'too light',
+      'too heavy': 'too heavy',
+      lowered: 'lowered',
+      'not finished': 'not finished',
+      right: 'as planned',
+    },
+    headings: ['Run', 'Tier', 'Against the plan', 'Tasks', 'Members', 'Reviews', 'Findings', 'Tokens', 'Cost'],
+    missing: (gate: string) => `no ${gate.toLowerCase()}`,
+    unplanned: (gate: string) => `unplanned ${gate.toLowerCase()}`,
+    extraRounds: (gate: string) => `extra ${gate.toLowerCase()} rounds`,
+    tooMany: { tasks: 'too many tasks', members: 'too many members' },
+    waived: 'waived by a person',
+    unfinished: 'not finished',
+    showing: (shown: number, all: number) => `Showing ${shown} of ${plural(all, 'run')}, the most urgent first.`,
+  },
+  overrides: {
+    title: 'Overrides by a person',
+    lowered: (from: string, to: string) => `Lowered from ${from} to ${to}`,
+    waived: 'Gates waived',
+    noReason: 'no reason given',
+    latest: (shown: number, all: number) =>
+      `These are the latest ${shown} of ${count(all)}; "tiergate runs" lists all.`,
+  },
+  spend: {
+    empty: 'No model call is recorded yet. They come from a guarded agent, or from the gateway:',
+    tier: 'Tier',
+    host: 'Host',
+    day: 'Day (UTC)',
+    all: 'All',
+    sources: { gateway: 'gateway only', cli: 'tiergate run' } as Record<string, string>,
+    headings: ['Cost', 'On gates', 'Tokens', 'Calls'],
+    lastDays: (shown: number, all: number) => `These are the last ${shown} days of ${all}.`,
+    key: 'The amber part of a bar went on gates.',
+    unpriced: '≥ means that some models have no known price; add them under "prices" in models.yaml.',
+    estimated: '~ means that a provider gave no counts for some calls, so their tokens and cost are estimates.',
+  },
+  recovery: {
+    comparison: 'Solve rate against cost',
+    slider: 'What a budget buys',
+    noEvaluation: 'To compare recovery with the baselines on recorded outcomes:',
+    noCalibration: 'To make the calibration table:',
+    policy: 'Policy',
+    budget: 'Budget',
+    solved: 'Solved',
+    meanCost: 'Mean cost',
+    asTable: 'Every policy, as a table',
+    unreadable: 'A stored file is damaged, and is left out. Run the command that made it again.',
+    stale: 'The model was trained again after the last calibration, whose figures no longer hold. To calibrate it:',
+    sources: (names: string) => `FILE stands for ${names}, which gave the rows.`,
+    refusedIn: (name: string, refused: number, splits: number) => `${name} in ${refused} of ${splits} splits`,
+    refused: (list: string) => `The budget was refused, so the cheapest plan stands in for it: ${list}.`,
+    learned: (learned: number, splits: number) =>
+      `“tiergate” is what run would use: the learned model in ${learned} splits, and the fixed mix in ${splits - learned}.`,
+    measured: (source: string, rows: number, splits: number, budget: string) =>
+      `Higher solves more failures, and further right costs more. The points are at a budget of ${budget}, and the line is Tiergate at other budgets. The oracle knows every outcome. Measured on ${count(rows)} rows of ${source}, over ${plural(splits, 'random split')}.`,
+    guarantee: (rows: number, cap: string) =>
+      `Measured on ${count(rows)} calibration rows. A budget bounds the expected mean cost, not one task's cost or the solve rate. One task's recovery stops at ${cap}.`,
+  },
+};
