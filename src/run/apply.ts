@@ -9,7 +9,8 @@ import {
   takeSnapshot,
 } from '../storage/exact/snapshot.js';
 import { filesInTheWay, replaceFiles } from '../storage/exact/write-files.js';
-import { storeCopy, undoRepository } from '../storage/rescue/copies.js';
+import { storeCopy } from '../storage/rescue/copies.js';
+import { privateRepository } from '../storage/rescue/private.js';
 import { differingPaths, type Trees } from './trees.js';
 
 /** What is still to be done to the user's files. */
@@ -62,13 +63,8 @@ export function planApplication(trees: Trees, seed: string, result: string): App
 }
 
 /** Keeps the files that an application will replace, and returns the id with which `tiergate rescue` undoes it. */
-export function keepForUndo(
-  { user }: Trees,
-  localDir: string,
-  { written, removed }: Application,
-  label: string,
-): string {
-  const repository = undoRepository(localDir, user.objectFormat());
+export function keepForUndo({ user }: Trees, { written, removed }: Application, label: string): string {
+  const repository = privateRepository(user);
   const paths = [...written.files.keys(), ...removed];
   const bytes = sum([...statFiles(user.folder, paths).found.values()].map(({ size }) => size));
   const working = takeSnapshot(repository, user.folder, paths);

@@ -43,7 +43,7 @@ function applyResult({ run, task, journal, seed }: SeededJob, tree: string): Pro
     const application = planApplication(run.trees, seed, tree);
     if ('conflict' in application) return application.conflict;
     // This is a step of its own, so that after a crash half-way the copy still holds the files from before.
-    await journal.step('undo', () => keepForUndo(run.trees, run.workspace.localDir, application, `run: ${task.text}`));
+    await journal.step('undo', () => keepForUndo(run.trees, application, `run: ${task.text}`));
     apply(run.trees, application);
     return undefined;
   });

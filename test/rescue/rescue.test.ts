@@ -1,8 +1,10 @@
 import {
+  chmodSync,
   existsSync,
   readdirSync,
   readFileSync,
   rmSync,
+  statSync,
   symlinkSync,
   truncateSync,
   utimesSync,
@@ -241,16 +243,37 @@ test('it says why when no copy can be made', () => {
   expect([keep({ untracked: ['lib'] }).status, copies()]).toEqual(['nothing', []]);
 });
 
+test("what may be a secret stays out of the user's repository, and still comes back", () => {
+  const committed = { '.gitattributes': 'coded filter=crypt', coded: '', key: '', local: '', 'closed/x': '' };
+  const { folder, keep, restore } = repository(committed);
+  const secrets = ['.env', 'untracked', 'added', 'coded', 'key', 'local', 'closed/x'];
+  writeFiles(folder, { a: 'open', ...Object.fromEntries(secrets.map((path) => [path, `SECRET ${path}`])) });
+  for (const path of ['key', 'closed']) chmodSync(join(folder, path), 0o700);
+  git(folder, 'update-index', '--assume-unchanged', 'local');
+  git(folder, 'add', 'added');
+  const before = diskState(folder);
+  const { id } = keep({ tracked: ALL, untracked: ALL, ignored: ALL });
+  expect(git(folder, 'ls-tree', '-r', '--name-only', `refs/tiergate/rescue/${id}`)).toBe('files/a\n');
+  git(folder, 'reset', '--hard');
+  git(folder, 'clean', '-ffdx');
+  expect(git(folder, 'cat-file', '--batch-all-objects', '--batch').match(/SECRET \S+/g)).toEqual(['SECRET added']);
+  expect(statSync(join(folder, '.git/tiergate.git')).mode & 0o777).toBe(0o700);
+  git(folder, 'gc', '--prune=now');
+  restore();
+  expect(diskState(folder)).toEqual(before);
+});
+
 test('a new copy drops those that are too old', () => {
   const { folder, keep, copies } = repository();
-  writeFiles(folder, { a: 'new' });
+  writeFiles(folder, { a: 'new', notes: 'new' });
   vi.useFakeTimers({ toFake: ['Date'] });
   onTestFinished(() => void vi.useRealTimers());
   const ids = [0, 20, 11].map((days) => {
     vi.setSystemTime(Date.now() + days * 86_400_000);
-    return keep({ tracked: ALL }).id;
+    return keep({ tracked: ALL, untracked: ALL }).id;
   });
   expect(copies().map(({ id }) => id)).toEqual([ids[2], ids[1]]);
+  expect(git(join(folder, '.git/tiergate.git'), 'for-each-ref')).not.toContain(ids[0]);
 });
 
 test('the command lists and restores', () => {

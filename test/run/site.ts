@@ -35,7 +35,7 @@ export function siteWith(files, { prepare, ...settings } = {}) {
     apply({ tree }) {
       const application = planApplication(trees, seed, tree);
       if (application.conflict) return application.conflict;
-      keepForUndo(trees, workspace.localDir, application, 'a task');
+      keepForUndo(trees, application, 'a task');
       apply(trees, application);
     },
     undo: () => restoreCopy(workspace, listCopies(workspace).at(-1)),

@@ -33,6 +33,8 @@ export interface FilesAtRisk {
   edited: Set<string>;
   /** Tracked files that go too. Git has them, but with them a deleted folder comes back whole. */
   alsoDeleted: string[];
+  /** Those that git has committed before, watches and stores as they are. Any other file may be a secret. */
+  shareable: Set<string>;
 }
 
 /** Filters that give back exactly what they were given. */
@@ -99,11 +101,8 @@ export function filesAtRisk(
   const differing = ['diff-index', '--cached', '--name-only', '--no-renames'] as const;
   const staged = head ? list(tracked, ...differing, head) : list(tracked, 'ls-files');
   const { plain, hiding } = byFilter(repository, deletedTracked);
-  const edited = [
-    ...list(tracked, 'diff-files', '--name-only', '--ignore-submodules'),
-    ...flagged(list(tracked, 'ls-files', '-v')),
-    ...hiding,
-  ];
+  const unwatched = new Set(flagged(list(tracked, 'ls-files', '-v')));
+  const edited = [...list(tracked, 'diff-files', '--name-only', '--ignore-submodules'), ...unwatched, ...hiding];
   const overwritten = loss.checkout
     ? list(tracked, ...differing, '--diff-filter=D', '--end-of-options', loss.checkout)
     : [];
@@ -113,7 +112,10 @@ export function filesAtRisk(
   const ignored = othersIn(specsOf(loss.ignored)).filter((path) => !notIgnored.has(path));
   const others = [...deletedOthers, ...untrackedIn(specsOf(loss.untracked)), ...ignored, ...overwritten, ...killed];
   const paths = [...staged, ...edited, ...others.filter((path) => !path.endsWith('/'))];
-  return { paths: new Set(paths), staged: new Set(staged), edited: new Set(edited), alsoDeleted: plain };
+  const added = new Set(head && staged.length > 0 ? list(tracked, ...differing, '--diff-filter=A', head) : staged);
+  const committed = [...paths, ...plain].filter((path) => index.has(path) && !added.has(path) && !unwatched.has(path));
+  const shareable = new Set(byFilter(repository, committed).plain);
+  return { paths: new Set(paths), staged: new Set(staged), edited: new Set(edited), alsoDeleted: plain, shareable };
 }
 
 function namedCommits(lines: readonly string[]): NamedCommit[] {

@@ -1,13 +1,12 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { plural } from '../../format.js';
 import { GitRepository } from '../exact/repository.js';
-import { commitSnapshot, type FileSnapshot, noteIn, type StoredFile } from '../exact/snapshot.js';
+import { commitSnapshot, type FileSnapshot, loadSnapshotAt, noteIn, type StoredFile } from '../exact/snapshot.js';
 import { MEBIBYTE } from '../text.js';
-import { isRepository, makeLocalDir, type Workspace } from '../workspace.js';
+import { isRepository, type Workspace } from '../workspace.js';
+import { existingPrivateRepository, privateRepository, readingBoth } from './private.js';
 
 const REFS = 'refs/tiergate/rescue/';
-const UNDO_FOLDER = 'undo.git';
+const WITHHELD_REFS = 'refs/tiergate/withheld/';
 const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
 const MOST_COPIES = 500;
 const MOST_BYTES = 1024 * MEBIBYTE;
@@ -33,6 +32,8 @@ export interface CopyNote {
   known: string[];
   /** What `run` wrote in place of the files. Only that is replaced, or removed if the copy has no such file. */
   written?: [path: string, file: StoredFile][];
+  /** The commit, in the private repository, of the files that are withheld from the user's. */
+  withheld?: string;
 }
 
 export interface Copy extends CopyNote {
@@ -44,6 +45,8 @@ export interface Copy extends CopyNote {
 export interface Contents extends Partial<Pick<CopyNote, 'stashes' | 'branches' | 'known' | 'written'>> {
   folder: string;
   working: FileSnapshot;
+  /** More working files, whose blobs are in the private repository. */
+  withheld?: FileSnapshot;
   staged?: FileSnapshot['files'];
   bytes: number;
 }
@@ -54,6 +57,17 @@ export const STAGED = 'staged/';
 
 function withPrefix<Value>(prefix: string, entries: Iterable<[string, Value]>): [string, Value][] {
   return [...entries].map(([path, value]) => [prefix + path, value]);
+}
+
+function asWorking({ files, folders }: FileSnapshot): FileSnapshot {
+  return { files: new Map(withPrefix(WORKING, files)), folders: new Map(withPrefix(WORKING, folders)) };
+}
+
+function joined(...parts: FileSnapshot[]): FileSnapshot {
+  return {
+    files: new Map(parts.flatMap(({ files }) => [...files])),
+    folders: new Map(parts.flatMap(({ folders }) => [...folders])),
+  };
 }
 
 function copiesIn(repository: GitRepository): Copy[] {
@@ -71,20 +85,26 @@ function newestFirst(copies: Copy[]): Copy[] {
 }
 
 /** Drops the copies that leave no room for a new one, or are too old. */
-function makeRoom(repository: GitRepository, { at: now, bytes: needed }: CopyNote): void {
+function makeRoom(user: GitRepository, repository: GitRepository, { at: now, bytes: needed }: CopyNote): void {
   let total = needed;
   const dropped = newestFirst(copiesIn(repository)).filter(({ at, bytes }, rank) => {
     total += bytes;
     return now - at > KEPT_MS || rank + 1 >= MOST_COPIES || total > MOST_BYTES;
   });
+  if (dropped.length === 0) return;
   repository.deleteRefs(dropped.map(({ id }) => REFS + id));
+  const own = existingPrivateRepository(user);
+  own?.deleteRefs(dropped.map(({ id }) => WITHHELD_REFS + id));
   // Git collects the garbage of the user's repository by itself, but never runs in ours.
-  if (dropped.length > 0 && repository.folder.endsWith(UNDO_FOLDER)) repository.run(['prune', '--expire=1.hour.ago']);
+  own?.run(['prune', '--expire=1.hour.ago']);
 }
 
+/** The copy's commit goes into `repository`, which is the user's own or the private one. */
 export function storeCopy(repository: GitRepository, contents: Contents, label: string): Pick<Copy, 'id' | 'summary'> {
   const { working, staged = new Map(), stashes = [], branches = [], known = [], written, bytes, folder } = contents;
-  const paths = new Set([...working.files.keys(), ...staged.keys(), ...new Map(written).keys()]);
+  const paths = new Set(
+    [...working.files, ...(contents.withheld?.files ?? []), ...staged, ...(written ?? [])].map(([path]) => path),
+  );
   const summary = [
     paths.size > 0 && plural(paths.size, 'file'),
     stashes.length > 0 && plural(stashes.length, 'stash', 'stashes'),
@@ -96,6 +116,9 @@ export function storeCopy(repository: GitRepository, contents: Contents, label: 
     .slice(0, LONGEST_LABEL)
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .trim();
+  const subject = `Kept before: ${shortLabel}`;
+  const own = contents.withheld && privateRepository(repository);
+  const withheld = own && commitSnapshot(own, asWorking(contents.withheld as FileSnapshot), { subject });
   const note: CopyNote = {
     at: Date.now(),
     label: shortLabel,
@@ -106,36 +129,33 @@ export function storeCopy(repository: GitRepository, contents: Contents, label: 
     branches,
     known,
     written,
+    withheld,
   };
-  const snapshot = {
-    files: new Map([...withPrefix(WORKING, working.files), ...withPrefix<StoredFile>(STAGED, staged)]),
-    folders: new Map(withPrefix(WORKING, working.folders)),
-  };
+  const snapshot = joined(asWorking(working), {
+    files: new Map(withPrefix<StoredFile>(STAGED, staged)),
+    folders: new Map(),
+  });
   const parents = [...stashes, ...branches].map(({ commit }) => commit);
-  const commit = commitSnapshot(repository, snapshot, { subject: `Kept before: ${shortLabel}`, parents, note });
+  const commit = commitSnapshot(repository, snapshot, { subject, parents, note });
   const id = commit.slice(0, 8);
-  makeRoom(repository, note);
+  makeRoom(new GitRepository(folder), repository, note);
+  if (withheld) own?.run(['update-ref', WITHHELD_REFS + id, withheld]);
   repository.run(['update-ref', REFS + id, commit]);
   return { id, summary };
 }
 
-/** Holds the files that `run` replaced. They stay out of the user's repository, which may store them encrypted. */
-export function undoRepository(localDir: string, objectFormat?: string): GitRepository {
-  return GitRepository.bare(join(makeLocalDir(localDir), UNDO_FOLDER), objectFormat);
+export function filesOf({ repository, commit, withheld }: Copy): FileSnapshot {
+  return joined(...[commit, withheld ?? []].flat().map((part) => loadSnapshotAt(repository, part) as FileSnapshot));
 }
 
 /** A repository's worktrees share its refs, so a copy goes back to its own for as long as that is one of them. */
-function savedCopies(project: string): Copy[] {
-  const repository = new GitRepository(project);
-  const worktrees = repository.lines(['worktree', 'list', '--porcelain']);
-  return copiesIn(repository).map((copy) => {
+export function listCopies({ project }: Pick<Workspace, 'project'>): Copy[] {
+  if (!isRepository(project)) return [];
+  const user = new GitRepository(project);
+  const own = existingPrivateRepository(user);
+  const worktrees = user.lines(['worktree', 'list', '--porcelain']);
+  return newestFirst([user, own ?? []].flat().flatMap(copiesIn)).map((copy) => {
     const folder = worktrees.includes(`worktree ${copy.folder}`) && isRepository(copy.folder) ? copy.folder : project;
-    return { ...copy, folder, repository: new GitRepository(folder) };
+    return { ...copy, folder, repository: readingBoth(folder, own) };
   });
-}
-
-export function listCopies({ project, localDir }: Workspace): Copy[] {
-  const undoing = existsSync(join(localDir, UNDO_FOLDER)) ? copiesIn(undoRepository(localDir)) : [];
-  const saved = isRepository(project) ? savedCopies(project) : [];
-  return newestFirst([...saved, ...undoing.map((copy) => ({ ...copy, folder: project }))]);
 }

@@ -1,11 +1,14 @@
+import { constants } from 'node:fs';
 import { plural } from '../../format.js';
 import { InputError } from '../../problems.js';
 import { sum } from '../../statistics.js';
+import { foldersOf } from '../exact/names.js';
 import { GitRepository } from '../exact/repository.js';
 import { gitMode, listEntries, SUBMODULE, statFiles, takeSnapshot } from '../exact/snapshot.js';
 import { MEBIBYTE } from '../text.js';
 import { filesAtRisk, type Loss, listStashes, unmergedBranches } from './at-risk.js';
 import { type Contents, storeCopy } from './copies.js';
+import { privateRepository } from './private.js';
 
 const MOST_FILES = 10_000;
 const MOST_BYTES = 100 * MEBIBYTE;
@@ -30,10 +33,30 @@ function measure({ folder }: GitRepository, paths: Iterable<string>): { count: n
   return { count, bytes, fits: count <= MOST_FILES && bytes <= MOST_BYTES };
 }
 
+/** A file enters the user's repository only if it is shareable, and anyone on the machine may read it already. */
+function storeFiles(
+  repository: GitRepository,
+  paths: Iterable<string>,
+  shareable: Set<string>,
+): Pick<Contents, 'working' | 'withheld'> {
+  const { folder } = repository;
+  const { found, folders } = statFiles(folder, paths);
+  const isOpen = (path: string): boolean =>
+    shareable.has(path) &&
+    [found.get(path)?.mode, ...foldersOf(path).map((each) => folders.get(each))].every(
+      (mode = 0) => mode & constants.S_IROTH,
+    );
+  const secret = [...found.keys()].filter((path) => !isOpen(path));
+  return {
+    working: takeSnapshot(repository, folder, [...found.keys()].filter(isOpen)),
+    withheld: secret.length > 0 ? takeSnapshot(privateRepository(repository), folder, secret) : undefined,
+  };
+}
+
 function copyFiles(repository: GitRepository, cwd: string, loss: Loss): Contents {
   const { folder } = repository;
   const index = listEntries(repository);
-  const { paths, staged, edited, alsoDeleted } = filesAtRisk(repository, cwd, loss, index);
+  const { paths, staged, edited, alsoDeleted, shareable } = filesAtRisk(repository, cwd, loss, index);
   const { count, bytes, fits } = measure(repository, paths);
   if (!fits) {
     const limit = `${MOST_FILES} files or ${MOST_BYTES / MEBIBYTE} MiB`;
@@ -41,7 +64,7 @@ function copyFiles(repository: GitRepository, cwd: string, loss: Loss): Contents
       cause: `it is too large (${plural(count, 'file')}, ${Math.ceil(bytes / MEBIBYTE)} MiB; a copy holds ${limit})`,
     });
   }
-  const working = takeSnapshot(repository, folder, paths);
+  const working = takeSnapshot(repository, folder, paths, { store: false });
   const isAsIndexed = (path: string): boolean => {
     const [file, entry] = [working.files.get(path), index.get(path)];
     return file !== undefined && file.object === entry?.object && gitMode(file.mode) === entry.mode;
@@ -50,10 +73,10 @@ function copyFiles(repository: GitRepository, cwd: string, loss: Loss): Contents
     ([path, { mode }]) => staged.has(path) && edited.has(path) && mode !== SUBMODULE && !isAsIndexed(path),
   );
   for (const path of edited) if (!staged.has(path) && isAsIndexed(path)) working.files.delete(path);
-  const contents = { folder, working, staged: new Map(onlyStaged), bytes };
-  if (working.files.size === 0 || alsoDeleted.length === 0) return contents;
-  const whole = new Set([...working.files.keys(), ...alsoDeleted]);
-  return measure(repository, whole).fits ? { ...contents, working: takeSnapshot(repository, folder, whole) } : contents;
+  const changed = [...working.files.keys()];
+  const whole = new Set(changed.length > 0 ? [...changed, ...alsoDeleted] : []);
+  const kept = measure(repository, whole).fits ? whole : changed;
+  return { folder, ...storeFiles(repository, kept, shareable), staged: new Map(onlyStaged), bytes };
 }
 
 function newestCommits(repository: GitRepository): string[] {
@@ -68,7 +91,7 @@ export function keepCopy(cwd: string, loss: Loss, label: string): Keeping {
     const files = copyFiles(repository, cwd, loss);
     const stashes = loss.stashes ? listStashes(repository) : [];
     const branches = loss.branches ? unmergedBranches(repository, loss.branches) : [];
-    if (!files.working.files.size && !files.staged?.size && !stashes.length && !branches.length)
+    if (!files.working.files.size && !files.withheld && !files.staged?.size && !stashes.length && !branches.length)
       return { status: 'nothing' };
     const contents = { ...files, stashes, branches, known: newestCommits(repository) };
     return { status: 'kept', folder: repository.folder, ...storeCopy(repository, contents, label) };

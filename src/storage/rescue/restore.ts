@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { joinRecords } from '../exact/names.js';
 import { GitRepository, withTemporaryFolder } from '../exact/repository.js';
-import { type FileSnapshot, isSameFile, listEntries, loadSnapshotAt, takeSnapshot } from '../exact/snapshot.js';
+import { type FileSnapshot, isSameFile, listEntries, takeSnapshot } from '../exact/snapshot.js';
 import { filesInTheWay, replaceFiles, writeSnapshot } from '../exact/write-files.js';
 import { makeLocalDir, type Workspace } from '../workspace.js';
 import { listBranches, listStashes } from './at-risk.js';
-import { type Copy, STAGED, WORKING } from './copies.js';
+import { type Copy, filesOf, STAGED, WORKING } from './copies.js';
 
 type Files = FileSnapshot['files'];
 
@@ -61,7 +61,7 @@ function setAside(localDir: string, { id, repository }: Copy, { files, folders }
 
 function restoreFiles(localDir: string, copy: Copy): Omit<Restoration, 'id' | 'folder' | 'stashes' | 'branches'> {
   const project = copy.folder;
-  const whole = loadSnapshotAt(copy.repository, copy.commit) as FileSnapshot;
+  const whole = filesOf(copy);
   const [wanted, staged, written] = [under(WORKING, whole.files), under(STAGED, whole.files), new Map(copy.written)];
   const paths = [...new Set([...wanted.keys(), ...written.keys()])];
   const current = takeSnapshot(copy.repository, project, paths, { store: false }).files;
