@@ -12,13 +12,15 @@ function listed(paths: readonly string[]): string {
   return paths.slice(0, MOST_PATHS).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
 }
 
-function particulars({ status, attempts, gates, paths, patch, undo, leftOut, detail }: TaskResult): string {
+function particulars({ status, attempts, gates, paths, patch, undo, leftOut, setup, detail }: TaskResult): string {
   const marked = (name: string, passed: boolean): string => `${name} ${passed ? 'passed' : 'failed'}`;
   return lines(
     attempts.length > 0 && attempts.map(({ step, passed }) => marked(step, passed)).join(', '),
     gates.length > 0 && `gates: ${gates.map(({ gate, passed }) => marked(gate, passed)).join(', ')}`,
     paths && `files: ${listed(paths)}`,
     leftOut && `left out, as ignored or in another repository: ${listed(leftOut)}`,
+    leftOut && status === 'failed' && 'if the check needs these, make them with --setup, as in --setup "npm install"',
+    setup && `it passed after "${setup}", which you may need to run too`,
     undo && `to undo it: tiergate rescue ${undo}`,
     patch && status !== 'applied' && `not applied; the change is in "${patch}"`,
     detail ? stripVTControlCharacters(detail) : undefined,

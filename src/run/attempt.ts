@@ -11,6 +11,8 @@ export interface CheckedAttempt extends AgentReply {
   /** The files that a next attempt may build on. */
   tree: string;
   changed: boolean;
+  /** The files as an agent that did not finish left them. */
+  unfinished?: string;
   leftOut?: string[];
   /** Absent when it passed. */
   fault?: AttemptFault;
@@ -73,7 +75,7 @@ export async function attempt(job: SeededJob, order: Order): Promise<CheckedAtte
   });
   if (work.end === 'done') return { ...work, fault };
   // An agent that was cut short may have left a file half written, which no check need notice. Nothing builds on that.
-  return { ...work, tree: order.from, fault: await faultOf(job, work, order) };
+  return { ...work, tree: order.from, unfinished: work.tree, fault: await faultOf(job, work, order) };
 }
 
 /** Asks an agent about some files. Whatever it changes is thrown away. */

@@ -1,9 +1,10 @@
-import type { Stats } from 'node:fs';
+import { type Stats, statSync, writeFileSync } from 'node:fs';
 import { WITHOUT_BUILD_OUTPUT } from '../storage/build-output.js';
 import { GitRepository } from '../storage/exact/repository.js';
 import {
   type FileSnapshot,
   isRegular,
+  type StoredFile,
   statFiles,
   submodulesIn,
   takeSnapshot,
@@ -46,12 +47,36 @@ function keepPermissions(before: Map<string, Stats>, after: Map<string, Stats>, 
   }
 }
 
+/** The time by the file system's own clock, which is coarser than the process's. */
+function diskTime(root: string): number {
+  writeFileSync(`${root}.clock`, 'now');
+  return statSync(`${root}.clock`).ctimeMs;
+}
+
+/** A snapshot that reads only the files whose object `known` does not give, and stores none. */
+function rehash(
+  { trees }: WorktreeSite,
+  root: string,
+  { found, folders }: ReturnType<typeof statFiles>,
+  known: (path: string, stats: Stats) => StoredFile | undefined,
+): FileSnapshot {
+  const [files, unknown]: [FileSnapshot['files'], string[]] = [new Map(), []];
+  for (const [path, stats] of found) {
+    const object = stats.isFile() ? known(path, stats)?.object : undefined;
+    if (object) files.set(path, { mode: stats.mode, object });
+    else unknown.push(path);
+  }
+  for (const [path, file] of takeSnapshot(trees.store, root, unknown, { store: false }).files) files.set(path, file);
+  return { files, folders };
+}
+
 /** Watches what can be no part of a result. The returned function is given the result's files, and names the rest. */
 function watchLeftOut(
   root: string,
   list: Lister,
   given: Set<string>,
   submodules: string[],
+  isForeign: (path: string) => boolean,
 ): (own: Set<string>) => string[] {
   const times = (): Map<string, number> => {
     const paths = [...given, ...submodules.flatMap((path) => listFolder(root, path, { followLinks: false }))];
@@ -66,7 +91,11 @@ function watchLeftOut(
     const after = times();
     const made = list(...WITHOUT_BUILD_OUTPUT).filter((path) => !present.has(path) && !own.has(path));
     const touched = [...before.keys(), ...after.keys()].filter((path) => before.get(path) !== after.get(path));
-    return [...new Set([...made, ...touched])].slice(0, MOST_LEFT_OUT);
+    // A new package is build output too, but it is the likeliest reason for a check to pass only for the agent.
+    const installed = list('--exclude-standard', '--ignored').filter(
+      (path) => isForeign(path) && !given.has(path) && !CACHE.test(path),
+    );
+    return [...new Set([...made, ...touched, ...installed])].slice(0, MOST_LEFT_OUT);
   };
 }
 
@@ -81,16 +110,24 @@ export function watchChanges(site: WorktreeSite, { root, tree, copied }: Worktre
   const given = new Set(list('--exclude-standard', '--ignored').filter((path) => !base.has(path)));
   const ownPaths = (): string[] =>
     list('--exclude-standard').filter((path) => !path.endsWith('/') && !given.has(path) && !isForeign(path));
-  const readyStats = statFiles(root, [...base.keys(), ...ownPaths()]).found;
-  const ready = takeSnapshot(trees.store, root, readyStats.keys(), { store: false });
-  const leftOutOf = watchLeftOut(root, list, given, submodules);
+  const atStart = statFiles(root, [...base.keys(), ...ownPaths()]);
+  const readyStats = atStart.found;
+  const ready = rehash(site, root, atStart, (path) => (site.settings.setup ? undefined : base.get(path)));
+  const leftOutOf = watchLeftOut(root, list, given, submodules, isForeign);
+  const startedAt = diskTime(root);
+  // No program can set a ctime back. But a write in the same tick as the one before it would leave it as it is.
+  const untouched = (path: string, { ino, ctimeMs }: Stats): StoredFile | undefined => {
+    const old = readyStats.get(path);
+    return old?.ino === ino && old.ctimeMs === ctimeMs && ctimeMs < startedAt ? ready.files.get(path) : undefined;
+  };
   return () => {
     const own = new Set([...base.keys(), ...readyStats.keys(), ...ownPaths()]);
-    const { found } = statFiles(root, own);
+    const atEnd = statFiles(root, own);
+    const { found } = atEnd;
     for (const [path, stats] of found)
       if (stats.isSymbolicLink() && stats.ctimeMs !== readyStats.get(path)?.ctimeMs)
         leadIntoProject(project, root, path);
-    const now = takeSnapshot(trees.store, root, found.keys(), { store: false });
+    const now = rehash(site, root, atEnd, untouched);
     keepPermissions(readyStats, found, now);
     const paths = differingPaths(ready, now);
     // Only what changed is stored, which leaves out all that the setup made.

@@ -8,6 +8,7 @@ import type { Trees } from './trees.js';
 const NO_CONVERSION = '* -text -eol -filter -ident -working-tree-encoding\n';
 const OVERRIDES = `[core]
 autocrlf = false
+symlinks = true
 sparseCheckout = false
 fsmonitor = false
 [gc]

@@ -24,6 +24,8 @@ export interface TaskResult {
   undo?: string;
   /** Some of the ignored files, and files of other repositories, that the agent changed in vain. */
   leftOut?: string[];
+  /** The command that prepared the files on which the check passed. It has not been run on the user's own. */
+  setup?: string;
   reason?: string;
   /** The agent's answer, the check's last output, or the open findings. */
   detail?: string;
@@ -49,12 +51,23 @@ function applyResult({ run, task, journal, seed }: SeededJob, tree: string): Pro
   });
 }
 
+/** Why the task failed, with the last change that was made, as it may be worth finishing by hand. */
+function afterFailure(job: SeededJob, work: Work): Pick<Ending, 'reason' | 'leftOut' | 'paths' | 'patch'> {
+  const attempts = work.attempts.map(([, each]) => each);
+  const wasChecked = attempts.some(({ end }) => end === 'done');
+  const reason =
+    work.stopped ??
+    (wasChecked ? 'no attempt passed the check' : 'the agent never finished, so its work was not checked');
+  const latest = attempts.findLast(({ changed }) => changed);
+  const { leftOut } = attempts.findLast((each) => each.leftOut?.length) ?? {};
+  return { reason, leftOut, ...(latest && keepPatch(job, latest.unfinished ?? latest.tree)) };
+}
+
 async function deliver(job: SeededJob, gates: GateRunner, work: Work): Promise<Ending> {
   const { tier } = gates.brief;
   const [, last] = work.attempts.at(-1) as [string, CheckedAttempt];
   const leftOut = last.leftOut?.length ? last.leftOut : undefined;
-  if (last.fault)
-    return { status: 'failed', tier, reason: work.stopped ?? 'no attempt passed the check', detail: last.fault.output };
+  if (last.fault) return { status: 'failed', tier, detail: last.fault.output, ...afterFailure(job, work) };
   if (job.run.trees.changedPaths(job.seed, last.tree).length === 0)
     return { status: 'unchanged', tier, leftOut, detail: last.text };
   const stop = await gates.pass(last.tree);
@@ -63,7 +76,13 @@ async function deliver(job: SeededJob, gates: GateRunner, work: Work): Promise<E
   if (stop) return { ...kept, ...stop };
   const clash = await applyResult(job, tree);
   if (clash) return { ...kept, status: 'conflict', reason: clash };
-  return { ...kept, status: 'applied', undo: job.journal.recorded<string>('undo'), detail: last.text };
+  return {
+    ...kept,
+    status: 'applied',
+    undo: job.journal.recorded<string>('undo'),
+    setup: job.run.settings.setup,
+    detail: last.text,
+  };
 }
 
 async function carryOut(

@@ -32,10 +32,7 @@ export function differingPaths(from: FileSnapshot, to: FileSnapshot): string[] {
 }
 
 /** The snapshot's files at these paths, and the paths at which it has none. */
-export function partOf(
-  { files, folders }: FileSnapshot,
-  paths: readonly string[],
-): { part: FileSnapshot; absent: string[] } {
+function partOf({ files, folders }: FileSnapshot, paths: readonly string[]): { part: FileSnapshot; absent: string[] } {
   const wanted = new Set(paths);
   const part = { files: new Map([...files].filter(([path]) => wanted.has(path))), folders };
   return { part, absent: paths.filter((path) => !files.has(path)) };

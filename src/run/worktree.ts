@@ -1,18 +1,16 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
+import { chmodSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { InputError } from '../problems.js';
-import { joinRecords } from '../storage/exact/names.js';
+import { joinRecords, onDisk } from '../storage/exact/names.js';
 import { GitRepository } from '../storage/exact/repository.js';
-import { LINK, statFiles } from '../storage/exact/snapshot.js';
-import { replaceFiles, writeSnapshot } from '../storage/exact/write-files.js';
+import { LINK, usualMode } from '../storage/exact/snapshot.js';
 import { copyExtras } from './extras.js';
 import type { WorktreeSite } from './job.js';
 import { leadIntoCopy } from './links.js';
 import { giveOwnGit } from './own-git.js';
 import { runProcess } from './process.js';
-import { partOf } from './trees.js';
 
 export interface Worktree {
   root: string;
@@ -39,20 +37,19 @@ async function runSetup({ settings: { setup, timeouts } }: WorktreeSite, root: s
   return `the setup command ${how} in a fresh worktree:\n${output.slice(-2000)}`;
 }
 
-/** Writes and stages the files of `tree`: all of them, or those that differ from `earlier`. */
-function checkOut({ project, trees }: WorktreeSite, root: string, tree: string, earlier?: string): void {
-  const snapshot = trees.load(tree);
-  if (earlier) {
-    const { part, absent } = partOf(snapshot, trees.changedPaths(earlier, tree));
-    replaceFiles(trees.store, root, tree, part, [...statFiles(root, absent).found.keys()]);
-  } else writeSnapshot(trees.store, root, snapshot);
+/** Writes and stages the files of `tree`. The worktree's git converts nothing, so only permissions are left to set. */
+function checkOut({ project, trees }: WorktreeSite, root: string, tree: string): void {
+  const { files, folders } = trees.load(tree);
   const own = new GitRepository(root);
-  own.run(['read-tree', trees.commitOf(tree)]);
-  const links = [...snapshot.files].flatMap(([path, { mode }]) => (mode === LINK ? path : []));
+  own.run(['read-tree', '--reset', '-u', '--no-recurse-submodules', trees.commitOf(tree)]);
+  const unusual = [...files].filter(([, { mode }]) => mode !== usualMode(mode));
+  for (const [path, { mode }] of unusual) chmodSync(onDisk(root, path), mode & 0o7777);
+  for (const [path, permissions] of folders) chmodSync(onDisk(root, path), permissions);
+  const links = [...files].flatMap(([path, { mode }]) => (mode === LINK ? path : []));
   // The flag keeps `git stash` and `git checkout` from putting back a link to the user's own file.
   const turned = links.filter((path) => leadIntoCopy(project, root, path));
   if (turned.length > 0) own.run(['update-index', '--skip-worktree', '-z', '--stdin'], { input: joinRecords(turned) });
-  own.run(['update-index', '-q', '--refresh']);
+  if (unusual.length > 0) own.run(['update-index', '-q', '--refresh']);
 }
 
 /** A worktree whose HEAD is `seed` and whose files are `tree`, so that `git diff HEAD` shows the work so far. */
@@ -65,10 +62,10 @@ export async function openWorktree(site: WorktreeSite, seed: string, tree: strin
   const setupFault = await runSetup(site, root);
   if (setupFault) {
     // A failed attempt may have broken the setup too, and that is for the next one to repair.
-    checkOut(site, root, seed, tree);
+    checkOut(site, root, seed);
     const cause = tree === seed ? setupFault : await runSetup(site, root);
     if (cause) throw new InputError({ cause });
-    checkOut(site, root, tree, seed);
+    checkOut(site, root, tree);
   }
   const cwd = join(root, site.subfolder);
   mkdirSync(cwd, { recursive: true });

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { convertEverything, diskState } from '../rescue/disk.js';
 import { commitAll, git, writeFiles } from '../support/cli.js';
-import { CHECK, project, RIGHT, SMALL, WRONG } from './project.js';
+import { CHECK, project, RIGHT, SMALL, STAND_IN, WRONG } from './project.js';
 
 const hasLfs = spawnSync('git', ['lfs', 'version']).status === 0;
 
@@ -87,6 +87,20 @@ test.each(['node_modules/dep/answer', 'ignored'])('a check that passes only thro
   );
   const { status, task } = await run(SMALL, '--check', `grep -qs right ${path} || ${CHECK}`);
   expect([status, task.status, read('answer.txt')]).toEqual([1, 'failed', 'start']);
+});
+
+test.each([
+  ['exits 1', { ...RIGHT, exit: 1 }, /never finished.*exited with 1/s],
+  ['installs a package', { write: { ...WRONG.write, 'node_modules/new/x': '' } }, /node_modules\/new\/x.*--setup/s],
+])('the work of an agent that %s is kept, and the report says why it failed', async (_, attempt, why) => {
+  const { cli, folder, read } = project(
+    { attempt, reflect: { exit: 1 }, replan: { exit: 1 }, escalate: { exit: 1 } },
+    { '.gitignore': 'node_modules', 'node_modules/old': '' },
+  );
+  const { status, stdout } = await cli('run', SMALL, '--check', CHECK, '--agent', STAND_IN);
+  expect([status, stdout, read('answer.txt')]).toEqual([1, expect.stringMatching(why), 'start']);
+  git(folder, 'apply', /the change is in "(.*)"/.exec(stdout)[1]);
+  expect(read('answer.txt')).toBe(attempt.write['answer.txt']);
 });
 
 test('an untracked repository with no commit is no obstacle', async () => {

@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { execSync, spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -25,6 +25,12 @@ test('ignored files are copies, and neither they nor what the setup makes are pa
   const result = await attempt((root) => writeFiles(root, { 'node_modules/dep/index.js': '', '.gitignore': '' }));
   expect(result).toMatchObject({ paths: ['.gitignore'], leftOut: ['node_modules/dep/index.js'] });
   expect(read(project, 'node_modules/dep/index.js')).toBe('// mine');
+});
+
+test('an edit that keeps the size and the time of a file is seen, as is a swap of two folders', async () => {
+  const { attempt } = siteWith({ a: '1', 'x/f': 'x', 'y/f': 'y' });
+  const edit = 'touch -r a ../time; printf 2 > a; touch -r ../time a; mv x z; mv y x; mv z y';
+  expect((await attempt((cwd) => execSync(edit, { cwd }))).paths).toEqual(['a', 'x/f', 'y/f']);
 });
 
 test('a new ignored file is reported as left out, unless it is build output', async () => {
