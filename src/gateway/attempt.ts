@@ -11,7 +11,7 @@ import { relayedDown } from './provider.js';
 import { faultOf, objectIn } from './provider-error.js';
 import type { ModelRequest } from './request.js';
 import { EVENT_END, EventFramer, isOnlyPings, Transcript } from './sse.js';
-import type { Answer } from './wires/wire.js';
+import type { ModelAnswer } from './wires/wire.js';
 
 const KEEP_ALIVE_MS = 10_000;
 
@@ -37,7 +37,7 @@ export interface AttemptPlan {
 
 /** One request to one model. It relays a stream's content as it comes, and leaves the rest to be sent once judged. */
 export class Attempt {
-  answer: Answer | undefined;
+  answer: ModelAnswer | undefined;
   fault: Fault | undefined;
   /** What the provider said, if the fault is an error of its own. */
   error: ProviderError | undefined;

@@ -2,7 +2,7 @@ import { tryParseJson } from '../json.js';
 import { isObject, type Json } from '../json-fields.js';
 import type { ProviderError } from '../routing/faults.js';
 import { dataOf, EVENT_END } from './sse.js';
-import type { Answer, EventRole, Wire } from './wires/wire.js';
+import type { EventRole, ModelAnswer, Wire } from './wires/wire.js';
 
 /** The end of an event that cannot hold a whole JSON object. */
 const ODD_END = /\n\n(?<![}\n]\n\n)/;
@@ -23,7 +23,7 @@ function eventsBefore(pattern: RegExp, events: string): string {
 
 /** Decides which events of a stream may reach the client now, and which wait for the answer to prove whole. */
 export class EventGate {
-  readonly answer: Answer = { text: '', toolCalls: [] };
+  readonly answer: ModelAnswer = { text: '', toolCalls: [] };
   /** `working` is silent reasoning; `holding` lasts from the first tool call or finish reason to the end. */
   phase: 'opening' | 'working' | 'flowing' | 'holding' = 'opening';
   /** Set by the last event that is read: the stream's own end, the provider's error, or an event that is not JSON. */

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { isObject, type Json } from '../json-fields.js';
-import { JsonOutline, type Member, type Span } from './json-outline.js';
+import { type ByteSpan, type JsonMember, JsonOutline } from './json-outline.js';
 
 /** Below this, parsing everything is quicker than leaving some out. */
 const SKIM_BYTES = 8192;
@@ -16,8 +16,8 @@ const STAND_IN = new RegExp(`${MARK}(\\d+);`, 'g');
 export class JsonBody {
   /** The value, with a stand-in for each long string in its conversation. */
   readonly skimmed: Json;
-  readonly #members: Member[];
-  readonly #leftOut: Span[];
+  readonly #members: JsonMember[];
+  readonly #leftOut: ByteSpan[];
 
   /** Throws a SyntaxError unless the bytes hold a JSON object. */
   constructor(private readonly bytes: Buffer) {
@@ -39,7 +39,7 @@ export class JsonBody {
   restore(text: string): string {
     if (this.#leftOut.length === 0) return text;
     return text.replace(STAND_IN, (_, index) => {
-      const { start, end } = this.#leftOut[Number(index)] as Span;
+      const { start, end } = this.#leftOut[Number(index)] as ByteSpan;
       return JSON.parse(this.bytes.toString('utf8', start, end));
     });
   }
@@ -70,7 +70,7 @@ export class JsonBody {
         continue;
       }
       // A member goes with the comma before it or, if none before it is kept, with the comma after it.
-      if (kept > 0) splice((this.#members[index - 1] as Member).end, end, '');
+      if (kept > 0) splice((this.#members[index - 1] as JsonMember).end, end, '');
       else splice(keyStart, this.#members[index + 1]?.keyStart ?? end, '');
     }
     const added = Object.keys(values).filter((key) => values[key] !== undefined && !Object.hasOwn(this.skimmed, key));

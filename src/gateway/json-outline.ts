@@ -11,17 +11,17 @@ const IS_SHORT_ESCAPE = tableOf(/["\\/bfnrt]/);
 const IS_HEX = tableOf(/[\da-f]/i);
 
 /** Byte offsets. */
-export interface Span {
+export interface ByteSpan {
   start: number;
   end: number;
 }
 
 /** A top-level member. The span is that of its value. */
-export interface Member extends Span {
+export interface JsonMember extends ByteSpan {
   key: string;
   keyStart: number;
   /** The long strings anywhere in its value, quotes included. */
-  longStrings: Span[];
+  longStrings: ByteSpan[];
 }
 
 function isUnicodeEscape(json: Buffer, at: number): boolean {
@@ -54,12 +54,12 @@ function closingQuote(json: Buffer, words: DataView, opening: number): number {
  * As a function it would be inlined by the bundler as a closure, whose optimised code each full collection drops.
  */
 export class JsonOutline {
-  readonly members: Member[] = [];
+  readonly members: JsonMember[] = [];
 
   constructor(json: Buffer) {
     const words = new DataView(json.buffer, json.byteOffset, json.length);
     let [depth, keyStart, start] = [0, 0, 0];
-    let longStrings: Span[] = [];
+    let longStrings: ByteSpan[] = [];
     for (let at = 0; at < json.length; at++) {
       const byte = json[at] as number;
       // Setting this bit turns a square bracket into a curly one.

@@ -1,14 +1,14 @@
 import { Validator } from '@cfworker/json-schema';
 import { tryParseJson } from '../json.js';
 import { isObject, type Json } from '../json-fields.js';
-import { confidenceOf, type History, pastSuccess, readSelfReport, recordAnswer } from '../routing/confidence.js';
+import { type AnswerHistory, confidenceOf, pastSuccess, readSelfReport, recordAnswer } from '../routing/confidence.js';
 import type { TaskType } from '../routing/demand.js';
 import type { Fault } from '../routing/faults.js';
 import type { RoutingSettings } from '../routing/models.schema.js';
 import type { Attempt } from './attempt.js';
 import type { Model } from './fleet.js';
 import type { ModelRequest } from './request.js';
-import type { Answer, Conversation, ToolCall } from './wires/wire.js';
+import type { ModelAnswer, ModelToolCall, WireRequest } from './wires/wire.js';
 
 /** Taken for a model whose window is not known. */
 const SMALLEST_WINDOW = 8192;
@@ -30,7 +30,7 @@ function schemaBreach(value: Json, schema: Json): string | undefined {
   }
 }
 
-function toolCallFlaw(call: ToolCall, { strictTools }: Conversation): string | undefined {
+function toolCallFlaw(call: ModelToolCall, { strictTools }: WireRequest): string | undefined {
   if (!call.name) return 'has no name';
   if (call.unfinished) return 'was cut short';
   if (call.arguments === undefined) return undefined;
@@ -38,7 +38,11 @@ function toolCallFlaw(call: ToolCall, { strictTools }: Conversation): string | u
   return isObject(input) ? schemaBreach(input, strictTools.get(call.name)) : 'has arguments that are not a JSON object';
 }
 
-function formatFlaw(attempt: Attempt, { toolCalls, ending }: Answer, conversation: Conversation): string | undefined {
+function formatFlaw(
+  attempt: Attempt,
+  { toolCalls, ending }: ModelAnswer,
+  conversation: WireRequest,
+): string | undefined {
   for (const call of toolCalls) {
     const unstarted = ending !== 'whole' && call.arguments === '';
     const flaw = unstarted ? 'was cut short' : toolCallFlaw(call, conversation);
@@ -52,7 +56,7 @@ function formatFlaw(attempt: Attempt, { toolCalls, ending }: Answer, conversatio
 }
 
 /** Some servers report a passing fault of their own as an empty answer, or as an overflow of a prompt that fits well. */
-function emptinessFault({ ending }: Answer, request: ModelRequest, model: Model): AnswerFault | undefined {
+function emptinessFault({ ending }: ModelAnswer, request: ModelRequest, model: Model): AnswerFault | undefined {
   const { mayBeEmpty, endsInToolResult } = request.conversation;
   const fitsWell = request.roughTokens < (model.window ?? SMALLEST_WINDOW) / 2;
   if (ending === 'overflow' && fitsWell) return { kind: 'empty', detail: 'it reported an overflow of a short prompt' };
@@ -66,7 +70,7 @@ export function tighterConstraint({ detail }: Fault): string {
 
 /** Decides whether an answer that arrived whole is good enough. */
 export class Judge {
-  readonly #history = new Map<TaskType, History>();
+  readonly #history = new Map<TaskType, AnswerHistory>();
 
   constructor(private readonly settings: RoutingSettings['confidence']) {}
 

@@ -6,7 +6,7 @@ import type { HostMarks } from './host-marks.js';
 const LONGEST_ID = 200;
 
 /** Where a call says that it comes from. */
-export interface Origin {
+export interface CallOrigin {
   /** From `x-tiergate-task`. */
   namedTask?: string;
   /** The id of the host's session. */
@@ -30,7 +30,7 @@ function idIn(headers: Headers, name: string | undefined): string | undefined {
   return boundedId(value && Buffer.from(value, 'latin1').toString());
 }
 
-export function readOrigin(headers: Headers, system: string, marks: HostMarks): Origin {
+export function readOrigin(headers: Headers, system: string, marks: HostMarks): CallOrigin {
   const sessionHeader = marks.sessionHeaders.find((name) => headers[name]);
   return {
     namedTask: idIn(headers, 'x-tiergate-task'),

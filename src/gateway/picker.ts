@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { RestCause } from '../routing/breaker.js';
-import { backoffMs, type Failure, nextModels, type Route, wornLast } from '../routing/healing.js';
+import { type AttemptFailure, backoffMs, nextModels, type Route, wornLast } from '../routing/healing.js';
 import type { Model } from './fleet.js';
 import type { FailedAttempt } from './refusals.js';
 import type { Services } from './services.js';
@@ -45,7 +45,7 @@ export class Picker {
   }
 
   /** A risky call probes only when its gear has nothing else; otherwise a gear with only T3 traffic would never recover. */
-  async #within(models: readonly Model[], failures: readonly Failure[]): Promise<Ticket | undefined> {
+  async #within(models: readonly Model[], failures: readonly AttemptFailure[]): Promise<Ticket | undefined> {
     for (const mayProbe of this.route.tier <= 'T1' ? [true] : [false, true]) {
       for (const model of models) {
         const ticket = await this.#admit(model, mayProbe, failures);
@@ -55,7 +55,7 @@ export class Picker {
     return undefined;
   }
 
-  async #admit(model: Model, mayProbe: boolean, failures: readonly Failure[]): Promise<Ticket | undefined> {
+  async #admit(model: Model, mayProbe: boolean, failures: readonly AttemptFailure[]): Promise<Ticket | undefined> {
     const { breakers, throttles, settings } = this.services;
     if (this.#queueIsFull(model)) return undefined;
     let admission = await breakers.admit(model, this.route.account, mayProbe);

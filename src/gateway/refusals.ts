@@ -1,6 +1,6 @@
 import { type Budget, describeBudget } from '../routing/budget.js';
 import { blamesRequest, type Fault } from '../routing/faults.js';
-import type { Failure } from '../routing/healing.js';
+import type { AttemptFailure } from '../routing/healing.js';
 import type { Permit } from '../routing/task-failures.js';
 import { MEBIBYTE } from '../storage/text.js';
 import type { Tier } from '../tiers.js';
@@ -8,7 +8,7 @@ import type { Fleet, Model } from './fleet.js';
 import type { Skip } from './picker.js';
 import type { Refusal, Wire } from './wires/wire.js';
 
-export interface FailedAttempt extends Failure, Fault {
+export interface FailedAttempt extends AttemptFailure, Fault {
   model: Model;
   /** The request was then changed to fit the model, so the refusal costs the call no retry. */
   amended?: boolean;

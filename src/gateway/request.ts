@@ -9,17 +9,17 @@ import { type Headers, headerOf, Refused } from './client.js';
 import type { Model } from './fleet.js';
 import type { HostMarks } from './host-marks.js';
 import { JsonBody } from './json-body.js';
-import { boundedId, digest, type Origin, readOrigin } from './origin.js';
+import { boundedId, type CallOrigin, digest, readOrigin } from './origin.js';
 import { credentialsIn } from './provider.js';
 import type { Endpoint } from './wires/index.js';
-import type { Answer, Conversation, Wire } from './wires/wire.js';
+import type { ModelAnswer, Wire, WireRequest } from './wires/wire.js';
 
 const BYTE_ORDER_MARK = 0xefbbbf;
 /** Over a million tokens. Grading takes time, so it must have an end. */
 export const MOST_USER_CHARACTERS = 5_000_000;
 
 /** Return false to turn an answer down. */
-export type Check = (answer: Pick<Answer, 'text' | 'toolCalls'>) => boolean | Promise<boolean>;
+export type Check = (answer: Pick<ModelAnswer, 'text' | 'toolCalls'>) => boolean | Promise<boolean>;
 
 export interface Incoming extends Endpoint {
   /** With its `?`, or empty. */
@@ -36,12 +36,12 @@ export interface ModelRequest {
   body: JsonBody;
   streamed: boolean;
   /** Read from the skimmed body, so its texts may hold stand-ins. */
-  conversation: Conversation;
+  conversation: WireRequest;
   /** What the user wrote in each turn. */
   turns: string[];
   /** A checksum that changes with each new turn of the user's. */
   prompt: number;
-  origin: Origin;
+  origin: CallOrigin;
   /** Of the whole body, from its size alone, so on the high side. */
   roughTokens: number;
   /** The configured model that the client named, in place of a gear. */
@@ -104,9 +104,9 @@ function readModel(given: Json, models: readonly Model[]): { asked?: Gear; prefe
 
 /** A host's summary stands for the turns that it replaced only where no session id ties the call to them. */
 function readTurns(
-  { userTexts }: Conversation,
+  { userTexts }: WireRequest,
   body: JsonBody,
-  { purpose, session }: Origin,
+  { purpose, session }: CallOrigin,
   marks: HostMarks,
 ): string[] {
   if (purpose === 'side') return [];

@@ -4,7 +4,7 @@ import type { RoutingSettings } from '../routing/models.schema.js';
 import { chargeTask, mergeTasks, NEW_TASK, type RoutedTask, spentBy } from '../routing/task.js';
 import { budgetStateOf, grantBudget } from '../routing/task-budget.js';
 import { isSpent, resume } from '../routing/task-failures.js';
-import type { SharedState, Step, Table, Urgency } from '../storage/shared-state.js';
+import type { SharedState, Table, TableStep, Urgency } from '../storage/shared-state.js';
 import type { Gear, Tier } from '../tiers.js';
 import type { ModelRequest } from './request.js';
 
@@ -60,7 +60,7 @@ export class Tasks {
     return this.#answers.update(answerId, () => [taskId, undefined]);
   }
 
-  update<Result>(id: string, step: Step<RoutedTask, Result>): Promise<Result> {
+  update<Result>(id: string, step: TableStep<RoutedTask, Result>): Promise<Result> {
     return this.#tasks.update(id, step);
   }
 

@@ -35,16 +35,16 @@ export function readSelfReport(text: string): number | undefined {
 }
 
 /** How fast answers to one type of task have fared: a plain mean at first, and then one that forgets. */
-export interface History {
+export interface AnswerHistory {
   answers: number;
   rate: number;
 }
 
-export function recordAnswer({ answers, rate }: History = { answers: 0, rate: 1 }, good: boolean): History {
+export function recordAnswer({ answers, rate }: AnswerHistory = { answers: 0, rate: 1 }, good: boolean): AnswerHistory {
   const counted = Math.min(answers + 1, MOST_HISTORY);
   return { answers: counted, rate: rate + (Number(good) - rate) / counted };
 }
 
-export function pastSuccess(history: History | undefined): number | undefined {
+export function pastSuccess(history: AnswerHistory | undefined): number | undefined {
   return history && history.answers >= LEAST_HISTORY ? history.rate : undefined;
 }

@@ -22,7 +22,7 @@ export interface Route<Model extends Candidate> {
   models: readonly Model[];
 }
 
-export interface Failure extends Pick<Fault, 'kind' | 'confirmed'> {
+export interface AttemptFailure extends Pick<Fault, 'kind' | 'confirmed'> {
   model: Candidate;
 }
 
@@ -39,7 +39,7 @@ function isLarger(model: Candidate, than: Candidate): boolean {
   return model.gear === 'slow' && than.gear === 'fast';
 }
 
-function rulesOut({ model: failed, kind }: Failure, model: Candidate): boolean {
+function rulesOut({ model: failed, kind }: AttemptFailure, model: Candidate): boolean {
   if (isProviderWide(kind)) return model.provider === failed.provider;
   if (kind === 'overflow') return !isLarger(model, failed);
   if (kind === 'content') return model.gear === 'fast' || failed.gear === 'slow';
@@ -51,7 +51,7 @@ function rulesOut({ model: failed, kind }: Failure, model: Candidate): boolean {
 function withinGear<Model extends Candidate>(
   models: readonly Model[],
   gear: Gear,
-  failures: readonly Failure[],
+  failures: readonly AttemptFailure[],
   settings: Settings,
 ): Model[] {
   const here = failures.filter(({ model }) => model.gear === gear);
@@ -72,7 +72,7 @@ function withinGear<Model extends Candidate>(
 /** The models that may take a call's next attempt, best first, a list for each gear. A call never returns to a gear. */
 export function nextModels<Model extends Candidate>(
   route: Route<Model>,
-  failures: readonly Failure[],
+  failures: readonly AttemptFailure[],
   settings: Settings,
 ): Model[][] {
   const gears = gearsOf(route, settings);
@@ -86,7 +86,7 @@ export function nextModels<Model extends Candidate>(
 /** The calls of a task share a budget, so a model that has failed another of them goes after all the rest. */
 export function wornLast<Model extends Candidate>(
   lists: Model[][],
-  failures: readonly Failure[],
+  failures: readonly AttemptFailure[],
   failedOn: Readonly<Record<string, number>>,
 ): Model[][] {
   const isWorn = (model: Model): boolean =>
@@ -95,7 +95,12 @@ export function wornLast<Model extends Candidate>(
 }
 
 /** The wait before `next` is tried. Another provider need not wait for this one. `random` is from 0 to 1. */
-export function backoffMs(failures: readonly Failure[], next: Candidate, random: number, settings: Settings): number {
+export function backoffMs(
+  failures: readonly AttemptFailure[],
+  next: Candidate,
+  random: number,
+  settings: Settings,
+): number {
   const last = failures.at(-1);
   if (!last || !isTransient(last.kind) || last.model.provider !== next.provider) return 0;
   const retry = failures.filter(({ model }) => model.gear === next.gear).length;

@@ -1,5 +1,5 @@
 import { ExpiringMap } from './expiring-map.js';
-import type { Step, Table, TableSpec, Urgency } from './shared-state.js';
+import type { Table, TableSpec, TableStep, Urgency } from './shared-state.js';
 
 /** This replica's copy of one value. */
 interface Copy<Value> {
@@ -11,7 +11,7 @@ interface Copy<Value> {
 }
 
 interface Waiting<Value> {
-  step: Step<Value, unknown>;
+  step: TableStep<Value, unknown>;
   resolve(result: unknown): void;
 }
 
@@ -50,7 +50,7 @@ export class RedisTable<Value> implements Table<Value> {
     this.#copies = new ExpiringMap(spec.keepMost, spec.keepMs);
   }
 
-  async update<Result>(key: string, step: Step<Value, Result>, urgency: Urgency = 'now'): Promise<Result> {
+  async update<Result>(key: string, step: TableStep<Value, Result>, urgency: Urgency = 'now'): Promise<Result> {
     const online = this.host.isOnline();
     if (!this.#busy.has(key) && !this.#waiting.has(key) && (!online || this.spec.trustMs)) {
       const copy = this.#copyOf(key);

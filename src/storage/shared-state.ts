@@ -17,7 +17,7 @@ export interface TableSpec<Value> {
 }
 
 /** A pure function from a value to the next one and a result. It may be run more than once. */
-export type Step<Value, Result> = (value: Value) => [Value, Result];
+export type TableStep<Value, Result> = (value: Value) => [Value, Result];
 
 /** Nobody waits for a `soon` step, so it may be put off for a few milliseconds to share another's round trip. */
 export type Urgency = 'now' | 'soon';
@@ -25,7 +25,7 @@ export type Urgency = 'now' | 'soon';
 /** JSON values by key. */
 export interface Table<Value> {
   /** Runs a step atomically, among all replicas. It never rejects: with the shared store gone, local state serves. */
-  update<Result>(key: string, step: Step<Value, Result>, urgency?: Urgency): Promise<Result>;
+  update<Result>(key: string, step: TableStep<Value, Result>, urgency?: Urgency): Promise<Result>;
 }
 
 export interface RateLimit {

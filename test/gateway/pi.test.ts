@@ -79,8 +79,8 @@ test.each([
   mock.script('small', { toolCall: { name: 'write', arguments: JSON.stringify(write) } });
   mock.script('big', { text: ['- [low] notes:1: deploy the database migration to production\nVERDICT: pass'] });
   const cwd = scratch({ '.git/HEAD': '' });
-  expect(tiergate(cwd, ['install', 'pi']).status).toBe(0);
   const env = envFor(url, 'openai-chat');
+  expect(tiergate(cwd, ['install', 'pi'], { env: { ...env, PATH: '' } }).status).toBe(0);
   const pi = (...args) => runPi(cwd, ['--model', 'tiergate/auto', ...args], env);
   expect((await pi('-p', prompt)).status).toBe(0);
   expect((await pi('--continue', '-p', 'Thanks')).status).toBe(0);

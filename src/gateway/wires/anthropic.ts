@@ -2,7 +2,7 @@ import { contentText, countOf, type Json, listOf, stringOf } from '../../json-fi
 import { addUsage, NO_USAGE, type Usage } from '../../routing/usage.js';
 import { errorFields } from './openai.js';
 import { hasReplies, strictSchemas, userTextsIn, withUserMessage } from './reading.js';
-import type { Answer, EventRole, Refusal, ToolCall, Wire } from './wire.js';
+import type { EventRole, ModelAnswer, ModelToolCall, Refusal, Wire } from './wire.js';
 
 const ERROR_TYPES: Record<number, string> = {
   401: 'authentication_error',
@@ -31,7 +31,7 @@ function withCompactions(totals: Usage, usage: Json): Usage {
   return compactions.reduce((sum, iteration) => addUsage(sum, countsOf(iteration)), totals);
 }
 
-function endingOf(reason: Json): Answer['ending'] {
+function endingOf(reason: Json): ModelAnswer['ending'] {
   if (reason === 'model_context_window_exceeded') return 'overflow';
   return EARLY_STOPS.includes(reason) ? 'early' : 'whole';
 }
@@ -40,8 +40,8 @@ function isMore(block: Json): boolean {
   return !/^(text|thinking|redacted_thinking|tool_use)$/.test(block?.type);
 }
 
-function eventReader(answer: Answer): (event: Json) => EventRole {
-  const calls = new Map<Json, ToolCall>();
+function eventReader(answer: ModelAnswer): (event: Json) => EventRole {
+  const calls = new Map<Json, ModelToolCall>();
   let reason: Json;
   let totals = NO_USAGE;
 
@@ -94,10 +94,10 @@ export function holdsToolResult(message: Json): boolean {
   return listOf(message?.content).some((block) => block?.type === 'tool_result');
 }
 
-function readAnswer({ id, content, stop_reason: reason, usage }: Json): Answer {
+function readAnswer({ id, content, stop_reason: reason, usage }: Json): ModelAnswer {
   const blocks = listOf(content);
   const ending = Array.isArray(content) ? endingOf(reason) : undefined;
-  const readToolCall = (block: Json): ToolCall => ({
+  const readToolCall = (block: Json): ModelToolCall => ({
     name: stringOf(block.name),
     arguments: JSON.stringify(block.input ?? null),
     // The input of a call that the token limit cut short still arrives as a well-formed object.

@@ -2,11 +2,11 @@ import { contentText, countOf, type Json, listOf, stringOf } from '../../json-fi
 import type { Usage } from '../../routing/usage.js';
 import { bearer, errorBody, meanProbability, outputOf, usageOf } from './openai.js';
 import { hasReplies, strictSchemas, systemIn, userTextsIn, withUserMessage } from './reading.js';
-import type { Answer, EventRole, ToolCall, Wire } from './wire.js';
+import type { EventRole, ModelAnswer, ModelToolCall, Wire } from './wire.js';
 
 const NO_REASONING = [undefined, null, 'none', 'minimal'];
 /** Compatible servers report some faults as a finish reason, in a reply that looks whole. */
-const ENDINGS = new Map<Json, Answer['ending']>([
+const ENDINGS = new Map<Json, ModelAnswer['ending']>([
   ['length', 'early'],
   ['content_filter', 'early'],
   ['sensitive', 'early'],
@@ -26,13 +26,13 @@ function toolCallsIn(message: Json): Json[] {
   return message?.function_call ? [{ function: message.function_call }] : listOf(message?.tool_calls);
 }
 
-function readToolCall(call: Json): ToolCall {
+function readToolCall(call: Json): ModelToolCall {
   if (call?.custom) return { name: stringOf(call.custom.name) };
   const given = call?.function?.arguments ?? '';
   return { name: stringOf(call?.function?.name), arguments: typeof given === 'string' ? given : JSON.stringify(given) };
 }
 
-function endingOf(reason: Json, refused: boolean): Answer['ending'] {
+function endingOf(reason: Json, refused: boolean): ModelAnswer['ending'] {
   return ENDINGS.get(reason) ?? (refused ? 'early' : 'whole');
 }
 
@@ -44,8 +44,8 @@ function hasContent(delta: Json): boolean {
   return Object.entries(delta ?? {}).some(([key, value]: Json) => key !== 'role' && value && value.length !== 0);
 }
 
-function eventReader(answer: Answer, request: Json): (event: Json) => EventRole {
-  const open = new Map<string, { id: Json; call: ToolCall }>();
+function eventReader(answer: ModelAnswer, request: Json): (event: Json) => EventRole {
+  const open = new Map<string, { id: Json; call: ModelToolCall }>();
   const finished = new Set<Json>();
   let refused = false;
 

@@ -1,6 +1,6 @@
 import { countOf, type Json } from '../../json-fields.js';
 import type { Usage } from '../../routing/usage.js';
-import type { Conversation, Refusal } from './wire.js';
+import type { Refusal, WireRequest } from './wire.js';
 
 // What Chat Completions and Responses have in common.
 
@@ -15,7 +15,7 @@ export function usageOf(prompt: Json, details: Json, output: Json): Usage {
   return { input: countOf(countOf(prompt) - cacheRead - cacheWrite), output: countOf(output), cacheRead, cacheWrite };
 }
 
-export function outputOf(type: Json, schema: Json): Conversation['output'] {
+export function outputOf(type: Json, schema: Json): WireRequest['output'] {
   return type === 'json_schema' || type === 'json_object' ? { schema } : undefined;
 }
 

@@ -1,11 +1,11 @@
 import { contentText, type Json, listOf, stringOf } from '../../json-fields.js';
 import { bearer, errorBody, errorFields, meanProbability, outputOf, usageOf } from './openai.js';
 import { hasReplies, strictSchemas, systemIn, userTextsIn, withUserMessage } from './reading.js';
-import type { Answer, EventRole, ToolCall, Wire } from './wire.js';
+import type { EventRole, ModelAnswer, ModelToolCall, Wire } from './wire.js';
 
 /** The calls that the client carries out. The provider runs the others, such as a web search, itself. */
 const CLIENT_CALL = /^(function|custom_tool|local_shell|shell|apply_patch|computer)_call$/;
-const ENDINGS = new Map<Json, Answer['ending']>([
+const ENDINGS = new Map<Json, ModelAnswer['ending']>([
   ['completed', 'whole'],
   ['incomplete', 'early'],
 ]);
@@ -18,7 +18,7 @@ function isClientCall(item: Json): boolean {
   return CLIENT_CALL.test(stringOf(item?.type)) || (item?.type === 'tool_search_call' && item.execution === 'client');
 }
 
-function readToolCall(item: Json, onlyBegun = false): ToolCall {
+function readToolCall(item: Json, onlyBegun = false): ModelToolCall {
   const unfinished = onlyBegun || item.status === 'incomplete';
   if (item.type !== 'function_call') return { name: stringOf(item.name) || item.type, unfinished };
   return { name: stringOf(item.name), arguments: stringOf(item.arguments), unfinished };
@@ -28,7 +28,7 @@ function saysSomething(item: Json): boolean {
   return item?.type === 'message' ? contentText(item.content).trim() !== '' : item?.type !== 'reasoning';
 }
 
-function readAnswer(body: Json, status: Json = body.status): Answer {
+function readAnswer(body: Json, status: Json = body.status): ModelAnswer {
   const output = listOf(body.output);
   const parts = output.flatMap((item) => (item?.type === 'message' ? listOf(item.content) : []));
   // A background response is accepted now and answered later.
@@ -45,8 +45,8 @@ function readAnswer(body: Json, status: Json = body.status): Answer {
   };
 }
 
-function eventReader(answer: Answer): (event: Json) => EventRole {
-  const calls = new Map<Json, { id: Json; call: ToolCall }>();
+function eventReader(answer: ModelAnswer): (event: Json) => EventRole {
+  const calls = new Map<Json, { id: Json; call: ModelToolCall }>();
   return (event) => {
     const { item } = event;
     switch (event.type) {
@@ -55,7 +55,7 @@ function eventReader(answer: Answer): (event: Json) => EventRole {
         const final = readAnswer(event.response ?? {}, event.type.slice('response.'.length));
         // Clients act on the items of either account, so both must be valid.
         const listedIds = listOf(event.response?.output).map((listed) => listed?.call_id);
-        const isListed = (id: Json, call: ToolCall): boolean =>
+        const isListed = (id: Json, call: ModelToolCall): boolean =>
           call.unfinished
             ? listedIds.includes(id)
             : final.toolCalls.some((listed) => listed.arguments === call.arguments);

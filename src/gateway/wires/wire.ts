@@ -4,7 +4,7 @@ import type { WireName } from '../../routing/models.schema.js';
 import type { Usage } from '../../routing/usage.js';
 
 /** What routing needs to know of a request. */
-export interface Conversation {
+export interface WireRequest {
   system: string;
   /** The text parts of each user message, without tool output. */
   userTexts: string[][];
@@ -27,7 +27,7 @@ export interface Conversation {
   isStored?: boolean;
 }
 
-export interface ToolCall {
+export interface ModelToolCall {
   name: string;
   /** JSON text. Absent for a tool that takes free text. */
   arguments?: string;
@@ -35,10 +35,10 @@ export interface ToolCall {
   unfinished?: boolean;
 }
 
-export interface Answer {
+export interface ModelAnswer {
   id?: string;
   text: string;
-  toolCalls: ToolCall[];
+  toolCalls: ModelToolCall[];
   /**
    * How the provider said that it ended; absent while it has not. `early` is a token limit, a filter or a refusal, and
    * `broken` a fault of its own.
@@ -78,12 +78,12 @@ export interface Wire {
   authHeaders(key: string): Record<string, string>;
   /** The members of the smallest request that a model will answer. */
   ping: Json;
-  readRequest(body: Json): Conversation;
+  readRequest(body: Json): WireRequest;
   /** The members to replace so that the request ends with one more instruction. */
   withInstruction(body: Json, instruction: string): Json;
-  readAnswer(body: Json): Answer;
+  readAnswer(body: Json): ModelAnswer;
   /** Returns a function that reads a stream's events in order, and fills in all of `answer` but its text. */
-  eventReader(answer: Answer, request: Json): (event: Json) => EventRole;
+  eventReader(answer: ModelAnswer, request: Json): (event: Json) => EventRole;
   textOf(event: Json): string | undefined;
   errorOf(event: Json): ProviderError | undefined;
   /** Matches every event that is more than a piece of text. The others are relayed without being parsed. */
