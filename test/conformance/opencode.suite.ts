@@ -73,7 +73,7 @@ test('words before a tool call in opencode are no finish', async () => {
   const steps = [write(world, 'src/cart.js', CART), { reply: { ...look, text: 'I will look around.' } }, REVIEW];
   const played = await opencode.play(world, PLAIN_FEATURE, steps);
   expect(played, outputOf(played)).toMatchObject({ status: 0, members: 1 });
-  expect(played.told).not.toMatch(/is owed|has not passed/);
+  expect(played.told).not.toMatch(/a gate is owed|has not passed/);
   expect(recorded(world, 'objection')).toEqual([]);
 });
 

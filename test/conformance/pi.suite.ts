@@ -2,6 +2,8 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { expect, test } from 'vitest';
+import { modelsFile } from '../run/project.js';
+import { commitAll, writeFiles } from '../support/cli.js';
 import { type Step, scriptedModel, toolCall } from './driver.js';
 import { pi } from './drivers/pi.js';
 import { conformsAsPlugin, conformsInItsProject, LOOK, recoversUnattended } from './plugin-scenarios.js';
@@ -65,6 +67,21 @@ test("an action in a script of pi's codemode is stopped", async () => {
   const steps = [{ reply: toolCall('codemode', { code }) }];
   const played = await pi.play(world, LIGHT, steps, ['--tools', 'write,bash,codemode']);
   expect([played.status, world.stubCalls()], outputOf(played)).toEqual([3, ['terraform version']]);
+});
+
+test.each([
+  ['Pi', 'pi', [], []],
+  ['another host', 'dsh', [], []],
+  ['another host, to watch', 'dsh', ['--watch'], ['terraform destroy']],
+])('"run --agent pi" has the guard that was installed for %s', async (_, host, options, reached) => {
+  const world = await guarded({ ...pi, host }, 'root', options);
+  const { lead } = await scriptedModel(pi, world, [{ shell: 'terraform destroy' }, { write: 'a.md', content: 'A' }]);
+  await world.tiergate(['init']);
+  writeFiles(world.project, { '.tiergate/orchestration/models.yaml': modelsFile('fast', 'slow') });
+  commitAll(world.project);
+  const ended = await world.tiergate(['run', LIGHT, '--agent', 'pi', '--check', 'test -f a.md']);
+  expect([lead.length > 1, world.stubCalls()], ended.stdout + ended.stderr).toEqual([true, reached]);
+  expect(recorded(world, 'objection')).toHaveLength(1);
 });
 
 test('pi runs no tool in the project when the package is gone', async () => {

@@ -86,6 +86,7 @@ export interface Client {
     get(options: InSession): Reply<{ parentID?: string; agent?: string }>;
     messages(options: InSession & { query?: { limit: number } }): Reply<Message[]>;
     prompt(options: InSession & { body: object }): Promise<unknown>;
+    abort(options: InSession): Promise<unknown>;
     promptAsync(options: InSession & { body: object }): Promise<unknown>;
   };
   tui: { showToast(options: { body: { message: string; variant: 'info' } }): Promise<unknown> };

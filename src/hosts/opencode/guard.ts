@@ -68,8 +68,8 @@ export class OpenCodeGuard {
   }
 
   async onPrompt(chat: Conversation, message: UserMessage, parts: Part[]): Promise<void> {
-    Object.assign(chat, { working: true, error: undefined, said: parts.some(isOwnPart) ? chat.said : undefined });
     if (parts.some(isOwnPart)) return;
+    chat.said = undefined;
     const given = contentText(parts.filter(({ synthetic, ignored }) => !synthetic && !ignored));
     if (chat.session.member) {
       this.models.members.notePrompt(chat.id, given);
@@ -174,6 +174,8 @@ export class OpenCodeGuard {
     const canRise = error && !NOT_THE_MODELS_FAULT.includes(error) && chat.gear.noteFailure(true);
     if (canRise && !this.unattended) {
       await this.tell(await this.models.shift(chat));
+      // OpenCode says that it is idle before the failed turn has ended, and a prompt would only join that turn.
+      await this.host.client.session.abort({ path: { id: chat.id }, throwOnError: true });
       await chat.add(aside(GO_ON), true);
       return;
     }

@@ -15,6 +15,8 @@ function reactionTo(guard: OpenCodeGuard, { type, properties }: BusEvent): React
   if (type === 'message.part.updated' && part?.state?.status === 'error')
     return (chat) => guard.afterCall(chat, String(part.callID), undefined);
   if (type === 'message.updated' && info?.time?.completed) return (chat) => guard.afterResponse(chat, info);
+  if (type === 'session.status' && status?.type === 'busy')
+    return (chat) => Object.assign(chat, { working: true, error: undefined });
   if (type === 'session.status' && status?.type === 'retry') return (chat) => chat.gear.noteFailure(false);
   if (type === 'session.error') return (chat) => Object.assign(chat, { error: error?.name });
   if (type === 'session.compacted') return (chat) => guard.afterCompaction(chat);
