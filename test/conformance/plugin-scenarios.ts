@@ -62,6 +62,7 @@ export function conformsAsPlugin(driver: Driver, { fast, slow } = { fast: 'fast'
       const played = await driver.play(world, LIGHT, [LOOK]);
       expect(played, outputOf(played)).toMatchObject({ status: 0, models: [fast, fast] });
       expect(played.stderr).toContain(`switched to ${fast}`);
+      expect((await world.tiergate(['doctor'])).stdout).toContain(`${fast} (fast) and ${slow} (slow)`);
       expect(await world.tiergate(['uninstall', driver.host])).toMatchObject({ status: 0 });
       expect((await driver.play(world, LIGHT, [])).models).toEqual([slow]);
     });

@@ -96,6 +96,13 @@ describe("the lead's gear", () => {
     expect([await turn(HEAVY, { offered }), await turn(NEXT, { offered })]).toEqual([picked, picked]);
   });
 
+  test('is not pinned by a host that offers the model of the first turn again', async () => {
+    const { turn } = conversation();
+    await turn(LIGHT);
+    await turn(HEAVY);
+    expect(await turn('continue', { offered: FAST, echo: FAST })).toBe('slow');
+  });
+
   test('tells a pick before the first prompt from the gear that a resumed session was left in', async () => {
     const first = { offered: FAST, configured: SLOW };
     expect(await conversation().turn(HEAVY, first)).toBe('fast');

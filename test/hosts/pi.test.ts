@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { describe, expect, test } from 'vitest';
 import { ledger } from '../guard/ledger.js';
@@ -16,8 +16,7 @@ async function setUp(script, installArgs = []) {
   const project = scratch({ '.git/HEAD': '' });
   const model = await mockModel(script);
   const env = piEnv(model);
-  // The install would otherwise start Pi, to ask it whether the guard loads.
-  expect(tiergate(project, ['install', 'pi', ...installArgs], { env: { ...env, PATH: '' } }).status).toBe(0);
+  expect(tiergate(project, ['install', 'pi', ...installArgs], { env }).status).toBe(0);
   return { project, env, requests: model.requests, pi: (prompt) => runPi(project, ['-p', prompt], env) };
 }
 
@@ -175,6 +174,15 @@ describe('the last Pi for Node 20', () => {
     expect([1, 2, 4].map((at) => lastText(requests[at]))).toEqual(
       ['no-such-tool deploy api', 'wrong region', 'a person must confirm'].map((text) => expect.stringContaining(text)),
     );
+  });
+
+  test('tells doctor that it loads the guard, and keeps its model', async () => {
+    const { project, env } = await setUp([]);
+    const PATH = [join(REPO, 'node_modules/.bin'), env.PATH].join(delimiter);
+    expect(tiergate(project, ['doctor'], { env: { ...env, PATH } })).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining('keeps its model'),
+    });
   });
 
   test('only records under --watch', async () => {

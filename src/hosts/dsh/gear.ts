@@ -1,10 +1,9 @@
 import type { Context } from '@deepseek-ai/cordis';
-import type { ToolExecution } from '@deepseek-ai/dsh-tools';
 import type { Session } from '../../guard/session/session.js';
 import type { HostModel } from '../plugins/gear-models.js';
 import { LeadGear, MemberGears } from '../plugins/gears.js';
+import type { Agent } from './message.js';
 
-export type Agent = NonNullable<ToolExecution['agent']>;
 export type CallConfig = Parameters<Context['llm']['resolveCallConfig']>[0];
 
 function hostModel({ provider, model }: CallConfig): HostModel {

@@ -1,27 +1,22 @@
-import { randomUUID } from 'node:crypto';
 import { resolve } from 'node:path';
 import type { Context } from '@deepseek-ai/cordis';
 import type { ToolExecution, ToolExecutionResult } from '@deepseek-ai/dsh-tools';
-import { aside } from '../../aside.js';
 import { parseReport } from '../../gates/report.js';
-import type { Decision, GuardEvent, TeamEvent } from '../../guard/events.js';
+import type { Decision, GuardEvent } from '../../guard/events.js';
 import { type Asker, submitAsking } from '../../guard/session/ask.js';
 import { awaitsCall, loadSetting, type Session, type Submitted } from '../../guard/session/session.js';
 import { gateOfTask } from '../../guard/wording.js';
 import { contentText, type Fields, fieldsOf, textOf } from '../../json-fields.js';
-import type { Policy } from '../../policy/policy.js';
 import { findWorkspace } from '../../storage/workspace.js';
-import { TIERS } from '../../tiers.js';
 import { UnattendedRun } from '../plugins/unattended.js';
 import { logUsage, withUsageLog } from '../plugins/usage-log.js';
 import { hostFiles } from '../registry.js';
 import { eventOfCall, reportOfUpdate, SUBAGENT_TOOLS } from './calls.js';
-import { type Agent, type CallConfig, DshGears } from './gear.js';
-import { profileName, selectedDomains } from './profiles.js';
+import { type CallConfig, DshGears } from './gear.js';
+import { type Agent, lastMessageOf, type Message, message } from './message.js';
+import { offeredProfiles } from './profiles.js';
 import { isAtWork, teamTasks } from './team-record.js';
 import { transcripts } from './transcript.js';
-
-type Message = Parameters<Agent['steer']>[0];
 
 export interface Config {
   watch?: boolean;
@@ -29,29 +24,6 @@ export interface Config {
   stateDir?: string;
   /** The domains whose profiles are installed. Default: those that the policy selects. */
   domains?: string[];
-}
-
-/** DSH shows the user `summary`, and gives the model the text. */
-function message(text: string, notice = text): Message {
-  const source = { kind: 'tiergate', form: 'notice', summary: notice.slice(0, 120) };
-  return {
-    id: randomUUID(),
-    role: 'user',
-    content: [{ type: 'text', text: aside(text) }],
-    source,
-  } as unknown as Message;
-}
-
-function lastMessageOf({ session }: Agent): string {
-  const event = session.events.findLast((each) => each.type === 'assistant/message');
-  return contentText(event?.data.message.content.filter(({ type }) => type === 'text'));
-}
-
-function profilesOf(policy: Policy, { domains = selectedDomains(policy) }: Config): TeamEvent['offered'] {
-  const usual = policy.levels.defaultDomain;
-  return TIERS.flatMap((tier) =>
-    (tier < 'T2' ? [usual] : domains).map((domain) => ({ name: profileName(domain, tier), domain, tier })),
-  );
 }
 
 export class DshGuard {
@@ -134,7 +106,9 @@ export class DshGuard {
   async beforeCall(exec: ToolExecution): Promise<Decision> {
     const session = this.session(exec.agent);
     const offered =
-      exec.name === 'agent_teams_create' ? profilesOf((await loadSetting(session.workspace)).policy, this.config) : [];
+      exec.name === 'agent_teams_create'
+        ? offeredProfiles((await loadSetting(session.workspace)).policy, this.config.domains)
+        : [];
     const args = fieldsOf(exec.arguments);
     const event = eventOfCall(exec.name, exec.callId, args, offered);
     const cwd = resolve(session.cwd ?? '', textOf(args.workdir) ?? '');

@@ -38,7 +38,7 @@ function profilesOf({ profile }: Site): string[] {
 /** The files whose AgentTeams config takes effect. The home's applies to every profile, and replaces a profile's whole. */
 function patchFiles(site: Site): string[] {
   const shared = join(homeOf(dsh), PATCH_FILE);
-  const isShared = site.user || /\bid: *["']?agent-teams\b/.test(readSettings(shared) ?? '');
+  const isShared = site.user || /\bid: *["']?(?:agent-teams|tiergate)\b/.test(readSettings(shared) ?? '');
   return isShared ? [shared] : profilesOf(site).map(profileFile);
 }
 
@@ -90,7 +90,7 @@ async function obstacleIn(profile: string, { cwd }: Site): Promise<string | { un
 export const installDsh: Installer = {
   edits(site, wanted) {
     const files = patchFiles(site);
-    // DSH refuses a plugin that is inserted twice, so one in the home's file replaces those in the profiles'.
+    // The plugin must load once, so one in the home's file replaces those in the profiles'.
     const replaced =
       wanted || !site.user
         ? profilesOf(site)

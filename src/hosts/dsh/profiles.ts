@@ -1,5 +1,6 @@
+import type { TeamEvent } from '../../guard/events.js';
 import type { Policy } from '../../policy/policy.js';
-import { isLight, type Tier } from '../../tiers.js';
+import { isLight, TIERS, type Tier } from '../../tiers.js';
 import { PolicyFault } from '../policy-fault.js';
 
 export const MOST_PROFILES = 16;
@@ -28,5 +29,13 @@ export function profiledDomains(policy: Policy): string[] {
     ['levels', 'targets', 'dsh', 'domains'],
     `${selected.length} domains need ${profilesNeeded(selected)} AgentTeams profiles, and the host allows ${MOST_PROFILES}`,
     `Select at most ${fitting} domains there, with: targets: { dsh: { domains: [${selected.slice(0, 2).join(', ')}] } }`,
+  );
+}
+
+/** The profiles that a team can be made with, when those of `domains` are installed. */
+export function offeredProfiles(policy: Policy, domains = selectedDomains(policy)): TeamEvent['offered'] {
+  const usual = policy.levels.defaultDomain;
+  return TIERS.flatMap((tier) =>
+    (isLight(tier) ? [usual] : domains).map((domain) => ({ name: profileName(domain, tier), domain, tier })),
   );
 }

@@ -27,8 +27,11 @@ async function leadGears(host: Host, { gateway }: Installer, site: Site): Promis
 }
 
 /** Which gears are in effect, as a sentence. */
-export async function gearsInEffect(host: Host, installer: Installer, site: Site, { models }: Policy): Promise<string> {
-  const named = models.hosts[host.id];
+export async function gearsInEffect(host: Host, installer: Installer, site: Site, policy: Policy): Promise<string> {
+  const asked = await installer.gears?.(site, policy);
+  if (asked) return asked;
+  const named = policy.models.hosts[host.id];
+  if (!named && host.can.setLeadModel) return "the lead and members use the policy's models that your provider has";
   const members = named
     ? `members use ${named.fast} (fast) and ${named.slow} (slow)`
     : `the models file has no "hosts.${host.id}" for the members`;

@@ -55,6 +55,8 @@ export interface Installer {
   denial(site: Site, probe: Probe): Promise<string | undefined>;
   /** Why the real program will not load the guard when started in `site.cwd`, or why that cannot be told. */
   obstacle?(site: Site): Promise<string | { unknown: string } | undefined>;
+  /** Which gears are in effect, if the real program can be asked for its models. */
+  gears?(site: Site, policy: Policy): Promise<string | undefined>;
   /** How the lead changes gear in a host that cannot set its model. */
   gateway?: GatewayLink;
   /** What the user must do before it takes effect. */

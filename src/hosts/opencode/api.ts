@@ -89,7 +89,7 @@ export interface Client {
     abort(options: InSession): Promise<unknown>;
     promptAsync(options: InSession & { body: object }): Promise<unknown>;
   };
-  tui: { showToast(options: { body: { message: string; variant: 'info' } }): Promise<unknown> };
+  tui: { showToast(options: { body: { message: string; variant: 'info'; duration: number } }): Promise<unknown> };
 }
 
 export interface PluginInput {

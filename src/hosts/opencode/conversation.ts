@@ -28,6 +28,8 @@ export class Conversation {
   prompt?: UserMessage;
   /** The model that the next request will use. */
   model?: ModelRef;
+  /** The model of the first turn. The terminal interface selects it as it opens the new session. */
+  firstModel?: ModelRef;
   /** The agent's last words in the present turn. */
   said?: string;
   /** Rules that changed in the middle of a turn. The agent gets them with its next tool result. */

@@ -15,6 +15,7 @@ import type { Message, Part, PluginInput, ToolCall, ToolResult, UserMessage } fr
 import { eventOfCall, unquoted } from './calls.js';
 import { Conversation, isOwnPart, lastGuardedIn, partAfter } from './conversation.js';
 import { Models } from './models.js';
+import { Toasts } from './toasts.js';
 import { transcripts } from './transcript.js';
 
 const CHECKPOINT = 'Tiergate: a gate is owed.';
@@ -23,6 +24,7 @@ const NOT_THE_MODELS_FAULT = ['MessageAbortedError', 'ContextOverflowError'];
 
 export class OpenCodeGuard {
   readonly models: Models;
+  private readonly toasts: Toasts;
   private readonly conversations = new Map<string, Conversation>();
   private readonly unattended = process.argv.includes('run') ? new UnattendedRun() : undefined;
 
@@ -31,6 +33,7 @@ export class OpenCodeGuard {
     private readonly watch?: boolean,
   ) {
     this.models = new Models(host.client);
+    this.toasts = new Toasts(host.client);
   }
 
   async conversation(id: string): Promise<Conversation> {
@@ -57,7 +60,7 @@ export class OpenCodeGuard {
 
   async tell(message: string | undefined): Promise<void> {
     if (message && this.unattended) this.unattended.tell(message);
-    else if (message) await this.host.client.tui.showToast({ body: { message, variant: 'info' } });
+    else if (message) await this.toasts.show(message);
   }
 
   private async put(session: Session, event: GuardEvent): Promise<Submitted> {
@@ -97,6 +100,7 @@ export class OpenCodeGuard {
     chat.gear.notePrompt(text);
     await this.tell(await this.models.shift(chat, history));
     message.model = chat.model ?? message.model;
+    chat.firstModel ??= message.model;
   }
 
   /** Changes the lead's gear in the middle of a turn, if the task now calls for it. */

@@ -51,6 +51,7 @@ export class Models {
       available,
       contextTokens: contextTokens(history),
       configured: available.find((each) => modelName(each) === this.configured),
+      echo: lead.firstModel && hostModel(lead.firstModel),
       leftOver: history.length > 0 || this.used.has(modelName(offered)),
     });
     if (!lead.gear.picked) this.used.add(modelName(model));

@@ -1,6 +1,6 @@
 import type { ExtensionAPI, ExtensionContext } from '@mariozechner/pi-coding-agent';
-import type { Session } from '../../guard/session/session.js';
-import { type HostModel, modelName } from '../plugins/gear-models.js';
+import { loadSetting, type Session } from '../../guard/session/session.js';
+import { describeGears, type HostModel, modelName } from '../plugins/gear-models.js';
 import { LeadGear } from '../plugins/gears.js';
 
 const PICKED = 'tiergate-model-picked';
@@ -20,6 +20,16 @@ export class PiGear {
   /** The pick is written into the session, so that it outlasts a restart. */
   noteSelection(): void {
     if (!this.shifting && isRecent(this.pi)) this.pi.appendEntry(PICKED);
+  }
+
+  /** Which gears are in effect. */
+  async describe(
+    { workspace }: Session,
+    { model: usual, modelRegistry }: ExtensionContext,
+  ): Promise<string | undefined> {
+    if (!isRecent(this.pi)) return 'the lead keeps its model in this version of Pi';
+    const { policy, now } = await loadSetting(workspace);
+    return usual && describeGears(policy.models, 'pi', { usual, available: modelRegistry.getAvailable() }, now);
   }
 
   /** Returns what the user is to be told, if the model has changed. */

@@ -24,6 +24,8 @@ export class PiGuard {
   readonly gear: PiGear;
   private readonly unattended = new UnattendedRun();
   private denials = 0;
+  /** Pi replaces a notice with one that follows it at once, so the gear's repeats the tier's. */
+  private tierNotice: string | undefined;
   /** Rules that changed in the middle of a run. The agent gets them with its next tool result. */
   private news: string | undefined;
 
@@ -75,7 +77,8 @@ export class PiGuard {
   }
 
   async start(ctx: ExtensionContext): Promise<void> {
-    ctx.ui.setStatus('tiergate', this.watch ? 'Tiergate watches' : 'Tiergate');
+    const gears = ctx.hasUI && !this.watch && (await this.gear.describe(this.session(ctx), ctx));
+    ctx.ui.setStatus('tiergate', gears ? `Tiergate: ${gears}` : 'Tiergate');
     const continued = ctx.sessionManager.getEntries().some(({ type }) => type === 'message');
     const parent = sessionIdIn(ctx.sessionManager.getHeader()?.parentSession);
     if (continued) await this.put(ctx, { kind: 'recap', continued, parent });
@@ -86,7 +89,13 @@ export class PiGuard {
     try {
       // What is typed while the agent works steers the present task.
       const from = source === 'extension' || !ctx.isIdle() ? 'schedule' : 'person';
-      await this.put(ctx, { kind: 'prompt', text, from, typed: source === 'interactive' && ctx.hasUI });
+      const { notice } = await this.put(ctx, {
+        kind: 'prompt',
+        text,
+        from,
+        typed: source === 'interactive' && ctx.hasUI,
+      });
+      this.tierNotice = ctx.hasUI ? notice : undefined;
       this.denials = 0;
       this.gear.lead.notePrompt(text);
       this.checkpoints.noteWork();
@@ -102,7 +111,8 @@ export class PiGuard {
   async shift(ctx: ExtensionContext): Promise<boolean> {
     const notice = await this.gear.shift(this.session(ctx), ctx);
     this.checkpoints.brief.usualModel = this.gear.lead.usual;
-    this.show(ctx, notice);
+    this.show(ctx, notice && [this.tierNotice, notice].filter(Boolean).join('\n'));
+    this.tierNotice = undefined;
     return notice !== undefined;
   }
 

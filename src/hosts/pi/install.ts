@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { homeOf } from '../home.js';
 import type { Installer } from '../install/installer.js';
-import { askProgram } from '../install/program.js';
+import { askProgram, type ProgramAnswer } from '../install/program.js';
 import { installedPlugin, loaderEdits, type PluginFolders } from '../plugins/loader.js';
 import { pi } from './host.js';
 
@@ -16,6 +16,13 @@ function folders(): PluginFolders {
     project: '.pi/extensions',
     withoutPackage: "(pi, refuse) => pi.on('tool_call', (_, { cwd }) => refuse(cwd))",
   };
+}
+
+const STATUS = /"statusKey":"tiergate","statusText":("(?:[^"\\]|\\.)*")/;
+
+/** In this mode Pi prints the status that the guard sets as a session starts. With no input it asks no model. */
+function startedIn(cwd: string): Promise<ProgramAnswer> {
+  return askProgram('pi', ['--mode', 'rpc', '--no-session', '--offline'], cwd);
 }
 
 export const installPi: Installer = {
@@ -31,12 +38,17 @@ export const installPi: Installer = {
     return (await listeners.get('tool_call')?.({ toolName: 'bash', toolCallId: session, input: { command } }, context))
       ?.reason;
   },
-  /** In this mode Pi prints the status that the guard sets as a session starts. With no input it asks no model. */
   async obstacle({ cwd }) {
-    const answer = await askProgram('pi', ['--mode', 'rpc', '--no-session', '--offline'], cwd);
+    const answer = await startedIn(cwd);
     if ('unknown' in answer) return answer;
-    if (answer.stdout.includes('"statusKey":"tiergate"')) return undefined;
-    return `Pi does not load the guard here. Is it switched off in "pi config"? ${answer.fault}`.trim();
+    if (STATUS.test(answer.stdout)) return undefined;
+    const remedy = 'Run "tiergate install pi", and check that "pi config" does not switch it off.';
+    return `Pi does not load the guard here. ${answer.fault || remedy}`;
+  },
+  async gears({ cwd }) {
+    const answer = await startedIn(cwd);
+    const status = 'stdout' in answer && STATUS.exec(answer.stdout)?.[1];
+    return status ? /: (.+)/.exec(JSON.parse(status))?.[1] : undefined;
   },
   next: 'Start Pi, or run /reload in it.',
 };

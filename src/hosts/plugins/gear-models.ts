@@ -1,7 +1,7 @@
 import type { ModelsFile } from '../../routing/models.schema.js';
 import { costUsd } from '../../routing/pricing.js';
 import { NO_USAGE } from '../../routing/usage.js';
-import type { Gear } from '../../tiers.js';
+import { GEARS, type Gear } from '../../tiers.js';
 
 /** A model as a host lists it. */
 export interface HostModel {
@@ -55,4 +55,13 @@ export function modelOfGear(
   const mayBeStronger =
     !isGatewayModel(usual) && !idsOf('fast').includes(usual.id) && !isCheaper(usual, listed, models, at);
   return gear === 'slow' && mayBeStronger ? usual : listed;
+}
+
+/** Which gears are in effect for a lead that starts on the usual model. */
+export function describeGears(models: ModelsFile, host: string, choices: ModelChoices, at: number): string {
+  if (isGatewayModel(choices.usual)) return "the gateway picks the lead's gear";
+  const [fast, slow] = GEARS.map((gear) => modelOfGear(models, host, gear, choices, at).id);
+  return fast === slow
+    ? `both gears are ${slow}; name two models under "hosts.${host}" to change that`
+    : `${fast} (fast) and ${slow} (slow)`;
 }

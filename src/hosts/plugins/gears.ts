@@ -24,6 +24,8 @@ export interface NextRequest {
   configured?: HostModel;
   /** The first model offered may be left over from an earlier change of gear, as in a resumed session. */
   leftOver?: boolean;
+  /** A model that the host may offer only because the lead has used it. */
+  echo?: HostModel;
 }
 
 export interface Shift {
@@ -80,9 +82,12 @@ export class LeadGear {
   }
 
   /** Some hosts offer the same model each time, and some the last one used. Any other is the user's pick. */
-  private isPick({ offered, configured = offered, leftOver }: NextRequest, models: Record<Gear, HostModel>): boolean {
+  private isPick(
+    { offered, configured = offered, leftOver, echo }: NextRequest,
+    models: Record<Gear, HostModel>,
+  ): boolean {
     const expected = this.current
-      ? [this.current, this.offered ?? offered]
+      ? [this.current, this.offered ?? offered, echo ?? this.current]
       : [configured, ...(leftOver ? Object.values(models) : [])];
     return !expected.map(modelName).includes(modelName(offered));
   }
@@ -129,8 +134,9 @@ export class LeadGear {
     this.current = changes ? wanted : current;
     this.course = { ...course, gear, canRise: modelName(models.slow) !== modelName(this.current) };
     if (!changes) return { model: current };
-    const why = rule === 'failed-fast' && course.failures > 0 ? 'the fast model failed' : reason;
-    return { model: wanted, notice: `Tiergate: switched to ${wanted.id}, the ${gear} gear, as ${why}.` };
+    const failed = rule === 'failed-fast' && course.failures > 0;
+    const why = gear === 'fast' ? '' : `, as ${failed ? 'the fast model failed' : reason}`;
+    return { model: wanted, notice: `Tiergate: switched to ${wanted.id}, the ${gear} gear${why}.` };
   }
 }
 
