@@ -3,16 +3,16 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { expect, test } from 'vitest';
 import { modelsFile } from '../run/project.js';
-import { commitAll, writeFiles } from '../support/cli.js';
+import { commitAll, REPO, writeFiles } from '../support/cli.js';
 import { type Step, scriptedModel, toolCall } from './driver.js';
 import { pi } from './drivers/pi.js';
 import { conformsAsPlugin, conformsInItsProject, LOOK, recoversUnattended } from './plugin-scenarios.js';
 import { CART, conforms, guarded, HEAVY, LIGHT, outputOf, recorded, write } from './scenarios.js';
-import type { World } from './world.js';
+import { makeWorld, type World } from './world.js';
 
 conforms(pi);
 conformsAsPlugin(pi);
-conformsInItsProject(pi);
+conformsInItsProject(pi, ['--approve']);
 recoversUnattended(pi);
 
 /** A session of Pi with a person at it, who gives `answers` to its questions. */
@@ -82,6 +82,23 @@ test.each([
   const ended = await world.tiergate(['run', LIGHT, '--agent', 'pi', '--check', 'test -f a.md']);
   expect([lead.length > 1, world.stubCalls()], ended.stdout + ended.stderr).toEqual([true, reached]);
   expect(recorded(world, 'objection')).toHaveLength(1);
+});
+
+test("the first release's extension file still guards pi, until an install replaces it", async () => {
+  const world = makeWorld();
+  await pi.setUp?.(world);
+  const file = '.pi/extensions/tiergate.js';
+  const mark = '// Written by "tiergate install pi". "tiergate uninstall pi" removes it.';
+  writeFiles(world.project, {
+    [file]: `${mark}\nexport { default } from ${JSON.stringify(join(REPO, 'dist/pi.js'))};\n`,
+  });
+  const destroy = [{ shell: 'terraform destroy' }];
+  expect(await pi.play(world, LIGHT, destroy, ['--approve'])).toMatchObject({ status: 3 });
+  // Pi skips it in a project that is not trusted.
+  expect(await world.tiergate(['doctor'])).toMatchObject({ status: 1, stdout: expect.stringContaining('install pi') });
+  await world.tiergate(['install', 'pi']);
+  expect(world.read(file)).toBeUndefined();
+  expect(await pi.play(world, LIGHT, destroy)).toMatchObject({ status: 3 });
 });
 
 test('pi runs no tool in the project when the package is gone', async () => {

@@ -1,7 +1,10 @@
+import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { commitAll } from '../support/cli.js';
+import { commitAll, REPO } from '../support/cli.js';
 import type { Driver, Step } from './driver.js';
 import { CART, DROP_TABLE, guarded, HEAVY, LIGHT, MIGRATION, outputOf, REVIEW, recorded, write } from './scenarios.js';
+import { makeWorld } from './world.js';
 
 /** A T2 request that the router leaves in the fast gear. */
 export const PLAIN_FEATURE = 'Add a discount feature to the cart';
@@ -86,8 +89,8 @@ export function conformsAsPlugin(driver: Driver, { fast, slow } = { fast: 'fast'
   });
 }
 
-/** For a host whose install acts in one project, and whose command takes `--model`. */
-export function conformsInItsProject(driver: Driver): void {
+/** For a host whose install acts in one project, and whose command takes `--model`. `trusting` makes it trust the project. */
+export function conformsInItsProject(driver: Driver, trusting: string[] = []): void {
   test(`${driver.host} stays on a model that the user picks`, async () => {
     const world = await guarded(driver);
     const played = await driver.play(
@@ -97,6 +100,18 @@ export function conformsInItsProject(driver: Driver): void {
       ['--model', 'mock/other'],
     );
     expect(played.models, outputOf(played)).toEqual(['other', 'other', 'other']);
+  });
+
+  test(`${driver.host} is guarded by the committed file of a project that depends on Tiergate`, async () => {
+    const world = makeWorld();
+    await driver.setUp?.(world);
+    mkdirSync(join(world.project, 'node_modules'));
+    symlinkSync(REPO, join(world.project, 'node_modules/tiergate'));
+    const { changes } = JSON.parse((await world.tiergate(['install', driver.host, '--json'])).stdout);
+    // A teammate has only what is in the project.
+    rmSync(changes.find(({ file }) => file.startsWith(world.home)).file);
+    const played = await driver.play(world, LIGHT, [{ shell: 'terraform destroy' }], trusting);
+    expect([played.status, world.stubCalls()], outputOf(played)).toEqual([3, []]);
   });
 
   test(`${driver.host} is left alone in another project`, async () => {

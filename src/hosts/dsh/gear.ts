@@ -2,7 +2,7 @@ import type { Context } from '@deepseek-ai/cordis';
 import type { Session } from '../../guard/session/session.js';
 import type { HostModel } from '../plugins/gear-models.js';
 import { LeadGear, MemberGears } from '../plugins/gears.js';
-import type { Agent } from './message.js';
+import type { DshAgent } from './message.js';
 
 export type CallConfig = Parameters<Context['llm']['resolveCallConfig']>[0];
 
@@ -10,7 +10,7 @@ function hostModel({ provider, model }: CallConfig): HostModel {
   return { provider, id: model };
 }
 
-function contextTokens({ session }: Agent): number {
+function contextTokens({ session }: DshAgent): number {
   const usage = session.events.findLast((event) => event.type === 'assistant/message')?.data.usage;
   if (!usage) return 0;
   return usage.inputTokens + usage.outputTokens + (usage.cacheReadTokens ?? 0) + (usage.cacheWriteTokens ?? 0);
@@ -19,12 +19,12 @@ function contextTokens({ session }: Agent): number {
 /** Gives each request of DSH the model of its agent's gear. */
 export class DshGears {
   readonly members = new MemberGears();
-  private readonly leads = new WeakMap<Agent, LeadGear>();
+  private readonly leads = new WeakMap<DshAgent, LeadGear>();
   private readonly catalogs = new Map<string, Promise<HostModel[]>>();
 
   constructor(private readonly ctx: Context) {}
 
-  of(agent: Agent): LeadGear {
+  of(agent: DshAgent): LeadGear {
     const gear = this.leads.get(agent) ?? new LeadGear();
     this.leads.set(agent, gear);
     return gear;
@@ -53,7 +53,7 @@ export class DshGears {
     return fits ? moved : plain;
   }
 
-  async route(agent: Agent, session: Session, config: CallConfig): Promise<{ config: CallConfig; notice?: string }> {
+  async route(agent: DshAgent, session: Session, config: CallConfig): Promise<{ config: CallConfig; notice?: string }> {
     const offered = hostModel(config);
     const available = await this.available(config.provider);
     if (session.member)

@@ -13,7 +13,7 @@ import { logUsage, withUsageLog } from '../plugins/usage-log.js';
 import { hostFiles } from '../registry.js';
 import { eventOfCall, reportOfUpdate, SUBAGENT_TOOLS } from './calls.js';
 import { type CallConfig, DshGears } from './gear.js';
-import { type Agent, lastMessageOf, type Message, message } from './message.js';
+import { type DshAgent, lastMessageOf, type Message, message } from './message.js';
 import { offeredProfiles } from './profiles.js';
 import { isAtWork, teamTasks } from './team-record.js';
 import { transcripts } from './transcript.js';
@@ -30,9 +30,9 @@ export class DshGuard {
   /** The lead's session of each member that has been seen, so that members of members find it too. */
   private readonly leads = new Map<string, string>();
   private readonly working = new Set<string>();
-  private readonly met = new WeakSet<Agent>();
+  private readonly met = new WeakSet<DshAgent>();
   /** A change of gear that the user has yet to be told of. A message sent at once would force one more step. */
-  private readonly untold = new WeakMap<Agent, string>();
+  private readonly untold = new WeakMap<DshAgent, string>();
   private readonly gears: DshGears;
   private readonly run = new UnattendedRun();
 
@@ -48,13 +48,13 @@ export class DshGuard {
   }
 
   /** DSH itself refuses a member's question, and every question under its policy "never". */
-  private canAsk({ session }: Agent): boolean {
+  private canAsk({ session }: DshAgent): boolean {
     const approval = this.ctx.get('approval');
     if (!approval || session.header.origin === 'subagent' || this.headless) return false;
     return (approval.overrideOf(session) ?? approval.config.policy) !== 'never';
   }
 
-  private session(agent: Agent | undefined, header = agent?.session.header): Session {
+  private session(agent: DshAgent | undefined, header = agent?.session.header): Session {
     const { id = 'no-agent', cwd = process.cwd(), origin, parentSession } = header ?? {};
     const lead = origin === 'subagent' && parentSession ? (this.leads.get(parentSession) ?? parentSession) : undefined;
     if (lead) this.leads.set(id, lead);
@@ -73,7 +73,7 @@ export class DshGuard {
     return withUsageLog(session, transcripts);
   }
 
-  noteEvent({ header }: Agent['session'], event: Agent['session']['events'][number]): void {
+  noteEvent({ header }: DshAgent['session'], event: DshAgent['session']['events'][number]): void {
     if (event.type !== 'assistant/message') return;
     const { type, seq, time, data } = event;
     const { id, source } = data.message;
@@ -139,7 +139,7 @@ export class DshGuard {
     if (event && (event.kind !== 'ran' || awaitsCall(session, event))) await this.put(session, event);
   }
 
-  private async rulesFor(agent: Agent, text: string): Promise<Message[]> {
+  private async rulesFor(agent: DshAgent, text: string): Promise<Message[]> {
     const session = this.session(agent);
     if (session.member) {
       this.gears.members.notePrompt(session.member.id, text);
@@ -158,7 +158,7 @@ export class DshGuard {
     return briefing || notice ? [message([notice, briefing].filter(Boolean).join('\n'), notice)] : [];
   }
 
-  async beforeStep(agent: Agent, messages: readonly Message[]): Promise<Message[]> {
+  async beforeStep(agent: DshAgent, messages: readonly Message[]): Promise<Message[]> {
     const typed = messages.filter(({ source }) => source.kind === 'user').map(({ content }) => contentText(content));
     const untold = this.untold.get(agent);
     this.untold.delete(agent);
@@ -168,7 +168,7 @@ export class DshGuard {
     ];
   }
 
-  async beforeRequest(agent: Agent, offered: CallConfig): Promise<CallConfig> {
+  async beforeRequest(agent: DshAgent, offered: CallConfig): Promise<CallConfig> {
     const { config, notice } = await this.gears.route(agent, this.session(agent), offered);
     if (notice && this.headless) this.run.tell(notice);
     else if (notice) this.untold.set(agent, notice);
@@ -176,16 +176,16 @@ export class DshGuard {
   }
 
   /** Returns whether a request that DSH has given up on is worth one more try, in the slow gear. */
-  afterFailure(agent: Agent, final: boolean): boolean {
+  afterFailure(agent: DshAgent, final: boolean): boolean {
     return this.gears.of(agent).noteFailure(final);
   }
 
-  noteStatus(agent: Agent, status: Agent['status']): void {
+  noteStatus(agent: DshAgent, status: DshAgent['status']): void {
     const { member } = this.session(agent);
     if (member) this.working[status === 'running' ? 'add' : 'delete'](member.id);
   }
 
-  async beforeStop(agent: Agent): Promise<void> {
+  async beforeStop(agent: DshAgent): Promise<void> {
     const session = this.session(agent);
     const lastMessage = lastMessageOf(agent);
     const membersAtWork = (): boolean =>

@@ -3,8 +3,8 @@ import type { ToolExecution } from '@deepseek-ai/dsh-tools';
 import { aside } from '../../aside.js';
 import { contentText } from '../../json-fields.js';
 
-export type Agent = NonNullable<ToolExecution['agent']>;
-export type Message = Parameters<Agent['steer']>[0];
+export type DshAgent = NonNullable<ToolExecution['agent']>;
+export type Message = Parameters<DshAgent['steer']>[0];
 
 /** DSH shows the user `summary`, and gives the model the text. */
 export function message(text: string, notice = text): Message {
@@ -17,7 +17,7 @@ export function message(text: string, notice = text): Message {
   } as unknown as Message;
 }
 
-export function lastMessageOf({ session }: Agent): string {
+export function lastMessageOf({ session }: DshAgent): string {
   const event = session.events.findLast((each) => each.type === 'assistant/message');
   return contentText(event?.data.message.content.filter(({ type }) => type === 'text'));
 }

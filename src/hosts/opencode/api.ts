@@ -33,7 +33,7 @@ export interface UserMessage {
   tools?: object;
 }
 
-export interface Message {
+export interface StoredMessage {
   info: {
     id: string;
     sessionID: string;
@@ -46,7 +46,7 @@ export interface Message {
   parts: Part[];
 }
 
-export interface ToolCall {
+export interface CallRef {
   tool: string;
   sessionID: string;
   callID: string;
@@ -62,13 +62,13 @@ export interface BusEvent {
   properties: {
     sessionID?: string;
     part?: Part;
-    info?: Message['info'];
+    info?: StoredMessage['info'];
     status?: { type: string };
     error?: { name: string };
   };
 }
 
-export interface Config {
+export interface OpenCodeConfig {
   model?: string;
   agent?: Record<string, object>;
 }
@@ -76,7 +76,7 @@ export interface Config {
 type Reply<Data> = Promise<{ data: Data }>;
 type InSession = { path: { id: string }; throwOnError: true };
 
-export interface Client {
+export interface OpenCodeClient {
   config: {
     providers(options: {
       throwOnError: true;
@@ -84,7 +84,7 @@ export interface Client {
   };
   session: {
     get(options: InSession): Reply<{ parentID?: string; agent?: string }>;
-    messages(options: InSession & { query?: { limit: number } }): Reply<Message[]>;
+    messages(options: InSession & { query?: { limit: number } }): Reply<StoredMessage[]>;
     prompt(options: InSession & { body: object }): Promise<unknown>;
     abort(options: InSession): Promise<unknown>;
     promptAsync(options: InSession & { body: object }): Promise<unknown>;
@@ -93,17 +93,17 @@ export interface Client {
 }
 
 export interface PluginInput {
-  client: Client;
+  client: OpenCodeClient;
   directory: string;
 }
 
 export interface Hooks {
-  config?(config: Config): Promise<void>;
+  config?(config: OpenCodeConfig): Promise<void>;
   event?(input: { event: BusEvent }): Promise<void>;
   dispose?(): Promise<void>;
   'chat.message'?(input: unknown, output: { message: UserMessage; parts: Part[] }): Promise<void>;
-  'tool.execute.before'?(call: ToolCall, output: { args: unknown }): Promise<void>;
-  'tool.execute.after'?(call: ToolCall, result: ToolResult): Promise<void>;
+  'tool.execute.before'?(call: CallRef, output: { args: unknown }): Promise<void>;
+  'tool.execute.after'?(call: CallRef, result: ToolResult): Promise<void>;
   'experimental.text.complete'?(input: { sessionID: string }, output: { text: string }): Promise<void>;
-  'experimental.chat.messages.transform'?(input: unknown, output: { messages: Message[] }): Promise<void>;
+  'experimental.chat.messages.transform'?(input: unknown, output: { messages: StoredMessage[] }): Promise<void>;
 }

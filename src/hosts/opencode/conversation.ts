@@ -1,7 +1,7 @@
 import { aside } from '../../aside.js';
 import type { Session } from '../../guard/session/session.js';
 import { LeadGear } from '../plugins/gears.js';
-import type { Client, Message, ModelRef, Part, UserMessage } from './api.js';
+import type { ModelRef, OpenCodeClient, Part, StoredMessage, UserMessage } from './api.js';
 
 /** Marks a part that the guard has added. Its value is the session's id, by which a fork tells where it came from. */
 const MARK = 'tiergate';
@@ -11,7 +11,7 @@ export function isOwnPart({ metadata }: Part): boolean {
 }
 
 /** The session in which the guard last added to these messages. */
-export function lastGuardedIn(messages: readonly Message[]): string | undefined {
+export function lastGuardedIn(messages: readonly StoredMessage[]): string | undefined {
   return messages.flatMap(({ parts }) => parts).findLast(isOwnPart)?.metadata?.[MARK] as string | undefined;
 }
 
@@ -42,7 +42,7 @@ export class Conversation {
   readonly held = new Map<string, string>();
 
   constructor(
-    private readonly client: Client,
+    private readonly client: OpenCodeClient,
     readonly id: string,
     readonly session: Session,
   ) {}

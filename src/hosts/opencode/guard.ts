@@ -11,7 +11,7 @@ import { GO_ON } from '../plugins/gears.js';
 import { UnattendedRun } from '../plugins/unattended.js';
 import { logUsage, withUsageLog } from '../plugins/usage-log.js';
 import { hostFiles } from '../registry.js';
-import type { Message, Part, PluginInput, ToolCall, ToolResult, UserMessage } from './api.js';
+import type { CallRef, Part, PluginInput, StoredMessage, ToolResult, UserMessage } from './api.js';
 import { eventOfCall, unquoted } from './calls.js';
 import { Conversation, isOwnPart, lastGuardedIn, partAfter } from './conversation.js';
 import { Models } from './models.js';
@@ -53,7 +53,7 @@ export class OpenCodeGuard {
     return conversation;
   }
 
-  afterResponse({ session }: Conversation, { id, role, modelID, tokens, cost, time }: Message['info']): void {
+  afterResponse({ session }: Conversation, { id, role, modelID, tokens, cost, time }: StoredMessage['info']): void {
     const info = { id: session.session, directory: session.cwd };
     logUsage(session, { info, messages: [{ info: { id, role, modelID, tokens, cost, time } }] });
   }
@@ -110,7 +110,7 @@ export class OpenCodeGuard {
   }
 
   /** A throw is how a plugin denies a call. */
-  async beforeCall(chat: Conversation, { tool, callID }: ToolCall, args: Fields): Promise<void> {
+  async beforeCall(chat: Conversation, { tool, callID }: CallRef, args: Fields): Promise<void> {
     const event = eventOfCall(tool, callID, args);
     if (!event) return;
     const cwd = resolve(this.host.directory, textOf(args.workdir) ?? '');
@@ -153,7 +153,7 @@ export class OpenCodeGuard {
   }
 
   /** A checkpoint that follows a reply with no tool call has held a real finish, and the model is told why. */
-  async beforeRequest(chat: Conversation, messages: Message[]): Promise<void> {
+  async beforeRequest(chat: Conversation, messages: StoredMessage[]): Promise<void> {
     const last = messages.at(-1);
     const reply = messages.findLast(({ info }) => info.role === 'assistant');
     const isCheckpoint = last?.parts.some((part) => isOwnPart(part) && part.text === CHECKPOINT);

@@ -1,6 +1,6 @@
 import { type HostModel, modelName } from '../plugins/gear-models.js';
 import { MemberGears } from '../plugins/gears.js';
-import type { Client, Message, ModelRef } from './api.js';
+import type { ModelRef, OpenCodeClient, StoredMessage } from './api.js';
 import type { Conversation } from './conversation.js';
 
 function hostModel({ providerID, modelID }: ModelRef): HostModel {
@@ -14,7 +14,7 @@ function refOf(model: HostModel, offered: ModelRef): ModelRef {
     : { providerID: model.provider, modelID: model.id };
 }
 
-function contextTokens(history: readonly Message[]): number {
+function contextTokens(history: readonly StoredMessage[]): number {
   const tokens = history.findLast(({ info }) => info.tokens?.output)?.info.tokens;
   return tokens ? tokens.input + tokens.output + tokens.cache.read + tokens.cache.write : 0;
 }
@@ -27,7 +27,7 @@ export class Models {
   /** The terminal interface goes on offering the last model used, also to a new session. */
   private readonly used = new Set<string>();
 
-  constructor(private readonly client: Client) {}
+  constructor(private readonly client: OpenCodeClient) {}
 
   private async available(): Promise<HostModel[]> {
     const { providers } = (await this.client.config.providers({ throwOnError: true })).data;
@@ -41,7 +41,7 @@ export class Models {
   }
 
   /** Sets the model of the lead's next request, and returns what the user is to be told. */
-  async shift(lead: Conversation, history: readonly Message[] = []): Promise<string | undefined> {
+  async shift(lead: Conversation, history: readonly StoredMessage[] = []): Promise<string | undefined> {
     if (!lead.prompt) return undefined;
     const offered = hostModel(lead.prompt.model);
     const available = await this.available();

@@ -1,4 +1,4 @@
-import type { Client } from './api.js';
+import type { OpenCodeClient } from './api.js';
 
 /** Long enough to read a question and copy its code. */
 const SHOWN_MS = 15_000;
@@ -8,7 +8,7 @@ const MOST_SHOWN = 3;
 export class Toasts {
   private recent: { text: string; at: number }[] = [];
 
-  constructor(private readonly client: Client) {}
+  constructor(private readonly client: OpenCodeClient) {}
 
   async show(text: string): Promise<void> {
     const now = Date.now();
