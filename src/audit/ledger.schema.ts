@@ -36,4 +36,5 @@ export const GatewayCall = Type.Object({
   modelMs: amount,
   firstTokenMs: Type.Optional(amount),
   faults: Type.Optional(Type.Array(Type.Object({ model: Type.String() }))),
+  skipped: Type.Optional(Type.Array(Type.Object({ model: Type.String() }))),
 });

@@ -321,10 +321,12 @@ describe.skipIf(SKIPPED)('the page in Chromium', () => {
     const hidden = () =>
       page
         .locator('.scroller:has(table)')
-        .evaluateAll((all) => all.filter((each) => each.scrollWidth > each.clientWidth).length);
+        .evaluateAll((all) =>
+          all.filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.textContent),
+        );
     await expect.poll(look).toEqual(['zh-CN', 'rgb(18, 20, 23)', 0]);
     const claims = await page.locator('.claim').allTextContents();
-    expect([claims.filter((claim) => !/\p{Script=Han}/u.test(claim)), await hidden()]).toEqual([[], 0]);
+    expect([claims.filter((claim) => !/\p{Script=Han}/u.test(claim)), await hidden()]).toEqual([[], []]);
     expect(claims.length).toBeGreaterThan(20);
     expect(await page.innerText('.tiers')).not.toMatch(/[a-z]/);
 
@@ -332,7 +334,7 @@ describe.skipIf(SKIPPED)('the page in Chromium', () => {
     for (const key of ['Tab', 'Enter', 'Tab', 'Enter']) await page.keyboard.press(key);
     await page.reload();
     await expect.poll(look).toEqual(['en', 'rgb(247, 247, 245)', 0]);
-    expect([await page.innerText('#try-title'), await hidden()]).toEqual(['Try a task', 0]);
+    expect([await page.innerText('#try-title'), await hidden()]).toEqual(['Try a task', []]);
 
     const cell = page.getByRole('button', { name: /^site T3/ });
     await cell.evaluate((element) => element.scrollIntoView({ block: 'end' }));
@@ -387,10 +389,8 @@ describe.skipIf(SKIPPED)('the page in Chromium', () => {
     child.kill('SIGSTOP');
     await next('#router', /not answering.*main\/small\s+unknown/s);
     await page.locator('#recovery').scrollIntoViewIfNeeded();
-    expect([await page.innerText('#state'), await isInView(page.locator('#state'))]).toEqual([
-      'gateway not answering',
-      true,
-    ]);
+    await next('#state', 'gateway not answering');
+    expect(await isInView(page.locator('#state'))).toBe(true);
     child.kill('SIGCONT');
     await next('#state', 'live');
     child.kill();

@@ -31,31 +31,34 @@ export function hasFailed(entry: Request): boolean {
   return entry.kind === 'refusal' || (entry.outcome !== 'ok' && entry.outcome !== 'cancelled');
 }
 
+/** Each once, however often the call was retried. */
 function causesOf(entry: Request): Pick<Trouble, 'model' | 'cause'>[] {
   if (entry.kind === 'refusal') return [{ cause: entry.code }];
-  const { faults = [], skipped = [], refused, outcome, degraded } = entry;
-  const causes = [...faults.map(({ model, fault }) => ({ model, cause: fault })), ...skipped];
-  if (!hasFailed(entry)) return degraded ? causes : [];
-  return causes.length > 0 ? causes : [{ cause: refused ?? outcome }];
+  if (!entry.degraded && !hasFailed(entry)) return [];
+  const { faults = [], skipped = [], refused, outcome } = entry;
+  const met = [...faults.map(({ model, fault }) => ({ model, cause: fault })), ...skipped];
+  if (met.length === 0) return hasFailed(entry) ? [{ cause: refused ?? outcome }] : [];
+  return met.filter(
+    (one, index) => index === met.findIndex(({ model, cause }) => model === one.model && cause === one.cause),
+  );
 }
 
-function keyOf({ model, cause }: Pick<Trouble, 'model' | 'cause'>): string {
-  return `${cause} ${model}`;
+function addTrouble({ troubles }: Period, more: Trouble): void {
+  const key = `${more.cause} ${more.model}`;
+  const { failed = 0, rescued = 0, lastAt = 0 } = troubles.get(key) ?? {};
+  troubles.set(key, {
+    ...more,
+    failed: failed + more.failed,
+    rescued: rescued + more.rescued,
+    lastAt: Math.max(lastAt, more.lastAt),
+  });
 }
 
 function addPeriod(total: Period, more: Period): Period {
   total.lastAt = Math.max(total.lastAt, more.lastAt);
   total.calls += more.calls;
   total.failed += more.failed;
-  for (const [key, trouble] of more.troubles) {
-    const { failed, rescued, lastAt } = total.troubles.get(key) ?? { failed: 0, rescued: 0, lastAt: 0 };
-    total.troubles.set(key, {
-      ...trouble,
-      failed: failed + trouble.failed,
-      rescued: rescued + trouble.rescued,
-      lastAt: Math.max(lastAt, trouble.lastAt),
-    });
-  }
+  for (const trouble of more.troubles.values()) addTrouble(total, trouble);
   return total;
 }
 
@@ -76,14 +79,13 @@ export class RecentTally {
       this.latest = minute;
       for (const old of this.minutes.keys()) if (old <= minute - RECENT_MINUTES) this.minutes.delete(old);
     }
+    const period = this.minutes.get(minute) ?? noCalls();
+    this.minutes.set(minute, period);
     const failed = Number(hasFailed(entry));
-    // A call counts once for each cause, however often it was retried.
-    const troubles = new Map<string, Trouble>();
-    for (const each of causesOf(entry)) troubles.set(keyOf(each), { ...each, failed, rescued: 1 - failed, lastAt: at });
-    this.minutes.set(
-      minute,
-      addPeriod(this.minutes.get(minute) ?? noCalls(), { lastAt: at, calls: 1, failed, troubles }),
-    );
+    period.lastAt = Math.max(period.lastAt, at);
+    period.calls++;
+    period.failed += failed;
+    for (const cause of causesOf(entry)) addTrouble(period, { ...cause, failed, rescued: 1 - failed, lastAt: at });
   }
 
   result(): RecentCalls {

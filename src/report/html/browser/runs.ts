@@ -1,6 +1,6 @@
 import { type ComponentChild, h } from 'preact';
 import { useState } from 'preact/hooks';
-import { type Deviation, FITS } from '../../../audit/fit.js';
+import { type Deviation, FITS, type Fit } from '../../../audit/fit.js';
 import type { TierSummary } from '../../../audit/runs.js';
 import { sum } from '../../../statistics.js';
 import type { PageRun } from '../data.js';
@@ -20,24 +20,17 @@ const TONES = {
 const RUNS_UNFOLDED = 8;
 const SPEND_COLUMNS = 2;
 
-function fitByTier(tiers: readonly TierSummary[], words: Words): ComponentChild {
-  const totalOf = ({ fits }: TierSummary): number => sum(Object.values(fits));
-  const most = Math.max(...tiers.map(totalOf));
-  const fits = FITS.filter((fit) => tiers.some((summary) => summary.fits[fit] > 0));
-  const rows = tiers
-    .filter(totalOf)
-    .map((summary) => [
-      tierTag(summary.tier),
-      bar(FITS.map((fit) => ({ share: summary.fits[fit] / most, tone: TONES[fit] }))),
-      ...fits.map((fit) => count(summary.fits[fit])),
-    ]);
-  const headings = [words.runs.tier, '', ...fits.map((fit) => el('span', `status ${TONES[fit]}`, words.runs.fit[fit]))];
-  return table(
-    words.runs.againstPlan,
-    headings,
-    rows,
-    fits.map((_, index) => index + 2),
-  );
+function fitByTier(summaries: readonly TierSummary[], words: Words): ComponentChild {
+  const tiers = summaries.filter(({ fits }) => sum(Object.values(fits)) > 0);
+  const totalOf = (fit: Fit): number => sum(tiers.map(({ fits }) => fits[fit]));
+  const most = Math.max(...FITS.map(totalOf));
+  const rows = FITS.filter(totalOf).map((fit) => [
+    el('span', `status ${TONES[fit]}`, words.runs.fit[fit]),
+    bar([{ share: totalOf(fit) / most, tone: TONES[fit] }]),
+    ...tiers.map(({ fits }) => count(fits[fit])),
+  ]);
+  const headings = [words.runs.againstPlan, '', ...tiers.map(({ tier }) => tierTag(tier))];
+  return table(words.runs.againstPlan, headings, rows, [2, 3, 4, 5]);
 }
 
 function against(actual: number, allowed: number, { runs }: Words): ComponentChild {

@@ -104,7 +104,7 @@ export const EN_GATEWAY = {
       `The gateway is not answering: it has stopped or frozen. What follows is from ${time}. Start it again with "tiergate serve".`,
     noKey: (keys: string) => `No provider's key is set, so every call fails. Set ${keys}, and restart the gateway.`,
     wholePeriod: (calls: number, failed: number) =>
-      `The whole period: ${plural(calls, 'call')}, of which ${failed > 0 ? count(failed) : 'none'} failed. The shaded bands are the targets.`,
+      `Over the whole period, ${failed > 0 ? count(failed) : 'none'} of ${count(calls)} calls failed. The shaded bands are the targets.`,
     state: {
       few: 'too few calls',
       inside: 'on target',

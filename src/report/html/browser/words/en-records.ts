@@ -53,7 +53,6 @@ export const EN_RECORDS = {
   runs: {
     empty: 'No run is recorded yet. To record an agent, or to read AgentTeams records:',
     againstPlan: 'Runs by tier',
-    tier: 'Tier',
     filter: 'Filter by name, host, tier or verdict',
     outOf: (allowed: number) => ` of ${allowed}`,
     onlyUrgent: (n: number) => `The page holds, and filters, the first ${n}; "tiergate runs --all" lists the rest.`,

@@ -42,7 +42,6 @@ export const ZH_RECORDS: typeof EN_RECORDS = {
   runs: {
     empty: '尚无运行记录。接入一个智能体，或读取 AgentTeams 的记录：',
     againstPlan: '各级别的运行',
-    tier: '级别',
     filter: '按名称、宿主、级别或结论筛选',
     outOf: (allowed) => ` / ${allowed}`,
     onlyUrgent: (n) => `本页只收录并筛选前 ${n} 次，其余请用 tiergate runs --all 查看。`,
