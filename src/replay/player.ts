@@ -149,6 +149,7 @@ class TurnPlayer {
     if (call === undefined || ruling.objection?.answer === 'deny') return;
     const member = event.kind === 'spawn' ? (started ?? call) : undefined;
     if (member) this.running.set(member, lastCalls.get(member) ?? -1);
+    if (event.kind === 'resume') this.running.set(event.name, lastCalls.get(event.name) ?? -1);
     if (member || ruling.objection) this.submit({ kind: 'ran', call, started: member }, cwd);
   }
 

@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest';
 import { CostMeter } from '../../src/replay/cost.js';
-import { neutralSession } from '../../src/transcripts/neutral.js';
 import { set } from '../support/policy.js';
-import { play, policyWith, write } from './sessions.js';
+import { play, policyWith, recordedTurns, write } from './sessions.js';
 
 const priceOf = (usd) => ({ input: usd, output: usd, cacheRead: usd / 10, cacheWrite: usd });
 const policy = policyWith({
@@ -18,7 +17,7 @@ const question = (model = 'big') => ({ prompt: 'What is this?', usage: usage(mod
 const heavy = (model = 'big') => ({ ...question(model), prompt: '[T3] Change it', calls: [write('src/a.ts')] });
 
 function estimate(turns) {
-  const recorded = neutralSession({ turns }, { file: 'test' }, 'test').turns;
+  const recorded = recordedTurns(turns);
   const meter = new CostMeter(policy, 0);
   meter.addSession(play(turns, policy).map((turn, index) => [recorded[index], turn]));
   return meter.estimate();

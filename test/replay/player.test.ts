@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { totalsOf } from '../../src/replay/totals.js';
-import { play, write } from './sessions.js';
+import { play, playRecorded, recordedTurns, write } from './sessions.js';
 
 const QUESTION = { prompt: 'What does this function do?', tier: 'T0', calls: [{ tool: 'other', name: 'Read' }] };
 const FEATURE = { prompt: 'Refactor the export module', tier: 'T2', calls: [write('src/export.ts', 300)] };
@@ -34,4 +34,12 @@ test('the measures count labelled turns only', () => {
     t3Missed: { rate: null },
   });
   expect(totalsOf(play([{ prompt: 'hi' }])).measures).toBeUndefined();
+});
+
+test('a reviewer that is woken again also passes', () => {
+  const recorded = recordedTurns([
+    { ...FEATURE, calls: [...FEATURE.calls, { tool: 'spawn', name: 'code-reviewer', id: 'a' }, ...FEATURE.calls] },
+  ]);
+  recorded[0].calls.push({ events: [{ kind: 'resume', call: 'again', name: 'a' }] });
+  expect(playRecorded(recorded)).toMatchObject([{ gates: [], reviewed: true }]);
 });

@@ -8,9 +8,11 @@ export const write = (path, added = 60) => ({ tool: 'write', path, added, remove
 export const policyWith = (changes = {}) => soundPolicy(policyFiles(changes)).policy;
 const POLICY = policyWith();
 
-/** Replays turns in the neutral format, in a project that is not on the disk. */
-export function play(turns, policy = POLICY) {
-  const session = neutralSession({ turns }, { file: 'test' }, 'test');
+/** Replays turns in a project that is not on the disk. */
+export function playRecorded(turns, policy = POLICY) {
   const locate = (_cwd, path) => (path.startsWith('/tmp/') ? [] : [{ path, own: false }]);
-  return replayTurns({ policy, locate, surroundings: () => ANYWHERE }, session.turns);
+  return replayTurns({ policy, locate, surroundings: () => ANYWHERE }, turns);
 }
+
+export const recordedTurns = (turns) => neutralSession({ turns }, { file: 'test' }, 'test').turns;
+export const play = (turns, policy = POLICY) => playRecorded(recordedTurns(turns), policy);
