@@ -1,5 +1,5 @@
 import type { Json } from '../json-fields.js';
-import { type Fault, type ProviderError, statusOf } from '../routing/faults.js';
+import { errorIn, type Fault, type ProviderError, statusOf } from '../routing/faults.js';
 import type { RoutingSettings } from '../routing/models.schema.js';
 import { type Client, drained, type Headers, type Reply } from './client.js';
 import { EventGate } from './event-gate.js';
@@ -117,8 +117,9 @@ export class Attempt {
     const { wire, incoming } = this.plan.request;
     const text = bytes.toString();
     const json = objectIn(text);
-    if (status >= 300 || json.error) {
-      this.fault = this.#faultOf(status, json.error || json);
+    const error = errorIn(status, json);
+    if (error) {
+      this.fault = this.#faultOf(status, error);
       // An error must not reach the client as a 200, which its SDK would take for an answer.
       const stated = statusOf(status, this.error ?? {});
       this.reply = { ...this.#replyOf(this.settings.keyHider.inText(text)), status: stated === 200 ? 400 : stated };
@@ -178,7 +179,7 @@ export class Attempt {
       if (!this.#write(passed || this.#signOfLife(gate))) await drained(this.plan.client, timeouts.slowIdleMs);
       if (chunk) continue;
       // Some relays answer a streamed request with 200 and a plain JSON error.
-      const { error } = objectIn(framer.rest);
+      const error = errorIn(200, objectIn(framer.rest));
       if (error) gate.stop ??= { error };
       return;
     }

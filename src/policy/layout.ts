@@ -29,5 +29,8 @@ const NEAR_MISSES: [RegExp, string][] = [
 
 /** Where a file belongs that was meant for the policy. Left where it is, its rules would be missed in silence. */
 export function intendedPlace(path: string): string | undefined {
+  // Some editors add `.txt` to a name, and then hide it.
+  const meant = path.replace(/(\.ya?ml)\.txt$/i, '$1');
+  if (meant !== path && kindOfFile(meant)) return meant;
   return NEAR_MISSES.find(([pattern]) => pattern.test(path))?.[1];
 }

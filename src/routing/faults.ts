@@ -30,27 +30,38 @@ export interface ProviderError {
   code?: unknown;
   message?: unknown;
   param?: unknown;
+  status?: unknown;
+  status_code?: unknown;
   details?: { error_code?: unknown };
 }
 
 const LONGEST_REST_MS = 3_600_000;
 const QUOTA_CODE =
   /insufficient_\w*(quota|balance|credit)|quota_(failed|exhausted|not_enough)|credit_balance|spend_limit|usage_limit_(exceeded|reached)|billing_error|arrearage|overdue/i;
-const QUOTA_TEXT = /credit balance is too low|reached your specified (\w+ )?API usage limits/i;
+const QUOTA_TEXT =
+  /credit balance is too low|reached your specified (\w+ )?API usage limits|^[\w ]* (insufficient (account )?(balance|credits)|(您的)?(账[户号])?余额不足)/i;
 /** A 400 may quote the prompt, so these loose words count only in a 403. */
 const LOOSE_QUOTA_TEXT = /quota|balance|credits|spending limit|额度|余额|欠费/i;
 const KEY_CODE = /authentication_error|invalid_api_key/;
+/** Google reports a bad key as a 400. */
+const KEY_TEXT = /^[\w ]* API key (not valid|expired)/i;
 const OVERFLOW =
   /context_length_exceeded|prompt is too long|exceeds? the (available )?context (window|size)|maximum context length|exceed context limit/i;
 const RATE_CODE = /rate_limit|slow_down/;
 const REQUEST_CODE = /invalid_request|invalid_prompt|not_found_error|request_too_large|image|_policy|data_residency/;
 const MODERATION = /moderation|flagged|policy|safety/i;
 const UNSUPPORTED =
-  /unsupported|not? support|n't support|only supported|deprecated|unrecognized (request )?argument|unknown.(parameter|field)|extra inputs are not permitted|does not match any of the expected tags|(for|on|with|by) this model|max_\w*tokens.{0,80}(too (large|high)|exceed|\d > )|previous_response_not_found|不支持/i;
+  /unsupported|not? support|n't support|only supported|deprecated|unrecognized (request )?argument|unknown.(parameter|field)|extra inputs are not permitted|does not match any of the expected tags|(for|on|with|by) this model|max_\w*tokens.{0,80}(too (large|high)|exceed|\d > )|invalid.{0,20}max_\w*tokens|previous_response_not_found|不支持/i;
 
-/** Some relays answer 200 and give the real status as the error's code. */
-export function statusOf(status: number, { code }: ProviderError): number {
-  return status === 200 && /^[45]\d\d$/.test(String(code)) ? Number(code) : status;
+/** Some relays answer 200 and give the real status inside the error. */
+export function statusOf(status: number, error: ProviderError): number {
+  const stated = [error.code, error.status, error.status_code].find((each) => /^[45]\d\d$/.test(String(each)));
+  return status === 200 && stated ? Number(stated) : status;
+}
+
+/** The error that a reply holds, in an `error` member or as its whole body. */
+export function errorIn(status: number, body: ProviderError & { error?: ProviderError }): ProviderError | undefined {
+  return body.error || (statusOf(status, body) >= 300 ? body : undefined);
 }
 
 /** `given` is 200 for an error that came inside a stream or an answer. */
@@ -59,7 +70,7 @@ export function classifyError(given: number, error: ProviderError): FaultKind {
   const code = [error.type, error.code, error.details?.error_code].filter((part) => typeof part === 'string').join(' ');
   const said = `${code} ${typeof error.message === 'string' ? error.message : ''}`;
   if (status === 402 || QUOTA_CODE.test(code) || QUOTA_TEXT.test(said)) return 'quota';
-  if (status === 401 || KEY_CODE.test(code)) return 'bad-key';
+  if (status === 401 || KEY_CODE.test(code) || KEY_TEXT.test(said)) return 'bad-key';
   if (status === 429 || RATE_CODE.test(code)) return 'rate-limit';
   if (OVERFLOW.test(said)) return 'overflow';
   if (status === 408) return 'timeout';
@@ -74,8 +85,9 @@ export function classifyError(given: number, error: ProviderError): FaultKind {
 /** A 403 that names no model may be about something in this one request, so it must not rest the model for others. */
 function classifyForbidden(said: string): FaultKind {
   if (MODERATION.test(said)) return 'rejected';
-  if (LOOSE_QUOTA_TEXT.test(said)) return 'quota';
-  return /\bmodels?\b|model_|模型/i.test(said) ? 'no-access' : 'unsupported';
+  // A quota that names a model may be that model's alone.
+  if (/\bmodels?\b|model_|模型/i.test(said)) return 'no-access';
+  return LOOSE_QUOTA_TEXT.test(said) ? 'quota' : 'unsupported';
 }
 
 /** Reads `retry-after-ms`, or `retry-after` as seconds or as a date. */

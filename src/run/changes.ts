@@ -31,7 +31,7 @@ type Lister = (...options: string[]) => string[];
 
 /** Lists a worktree's files by the user's ignore rules and with no index, so the agent's use of git changes nothing. */
 function listerOf({ trees }: WorktreeSite, root: string): Lister {
-  const GIT_DIR = trees.user.text(['rev-parse', '--absolute-git-dir']);
+  const GIT_DIR = trees.user.lastingFact('--git-dir');
   const view = new GitRepository(root, { GIT_DIR, GIT_WORK_TREE: root, GIT_INDEX_FILE: `${root}.no-index` });
   return (...options) => view.records(['ls-files', '-z', '--others', ...options]);
 }

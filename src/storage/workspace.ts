@@ -48,14 +48,25 @@ function nearest<Found>(start: string, look: (folder: string) => Found | undefin
   return look(start) ?? (parent === start ? undefined : nearest(parent, look));
 }
 
+/** The policy folder in other letters, or a link in its place that leads nowhere, which must fail to load. */
+function strayPolicyIn(folder: string): string | undefined {
+  return namesIn(folder)
+    .filter((name) => name.toLowerCase() === POLICY_FOLDER)
+    .map((name) => join(folder, name))
+    .find((path) => !existsSync(path) || holdsPolicy(path));
+}
+
 export function findWorkspace({ root: named, cwd = process.cwd() }: WorkspaceOptions = {}): Workspace {
   const start = resolve(cwd);
-  const root = named === undefined ? nearest(start, policyIn) : policyIn(resolve(start, named));
+  const repository = nearest(start, (folder) => (isRepository(folder) ? folder : undefined));
+  const root =
+    named === undefined
+      ? (nearest(start, policyIn) ?? (repository && strayPolicyIn(repository)))
+      : policyIn(resolve(start, named));
   if (named !== undefined && !root) {
     const remedy = 'Name the folder that holds it, or create one with "tiergate init".';
     throw new InputError({ file: named, cause: 'holds no orchestration/levels.yaml', remedy });
   }
-  const repository = nearest(start, (folder) => (isRepository(folder) ? folder : undefined));
   const policyHome = root && named === undefined && (basename(root) === POLICY_FOLDER ? dirname(root) : root);
   const project = repository ?? (policyHome || start);
   return { root, project, localDir: join(root ?? join(project, POLICY_FOLDER), 'state', 'local') };

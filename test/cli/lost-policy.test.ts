@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { mkdirSync, renameSync, rmSync } from 'node:fs';
+import { mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
@@ -19,6 +19,21 @@ test('the levels file is found in any letter case, and a policy without it is an
   await expect(openPolicy({ cwd: folder })).rejects.toThrow('levels.yaml: no such file');
   rmSync(path('orchestration'), { recursive: true });
   await expect(openPolicy({ cwd: folder })).rejects.toThrow('levels.yaml: no such file');
+});
+
+test('a policy folder in other letters is read, and one that is a dead link or holds a .yaml.txt is an error', async () => {
+  const { folder, run, path, edit } = project();
+  const team = 'orchestration/vocabulary/team.yaml';
+  edit(team, 'T3: { acts: [frobnicate] }');
+  commitAll(folder);
+  renameSync(path(team), path(`${team}.txt`));
+  await expect(openPolicy({ cwd: folder })).rejects.toThrow('no command reads');
+  renameSync(path(`${team}.txt`), path(team));
+  renameSync(join(folder, '.tiergate'), join(folder, '.Tiergate'));
+  expect(run('grade', 'frobnicate it', '--json').json.tier).toBe('T3');
+  rmSync(join(folder, '.Tiergate'), { recursive: true });
+  symlinkSync('gone', join(folder, '.tiergate'));
+  await expect(openPolicy({ cwd: folder })).rejects.toThrow('.tiergate');
 });
 
 test.each([

@@ -84,7 +84,9 @@ describe.each(WIRES)('on %s', (wire) => {
     const { mock, post } = await gatewayWith({ wire });
     mock.always('small', { raw: '{"error":{"code":400,"message":"Bad"}}' });
     expect((await post('Fix it', { stream })).status).toBe(400);
-    expect(mock.calls).toHaveLength(1);
+    mock.always('small', { raw: '{"code":400,"message":"Bad"}' });
+    expect((await post('Fix that', { stream })).status).toBe(400);
+    expect(mock.calls).toHaveLength(2);
   });
 });
 
@@ -171,6 +173,8 @@ test.each([
     'Invalid max_tokens value, the valid range of max_tokens is [1, 8192]',
     { max_tokens: 8192 },
   ],
+  ['openai-chat', { max_tokens: 99999 }, 'max_tokens must be at most 64,000', { max_tokens: 64000 }],
+  ['openai-chat', { max_tokens: 99999 }, 'max_tokens must be at most 32K', { max_tokens: 32000 }],
   [
     'openai-chat',
     { max_tokens: 50 },

@@ -71,11 +71,11 @@ function withThinkingBudget(body: Json, wanted: number, limit: number): Json {
 const lowerOutputLimit: AmendmentRule = (complaint, body) => {
   const key = OUTPUT_LIMITS.find((each) => typeof body[each] === 'number');
   if (!key || !/max.?(completion.|output.)?tokens/i.test(complaint) || /context/i.test(complaint)) return undefined;
-  const [, digits] =
-    /(?:\d > |at most |<= ?|less than or equal to |between \d and |not exceed |limit of |maximum(?: allowed)?(?: value)? (?:is|of) |\[\d, ?)`?(\d+)/i.exec(
+  const [, digits = '', thousands] =
+    /(?:\d > |at most |<= ?|less than or equal to |between \d and |not exceed |limit of |maximum(?: allowed)?(?: value)? (?:is|of) |\[\d, ?)`?(\d{1,3}(?:[,_]\d{3})+\b|\d+)(k\b)?/i.exec(
       complaint,
     ) ?? [];
-  const most = Number(digits);
+  const most = Number(digits.replace(/\D/g, '')) * (thousands ? 1000 : 1);
   if (!(most > 0)) return undefined;
   const changes = (each: Json): Json => {
     if (!(each[key] > most)) return {};

@@ -6,6 +6,8 @@ import { splitRecords } from './names.js';
 
 /** Runs git in one repository. */
 export class GitRepository {
+  private readonly answers = new Map<string, string>();
+
   constructor(
     readonly folder: string,
     private readonly env: NodeJS.ProcessEnv = {},
@@ -50,12 +52,20 @@ export class GitRepository {
   }
 
   objectFormat(): string {
-    return this.text(['rev-parse', '--show-object-format']);
+    return this.lastingFact('--show-object-format');
   }
 
   /** Where git keeps these files of its own. */
   gitPaths(...names: string[]): string[] {
-    return this.lines(['rev-parse', '--path-format=absolute', ...names.flatMap((name) => ['--git-path', name])]);
+    return this.lastingFact(...names.flatMap((name) => ['--git-path', name])).split('\n');
+  }
+
+  /** What `git rev-parse` says of the repository's layout. It cannot change, so it is asked once. */
+  lastingFact(...options: string[]): string {
+    const key = options.join('\0');
+    const answer = this.answers.get(key) ?? this.text(['rev-parse', '--path-format=absolute', ...options]);
+    this.answers.set(key, answer);
+    return answer;
   }
 
   deleteRefs(refs: readonly string[]): void {

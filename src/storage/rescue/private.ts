@@ -8,7 +8,7 @@ import { GitRepository } from '../exact/repository.js';
 const FOLDER = 'tiergate.git';
 
 function folderOf(user: GitRepository): string {
-  return join(user.text(['rev-parse', '--path-format=absolute', '--git-common-dir']), FOLDER);
+  return join(user.lastingFact('--git-common-dir'), FOLDER);
 }
 
 export function privateRepository(user: GitRepository): GitRepository {
