@@ -142,7 +142,7 @@ describe.skipIf(SKIPPED)('the page in Chromium', () => {
     ];
     const { page, html } = await open(scratch({ 'past.jsonl': JSON.stringify({ turns }) }), '--sessions', 'past.jsonl');
     expect(await page.innerText('section')).toMatch(
-      /50\.0\s*gates in 100 prompts.*As recorded\s+\$0\.024.*~\$.*at worst.*costs more.*no price: home-made/s,
+      /50\.0\s*gates in 100 prompts.*As recorded\s+\$0\.024.*~\$.*high:.*costs more.*no price: home-made/s,
     );
     expect(html).not.toMatch(/hidden\.ts|hidden module/);
   });
@@ -306,7 +306,7 @@ describe.skipIf(SKIPPED)('the page in Chromium', () => {
       ['evaluation', 'calibration'].map((kind) => expect.stringContaining(`${stored(kind)}: `)),
     );
     expect(html).not.toContain(folder);
-    const partial = await show({ ...busy(), evaluation: { results: [] } });
+    const partial = await show({ ...busy(), evaluation: { policies: {} } });
     expect(await partial.innerText('#recovery')).toContain('cannot be shown');
     expect(await partial.innerText('#runs')).toContain('orders-migration');
   });
@@ -389,13 +389,13 @@ describe.skipIf(SKIPPED)('the page in Chromium', () => {
     child.kill('SIGSTOP');
     await next('#router', /not answering.*main\/small\s+unknown/s);
     await page.locator('#recovery').scrollIntoViewIfNeeded();
-    await next('#state', 'gateway not answering');
+    await next('#state', 'gateway down');
     expect(await isInView(page.locator('#state'))).toBe(true);
     child.kill('SIGCONT');
     await next('#state', 'live');
     child.kill();
     await exited;
-    await next(ROUTER_TILE, 'not answering');
+    await next(ROUTER_TILE, 'gateway down');
   });
 
   test('serve names a typo in the policy, with or without earlier data, and a key that is missing', async () => {

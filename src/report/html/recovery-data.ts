@@ -1,5 +1,5 @@
 import { InputError, type Problem } from '../../problems.js';
-import type { Evaluation, PolicyResult } from '../../recovery/evaluation.js';
+import type { Evaluation } from '../../recovery/evaluation.js';
 import { readStored, type StoredCalibration, storedPath } from '../../recovery/files/store.js';
 import { relativePath } from '../../storage/paths.js';
 import type { Workspace } from '../../storage/workspace.js';
@@ -8,9 +8,8 @@ import { type BudgetStop, budgetStops } from './budget-stops.js';
 type Kind = 'evaluation' | 'calibration' | 'model';
 
 export interface RecoveryData {
-  evaluation?: Pick<Evaluation, 'rows' | 'splits' | 'budget' | 'curve' | 'learnedSplits'> & {
+  evaluation?: Pick<Evaluation, 'rows' | 'splits' | 'budget' | 'policies' | 'curve' | 'learnedSplits'> & {
     source: string;
-    results: (PolicyResult & { name: string })[];
   };
   calibration?: Pick<StoredCalibration, 'rows' | 'budget' | 'mode' | 'cap' | 'sources'> & {
     /** Absent when it was made for an earlier model, whose figures no longer hold. */
@@ -23,8 +22,8 @@ function evaluationIn(localDir: string): RecoveryData['evaluation'] {
   const stored = readStored(localDir, 'evaluation');
   if (!stored) return undefined;
   const { source, rows, splits, budget, policies, curve, learnedSplits } = stored;
-  const results = Object.entries(policies).map(([name, result]) => ({ name, ...result }));
-  return { source, rows, splits, budget, results, curve, learnedSplits };
+  if (!policies || !curve) throw new InputError({ cause: 'holds no results' });
+  return { source, rows, splits, budget, policies, curve, learnedSplits };
 }
 
 function calibrationIn(localDir: string, modelId: string | undefined): RecoveryData['calibration'] {

@@ -19,7 +19,7 @@ export function Intro({ data: { policy, policyFolder, runs, replay }, words }: P
     { class: 'card stack', id: 'intro' },
     el('p', '', intro.what),
     el('ul', 'tiers', tiers),
-    note(policyFolder === undefined ? intro.builtIn : intro.own(policyFolder)),
+    note(policyFolder === undefined ? intro.builtIn : intro.own(policyFolder || '.')),
     runs.count === 0 && [
       el('h3', '', intro.next),
       el(

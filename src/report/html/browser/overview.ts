@@ -1,6 +1,7 @@
 import { type ComponentChild, h } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { policyGraph } from '../../../audit/dead.js';
+import type { Fit } from '../../../audit/fit.js';
 import { gateShare } from '../../../audit/spending.js';
 import { percent } from '../../../format.js';
 import { sum } from '../../../statistics.js';
@@ -20,15 +21,12 @@ function policyTile({ data: { verification }, words: { overview } }: Props, dead
 function runsTile({ data: { runs }, words }: Props): Tile {
   const { overview } = words;
   if (runs.count === 0) return ['quiet', '–', overview.noData];
-  const [failed, light, heavy] = (['not passed', 'too light', 'too heavy'] as const).map((fit) =>
-    sum(runs.tiers.map(({ fits }) => fits[fit])),
-  ) as [number, number, number];
-  const tone = failed + light > 0 ? 'bad' : heavy > 0 ? 'warn' : 'good';
-  return [
-    tone,
-    count(runs.count),
-    runs.unreviewedT3 > 0 ? overview.unreviewed(runs.unreviewedT3) : overview.fits(failed, light, heavy),
-  ];
+  if (runs.unreviewedT3 > 0) return ['bad', count(runs.count), overview.unreviewed(runs.unreviewedT3)];
+  const totalOf = (fit: Fit): number => sum(runs.tiers.map(({ fits }) => fits[fit]));
+  const off = (['not passed', 'too light', 'too heavy'] as const).filter(totalOf);
+  if (off.length === 0) return ['good', count(runs.count), overview.onPlan];
+  const detail = off.map((fit) => overview.fits(totalOf(fit), words.runs.fit[fit])).join(words.comma);
+  return [off[0] === 'too heavy' ? 'warn' : 'bad', count(runs.count), detail];
 }
 
 function spendTile({ data: { spend }, words: { overview } }: Props): Tile {

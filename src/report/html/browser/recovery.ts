@@ -70,7 +70,8 @@ function costChart(
 }
 
 function comparison(evaluation: NonNullable<PageData['evaluation']>, { recovery, comma }: Words): ComponentChild {
-  const { source, results, curve, rows, splits, budget, learnedSplits } = evaluation;
+  const { source, policies, curve, rows, splits, budget, learnedSplits } = evaluation;
+  const results = Object.entries(policies).map(([name, result]) => ({ name, ...result }));
   const drawn = results.filter(({ name }) => !VARIANTS.includes(name)).sort((a, b) => b.solveRate - a.solveRate);
   const lines = results.map(({ name, solveRate, solveRateSpread, meanCost, meanCostSpread }) => [
     name,

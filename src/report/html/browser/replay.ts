@@ -49,12 +49,12 @@ function costChart({ expected, worst, gateUsage, models }: CostEstimate, { repla
     ]),
     name === 'recorded'
       ? usd(expected[name])
-      : [`~${usd(expected[name])}`, el('small', '', replay.atWorst(usd(worst[name])))],
+      : [`~${usd(expected[name])}`, el('small', '', replay.high(usd(worst[name])))],
     name === 'recorded'
       ? ''
       : [
           percentChange(expected[name], expected.recorded),
-          el('small', '', replay.atWorst(percentChange(worst[name], worst.recorded))),
+          el('small', '', replay.high(percentChange(worst[name], worst.recorded))),
         ],
   ]);
   return [

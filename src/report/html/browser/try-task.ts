@@ -1,6 +1,7 @@
 import { type ComponentChild, h } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import { judgeCall } from '../../../actions/judge.js';
+import { type Grade, gradeTask } from '../../../grading/grade.js';
 import { type Plan, planTask } from '../../../plan.js';
 import { isGate } from '../../../planning/steps.js';
 import type { Policy } from '../../../policy/policy.js';
@@ -13,6 +14,20 @@ const ACTION_TONES = { pass: 'good', save: 'good', ship: 'warn', ask: 'warn', de
 const BLANK = { text: '', path: '', command: '' };
 
 type Typed = typeof BLANK;
+
+interface Tried {
+  grade: Grade;
+  /** An action owes no gates by itself, so the plan is that of the request and the file alone. */
+  plan?: Plan;
+}
+
+function tryTyped(policy: Policy, { text, path, command }: Typed, domain: string | undefined): Tried {
+  const [paths, commands] = [path, command].map((each) => (each.trim() ? [each.trim()] : []));
+  return {
+    grade: gradeTask(policy.grading, { text, paths, commands }),
+    plan: (text + path).trim() ? planTask(policy, { text, paths }, domain) : undefined,
+  };
+}
 
 function actionView(policy: Policy, command: string, { tryTask }: Words): ComponentChild {
   const actions = judgeCall(policy.grading, { command });
@@ -48,7 +63,7 @@ function planView(plan: Plan, words: Words): ComponentChild {
     );
   });
   return [
-    el('h3', '', tryTask.plan(plan.domain)),
+    el('h3', '', tryTask.plan(plan.tier, plan.domain)),
     el('ol', 'steps', steps),
     note(
       plan.gates.length > 0 ? tryTask.rounds(roundsText(plan.reviewPolicy, plan.gates, words)) : tryTask.noReview,
@@ -58,18 +73,17 @@ function planView(plan: Plan, words: Words): ComponentChild {
   ];
 }
 
-/** An action owes no gates by itself, so a command alone has no plan. */
-function resultView(policy: Policy, plan: Plan, { text, path, command }: Typed, words: Words): ComponentChild {
-  const { work } = policy.levels.tiers[plan.tier];
+function resultView(policy: Policy, { grade, plan }: Tried, command: string, words: Words): ComponentChild {
+  const { work } = policy.levels.tiers[grade.tier];
   return [
     el(
       'div',
       'verdict',
-      h('strong', { id: 'tier', class: `tier large ${plan.tier}` }, plan.tier),
-      el('div', '', h('p', { id: 'reason' }, words.tryTask.reason(plan.grade)), note(words.tierWork[work] ?? work)),
+      h('strong', { id: 'tier', class: `tier large ${grade.tier}` }, grade.tier),
+      el('div', '', h('p', { id: 'reason' }, words.tryTask.reason(grade)), note(words.tierWork[work] ?? work)),
     ),
     command.trim() && actionView(policy, command, words),
-    (text + path).trim() && planView(plan, words),
+    plan && planView(plan, words),
   ];
 }
 
@@ -81,11 +95,7 @@ export function TryTask({ data: { policy }, words }: Props): ComponentChild {
   const { text, path, command } = typed;
   const all = text + path + command;
   const domain = Object.hasOwn(policy.domains, chosen) ? chosen : undefined;
-  const plan = useMemo(() => {
-    if (!all.trim() || all.length > LONGEST_TASK) return undefined;
-    const [paths, commands] = [path, command].map((each) => (each.trim() ? [each.trim()] : []));
-    return planTask(policy, { text, paths, commands }, domain);
-  }, [policy, text, path, command, domain]);
+  const tried = all.trim() && all.length <= LONGEST_TASK ? tryTyped(policy, typed, domain) : undefined;
   const field = (tag: 'textarea' | 'input', id: string, name: keyof Typed): ComponentChild =>
     el(
       'label',
@@ -126,8 +136,10 @@ export function TryTask({ data: { policy }, words }: Props): ComponentChild {
     h(
       'div',
       { class: 'stack result', 'aria-live': 'polite' },
-      plan ? resultView(policy, plan, typed, words) : note(all.trim() ? tryTask.tooLong(LONGEST_TASK) : tryTask.blank),
+      tried
+        ? resultView(policy, tried, command, words)
+        : note(all.trim() ? tryTask.tooLong(LONGEST_TASK) : tryTask.blank),
     ),
-    el('div', 'stack', plan && h(Hits, { text, grade: plan.grade, words })),
+    el('div', 'stack', tried && h(Hits, { text, grade: tried.grade, words })),
   );
 }

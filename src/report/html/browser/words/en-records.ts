@@ -13,7 +13,7 @@ export const EN_RECORDS = {
     },
     read: (prompts: number, calls: number) => `From ${plural(prompts, 'prompt')} and ${plural(calls, 'tool call')}.`,
     skipped: (n: number) => `${plural(n, 'row')} could not be read.`,
-    atWorst: (figure: string) => `at worst ${figure}`,
+    high: (figure: string) => `high: ${figure}`,
     unpriced: (models: string) => `Left out, as models.yaml has no price: ${models}.`,
     byTier: 'Prompts by tier',
     tierHeadings: ['Tier', '', 'Prompts', 'Tokens'],
@@ -29,7 +29,7 @@ export const EN_RECORDS = {
     dearer: (withGears: boolean) =>
       `This policy costs more than the plain agent ${withGears ? 'even if' : 'unless'} light work goes to the fast model.`,
     assumptions: (tokens: string, gate: number, fast: number) =>
-      `Only the first row is a fact. The rest assume that a gate takes ${tokens} tokens, that the fast model needs the same tokens, and that a change of model rewrites the cache. The worst case takes ${gate} times the gate and ${fast} times the fast tokens.`,
+      `Only the first row is a fact. The rest assume that a gate takes ${tokens} tokens, that the fast model needs the same tokens, and that a change of model rewrites the cache. The high estimate takes ${gate} times the gate and ${fast} times the fast tokens.`,
   },
   gates: {
     empty: 'No gate has a record yet. To judge them by your runs, and to save what they caught:',

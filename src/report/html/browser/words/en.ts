@@ -13,7 +13,7 @@ export const EN = {
   light: 'Light',
   dark: 'Dark',
   live: 'live',
-  cutOff: 'gateway not answering',
+  cutOff: 'gateway down',
   outOfDate: 'out of date',
   unreadable: 'This page cannot be brought up to date until this is mended:',
   goesOn: 'The gateway goes on with the policy that it started with.',
@@ -104,8 +104,8 @@ export const EN = {
     failing: (failed: number, calls: number) => `${count(failed)} of the latest ${count(calls)} failed`,
     noData: 'none recorded yet',
     unreviewed: (n: number) => `${count(n)} at T3 with no review`,
-    fits: (failed: number, light: number, heavy: number) =>
-      `${count(failed)} not passed, ${count(light)} too light, ${count(heavy)} too heavy`,
+    onPlan: 'none too light or too heavy',
+    fits: (n: number, fit: string) => `${count(n)} ${fit}`,
     unavailable: (n: number) => `${plural(n, 'model')} unavailable`,
     degrading: 'the first-choice model often fails',
     bands: (n: number): string => (n > 0 ? `${plural(n, 'figure')} off target` : 'no figure off target'),
@@ -139,7 +139,7 @@ export const EN = {
     thenAsks: ' Then a person is asked.',
     textAlone:
       'The page reads the command alone. The guard and "tiergate grade" also read your scripts and your branch.',
-    plan: (domain: string) => `The plan, in the domain “${domain}”`,
+    plan: (tier: string, domain: string) => `The plan at ${tier}, in the domain “${domain}”`,
     rounds: (rounds: string) => `At most ${rounds}.`,
     noReview: 'No review is planned.',
     confirm: 'A person confirms before the first real change.',

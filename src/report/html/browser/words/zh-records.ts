@@ -9,7 +9,7 @@ export const ZH_RECORDS: typeof EN_RECORDS = {
     meanings: { questions: '需要你来确认。', denials: '智能体的调用被拒绝。', gates: '由另一个智能体检查工作。' },
     read: (prompts, calls) => `基于 ${count(prompts)} 条提示、${count(calls)} 次工具调用。`,
     skipped: (n) => `有 ${count(n)} 行无法读取。`,
-    atWorst: (figure) => `最坏 ${figure}`,
+    high: (figure) => `高估 ${figure}`,
     unpriced: (models) => `以下模型在 models.yaml 中没有价格，未计入：${models}。`,
     byTier: '各级别的提示数',
     tierHeadings: ['级别', '', '提示数', 'Token'],
@@ -20,7 +20,7 @@ export const ZH_RECORDS: typeof EN_RECORDS = {
     dearer: (withGears) =>
       `${withGears ? '即使把轻任务交给快档模型' : '如果不把轻任务交给快档模型'}，这套策略的费用也会高于直接使用智能体。`,
     assumptions: (tokens, gate, fast) =>
-      `只有第一行是实际值。其余各行假设每道关卡消耗 ${tokens} token，快档模型的 token 用量不变，且每次换模型都要重写缓存。最坏情况按关卡费用的 ${gate} 倍、快档用量的 ${fast} 倍估算。`,
+      `只有第一行是实际值。其余各行假设每道关卡消耗 ${tokens} token，快档模型的 token 用量不变，且每次换模型都要重写缓存。高估值按关卡费用的 ${gate} 倍、快档用量的 ${fast} 倍估算。`,
   },
   gates: {
     empty: '各关卡尚无记录。用运行记录来评判它们，并保存拦截的证据：',
