@@ -30,7 +30,10 @@ test('train, calibrate and decide; a new budget is a look-up, and no text is sto
   });
   const calibrated = recovery(folder, 'calibrate', '--budget', '0.06', '--json').json;
   expect(calibrated.chosen.budget).toBeLessThanOrEqual(0.06);
-  expect(recovery(folder, 'calibrate', 'rows.jsonl', '--json').json).toEqual(calibrated);
+  expect(recovery(folder, 'calibrate', 'rows.jsonl', '--json').json).toEqual({
+    ...calibrated,
+    sources: ['rows.jsonl'],
+  });
   const decide = (...more) =>
     recovery(folder, 'decide', rows[0].problem, '--stderr', 'deadlock detected in worker pool', '--json', ...more);
   expect(decide().json.plan).toContain('escalate');
