@@ -1,15 +1,10 @@
-import { setFlagsFromString } from 'node:v8';
 import { type Command, InvalidArgumentError } from 'commander';
+import { keepHeapLean } from '../../gateway/heap.js';
 import { DEFAULT_PORT } from '../../gateway/loopback.js';
 import { livePage } from '../../report/html/live.js';
 import { printNote, type RootOptions, withExamples, withRoot } from '../io.js';
 
 const STOP_SIGNALS = ['SIGTERM', 'SIGINT'] as const;
-/**
- * Nearly all that a gateway allocates is garbage within a call, and V8 would let it pile up to twice the memory. With
- * much less room than this, the buffers of long requests would set off a full collection every few dozen calls.
- */
-const LEAN_HEAP = '--semi-space-growth-factor=1 --heap-growing-percent=70 --no-parallel-scavenge';
 
 interface ServeOptions extends RootOptions {
   models?: string;
@@ -38,7 +33,7 @@ async function serve(options: ServeOptions): Promise<void> {
   // Losing the log's reader must not stop the calls.
   process.stderr.on('error', () => {});
   const gateway = await startGateway({ ...options, page: livePage(process.argv[1] as string, options.root) });
-  setFlagsFromString(LEAN_HEAP);
+  keepHeapLean();
   const stopped = stopSignal();
   process.stdout.write(`Tiergate is listening on ${gateway.url}\n`);
   await stopped;
