@@ -2,11 +2,11 @@ import type { CallEntry } from '../gateway/ledger-entries.js';
 import { spendOf } from '../routing/spend.js';
 import { higherTier, type Tier } from '../tiers.js';
 import { emptyRun, type Run } from './run.js';
-import { addSpending, type Spending } from './spending.js';
+import { addSpending, type RunSpending } from './spending.js';
 
 const MOST_APART = 5000;
 
-interface Tally extends Spending {
+interface Tally extends RunSpending {
   tier: Tier;
   lastActiveAt: number;
 }

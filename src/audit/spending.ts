@@ -10,13 +10,13 @@ export interface SpendTotal {
   gateSpend: Spend;
 }
 
-export type Spending = Pick<Run, 'startedAt' | 'spend' | 'gateSpend' | 'days'>;
+export type RunSpending = Pick<Run, 'startedAt' | 'spend' | 'gateSpend' | 'days'>;
 
 function dayNumber(at: number): number {
   return Math.floor(at / DAY_MS);
 }
 
-function daysOf({ startedAt, spend = NO_SPEND, gateSpend = NO_SPEND, days }: Spending): Map<number, SpendTotal> {
+function daysOf({ startedAt, spend = NO_SPEND, gateSpend = NO_SPEND, days }: RunSpending): Map<number, SpendTotal> {
   return days ?? new Map(spend.calls > 0 ? [[dayNumber(startedAt), { spend, gateSpend }]] : []);
 }
 
@@ -24,20 +24,20 @@ function addTotals(a: Partial<SpendTotal> = {}, b: Partial<SpendTotal> = {}): Sp
   return { spend: addSpend(a.spend, b.spend), gateSpend: addSpend(a.gateSpend, b.gateSpend) };
 }
 
-function addDays(days: Map<number, SpendTotal>, more: Spending): Map<number, SpendTotal> {
+function addDays(days: Map<number, SpendTotal>, more: RunSpending): Map<number, SpendTotal> {
   for (const [day, total] of daysOf(more)) days.set(day, addTotals(days.get(day), total));
   return days;
 }
 
 /** Most runs spend on one day, and a ledger holds a great many, so only the others keep a table of days. */
-export function addSpending(run: Spending, more: Spending): void {
+export function addSpending(run: RunSpending, more: RunSpending): void {
   const spansDays = run.days || more.days || dayNumber(run.startedAt) !== dayNumber(more.startedAt);
   if (spansDays) run.days = addDays(daysOf(run), more);
   run.spend = addSpend(run.spend, more.spend);
   if (more.gateSpend) run.gateSpend = addSpend(run.gateSpend, more.gateSpend);
 }
 
-export function totalOf(runs: readonly Spending[]): SpendTotal {
+export function totalOf(runs: readonly RunSpending[]): SpendTotal {
   return runs.reduce<SpendTotal>((total, run) => (run.spend ? addTotals(total, run) : total), addTotals());
 }
 

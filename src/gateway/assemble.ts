@@ -12,7 +12,7 @@ import { type Fleet, fleetOf } from './fleet.js';
 import { GuardSessions } from './guard-sessions.js';
 import { loadHostMarks } from './host-marks.js';
 import { Judge } from './judge.js';
-import { Recorder } from './recorder.js';
+import { CallRecorder } from './recorder.js';
 import type { Setup } from './setup.js';
 import { Tasks } from './tasks.js';
 import { Throttle } from './throttle.js';
@@ -51,7 +51,7 @@ export async function assembleEngine(setup: Setup): Promise<Engine> {
   for (const { provider, variable } of fleet.leftOut) {
     log.warn({ provider }, `provider ${provider} is left out, because ${variable} is not set`);
   }
-  const recorder = new Recorder(log, gateway, setup.ledger ? setup.localDir : undefined);
+  const recorder = new CallRecorder(log, gateway, setup.ledger ? setup.localDir : undefined);
   return new Engine(state, {
     settings,
     tierGears,
@@ -66,7 +66,7 @@ export async function assembleEngine(setup: Setup): Promise<Engine> {
     demands: new Demands(demandReader(setup.grading, settings.choice, setup.scorer)),
     marks,
     budgets: setup.budgets,
-    guardSessions: new GuardSessions(setup.localDir),
+    guardSessions: new GuardSessions(setup.localDir, (cause) => log.warn({ cause }, "cannot read the guard's session")),
     lessons: new Lessons(),
     load: { slowCalls: 0 },
   });

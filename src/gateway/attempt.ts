@@ -1,5 +1,5 @@
 import type { Json } from '../json-fields.js';
-import { errorIn, type Fault, type ProviderError, statusOf } from '../routing/faults.js';
+import { errorIn, type ProviderError, type ProviderFault, statusOf } from '../routing/faults.js';
 import type { RoutingSettings } from '../routing/models.schema.js';
 import { type Client, drained, type Headers, type Reply } from './client.js';
 import { EventGate } from './event-gate.js';
@@ -38,7 +38,7 @@ export interface AttemptPlan {
 /** One request to one model. It relays a stream's content as it comes, and leaves the rest to be sent once judged. */
 export class Attempt {
   answer: ModelAnswer | undefined;
-  fault: Fault | undefined;
+  fault: ProviderFault | undefined;
   /** What the provider said, if the fault is an error of its own. */
   error: ProviderError | undefined;
   /** What has not been sent: the whole reply, or the end of a stream. */
@@ -107,7 +107,7 @@ export class Attempt {
     return { status, headers: Object.assign(relayedDown(headers, this.settings.keyHider), this.plan.headers), body };
   }
 
-  #faultOf(status: number, given: ProviderError | string): Fault {
+  #faultOf(status: number, given: ProviderError | string): ProviderFault {
     this.error = typeof given === 'string' ? { message: given } : given;
     return faultOf(this.error, status, this.#exchange.headers, this.model.via.settings, this.settings.keyHider);
   }

@@ -12,7 +12,7 @@ import {
   rest,
   withdrawGood,
 } from '../routing/breaker.js';
-import { type Fault, healthAfter, isProviderWide, isTransient } from '../routing/faults.js';
+import { healthAfter, isProviderWide, isTransient, type ProviderFault } from '../routing/faults.js';
 import type { RoutingSettings } from '../routing/models.schema.js';
 import type { SharedState, Table } from '../storage/shared-state.js';
 import type { Model } from './fleet.js';
@@ -87,7 +87,13 @@ export class Breakers {
   }
 
   /** A stream that fails after its first token comes with its cohort. Returns whether an early fault opened the breaker. */
-  async recordFault(model: Model, account: string, fault: Fault, probe: boolean, cohort?: Cohort): Promise<boolean> {
+  async recordFault(
+    model: Model,
+    account: string,
+    fault: ProviderFault,
+    probe: boolean,
+    cohort?: Cohort,
+  ): Promise<boolean> {
     const health = healthAfter(fault.kind);
     const [changed] = await Promise.all([
       cohort ? health === 'bad' && this.#recordBreak(model, cohort) : this.record(model, health, probe),
@@ -138,7 +144,7 @@ export class Breakers {
     await Promise.all([withdrawn, this.record(model, 'bad', false)]);
   }
 
-  async #restAfter(model: Model, account: string, { kind, retryAfterMs }: Fault): Promise<void> {
+  async #restAfter(model: Model, account: string, { kind, retryAfterMs }: ProviderFault): Promise<void> {
     const { rateLimitMs, skipProviderMs } = this.settings.retries;
     if (isProviderWide(kind)) {
       const siblings = this.models.filter(({ provider }) => provider === model.provider);

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { NOTHING_SPENT, type Spent } from '../routing/budget.js';
-import { blamesRequest, type Fault } from '../routing/faults.js';
+import { blamesRequest, type ProviderFault } from '../routing/faults.js';
 import { lastWholeUnit } from '../routing/salvage.js';
 import { permitAttempt, releaseClaim } from '../routing/task-failures.js';
 import { Fitter } from './amendments/fitter.js';
@@ -147,7 +147,7 @@ export class Call {
     await recorded;
   }
 
-  async #fail(attempt: Attempt, lease: Lease, fault: Fault, spent: Spent): Promise<void> {
+  async #fail(attempt: Attempt, lease: Lease, fault: ProviderFault, spent: Spent): Promise<void> {
     const failure = attempt.seen ? { ...fault, model: attempt.model } : this.#fitter.failureOf(attempt, fault);
     this.failures.push(failure);
     const openedBreaker = await lease.failed(failure, attempt.seen, spent);

@@ -1,12 +1,12 @@
 import type { Dispatcher } from 'undici';
-import type { Fault } from '../routing/faults.js';
+import type { ProviderFault } from '../routing/faults.js';
 import type { Headers } from './client.js';
 
 const HIGH_WATER_BYTES = 256 * 1024;
 const LINGER_MS = 1000;
 
 export class ExchangeError extends Error {
-  constructor(readonly fault: Fault) {
+  constructor(readonly fault: ProviderFault) {
     super(fault.detail);
   }
 }
@@ -66,7 +66,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
     return this.fail({ kind: 'server', detail: 'the answer is larger than gateway.maxBodyMiB' });
   }
 
-  fail(fault: Fault): ExchangeError {
+  fail(fault: ProviderFault): ExchangeError {
     this.#error ??= new ExchangeError(fault);
     clearTimeout(this.#timer);
     if (!this.#ended) this.#controller?.abort(this.#error);

@@ -23,9 +23,22 @@ export class GuardSessions {
   /** For hosts that send no session id: the session that was found by a prompt, and the prompt last looked for. */
   readonly #found = new LRUCache<string, { prompt: number; key?: SessionKey }>({ max: MOST_CONVERSATIONS });
 
-  constructor(private readonly localDir: string) {}
+  constructor(
+    private readonly localDir: string,
+    private readonly onUnreadable: (cause: string) => void,
+  ) {}
 
+  /** A call whose session cannot be read is routed as if no guard held it, which never gives a lower tier than its words. */
   taskOf(request: ModelRequest): GuardTask | undefined {
+    try {
+      return this.#find(request);
+    } catch (error) {
+      this.onUnreadable((error as Error).message);
+      return undefined;
+    }
+  }
+
+  #find(request: ModelRequest): GuardTask | undefined {
     const { senders, session, namedTask } = request.origin;
     if (namedTask || senders.length === 0) return undefined;
     const keys = session ? senders.map((host) => ({ host, session })) : [this.#byPrompt(request)];

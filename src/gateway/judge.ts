@@ -3,7 +3,7 @@ import { tryParseJson } from '../json.js';
 import { isObject, type Json } from '../json-fields.js';
 import { type AnswerHistory, confidenceOf, pastSuccess, readSelfReport, recordAnswer } from '../routing/confidence.js';
 import type { TaskType } from '../routing/demand.js';
-import type { Fault } from '../routing/faults.js';
+import type { ProviderFault } from '../routing/faults.js';
 import type { RoutingSettings } from '../routing/models.schema.js';
 import type { Attempt } from './attempt.js';
 import type { Model } from './fleet.js';
@@ -13,7 +13,7 @@ import type { ModelAnswer, ModelToolCall, WireRequest } from './wires/wire.js';
 /** Taken for a model whose window is not known. */
 const SMALLEST_WINDOW = 8192;
 
-export interface AnswerFault extends Fault {
+export interface AnswerFault extends ProviderFault {
   /** The answer is well-formed and only doubted, so it is better than none. */
   usable?: boolean;
 }
@@ -64,7 +64,7 @@ function emptinessFault({ ending }: ModelAnswer, request: ModelRequest, model: M
   return { kind: 'empty', detail: 'the answer holds nothing', usable: endsInToolResult };
 }
 
-export function tighterConstraint({ detail }: Fault): string {
+export function tighterConstraint({ detail }: ProviderFault): string {
   return `Your last reply was discarded, because ${detail}. Reply again. Every tool call and all JSON must be complete, valid and true to its schema, with no text around the JSON.`;
 }
 

@@ -1,5 +1,5 @@
 import { NOTHING_SPENT, type Spent } from '../routing/budget.js';
-import { blamesRequest, type Fault, isTransient } from '../routing/faults.js';
+import { blamesRequest, isTransient, type ProviderFault } from '../routing/faults.js';
 import type { RoutedTask } from '../routing/task.js';
 import { recordFailure, recordFirstToken, recordSuccess, releaseClaim, resume } from '../routing/task-failures.js';
 import type { Urgency } from '../storage/shared-state.js';
@@ -48,7 +48,7 @@ export class Lease {
   }
 
   /** Returns whether the fault opened the model's breaker before a first token. */
-  async failed(fault: Fault, seen: boolean, spent: Spent): Promise<boolean> {
+  async failed(fault: ProviderFault, seen: boolean, spent: Spent): Promise<boolean> {
     const { breakers, settings } = this.services;
     const { model, plan } = this;
     this.hasFailed = true;

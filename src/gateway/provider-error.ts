@@ -1,6 +1,6 @@
 import { tryParseJson } from '../json.js';
 import { fieldsOf, type Json, stringOf } from '../json-fields.js';
-import { classifyError, type Fault, type ProviderError, readRetryAfter } from '../routing/faults.js';
+import { classifyError, type ProviderError, type ProviderFault, readRetryAfter } from '../routing/faults.js';
 import type { ProviderSettings } from '../routing/models.schema.js';
 import { type Headers, headerOf } from './client.js';
 import type { KeyHider } from './key-hider.js';
@@ -19,7 +19,7 @@ export function faultOf(
   headers: Headers,
   { forwardAuth }: ProviderSettings,
   keyHider: KeyHider,
-): Fault {
+): ProviderFault {
   const kind = classifyError(status, error);
   const name = status === 200 ? stringOf(error.code) || stringOf(error.type) || 'error' : `HTTP ${status}`;
   // A provider's answer to a bad key can quote part of it.

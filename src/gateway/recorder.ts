@@ -15,7 +15,7 @@ const ARCHIVE_EVERY_MS = 60_000;
 const MOST_UNWRITTEN = 50_000;
 
 /** Every call goes to the metrics and the ledger. The log takes each troubled call, and a sample of the rest. */
-export class Recorder {
+export class CallRecorder {
   readonly metrics = new Metrics();
   #unwritten: GatewayEntry[] = [];
   #timer: NodeJS.Timeout | undefined;

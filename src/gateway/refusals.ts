@@ -1,5 +1,5 @@
 import { type Budget, describeBudget } from '../routing/budget.js';
-import { blamesRequest, type Fault } from '../routing/faults.js';
+import { blamesRequest, type ProviderFault } from '../routing/faults.js';
 import type { AttemptFailure } from '../routing/healing.js';
 import type { Permit } from '../routing/task-failures.js';
 import { MEBIBYTE } from '../storage/text.js';
@@ -8,7 +8,7 @@ import type { Fleet, Model } from './fleet.js';
 import type { Skip } from './picker.js';
 import type { Refusal, Wire } from './wires/wire.js';
 
-export interface FailedAttempt extends AttemptFailure, Fault {
+export interface FailedAttempt extends AttemptFailure, ProviderFault {
   model: Model;
   /** The request was then changed to fit the model, so the refusal costs the call no retry. */
   amended?: boolean;
@@ -104,7 +104,7 @@ export function exhausted(tier: Tier, failures: readonly FailedAttempt[], skippe
 }
 
 /** For a fault of the request that a provider reported inside a stream, where there is no reply to pass on. */
-export function rejected({ kind, detail }: Fault): Refusal {
+export function rejected({ kind, detail }: ProviderFault): Refusal {
   return { status: 400, code: kind === 'overflow' ? 'context_length_exceeded' : 'invalid_request', message: detail };
 }
 

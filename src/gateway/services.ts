@@ -10,7 +10,7 @@ import type { Fleet } from './fleet.js';
 import type { GuardSessions } from './guard-sessions.js';
 import type { HostMarks } from './host-marks.js';
 import type { Judge } from './judge.js';
-import type { Recorder } from './recorder.js';
+import type { CallRecorder } from './recorder.js';
 import type { Tasks } from './tasks.js';
 import type { Throttle } from './throttle.js';
 
@@ -24,7 +24,7 @@ export interface Services extends RoutingRules {
   /** By provider, for those that have a rate limit. */
   throttles: ReadonlyMap<string, Throttle>;
   judge: Judge;
-  recorder: Recorder;
+  recorder: CallRecorder;
   demands: Demands;
   marks: HostMarks;
   guardSessions: GuardSessions;

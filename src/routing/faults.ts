@@ -15,7 +15,7 @@ export type FaultKind =
   | 'unsupported'
   | 'rejected';
 
-export interface Fault {
+export interface ProviderFault {
   kind: FaultKind;
   /** For the client. It may quote the provider, and so the prompt: keep it out of logs. */
   detail: string;

@@ -1,5 +1,5 @@
 import type { Gear, Tier } from '../tiers.js';
-import { type Fault, isProviderWide, isTransient } from './faults.js';
+import { isProviderWide, isTransient, type ProviderFault } from './faults.js';
 import type { RoutingSettings } from './models.schema.js';
 
 type Settings = RoutingSettings['retries'];
@@ -22,7 +22,7 @@ export interface Route<Model extends Candidate> {
   models: readonly Model[];
 }
 
-export interface AttemptFailure extends Pick<Fault, 'kind' | 'confirmed'> {
+export interface AttemptFailure extends Pick<ProviderFault, 'kind' | 'confirmed'> {
   model: Candidate;
 }
 

@@ -89,6 +89,12 @@ test('a summary counts where nothing else tells of the work before it', async ()
   expect((await post(`The conversation history before this point was compacted: ${HEAVY}`)).tier).toBe('T3');
 });
 
+test('a call is answered when the guard’s sessions cannot be read', async () => {
+  const { post, logs } = await gatewayWith({ files: { '.tiergate/state/local/sessions': '' } });
+  expect(await post(T3_TASK, { headers: { 'session-id': 's' } })).toMatchObject({ status: 200, gear: 'slow' });
+  expect(logs[0].msg).toBe("cannot read the guard's session");
+});
+
 test('a member has a gear of its own', async () => {
   const { post } = await gatewayWith();
   const [lead, member] = [turnMetadata({}), turnMetadata({ parent_thread_id: 's' })];

@@ -1,5 +1,5 @@
 import { type Json, stringOf } from '../../json-fields.js';
-import type { Fault } from '../../routing/faults.js';
+import type { ProviderFault } from '../../routing/faults.js';
 import type { Attempt } from '../attempt.js';
 import type { Model } from '../fleet.js';
 import type { FailedAttempt } from '../refusals.js';
@@ -43,7 +43,7 @@ export class Fitter {
    * Reads what a model said in refusing. If the request can be amended, the same model is worth another try. If it is
    * `unsupported`, another model may take it. If it is `rejected`, the error is the client's to see.
    */
-  failureOf({ model, error, reply }: Attempt, fault: Fault): FailedAttempt {
+  failureOf({ model, error, reply }: Attempt, fault: ProviderFault): FailedAttempt {
     const { body, wire, preferred } = this.request;
     const { kind } = fault;
     if (!error || (kind !== 'rejected' && kind !== 'unsupported')) return { ...fault, model };
