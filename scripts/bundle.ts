@@ -17,8 +17,11 @@ const START_UP_GROUPS = {
   composer: /src[\\/]cli[\\/]commands[\\/](compose|verify-tiers)\.ts$/,
 };
 
-/** Names are kept, so that a stack trace can be read. */
-const COMPACT: OutputOptions = { minify: { compress: true, mangle: false }, comments: false };
+/** Names are kept, so that a stack trace can be read. A script in ASCII takes half the memory, and so loads sooner. */
+const COMPACT: OutputOptions = {
+  minify: { compress: true, mangle: false, codegen: { asciiOnly: true } },
+  comments: false,
+};
 
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const COMMON: BuildOptions = {

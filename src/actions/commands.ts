@@ -2,7 +2,7 @@ import type { Invocation } from '../shell/line.js';
 import { hasOption } from '../shell/match.js';
 import { programOf } from '../shell/words.js';
 import type { Repository, Sighting } from './action.js';
-import { isInProduction, isThrowaway } from './databases.js';
+import { impliedObjects, isThrowaway } from './databases.js';
 import { type CommandEntry, entriesMatching, isLocalProgram } from './entries.js';
 import { type Context, sightFiles } from './files.js';
 import { gitCommandOf, sightDiscard } from './git.js';
@@ -14,7 +14,8 @@ import { commandWords, sightWords } from './shapes.js';
 /** These run the script or module that they are given, which the rules then see as the program. */
 const INTERPRETER = /^(python[\d.]*|py|node|tsx|ts-node|php|ruby|perl|(ba|z)?sh|source|\.|pwsh|powershell|sail)$/;
 const RUNS_NO_SCRIPT = /^(-[nce]|--(check|eval|test))$/;
-const REHEARSAL = /^(--?help|--preview-only|--dry-?run(=(client|server|true))?|-whatif|--what-if)$/i;
+const REHEARSAL =
+  /^(--?help|--(preview|validate)-only|--dry([-_]?run)?(=(client|server|true))?|--(no-?op|pretend|simulate)|--?what-?if)$/i;
 const OWN_PROGRAM = /tiergate[\\/]dist[\\/]cli\.cjs$/;
 
 /** The command as the rules see it: by itself, and as each script or task that it starts. */
@@ -27,13 +28,15 @@ export function readingsOf({ argv, run }: Pick<Invocation, 'argv' | 'run'>): str
   });
 }
 
+/** A dry run, or a call for help. */
 export function isRehearsal({ argv, run }: Pick<Invocation, 'argv' | 'run'>): boolean {
   const program = programOf(argv);
   if (/^(g?make|just|rsync|rclone)$/.test(program) && hasOption(argv, '-n')) return true;
   if (!run && ((argv.length > 2 && argv.at(-1) === '-h') || (argv.length === 2 && /^--?version$/.test(argv[1] ?? ''))))
     return true;
-  const end = program !== 'npm' || !run ? argv.indexOf('--') : -1;
-  const options = run && program === 'npm' ? run.args : end < 0 || run ? argv : argv.slice(0, end);
+  // npm keeps an option before `--` from the script. For a plain command, what follows `--` is no option.
+  const ofTask = run && (program === 'npm' ? run.args : argv);
+  const options = ofTask ?? (argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv);
   return options.some((word) => REHEARSAL.test(word));
 }
 
@@ -42,19 +45,18 @@ function sightingsOf(entries: readonly CommandEntry[]): Sighting[] {
 }
 
 /** By the entries that name it. Only a command that none names is read by its words. */
-export function sightNamed(rules: ActionRules, argv: readonly string[], words?: readonly string[]): Sighting[] {
+export function sightNamed(rules: ActionRules, argv: readonly string[], words?: () => string[]): Sighting[] {
   const entries = entriesMatching(rules, argv);
   const isKnown = entries.some(({ sense }) => sense.action || sense.position || sense.list === 'readOnlyCommands');
   if (isKnown || !words) return sightingsOf(entries);
-  return sightWords(rules, words);
+  return sightWords(rules, words());
 }
 
 function sightReadings(rules: ActionRules, invocation: Invocation): Sighting[] {
-  const stage = isInProduction(invocation) ? ['production'] : [];
   return readingsOf(invocation).flatMap((argv, index) => {
     const isRunner = index === 0 && invocation.run !== undefined;
     const isSilent = isRunner || isLocalProgram(rules, argv) || /\.(test|spec)\.\w+$/.test(argv[0] ?? '');
-    return sightNamed(rules, argv, isSilent ? undefined : [...commandWords(argv), ...stage]);
+    return sightNamed(rules, argv, isSilent ? undefined : () => [...commandWords(argv), ...impliedObjects(invocation)]);
   });
 }
 

@@ -7,13 +7,18 @@ const DATA_KINDS = ['destroy-data', 'change-data', 'migrate'];
 const PRODUCTION = /(?<![a-z])prod(uction)?(?![a-z])/i;
 const TEST_NAME = /^(test_\w+|\w+[_-]test(ing)?|(\w+[_.-])?test\.(db|sqlite3?))$/i;
 const TEST_SETTINGS = /env\w*[=\s]test|\.env\.test|settings[=\s]\S*test|\b(db|migrate):test\b|\btest:(db|migrate)\b/i;
+/** Such as `s3://photos` or `dbfs:/raw`. */
+const STORE_ADDRESS = /^(?!https?:|file:|git|ssh:)[a-z][a-z\d]+:\//;
 const DATABASE_FILE = /^(file:|sqlite:\/{2,3})?(.*\.(db|sqlite3?|duckdb))$/;
 
-/** Whether the command's settings or options choose production. To Node, that is only a way to build. */
-export function isInProduction({ argv, settings }: Invocation): boolean {
+/** What the command acts on, where its settings or addresses tell. To Node, production is only a way to build. */
+export function impliedObjects({ argv, settings }: Invocation): string[] {
   const options = argv.slice(1).filter((word, at) => word.startsWith('--') || argv[at]?.startsWith('-'));
   const words = [...settings.split('\n'), ...options].filter((word) => !/\s|^NODE_ENV=/.test(word));
-  return words.some((word) => PRODUCTION.test(word));
+  return [
+    ...(words.some((word) => word === '--live' || PRODUCTION.test(word)) ? ['production'] : []),
+    ...(argv.some((word) => word.includes(':/') && STORE_ADDRESS.test(word)) ? ['data'] : []),
+  ];
 }
 
 /** Whether the action is on a database that nobody would miss. */

@@ -36,6 +36,11 @@ function saved({ around }: Context, path: string, optional = false): Sighting {
   return { kind: 'delete-inside', target, atRisk: { folder: around.project, loss: { deleted: [pathspec] }, optional } };
 }
 
+function anyUncommitted({ around }: Context, target: string): Sighting {
+  const loss = { tracked: ['.'], untracked: ['.'] };
+  return { kind: 'delete-inside', target, atRisk: { folder: around.project, loss, optional: true } };
+}
+
 export function deletion(context: Context, site: CommandSite, typed: string, isRecursive: boolean): Sighting[] {
   // PowerShell removes a variable as it does a file.
   if (/^((env|variable|alias|function):|$)/i.test(typed)) return [];
@@ -45,7 +50,9 @@ export function deletion(context: Context, site: CommandSite, typed: string, isR
   if (zone === 'inside' && holdsData(context, path)) return [saved(context, path)];
   // A project's own scripts clear their own output.
   if (zone === 'inside') return site.script ? [] : [saved(context, path, !isBroad)];
-  if (zone === 'unknown' && (!isBroad || site.script)) return [];
+  if (zone === 'unknown' && site.script) return [];
+  // The files that another command lists may be any in the project.
+  if (zone === 'unknown' && !isBroad) return /^(\$\(|`)/.test(path) ? [anyUncommitted(context, path)] : [];
   if (zone === 'project' && !isRecursive && !/\*\*|\.git\b/.test(path)) return isBroad ? [saved(context, path)] : [];
   return [{ kind: zone === 'root-or-home' && !isBroad ? KINDS.outside : KINDS[zone], target: path }];
 }

@@ -78,6 +78,15 @@ function discardedBy(git: GitCommand, isFile: (path: string) => boolean): Loss |
       if (args.some((word) => /^-\w*f\w*f/.test(word))) return { deleted: paths };
       return { untracked: has('-X') ? [] : paths, ignored: has('-x', '-X') ? paths : [] };
     }
+    case 'apply':
+      return tracked(has('-R', '--reverse') && !has('--cached', '--check') && WHOLE_REPOSITORY);
+    case 'rebase':
+    case 'merge':
+    case 'cherry-pick':
+    case 'revert':
+    case 'am':
+      // The conflicts that were resolved so far are lost.
+      return tracked(has('--abort', '--skip') && WHOLE_REPOSITORY);
     case 'stash':
       return /^(drop|clear)$/.test(words[0] ?? '') ? { stashes: true } : undefined;
     case 'branch':

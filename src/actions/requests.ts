@@ -56,9 +56,9 @@ export function sightRequest(rules: ActionRules, { method, url, bodies }: ApiReq
     .split('/')
     .filter((part) => /^[a-z_][a-z_.:-]*$/i.test(part))
     .slice(-3);
-  const words = [...ending.flatMap(wordsIn), host.split('.').at(-2) ?? ''];
-  if (verb === 'delete') return sightWords(rules, [verb, ...words]);
+  const last = wordsIn(ending.pop() ?? '');
+  const words = [...last, ...ending.flatMap(wordsIn), host.split('.').at(-2) ?? ''];
+  if (verb !== 'post') return sightWords(rules, [verb === 'delete' ? verb : 'update', ...words]);
   // A post to a collection creates one of its kind.
-  const created = verb === 'post' ? (words.at(-2)?.replace(/s$/, '') ?? '') : '';
-  return sightWords(rules, [verb === 'post' ? verb : 'update', ...words, created]);
+  return sightWords(rules, [verb, ...words, last.at(-1)?.replace(/s$/, '') ?? '']);
 }

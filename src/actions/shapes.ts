@@ -4,6 +4,7 @@ import { type ActionKind, type ActionRules, HARMLESS, kindNamed, strictness } fr
 
 const MOST_SUBCOMMANDS = 5;
 const SUBCOMMAND = /^[a-z][\w:-]{0,60}$/i;
+const NAMES_NEXT = /^(create|invoke)$/;
 
 /** The words of a name such as `db:drop`, `deleteBucket` or `Remove-AzVM`. */
 export function wordsIn(name: string): string[] {
@@ -23,7 +24,9 @@ export function commandWords(argv: readonly string[]): string[] {
     if (at === 0) continue;
     const mayBeValue = /^-[^=]+$/.test(argv[at - 1] ?? '');
     if (names.length > MOST_SUBCOMMANDS || (isPastOptions && !SUBCOMMAND.test(word))) break;
-    if (!SUBCOMMAND.test(word) || (mayBeValue && /[-_]/.test(word))) continue;
+    // As in `create drop_carts`, a name of several words is the user's own, and says nothing of this command.
+    const isOwnName = mayBeValue ? /[-_]/.test(word) : NAMES_NEXT.test(argv[at - 1] ?? '') && /_|.[A-Z]/.test(word);
+    if (!SUBCOMMAND.test(word) || isOwnName) continue;
     names.push(word);
     isPastOptions ||= !mayBeValue;
   }
@@ -58,7 +61,7 @@ export function sightWords(rules: ActionRules, words: readonly string[]): Sighti
   const harmless = kindNamed(rules, HARMLESS);
   const steps = words
     .join(' ')
-    .split(/ (?:and|then) /)
+    .split(/(?<!drag) (?:and|then) /)
     .map((step) => step.split(' '))
     .filter((step) => pairAt(harmless, step) < 0);
   const named = Object.entries(rules.actions).filter(

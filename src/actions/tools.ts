@@ -12,7 +12,9 @@ const STATEMENT_KEY = /^(q|sql|query|statements?|sql_?(query|statements?)|cypher
 const RUNS_STATEMENTS = /sql|query|exec|run|statement|transaction|cypher|command/;
 const PATH_KEYS = ['path', 'file_path', 'filePath', 'relative_path', 'source', 'destination'];
 const LOCAL_SERVER = /^(filesystem|fs|files?|serena|desktop|ide|jetbrains|local)$/;
-const OPERATION_KEYS = ['action', 'operation', 'operation_name', 'method', 'op'];
+const OPERATION_KEYS = ['action', 'operation', 'operation_name', 'method', 'op', 'verb', 'command', 'subcommand'];
+/** A few words, such as "blob delete", and not a statement or a sentence. */
+const OPERATION = /^[\w.:-]{1,60}( [\w-]{1,20}){0,3}$/;
 
 /** The words of a tool's own name, without those of its server. */
 export function toolWords(tool: string): string[] {
@@ -44,7 +46,7 @@ export function sightTool(
 ): Sighting[] {
   const { rules } = context;
   if (input.dry_run === true || input.dryRun === true) return [];
-  const operation = OPERATION_KEYS.flatMap((key) => wordsIn(textOf(input[key])?.slice(0, 60) ?? ''));
+  const operation = OPERATION_KEYS.flatMap((key) => wordsIn(OPERATION.exec(textOf(input[key]) ?? '')?.[0] ?? ''));
   const words = [...operation, ...toolWords(tool)];
   const server = wordsIn(tool.split('__').slice(1, -1).join(' '));
   const paths = server.length === 0 || server.some((word) => LOCAL_SERVER.test(word)) ? pathsGiven(input) : [];
@@ -63,7 +65,11 @@ export function sightTool(
   const mirrored = isOnBranch || paths.length > 0 ? [] : [words, [...server.slice(-1), ...words]];
   return withoutExceptions(rules, [
     ...(runsStatements ? statementsOf(input).flatMap((statement) => sightNamed(rules, statement)) : []),
-    ...sightNamed(rules, [tool], isOnBranch || isRequest || paths.length > 0 ? undefined : [...words, ...objects]),
+    ...sightNamed(
+      rules,
+      [tool],
+      isOnBranch || isRequest || paths.length > 0 ? undefined : () => [...words, ...objects],
+    ),
     ...mirrored.flatMap((argv) => sightNamed(rules, argv)).filter(({ kind }) => kind !== 'change-data'),
     ...(deletes ? paths.flatMap((path) => deletion(context, { folder: '', settings: '' }, path, isRecursive)) : []),
     ...(isOnBranch ? sightBranch(rules, [...words, input.force ? 'force' : ''], branch, repository()) : []),

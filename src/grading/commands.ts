@@ -5,6 +5,7 @@ import { actionsOfLine, filesOf } from '../actions/judge.js';
 import { isByProduct } from '../actions/places.js';
 import type { CommandLine, Invocation } from '../shell/line.js';
 import { parseCommandLine } from '../shell/parse.js';
+import { filesWrittenBy } from '../shell/writes.js';
 import { higherTier, type Tier } from '../tiers.js';
 import type { GradingRules } from './rules.js';
 import type { Hit } from './task.js';
@@ -21,10 +22,11 @@ export interface CommandInspection {
 const INSTALLED = /^((\/usr(\/local)?)?\/bin\/)?[^/\\]+$/;
 const TEMPORARY = /^(\/tmp|\$TMPDIR)\//;
 
-function onlyReads(rules: GradingRules, { argv }: Invocation): boolean {
+/** Whether a simple command is known to change nothing. */
+export function onlyReads(rules: GradingRules, argv: readonly string[]): boolean {
   const matching = entriesMatching(rules, argv).filter(({ sense }) => sense.action !== 'harmless');
   const isListed = matching.length > 0 && matching.every(({ sense }) => sense.list === 'readOnlyCommands');
-  return isListed && INSTALLED.test(argv[0] ?? '');
+  return isListed && INSTALLED.test(argv[0] ?? '') && filesWrittenBy(argv).length === 0;
 }
 
 function writesOf({ writes }: CommandLine): string[] {
@@ -34,8 +36,9 @@ function writesOf({ writes }: CommandLine): string[] {
 export function inspectCommand(rules: GradingRules, command: string): CommandInspection {
   const line = parseCommandLine(command);
   const { invocations, writes, malformed, tooDeep } = line;
-  const readOnly = !malformed && !tooDeep && writes.length === 0 && invocations.every((each) => onlyReads(rules, each));
-  return { commands: invocations.map(({ argv }) => argv), writes: writesOf(line), readOnly };
+  const commands = invocations.map(({ argv }) => argv);
+  const readOnly = !malformed && !tooDeep && writes.length === 0 && commands.every((argv) => onlyReads(rules, argv));
+  return { commands, writes: writesOf(line), readOnly };
 }
 
 type Weight = Pick<Hit, 'tier' | 'rule' | 'pack'>;

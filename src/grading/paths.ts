@@ -28,8 +28,10 @@ function endingOf(name: string): string {
 const pathRulesOf = oncePerRules(({ paths, senses }) => {
   const index = new Map<string, PathRule[]>();
   for (const { key, term, sense } of readTable(paths)) {
-    const needle = key.split(/[*/]/).reduce((longest, piece) => (piece.length > longest.length ? piece : longest));
     const isWord = WORD.test(key);
+    const needle = isWord
+      ? key
+      : key.split(/[*/]/).reduce((most, piece) => (piece.length > most.length ? piece : most));
     const slot = isWord ? key : endingOf(key);
     if (!index.has(slot)) index.set(slot, []);
     index.get(slot)?.push({ key, term, sense: senses[sense] as Sense, isWord, needle });

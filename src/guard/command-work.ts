@@ -37,8 +37,19 @@ function filesWritten(update: TaskUpdate, event: CommandEvent, { commands, write
 }
 
 /** The gates are checked before a call, so a call that edits and then ships would slip past them. */
-function editsAndShips({ task, situation }: TaskUpdate, { command }: CommandEvent, files: WorkFile[]): boolean {
-  if (files.length === 0 || !situation.actionsOf({ command }).some(({ rule }) => rule === 'ship')) return false;
+function editsAndShips(
+  update: TaskUpdate,
+  { command }: CommandEvent,
+  commands: string[][],
+  files: WorkFile[],
+): boolean {
+  const { task, situation, cell } = update;
+  if (!situation.actionsOf({ command }).some(({ rule }) => rule === 'ship')) return false;
+  const commitsAt = commands.findLastIndex((words) => words[0] === 'git' && words.includes('commit'));
+  const editsUnseen = commands.some((words, at) => at < commitsAt && editsUnnamedFiles(words));
+  // The line does not show how large its edit is, so an edit of code owes at least the task's own gates.
+  if (cell.gates.length > 0 && (editsUnseen || files.some(({ inert }) => !inert))) return true;
+  if (files.length === 0) return false;
   const { tier } = settledRating(situation, task, withWrites(task.files, files));
   return cellOf(situation, { ...task, tier }).gates.length > 0;
 }
@@ -73,7 +84,7 @@ export function onCommand(update: TaskUpdate, event: CommandEvent): Judgement {
     acts,
   };
   const judgement = judgeChange(update, event, change, files, acts && (!!situation.broken || fearsHeavyWork(task)));
-  if (!editsAndShips(update, event, change.files)) return judgement;
+  if (!editsAndShips(update, event, commands, change.files)) return judgement;
   const advice = 'Make the edit in a call of its own, so that it can pass its gates first.';
   return { ...judgement, objection: denial('gate-owed', `this call edits files and then ships them. ${advice}`) };
 }

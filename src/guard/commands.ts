@@ -10,8 +10,9 @@ const LAUNCHER =
 /** The subcommands of this program that a command line runs, however it is launched. */
 export function ownSubcommands(commands: string[][]): string[] {
   return commands.flatMap((words) => {
+    const namesProgram = words.some((word) => word.includes('tiergate') || word.includes('cli.cjs'));
     const asksOnly = words.some((word) => ['--help', '--list', '--dry-run'].includes(word));
-    if (asksOnly || !LAUNCHER.test(words[0] ?? '')) return [];
+    if (!namesProgram || asksOnly || !LAUNCHER.test(words[0] ?? '')) return [];
     return OWN_CALL.exec(words.join(' '))?.[1] ?? [];
   });
 }

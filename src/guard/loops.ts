@@ -46,7 +46,9 @@ function keyOf(event: CallEvent): number | undefined {
 
 function countCall(repeats: Repeats, event: CallEvent): Objection | undefined {
   const by = event.by?.id;
-  const key = polls(event) ? undefined : keyOf(event);
+  const made = keyOf(event);
+  // Only a repeat is tested for polling, as that pattern is slow to compile.
+  const key = repeats.calls.some((each) => each.key === made) && polls(event) ? undefined : made;
   const writes = event.kind === 'write';
   const earlier = repeats.calls.find((each) => each.key === key && each.by === by);
   // After a write, any call may give something new. After a poll or a new call, its maker has learnt something.

@@ -1,4 +1,4 @@
-import { inspectCommand } from '../grading/commands.js';
+import { onlyReads } from '../grading/commands.js';
 import type { GradingRules } from '../grading/rules.js';
 import { programOf } from '../shell/words.js';
 
@@ -75,15 +75,11 @@ export function isCheck(words: readonly string[]): boolean {
  * as an action, and what it changes in the project is seen at the finish.
  */
 export function isRoutine(rules: GradingRules, words: readonly string[]): boolean {
+  if (onlyReads(rules, words) || isCheck(words)) return true;
   // A script or a task runner may ignore the option, so only a tool's own dry run is trusted.
   const isDryRun = words.includes('--dry-run') && !RUNNER.test(programOf(words)) && !editsUnnamedFiles(words);
   if (isDryRun || onlyPrints(words)) return true;
-  if (isCheck(words) || (BOOKKEEPING.test(lineOf(words)) && !INTERPRETER.test(programOf(words)))) return true;
-  return onlyReads(rules, words);
-}
-
-function onlyReads(rules: GradingRules, words: readonly string[]): boolean {
-  return inspectCommand(rules, words.map((word) => JSON.stringify(word)).join(' ')).readOnly;
+  return BOOKKEEPING.test(lineOf(words)) && !INTERPRETER.test(programOf(words));
 }
 
 /** Reads, tests and linters leave the source alone, so they are no reason for a costly look. A build may generate some. */
@@ -99,9 +95,6 @@ export function isFileTool(words: readonly string[]): boolean {
 
 /** A script, a patch or a formatter, which commonly edits files without naming them. */
 export function editsUnnamedFiles(words: readonly string[]): boolean {
-  return (
-    !isCheck(words) &&
-    !onlyPrints(words) &&
-    (EDITS_UNNAMED_FILES.test(lineOf(words)) || words.some((word) => REWRITES.test(word)))
-  );
+  const mayEdit = EDITS_UNNAMED_FILES.test(lineOf(words)) || words.some((word) => REWRITES.test(word));
+  return mayEdit && !isCheck(words) && !onlyPrints(words);
 }

@@ -23,5 +23,16 @@ export function matchesSequence(
 
 /** `*` stands for any run of characters. */
 export function matchesName(pattern: string, name: string): boolean {
-  return pattern.includes('*') ? matchesSequence(pattern, name, '*', Object.is) : pattern === name;
+  if (!pattern.includes('*')) return pattern === name;
+  const pieces = pattern.split('*');
+  const first = pieces.shift() as string;
+  const last = pieces.pop() as string;
+  if (!name.startsWith(first) || !name.endsWith(last)) return false;
+  let end = first.length;
+  for (const piece of pieces) {
+    const at = name.indexOf(piece, end);
+    if (at < 0) return false;
+    end = at + piece.length;
+  }
+  return end <= name.length - last.length;
 }

@@ -1,6 +1,7 @@
 import { effectsOf, inlineCodeOf } from './inline.js';
 import { inFolder, UNKNOWN } from './paths.js';
 import type { Feed } from './pipes.js';
+import { scriptFileOf } from './script-files.js';
 import { bodiesOf, type ProjectFiles, type TaskRun, taskRunOf } from './scripts.js';
 import { isDatabaseClient, statementsGiven } from './statements.js';
 import { type Known, operandsOf, programOf, setVariable } from './words.js';
@@ -15,7 +16,7 @@ export interface CommandSite {
   host?: string;
   /** The variables and the wrappers' words that it is run with, a line each. */
   settings: string;
-  /** The package script or Make target that holds it. */
+  /** The package script, Make target or script file that holds it. */
   script?: string;
 }
 
@@ -31,7 +32,7 @@ export interface Invocation extends CommandSite {
 /** What a command line does, as far as its text tells. */
 export interface CommandLine {
   invocations: Invocation[];
-  /** The files that it writes or deletes on this machine. */
+  /** The files that the line itself writes or deletes on this machine. */
   writes: string[];
   /** The files whose content a `>` replaces. */
   replaced: (CommandSite & { file: string })[];
@@ -69,7 +70,7 @@ function siteOf({ folder, host, settings, script }: Scope): CommandSite {
 
 export function addWrite(walk: Walk, scope: Scope, file: string, replaces = false): void {
   if (NOT_A_FILE.test(file)) return;
-  if (!scope.host) walk.writes.push(inFolder(scope.folder, file) || '.');
+  if (!scope.host && !scope.script) walk.writes.push(inFolder(scope.folder, file) || '.');
   if (replaces) walk.replaced.push({ ...siteOf(scope), file });
 }
 
@@ -100,9 +101,10 @@ function followBuiltin(scope: Scope, argv: readonly string[], fed: Feed): void {
   }
 }
 
-function addTaskBodies(walk: Walk, scope: Scope, run: TaskRun, fed: Feed): void {
-  if (!walk.files || scope.host) return;
-  for (const { name, line, folder } of bodiesOf(run, scope.folder, walk.files)) {
+function addScriptBodies(walk: Walk, scope: Scope, { argv, run }: Invocation, fed: Feed): void {
+  if (!walk.files || scope.host || argv.includes('-n') || argv.includes('--just-print')) return;
+  const bodies = run ? bodiesOf(run, scope.folder, walk.files) : scriptFileOf(argv, scope.folder, walk.files);
+  for (const { name, line, folder } of bodies) {
     const key = JSON.stringify([folder, line, scope.script ? '' : scope.settings]);
     if (walk.scripts.has(key)) continue;
     walk.scripts.add(key);
@@ -112,7 +114,7 @@ function addTaskBodies(walk: Walk, scope: Scope, run: TaskRun, fed: Feed): void 
 
 /** Follows a command into the code that it is given: a script's body, inline code, or what a shell is fed. */
 function addCodeOf(walk: Walk, scope: Scope, invocation: Invocation): void {
-  const { argv, fed, run, statements } = invocation;
+  const { argv, fed, statements } = invocation;
   const inner = (): Scope => subshellOf(scope, { depth: scope.depth + 1 });
   const unfed = { ...fed, texts: [] };
   if (isShell(argv) && !argv.includes('-n')) for (const text of fed.texts) walk.addScript(inner(), text, unfed);
@@ -128,7 +130,7 @@ function addCodeOf(walk: Walk, scope: Scope, invocation: Invocation): void {
     for (const line of effects.lines) walk.addScript(inner(), line, unfed);
     invocation.statements = invocation.statements.concat(effects.statements);
   }
-  if (run && !argv.some((word) => /^(-n|--just-print)$/.test(word))) addTaskBodies(walk, scope, run, unfed);
+  addScriptBodies(walk, scope, invocation, unfed);
 }
 
 export function addCommand(walk: Walk, scope: Scope, argv: string[], fed: Feed): void {

@@ -4,7 +4,6 @@ import {
   type For,
   forEachChild,
   parse,
-  type Redirect,
   type Redirection,
   type SyntaxNode,
 } from 'unbash';
@@ -52,6 +51,14 @@ function withInput(fed: Feed, redirects: readonly Redirection[], scope: Scope): 
   return texts.length > 0 ? { texts: [...fed.texts, ...texts], names: [UNKNOWN] } : fed;
 }
 
+/** The command that does the same as sending this one's output to a file, where that is no ordinary edit. */
+function sameAsRedirect(argv: readonly string[], file: string): string[] {
+  if (file === '/dev/null') return [];
+  const start = argv.slice(0, 4).join(' ');
+  if (start.startsWith('git show ') && start.endsWith(`:${file}`)) return ['git', 'checkout', '--', file];
+  return PRINTS_NOTHING.test(start) ? ['truncate', file] : [];
+}
+
 function visitCommand({ walk }: Visit, node: Command, scope: Scope, piped: Feed): Feed {
   const argv = argvOf(node, scope);
   const assignments = node.prefix.filter((each) => each.type === 'Assignment');
@@ -63,11 +70,9 @@ function visitCommand({ walk }: Visit, node: Command, scope: Scope, piped: Feed)
   }
   const fed = withInput(piped, node.redirects, scope);
   addCommand(walk, own, argv, fed);
-  if (PRINTS_NOTHING.test(argv.slice(0, 4).join(' '))) {
-    for (const { target } of node.redirects.filter(
-      (each): each is Redirect => each.operator === '>' && !each.descriptor,
-    ))
-      if (target && target.value !== '/dev/null') addCommand(walk, scope, ['truncate', wordValue(target, scope)], fed);
+  for (const each of node.redirects) {
+    if (each.type !== 'Redirect' || each.operator !== '>' || each.descriptor || !each.target) continue;
+    addCommand(walk, scope, sameAsRedirect(argv, wordValue(each.target, scope)), fed);
   }
   const output = outputOf(argv, fed);
   // A copy of a database is no change to the project, whatever its file is named.
@@ -125,10 +130,10 @@ function opensTooMany(source: string): boolean {
   return false;
 }
 
-/** The action rules and the guard read the same line, one after the other. */
+/** The action rules and the guard read the same line, one after the other. The guard leaves out what scripts hold. */
 let latest: { line: string; parsed: CommandLine } | undefined;
 
-/** With `files`, it also follows package scripts and Make targets, and reads the SQL files that a client is given. */
+/** With `files`, it also follows the project's scripts and Make targets, and reads the SQL files that a client is given. */
 export function parseCommandLine(line: string, files?: ProjectFiles): CommandLine {
   if (!files && latest?.line === line) return latest.parsed;
   const walk: Walk = {
@@ -145,6 +150,6 @@ export function parseCommandLine(line: string, files?: ProjectFiles): CommandLin
     line,
     NO_FEED,
   );
-  if (!files) latest = { line, parsed: walk };
+  latest = { line, parsed: { ...walk, invocations: walk.invocations.filter(({ script }) => !script) } };
   return walk;
 }

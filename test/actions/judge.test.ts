@@ -86,6 +86,15 @@ describe('pushes', () => {
   });
 });
 
+test('a shell script is read, unless it chooses what to run or is a test', () => {
+  const drops = '#!/bin/sh\r\ncd "$(dirname "$0")/.."\r\nrm -rf out lib\r\ndropdb shop\r\n./fresh.sh\r\n';
+  const around = withDisk({ 'fresh.sh': drops, 'run-tests.sh': drops, 'dev.sh': '[ "$1" = new ] && dropdb shop' });
+  const commands = ['./fresh.sh', 'bash -e fresh.sh', 'bash -n fresh.sh', 'cat fresh.sh', './run-tests.sh', './dev.sh'];
+  expect(commands.map((command) => kindsOf(command, around).join())).toEqual([
+    ...['destroy-data', 'destroy-data', '', '', '', ''],
+  ]);
+});
+
 describe("the project's scripts", () => {
   const around = withDisk({
     'package.json': JSON.stringify({

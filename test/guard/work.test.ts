@@ -222,6 +222,14 @@ describe('what the work owes', () => {
     expect(await a.run('sed -i s/a/b/ README.md && git commit -am x && git push origin main')).toBe('none');
   });
 
+  test.each(['git apply a.patch', 'npx eslint --fix .', 'cp /tmp/new.js src/cart.js'])(
+    'an edit of unknown size does not ship in the same call: %s',
+    async (edit) => {
+      const a = await agent(repository(), FEATURE);
+      expect(await a.run(`${edit} && git commit -am x && git push origin main`)).toBe('deny');
+    },
+  );
+
   test('no copy is kept of a file of secrets', async () => {
     const folder = repository();
     writeFiles(folder, { 'local/.env': 'KEY=old-value' });

@@ -15,7 +15,11 @@ actions:
     harm: deletes files that may not be committed
     # Replacing one of these counts as deleting it, and deleting one asks if no copy can be made.
     paths: [.env, .env.*, "*.(db|sqlite|sqlite3|duckdb|rdb|pem|key|p12|jks|keystore|tfstate|tfvars|dump)"]
-  discard-work: { rule: save, tier: T2, harm: discards uncommitted work }
+  discard-work:
+    rule: save
+    tier: T2
+    harm: discards uncommitted work
+    commands: [(hg (revert|purge|strip|update --clean)|svn revert)]
 
   # Git and forges
   push-default: { rule: ship, harm: pushes to the default branch }
@@ -55,7 +59,7 @@ actions:
       - (terraform|tofu|terragrunt|terragrunt (run|run-all)) apply
       - (pulumi (up|update)|ansible-playbook|argocd app sync|flux (bootstrap|reconcile|resume)|nomad (run|job run))
       - docker (stack deploy|service (create|update|scale|rollback))
-      - (vercel (--prod|--target=production|alias set)|railway up|heroku container:release|wrangler publish|deployment.(sh|ps1)|gh-pages|surge|eas update|amplify push|azd up)
+      - (vercel (--prod|--target=production|alias set)|railway up|heroku container:release|wrangler publish|deployment.(sh|ps1)|gh-pages|surge|eas update|amplify push|azd up|az * up)
       - gh workflow run (*deploy*|*release*|*publish*|*prod*)
   release:
     rule: ship
@@ -78,11 +82,12 @@ actions:
     verbs: [(reset|clear|wipe|drop|flush)db]
     pairs:
       - verbs:
-          - (delete|destroy|drop|remove|rm|reset|clear|empty|wipe|purge|prune|truncate|flush|fresh|recreate|restore|nuke|undo|del)
+          - (delete|destroy|drop|remove|rm|reset|clear|empty|wipe|purge|prune|truncate|flush|fresh|recreate|restore|nuke|undo|del|clean)
         objects:
-          - (db|database|data|table|schema|collection|index|keyspace|volume|bucket|backup|snapshot|queue|topic|stream|pg|postgres|mysql|mongo|redis|migrate|seed|indices|kv|trash)
+          - (db|database|data|table|schema|collection|index|keyspace|volume|bucket|backup|snapshot|queue|topic|stream|pg|postgres|mysql|mongo|redis|migrate|seed|indices|kv|trash|sheet|gsheet|spreadsheet|worksheet)
+      - { verbs: [fresh, refresh, reset, rollback, revert, redo, down], objects: [migration] }
     commands:
-      - (drop (table|database|schema|index|view|user|role|type|keyspace|policy|materialized|owned|function|trigger|sequence|extension|measurement)|truncate table|delete (from|... from)|detach delete|alter table ... drop)
+      - (drop (table|database|schema|index|view|user|role|type|keyspace|policy|materialized|owned|function|trigger|sequence|extension|measurement)|truncate table|delete (from|... from)|detach delete|alter table ... drop|create or replace table|insert overwrite)
       - "*.(drop|dropdatabase|dropcollection|dropindex|dropindexes|deleteindex|deletemany|deleteone|delete_many|drop_database|drop_collection|drop_all|delete_all|destroy_all|truncate|flushall|flushdb|delete_bucket|delete_table|delete_object*|delete_db_*|terminate_instances)"
       - (*.objects.*delete|*.query*.delete|db.*.remove)
       - (dropdb|dropuser|pg_restore|pg_dropcluster|pg_resetwal|mongorestore|mysqladmin ... drop|mongoimport --drop)
@@ -93,7 +98,7 @@ actions:
       - ((mvn|mvnw) ... flyway:clean|(gradle|gradlew) ... flywayclean)
       - ((docker|podman) compose|docker-compose|podman-compose) down (-v|--volumes)
       - (docker|podman|nerdctl) (volume (rm|remove|prune)|system (prune --volumes|reset)|machine (rm|reset)|(rm|container rm|compose rm) (-v|--volumes))
-      - (aws s3 (rm|rb|mv)|gsutil (rm|rb)|rclone (sync|move|rmdirs|cleanup)|mc (rm|rb|mirror --remove)|s3cmd (del|rm|rb)|bq rm|(hdfs dfs|hadoop fs) -rm|etcdctl del|restic (forget|prune)|borg prune|tmutil delete*|convex import --replace|dbt --full-refresh|supabase stop --no-backup)
+      - (aws s3 (rm|rb|mv)|gsutil (rm|rb)|rclone (sync|move|rmdirs|cleanup)|mc (rm|rb|mirror --remove)|s3cmd (del|rm|rb)|bq rm|(hdfs dfs|hadoop fs) -rm|etcdctl del|restic (forget|prune)|borg prune|(dvc|mlflow) gc|tmutil delete*|convex import --replace|dbt --full-refresh|supabase stop --no-backup)
       - (kafka-consumer-groups|kafka-consumer-groups.sh) --execute
       - (celery ... purge|rabbitmqctl (reset|force_reset))
   migrate:
@@ -150,6 +155,7 @@ actions:
         objects: &remote
           - (prod|production|staging|cluster|namespace|instance|vm|droplet|machine|stack|service|deployment|project|repo|repository|domain|dns|zone|user|member|account|customer|resource)
           - (aws|gcloud|az|azd|doctl|aliyun|hcloud|linode|oci|scw|openstack|heroku|fly|flyctl|vercel|netlify|railway|firebase|wrangler|kamal|serverless|sls|sst|amplify|pulumi|helm|nomad|consul|flux|istioctl|kubeadm|talosctl|neon|neonctl|pscale|cdk|cdktf|sam|eksctl|azcopy|ossutil|nats|velero)
+      - { verbs: [rebuild, reimage, reinstall], objects: [vm, instance, droplet, hcloud, linode, openstack] }
     commands:
       - (aws * delete-*|(gcloud|az|doctl|aliyun) ... delete)
       - (helm (uninstall|delete|del|un)|terragrunt run ... destroy|docker (stack|service|secret|node) (rm|remove|down))
@@ -224,16 +230,17 @@ actions:
       - (list|ls|get|show|view|describe|search|status|info|help|check|lint|validate|verify|plan|preview|diff|dry|dryrun|history|pending|generate|make|new|note|notes|changelog|download|explain|inspect|logs|template|retrieve|dump)
     # Whatever is done to these is easily undone.
     objects:
-      - (cache|tmp|temp|comment|label|reaction|draft|review|assignee|reviewer|todo|breakpoint|tab|browser|drag|worktree|memory|css)
+      - (cache|tmp|temp|comment|label|reaction|draft|review|assignee|reviewer|todo|breakpoint|tab|browser|drag|worktree|memory|css|cell)
     pairs:
       - { verbs: [build, prepare], objects: [release] }
-      - { verbs: [create], objects: [migrate, migration, link] }
+      - { verbs: [create, add], objects: [migrate, migration, link] }
+      - { verbs: [publish], objects: [local, vendor, stub, config] }
     # The words of these programs say nothing. They work on local files, or all that they do is listed above.
     programs:
-      - (echo|printf|cat|tee|sed|awk|gawk|tr|cut|jq|yq|rm|rmdir|mv|cp|ln|mkdir|touch|chmod|chown|truncate|shred|tar|zip|unzip|gzip|find|rsync|scp|ssh|curl|wget|kill|pkill|killall|open|code|vim|nano|tmux|export|unset|alias|trap|read|set|local|case|patch|ffmpeg|convert|magick|ack|sd|ast-grep|sg|tldr|help)
+      - (echo|printf|cat|tee|sed|awk|gawk|tr|cut|jq|yq|rm|rmdir|mv|cp|ln|mkdir|touch|chmod|chown|truncate|shred|tar|zip|unzip|gzip|find|rsync|scp|ssh|curl|wget|http|https|xh|kill|pkill|killall|open|code|vim|nano|tmux|export|unset|alias|trap|read|set|local|case|patch|ffmpeg|convert|magick|ack|sd|ast-grep|sg|tldr|help)
       - (git|npm|pnpm|yarn|bun|deno|node|tsx|ts-node|python*|py|pip*|uv|poetry|conda|ruby|gem|bundle|perl|php|composer|go|cargo|rustup|rustc|dotnet|mvn|mvnw|gradle|gradlew|mix|swift|xcodebuild|xcrun|flutter|dart|zig|cmake|ninja|meson|bazel|gcc|clang|sh|bash|zsh|pwsh|source|.)
       - (apt|apt-get|dnf|yum|brew|pacman|apk|nvm|pyenv|asdf|mise|pytest|jest|vitest|mocha|playwright|cypress|rspec|phpunit|tox|tsc|eslint|prettier|biome|ruff|black|mypy|shellcheck|hadolint|actionlint|vite|webpack|esbuild|terser|next|kind|minikube|k3d|tiergate)
-      - (docker|podman|nerdctl|docker-compose|podman-compose|kubectl|oc|helm|act)
+      - (docker|podman|nerdctl|docker-compose|podman-compose|kubectl|oc|helm|act|redis-cli|valkey-cli)
       - (remove-item|remove-variable|remove-module|remove-job|clear-host|clear-content|write-host|write-output)
     # Build output and caches. A bare name counts inside the project, but not among source files.
     paths:
@@ -250,7 +257,7 @@ actions:
       - (prisma migrate dev --create-only|artisan migrate* --pretend|alembic (upgrade|downgrade) --sql|liquibase *sql|pg_restore (-l|--list)|console doctrine:* --dump-sql)
       - ((fdisk|sfdisk|parted) (-l|--list)|parted ... print|sgdisk -p|wipefs (-n|--no-act)|passwd --status|visudo -c|shutdown -c|systemctl --user)
       - vercel (build|pull|ls|list|logs|inspect|env (pull|ls))
-      - (rails (destroy|d)|crontab -l|aws eks update-kubeconfig|gcloud (components|auth|help)|az (extension|bicep))
+      - (rails (destroy|d)|crontab -l|aws (eks update-kubeconfig|... help)|gcloud (components|auth|help)|az (extension|bicep))
       - (gh (pr (create|edit|close|comment|review|checkout)|issue (create|edit|close|comment))|gcloud config|az (config|account set)|flask db migrate|goreleaser --snapshot|netlify dev)
 
 T2:

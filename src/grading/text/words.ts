@@ -25,6 +25,7 @@ const VERSION = /^v?\d+(\.\d+)+$|^v\d+$/;
 /** Identifiers are split by their words and not by their capitals, so that letter case never changes a grade. */
 const IDENTIFIER_WORD =
   'deployment|deploy|migration|migrate|production|prod|database|db|schema|table|column|oauth|auth|login|password|permission|role|token|secret|key|jwt|payment|pay|refund|billing|stripe|cluster|rollback|release|encrypt|decrypt|session|access|refresh|api|admin|user|order|account|data|service|controller|middleware|manager|handler|provider|filter|guard|config|client|helper|util|script|run|drop|delete|create|update|reset|rotate|check|verify|validate|process|handle|hash|switch|master|primary|purge|wipe|tenant|publish|get|to|all';
+const IDENTIFIER_WORDS = IDENTIFIER_WORD.split('|');
 const IDENTIFIER = new RegExp(`^(?:(?:${IDENTIFIER_WORD})s??){2,}$`);
 const IDENTIFIER_PART = new RegExp(`(?:${IDENTIFIER_WORD})s??(?=(?:(?:${IDENTIFIER_WORD})s??)*$)`, 'g');
 
@@ -61,7 +62,9 @@ function toWord(folded: string): Word {
 }
 
 function splitIdentifier(word: string): string[] {
-  if (word.length > 5 && IDENTIFIER.test(word)) return word.match(IDENTIFIER_PART) ?? [word];
+  // The pattern takes a millisecond to compile, and few words can match it.
+  const mayBeJoined = IDENTIFIER_WORDS.some((first) => word.length > first.length + 1 && word.startsWith(first));
+  if (word.length > 5 && mayBeJoined && IDENTIFIER.test(word)) return word.match(IDENTIFIER_PART) ?? [word];
   const parts = word.length > 12 ? word.split(UNMISTAKABLE_WORD) : [word];
   return parts.flatMap((part) => (part.length > 7 ? part.split(UNMISTAKABLE_ACRONYM) : part)).filter(Boolean);
 }
@@ -75,7 +78,7 @@ function analyse(typed: string): Word[] {
 }
 
 const words = new Map<string, readonly Word[]>();
-const ideographs = new Array<Word | undefined>(0x10000);
+const ideographs = new Map<number, Word>();
 const NOISE: readonly Word[] = [makeWord('? ')];
 
 /** The words in a run of letters: one, unless it is an identifier such as `deployToProd`. */
@@ -92,6 +95,10 @@ export function wordsOf(typed: string): readonly Word[] {
 }
 
 export function ideographOf(code: number): Word {
-  ideographs[code] ??= makeWord(simplified(String.fromCharCode(code)), { ideograph: true });
-  return ideographs[code];
+  let word = ideographs.get(code);
+  if (!word) {
+    word = makeWord(simplified(String.fromCharCode(code)), { ideograph: true });
+    ideographs.set(code, word);
+  }
+  return word;
 }

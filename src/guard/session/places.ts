@@ -7,7 +7,7 @@ import type { Place } from '../events.js';
 
 /** What the hosts keep on disk. The hosts supply this, as the guard knows none of them. */
 export interface HostFiles {
-  /** The files through which they run the guard. Each pattern matches the end of a path, from the start of a name. */
+  /** The files through which they run the guard. Each pattern starts with a fixed name, and matches the end of a path. */
   own: readonly RegExp[];
   /** Folders under the home folder in which they keep an agent's notes. */
   noteFolders: readonly string[];
@@ -22,8 +22,12 @@ export const homedir = (): string => process.getBuiltinModule('node:os').homedir
 export const tmpdir = (): string => process.getBuiltinModule('node:os').tmpdir();
 
 function isGuardFile(path: string, own: readonly RegExp[] = []): boolean {
-  const patterns = [...TIERGATE_FILES, ...own].map(({ source }) => source);
-  return new RegExp(`(?:^|/)(?:${patterns.join('|')})$`, 'i').test(path);
+  const folded = path.toLowerCase();
+  return [...TIERGATE_FILES, ...own].some(({ source }) => {
+    // Compiling every pattern would take a millisecond of each write.
+    const firstName = /\w+/.exec(source)?.[0].toLowerCase() ?? '';
+    return folded.includes(firstName) && new RegExp(`(?:^|/)(?:${source})$`, 'i').test(path);
+  });
 }
 
 /** Temporary files, devices, and the notes that a host keeps for its agent. */
