@@ -261,6 +261,8 @@ test("what may be a secret stays out of the user's repository, and still comes b
   git(folder, 'gc', '--prune=now');
   restore();
   expect(diskState(folder)).toEqual(before);
+  rmSync(join(folder, '.git/tiergate.git'), { recursive: true });
+  expect(listCopies({ project: folder })).toEqual([]);
 });
 
 test('a new copy drops those that are too old', () => {

@@ -154,7 +154,12 @@ export function listCopies({ project }: Pick<Workspace, 'project'>): Copy[] {
   const user = new GitRepository(project);
   const own = existingPrivateRepository(user);
   const worktrees = user.lines(['worktree', 'list', '--porcelain']);
-  return newestFirst([user, own ?? []].flat().flatMap(copiesIn)).map((copy) => {
+  // A mirror brings the refs of copies, but not their withheld files.
+  const copies = [user, own ?? []]
+    .flat()
+    .flatMap(copiesIn)
+    .filter(({ withheld }) => own || !withheld);
+  return newestFirst(copies).map((copy) => {
     const folder = worktrees.includes(`worktree ${copy.folder}`) && isRepository(copy.folder) ? copy.folder : project;
     return { ...copy, folder, repository: readingBoth(folder, own) };
   });
