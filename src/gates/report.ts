@@ -37,7 +37,7 @@ const PASSES = /^(?:(?:pass(?:ed)?|approved?|lgtm)\b|(?:审查|评审|验证)?�
 const NOTHING_NEEDED =
   /\b(?:no|nothing|without)\b[^,.;]*|\bnon-\w+|(?:无需?|没有|未发现|不需要|不影响|不阻塞)[^,。;]*/g;
 const CONDITION =
-  /\b(?:after|once|if|when|until|unless|pending|provided|assuming|subject to|condition\w*|but|however|except|not|must|required|with (?:\w+ )?(?:changes|fixes|reservations))\b|不|[后後]|前提|[条條]件|但|[需须須]/;
+  /\b(?:after|once|if|when|until|unless|pending|provided|assuming|subject to|condition\w*|but|however|except|not|must|required|before|first|with (?:\w+ )?(?:changes|fixes|reservations|caveats))\b|不|先|[后後]|前提|[条條]件|但|[需须須]/;
 
 /** A pass counts only when nothing that follows it takes it back or sets a condition. */
 function verdictOf(said: string): Verdict | undefined {
@@ -52,6 +52,7 @@ function verdictOf(said: string): Verdict | undefined {
 const SEVERITY_WORDS: Record<string, Severity> = {
   critical: 'blocker',
   major: 'high',
+  'must fix': 'high',
   minor: 'low',
   p0: 'blocker',
   p1: 'high',
@@ -63,13 +64,19 @@ const SEVERITY_WORDS: Record<string, Severity> = {
   低: 'low',
 };
 const SEVERITY = [...SEVERITIES, ...Object.keys(SEVERITY_WORDS)].join('|');
-const LEVEL = `(${SEVERITY})(?: severity| priority)?`;
+const LEVEL = `(${SEVERITY})(?:[ -]severity|[ -]priority)?(?: issues?| findings?|问题)?`;
 const FINDING = new RegExp(
-  `^(?:\\d+[.)] *)?(?:[[(【]${LEVEL}[\\])】]:?|${LEVEL}(?: *[:—–]| -)|severity: *${LEVEL}\\b)[ ,]*(.*)`,
+  `^(?:\\d+[.)] *)?(?:[[(【]${LEVEL}[\\])】]:?|${LEVEL}(?: *[:—–]| -)|(?:severity|严重程度|严重性): *${LEVEL}(?![a-z])|${LEVEL}$)[ ,]*(.*)`,
   'i',
 );
 const ONLY_LEVEL = new RegExp(`^\\[?${LEVEL}\\]?$`, 'i');
-const NO_FINDING = /^(?:none|0|n\/a|-|无|fixed|resolved|已修复|已解决)[.。]?$/i;
+/** A severity in brackets further on in a line. */
+const MARKED = new RegExp(`[[(【]${LEVEL}[\\])】]`, 'i');
+const NO_FINDING =
+  /^(?:(?:none(?: found| identified| open| remaining)?|0(?:[,;].*)?)|no (?:\w+ )?(?:issues?|findings?|problems?)\b.*|n\/a|-|无|未发现.*|fixed|resolved|已修复|已解决)[.。]?$|\((?:fixed|resolved|已修复|已解决)\)[.。]?$/i;
+/** A line after the verdict that makes it wait for something. */
+const AFTERTHOUGHT =
+  /^(?:but|however|provided|only after)\b.*\b(?:before|first|must)\b|^(?:但|不过|前提).*(?:先|必须|之前)/m;
 
 /** The last line that says "verdict:" counts. With none, a report may end in a bare word such as "LGTM". */
 function verdictIn(lines: string[]): Verdict | undefined {
@@ -78,7 +85,10 @@ function verdictIn(lines: string[]): Verdict | undefined {
     ...text.matchAll(/(?:^|[.!。] ?)(?:final |overall )?(?:verdict|结论|結論) ?[:\n][^\p{L}]{0,9}(.+)/gmu),
   ];
   const said = stated.at(-1)?.[1] ?? /(?:^|[.!。] ?|\n)(lgtm|approved|pass)[.!]?$/.exec(text)?.[1];
-  return verdictOf(said ?? '');
+  const verdict = verdictOf(said ?? '');
+  return verdict === 'pass' && AFTERTHOUGHT.test(text.slice(stated.at(-1)?.index ?? text.length))
+    ? 'needs_revision'
+    : verdict;
 }
 
 function finding(level: string | undefined, texts: string[]): Finding[] {
@@ -106,9 +116,13 @@ function findingsIn(lines: string[]): Finding[] {
   return lines.flatMap((line, index) => {
     if (!line.includes('|')) header = undefined;
     else if (/^[|: -]+$/.test(lines[index + 1] ?? '')) header = line;
-    const [, bracketed, labelled, named, text = ''] = FINDING.exec(line) ?? [];
+    const [, bracketed, labelled, named, heading, text = ''] = FINDING.exec(line) ?? [];
     // A heading such as "High:" is about the line below it.
-    const listed = finding(bracketed ?? labelled ?? named, [text || lines[index + 1] || (named ?? 'none')]);
+    const below = lines.slice(index + 1, index + 3).find(Boolean) ?? '';
+    const isEmpty = !below || /^(?:verdict|结论)/i.test(below) || ONLY_LEVEL.test(below);
+    const level = bracketed ?? labelled ?? named ?? heading;
+    const marked = /confidence|置信/i.test(line) ? undefined : MARKED.exec(line)?.[1];
+    const listed = level ? finding(level, [text || (isEmpty ? (named ?? 'none') : below)]) : finding(marked, [line]);
     return listed.length === 0 && line.includes('|') ? findingInRow(line, header ?? '') : listed;
   });
 }

@@ -47,6 +47,7 @@ export function judgeChange(
   // A person who is asked because of the work is told so, and not only what the request said.
   if (settled.tier === 'T3' && !task.approval) Object.assign(task, { why: settled.why, cause: settled.cause });
   const isReal = work.some(({ inert, own }) => own || !inert);
+  if (isReal) delete task.pending;
   inheritApproval(update);
   if (isReal && awaitsRequirements(update, by)) {
     update.decision.awaitsRequirements = true;
@@ -71,7 +72,9 @@ export function onWrite(update: TaskUpdate, event: WriteEvent): Judgement {
 
 /** A call whose effect the guard cannot read. From here on, what changes on disk is the task's work. */
 export function onUnreadCall(update: TaskUpdate, event: ToolCall): Judgement {
-  return judgeChange(update, event, { window: update.situation.disk?.openWindow() }, [], fearsHeavyWork(update.task));
+  const { disk } = update.situation;
+  const window = disk && { ...disk.openWindow(), edits: true };
+  return judgeChange(update, event, { window }, [], fearsHeavyWork(update.task));
 }
 
 /** The whole result of a task whose files another program keeps. It takes the place of all that the calls told. */
@@ -90,5 +93,6 @@ export function onResult(update: TaskUpdate, { files }: ResultEvent): Judgement 
   const settled = settledRating(situation, task);
   update.beginChanging('write');
   update.raise(settled, 'write');
+  delete task.pending;
   return { objection: settled.tier === 'T3' ? requireConfirmation(update) : undefined };
 }

@@ -2,19 +2,17 @@ import { isByProduct } from '../actions/places.js';
 import { type CommandInspection, inspectCommand } from '../grading/commands.js';
 import { cellOf } from './cells.js';
 import { judgeChange } from './changes.js';
+import { commitsUnnamedEdits, UNEXPANDED, windowOf } from './command-window.js';
 import { ownSubcommands, raiseRequest, scriptWrites } from './commands.js';
 import { fearsHeavyWork } from './confirmation.js';
 import type { CommandEvent, Place } from './events.js';
 import { denial, type Judgement } from './judgement.js';
 import { onRaise } from './raising.js';
-import { editsUnnamedFiles, isFileTool, isRoutine, leavesSourceAlone } from './routine.js';
+import { isFileTool, isRoutine } from './routine.js';
 import type { WorkFile } from './task.js';
 import type { TaskUpdate } from './update.js';
-import { fixedRating, mostTelling, settledRating, withWrites } from './work.js';
+import { fixedRating, mostTelling, settledRating, UNKNOWN_FILES, withWrites } from './work.js';
 import { describeWrite } from './writes.js';
-
-/** A name that the shell will expand, so that only a look at the disk tells which files it means. */
-const UNEXPANDED = /[$*?`{]/;
 
 /** The files that a command line names and writes. */
 function filesWritten(update: TaskUpdate, event: CommandEvent, { commands, writes }: CommandInspection): WorkFile[] {
@@ -24,9 +22,11 @@ function filesWritten(update: TaskUpdate, event: CommandEvent, { commands, write
   // Making a folder, or putting a file back as git has it, is no new work.
   const exempt = operandsOf(/^(?:mkdir |git (?:checkout|restore))/);
   const removed = operandsOf(/^rm /).filter((typed) => !UNEXPANDED.test(typed));
+  const editedInPlace = operandsOf(/^g?sed -i/);
   const isWork = (typed: string, { path, file }: Place): boolean => {
     const wasNeverThere = removed.includes(typed) && file !== undefined && disk?.exists(file) === false;
-    return !exempt.includes(typed) && !wasNeverThere && !isByProduct(policy.grading, path);
+    const isOutput = isByProduct(policy.grading, path) && !editedInPlace.includes(typed);
+    return !exempt.includes(typed) && !wasNeverThere && !isOutput;
   };
   const places = [...writes, ...scriptWrites(event.command, commands)].flatMap((typed) =>
     locate(typed).filter((place) => place.own || isWork(typed, place)),
@@ -40,23 +40,21 @@ function filesWritten(update: TaskUpdate, event: CommandEvent, { commands, write
 function editsAndShips(
   update: TaskUpdate,
   { command }: CommandEvent,
-  commands: string[][],
-  files: WorkFile[],
+  line: CommandInspection,
+  named: WorkFile[],
 ): boolean {
   const { task, situation, cell } = update;
   if (!situation.actionsOf({ command }).some(({ rule }) => rule === 'ship')) return false;
-  const commitsAt = commands.findLastIndex((words) => words[0] === 'git' && words.includes('commit'));
-  const editsUnseen = commands.some((words, at) => at < commitsAt && editsUnnamedFiles(words));
+  const files = commitsUnnamedEdits(update, line) ? [...named, UNKNOWN_FILES] : named;
   // The line does not show how large its edit is, so an edit of code owes at least the task's own gates.
-  if (cell.gates.length > 0 && (editsUnseen || files.some(({ inert }) => !inert))) return true;
-  if (files.length === 0) return false;
+  if (cell.gates.length > 0 && files.some(({ inert }) => !inert)) return true;
   const { tier } = settledRating(situation, task, withWrites(task.files, files));
-  return cellOf(situation, { ...task, tier }).gates.length > 0;
+  return files.length > 0 && cellOf(situation, { ...task, tier }).gates.length > 0;
 }
 
 export function onCommand(update: TaskUpdate, event: CommandEvent): Judgement {
   const { task, situation } = update;
-  const { policy, disk } = situation;
+  const { policy } = situation;
   const line = inspectCommand(policy.grading, event.command);
   const { commands, writes, readOnly } = line;
   const subcommands = ownSubcommands(commands);
@@ -75,16 +73,16 @@ export function onCommand(update: TaskUpdate, event: CommandEvent): Judgement {
   const acts =
     commands.length === 0 || !commands.every((words) => isRoutine(policy.grading, words) || namesItsFiles(words));
   if (situation.broken && acts) update.raise(fixedRating('the policy is broken'), 'command');
-  const script = commands.some((words) => editsUnnamedFiles(words) || (isFileTool(words) && !namesItsFiles(words)));
-  const mayEdit = acts || writes.length > 0 || !commands.every((words) => leavesSourceAlone(policy.grading, words));
   const change = {
     files: files.filter(({ path, own }) => own || !UNEXPANDED.test(path)),
     by: event.by?.id,
-    window: disk && mayEdit ? { ...disk.openWindow(), script } : undefined,
+    window: windowOf(update, line),
     acts,
   };
-  const judgement = judgeChange(update, event, change, files, acts && (!!situation.broken || fearsHeavyWork(task)));
-  if (!editsAndShips(update, event, commands, change.files)) return judgement;
+  const judge = (): Judgement =>
+    judgeChange(update, event, change, files, acts && (!!situation.broken || fearsHeavyWork(task)));
+  if (!editsAndShips(update, event, line, change.files)) return judge();
   const advice = 'Make the edit in a call of its own, so that it can pass its gates first.';
-  return { ...judgement, objection: denial('gate-owed', `this call edits files and then ships them. ${advice}`) };
+  const objection = denial('gate-owed', `this call edits files and then ships them. ${advice}`);
+  return { objection, effect: () => judge().effect?.() };
 }

@@ -6,7 +6,7 @@ import type { Answer, AnswerEvent, Situation } from './events.js';
 import { denial, type Objection, question } from './judgement.js';
 import type { Approval, Asked, TaskState } from './task.js';
 import type { TaskUpdate } from './update.js';
-import { settledRating } from './work.js';
+import { settledRating, watchChange } from './work.js';
 
 export const APPROVAL_MS = 4 * 60 * 60 * 1000;
 const MOST_ASKED = 20;
@@ -94,8 +94,10 @@ export function requireConfirmation(
     const advice = `Stop, and ask the user to ${howToAnswer(task, task.id)} of their own. Do not run it yourself or work round it.`;
     return denial('confirmation', `a person must confirm this task first (${task.why}). ${advice}`);
   }
-  if (action && !situation.watch)
+  if (action && !situation.watch) {
     task.asked = [...task.asked, { ...action, tier: task.tier, policy: situation.policyHash }].slice(-MOST_ASKED);
+    watchChange(update, action.change ?? {});
+  }
   return question(
     'confirmation',
     `${task.why}. Allowing this confirms the task's edits. To lower its tier instead, run ${command}.`,

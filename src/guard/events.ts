@@ -174,8 +174,11 @@ export type GuardEvent =
   | { kind: 'look' }
   /** Work that the guard cannot read is about to start: a whole prompt. */
   | { kind: 'begin' }
-  /** The agent has lost its context, as after a compaction. A `continued` session is a fork or a resumption. */
-  | { kind: 'recap'; continued?: boolean; parent?: string };
+  /**
+   * The agent has lost its context, as after a compaction. A `continued` session is a fork or a resumption,
+   * and a `cleared` one begins where the user has wiped the last.
+   */
+  | { kind: 'recap'; continued?: boolean; cleared?: boolean; parent?: string };
 
 /** A file that is written. `own` marks the policy, and the guard's state and settings. */
 export interface Place {
@@ -198,7 +201,8 @@ export interface Disk {
   /** A value that changes whenever the file is touched. */
   stampOf(file: string): string;
   exists(file: string): boolean;
-  openWindow(): Window;
+  /** `folders` are those that the call goes into, as typed. */
+  openWindow(folders?: readonly string[]): Window;
   look(task: TaskState): Look;
 }
 

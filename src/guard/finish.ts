@@ -26,6 +26,7 @@ function conclude(update: TaskUpdate, event: FinishEvent, outcome: Outcome, noti
     update.tell(`the ${debt.rating.tier} work of task ${debt.id} still owes its gates, and cannot ship. ${choices}`);
   } else if (sparesGates) update.tell(`settled at ${settled.why}`);
   task.outcome = outcome;
+  task.lastWindow = task.window?.script === undefined ? undefined : task.window;
   delete task.window;
   rememberLastMessage(update, event.lastMessage);
   update.record({ kind: 'finish', outcome, settled: settled.tier });

@@ -7,12 +7,14 @@ import type { Rating, TaskState } from './task.js';
 import type { TaskUpdate } from './update.js';
 import {
   acceptsProposal,
+  asksAboutIt,
   asksForReview,
   closingQuestion,
   dropsTask,
   isFollowUp,
   isGoAhead,
   isReply,
+  opensWithApproval,
   opensWithYes,
   refersBack,
   withoutPreamble,
@@ -72,13 +74,20 @@ function carriesOn(update: TaskUpdate, { text, from, planning }: PromptEvent, { 
   if (acceptsProposal(text)) return true;
   const hasChanged = changedFiles(task.files).length > 0;
   if (!hasChanged && !task.acted && opensWithYes(text)) return true;
+  if (task.tier === 'T0' && grade.tier === 'T0') return words.tier < 'T2' && asksAboutIt(text);
   if (task.tier === 'T0')
-    return grade.tier !== 'T0' && (refersBack(text) || (!!task.askedUser && !namesItsOwnWork(grade)));
+    return refersBack(text) || ((!!task.askedUser || opensWithApproval(text)) && !namesItsOwnWork(grade));
   if (cell.gates.length === 0) return false;
   if (task.membersAtWork) return true;
   const answers = task.askedUser && !(grade.tier > 'T1' && namesItsOwnWork(grade));
+  if (hasUnreviewedChange(situation, task)) return !situation.watch && (answers || (!task.outcome && isReply(text)));
+  // A plan or a failing test may be all that has been written, and then the code is still to come.
   if (hasChanged)
-    return hasUnreviewedChange(situation, task) && !situation.watch && (answers || (!task.outcome && isReply(text)));
+    return (
+      !!task.pending &&
+      changedFiles(task.files).every(({ inert }) => inert) &&
+      (answers || isReply(text) || refersBack(text))
+    );
   // "eu-west-1", "why in batches?" or "no, use the other script" must not turn a deployment into a light task.
   const isRemark = !(task.acted && task.outcome) && !words.long && !namesItsOwnWork(grade);
   return !!task.pending && (planning || answers || isReply(text) || refersBack(text) || isRemark);
@@ -144,6 +153,8 @@ function start(update: TaskUpdate, reading: Reading): void {
 export function onPrompt(update: TaskUpdate, given: PromptEvent): void {
   const event = { ...given, text: withoutPreamble(given.text) };
   const { text, from } = event;
+  if (from === 'machine') update.task.window ??= update.task.lastWindow;
+  delete update.task.lastWindow;
   if (from === 'machine' && !update.isFirst) return;
   if (from === 'person' && update.task.window && !update.task.membersAtWork) {
     // The last turn was broken off, so no finish has looked at what its commands changed.

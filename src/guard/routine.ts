@@ -14,8 +14,8 @@ const REWRITES = /^--(?:fix|write|apply)\b|[:-]fix$/;
 /** Commands that look something up, set up a work folder, or file work that already exists. */
 const BOOKKEEPING = new RegExp(
   `^(?:${[
-    'git (?!(?:-[Cc] \\S+ )*(?:apply|am|cherry-pick|revert|merge|rebase|filter-\\w+)\\b)',
-    'gh (?:pr|issue) (?:create|comment|edit)\\b',
+    'git (?!(?:apply|am|cherry-pick|revert|merge|rebase|filter-\\w+)\\b)',
+    'gh (?:(?:pr|issue) (?:create|comment|edit|checkout)|auth (?:login|refresh|switch|setup-git))\\b',
     '(?:gh api|curl)(?!.* (?:-[a-zA-Z]*[XdFT]|-f\\b.*=|--(?:method|request|data|json|form|upload|input|field|raw-field)))',
     '[\\w-]+ (?:[a-z]+ )?(?:status|list|ls|view|show|which|whoami|version|doc)(?: |$)',
     '[\\w@.-]+ (?:[\\w=.-]+ )*--(?:help|version)$',
@@ -48,8 +48,9 @@ function onlyPrints(words: readonly string[]): boolean {
   );
 }
 
-function lineOf(words: readonly string[]): string {
-  return [programOf(words), ...words.slice(1)].join(' ');
+/** A command as one line, without its program's folder or git's own options. */
+export function lineOf(words: readonly string[]): string {
+  return [programOf(words), ...words.slice(1)].join(' ').replace(/^git(?: -[Cc] \S+)+/, 'git');
 }
 
 /** A test, a linter or a build, started directly or through a task runner. */
@@ -84,7 +85,7 @@ export function isRoutine(rules: GradingRules, words: readonly string[]): boolea
 
 /** Reads, tests and linters leave the source alone, so they are no reason for a costly look. A build may generate some. */
 export function leavesSourceAlone(rules: GradingRules, words: readonly string[]): boolean {
-  const mayGenerate = words.some((word) => /build|compile|^-u$|update|snapshot|bless/.test(word));
+  const mayGenerate = words.some((word) => /build|compile|^format$|^-u$|update|snapshot|bless/.test(word));
   return (isCheck(words) && !mayGenerate) || onlyReads(rules, words);
 }
 

@@ -48,16 +48,21 @@ export interface WorkFile extends FileFacts {
   stamp?: string;
   /** At the last look it was not as the task found it. */
   differs?: boolean;
+  /** At the last look it lay in a stash or a commit, and not on disk. */
+  shelved?: boolean;
 }
 
-/** Commands have run since this time, so a file under `top` that was touched later may be their work. */
+/** Commands have run since this time, so a file that was touched later may be their work. */
 export interface Window {
-  top: string;
   since: number;
-  /** The size of git's log of HEAD at that time. */
-  reflog: number;
-  /** One of them was a script or a patch. */
-  script?: boolean;
+  /** The folders of the repositories in which they ran, each with the size that git's log of HEAD had. */
+  reflogs: Record<string, number>;
+  /** One of them may have written something new. The others only file or fetch work that exists. */
+  edits?: boolean;
+  /** One of them stashed files, so bringing a stash back writes nothing new. */
+  stashed?: boolean;
+  /** When the last script or patch among them began. */
+  script?: number;
 }
 
 export interface Change {
@@ -127,7 +132,7 @@ export interface TaskState extends Rating {
   prompts?: number;
   /** What the task becomes once it changes something. */
   ifChanged?: Rating;
-  /** A prompt asked for T2 or T3 work, and none of it has been done: it is being planned, or was interrupted. */
+  /** A prompt asked for T2 or T3 work, and no code has been written: it is being planned, or was interrupted. */
   pending?: true;
   /** A command has run that may have been the work itself, such as a deployment. */
   acted?: boolean;
@@ -144,6 +149,8 @@ export interface TaskState extends Rating {
   reviewAsked: boolean;
   files: WorkFile[];
   window?: Window;
+  /** The window that the last finish closed. A command that runs on in the background opens it again when it ends. */
+  lastWindow?: Window;
   /** By place on disk, the content id of each file when the session last looked at it. */
   versions?: Record<string, string>;
   debt?: Debt;

@@ -19,7 +19,7 @@ const RAISING =
 const SETTLING =
   'If the change is small, or only to docs or tests, finish without a review. Tiergate says if one is owed.';
 
-function newTask({ policy, fresh }: Situation, rating: Rating): TaskState {
+export function newTask({ policy, fresh }: Situation, rating: Rating): TaskState {
   return {
     ...fresh,
     ...rating,
@@ -104,7 +104,6 @@ export class TaskUpdate {
     const { ifChanged } = this.task;
     delete this.task.ifChanged;
     if (ifChanged) this.raise(ifChanged, by);
-    if (by === 'write') delete this.task.pending;
   }
 
   raise({ tier, why, rules, cause }: Rating, by: Extract<Fact, { kind: 'regrade' }>['by'], reason?: string): void {

@@ -128,11 +128,33 @@ export function opensWithYes(text: string): boolean {
   return /^(?:(?:yes|yep|yeah|yup|sure|agreed|sounds good)\b|(?:是的|对|可以|同意|没问题)[,。! ])/.test(opening(text));
 }
 
-/** "Rename it to users_old": a short order whose object is only known from what came before. */
+const APPROVES =
+  /^(?:(?:that |this )?(?:(?:sounds|looks|seems) (?:good|great|fine|right|reasonable)|makes sense|works)|alright|all right|good idea|i (?:like|prefer) (?:the|your|that|it))\b|^(?:嗯+|很好|不错|好主意|有道理)[,。! ]/;
+
+/** "Sounds reasonable" or 很好. What follows may be the proposal, or other work. */
+export function opensWithApproval(text: string): boolean {
+  return text.length <= LONGEST_TITLE && APPROVES.test(opening(text));
+}
+
+/** "How long would that take?": a short question about what was just discussed. */
+export function asksAboutIt(text: string): boolean {
+  const pattern = /\b(?:would|will|is|does|can|could) (?:it|that)\b|^why\b[^?]{0,30}\?|^那|这样|這樣|这么做|它/;
+  return text.length <= LONGEST_FOLLOW_UP && pattern.test(opening(text));
+}
+
+const REFERS_BACK = new RegExp(
+  anyOf(
+    "^(?:(?:ok(?:ay)?|yes|yeah|please|just|then|now|let['’]?s)[\\s,.]+){0,3}(?!commit|push)\\w+ (?:it|them|those|that one)\\b",
+    '\\b(?:get started|get going|the (?:first|second|third|last|former|latter)(?: one| way)?)(?= *[.,!]|$)',
+    '\\b(?:make|write|build|implement|apply) (?:the|that|this|those|these) (?:changes?|edits?|fix|script|code|migration)(?= *[.,!]|$)',
+    '^(?:好的?,? ?)?那?就?把(?:它|他们|它们|这个|那个)|第[一二三四][种種]|(?:这个|這個|你的)(?:思路|做法|办法)|你来(?:做|搞|改|写|处理)',
+    '^(?:那就?|请|帮我|幫我|麻烦你?)*(?:实现|實現|处理|處理|改|做|搞|写)(?:一下)?吧?[。!]?$',
+  ),
+);
+
+/** "Rename it to users_old" or 用第二种: a short order whose object is only known from what came before. */
 export function refersBack(text: string): boolean {
-  const pattern =
-    /^(?:(?:ok(?:ay)?|yes|yeah|please|just|then|now|let['’]?s)[\s,.]+){0,3}(?!commit|push)\w+ (?:it|them|those|that one)\b|^(?:好的?,? ?)?那?就?把(?:它|他们|它们|这个|那个)/;
-  return text.length <= LONGEST_TITLE && pattern.test(opening(text));
+  return text.length <= LONGEST_TITLE && REFERS_BACK.test(opening(text));
 }
 
 const REVIEW = '(?:review|audit|double[- ]check|second opinion|verif(?:y|ier|ication)|critique)';

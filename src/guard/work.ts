@@ -5,7 +5,7 @@ import type { GradingRules } from '../grading/rules.js';
 import { settle } from '../grading/settle.js';
 import { type Grade, heaviest } from '../grading/task.js';
 import type { Situation } from './events.js';
-import type { Change, Rating, TaskState, WorkFile } from './task.js';
+import type { Change, Rating, TaskState, Window, WorkFile } from './task.js';
 import type { TaskUpdate } from './update.js';
 
 /** The task's state is written at every call, so it holds only the files that say most. */
@@ -96,16 +96,35 @@ function outdateVerdicts(task: TaskState): void {
   for (const member of task.members) member.outdated = member.busy || member.report !== undefined;
 }
 
+function joinWindows(earlier: Window, later: Window): Window {
+  return {
+    since: earlier.since,
+    reflogs: { ...later.reflogs, ...earlier.reflogs },
+    edits: earlier.edits || later.edits,
+    stashed: earlier.stashed || later.stashed,
+    script: later.script ?? earlier.script,
+  };
+}
+
 export function recordChange({ task, situation }: TaskUpdate, { files = [], by, window, acts }: Change): void {
   task.acted ||= acts;
   // A new file that this call deletes again leaves no trace, so the guard notes now that its write did happen.
   for (const each of task.files)
     if (each.calls && each.file && situation.disk?.stampOf(each.file) !== each.stamp) delete each.stamp;
-  if (window) task.window = { ...(task.window ?? window), script: task.window?.script || window.script };
+  if (window) task.window = joinWindows(task.window ?? window, window);
   task.files = mostTelling(situation.policy.grading, withWrites(task.files, files));
   if (changedFiles(files).length === 0) return;
   if (by && !task.authors.includes(by)) task.authors.push(by);
   outdateVerdicts(task);
+}
+
+/** A person may allow a call that is then broken off, with no word from the host. What the disk shows of it counts. */
+export function watchChange(update: TaskUpdate, { files = [], window }: Change): void {
+  const unwritten = files.filter(({ file }) => file && !update.task.files.some((each) => each.file === file));
+  recordChange(update, {
+    files: unwritten.map((file) => ({ ...file, calls: undefined })),
+    window: window && { ...window, script: undefined },
+  });
 }
 
 /** The files that a task writes may put it in another domain, whose guidance and reviewer it then gets. */

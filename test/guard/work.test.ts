@@ -222,11 +222,107 @@ describe('what the work owes', () => {
     expect(await a.run('sed -i s/a/b/ README.md && git commit -am x && git push origin main')).toBe('none');
   });
 
-  test.each(['git apply a.patch', 'npx eslint --fix .', 'cp /tmp/new.js src/cart.js'])(
-    'an edit of unknown size does not ship in the same call: %s',
-    async (edit) => {
-      const a = await agent(repository(), FEATURE);
-      expect(await a.run(`${edit} && git commit -am x && git push origin main`)).toBe('deny');
+  test.each([
+    'node codemod.js && git commit -am x && git push origin main',
+    'git apply fix.patch && git commit -am x && git push origin main',
+    'git ls-files | xargs sed -i s/a/b/ && git commit -am x && git push origin main',
+    'npx eslint --fix . && git commit -am x && git push origin main',
+    'cp /tmp/new.js src/cart.js && git commit -am x && git push origin main',
+    'git cherry-pick abc123 && git push origin main',
+  ])('%s would ship edits that no gate has seen', async (command) => {
+    const a = await agent(repository(), FEATURE);
+    expect(await a.run(command)).toBe('deny');
+    expect(await a.run('sed -n 1p src/cart.js && npm test && git commit -am x && git push origin main')).toBe('none');
+  });
+
+  test.each([
+    ['a linked worktree', 'local/side', ['worktree', 'add', '-qb', 'side', 'local/side']],
+    ['a nested repository', 'local/inner', ['init', '-q', 'local/inner']],
+  ])('a script in %s counts', async (_, inner, setUp) => {
+    const folder = repository();
+    const a = await agent(folder, LIGHT);
+    await a.git(...setUp);
+    await a.run(`cd ${inner} && node codemod.js`, () => writeFiles(join(folder, inner), big));
+    expect(await a.finish()).toBe('deny');
+  });
+
+  test('a script counts when it ends in the background after the finish', async () => {
+    const folder = repository();
+    const a = await agent(folder, LIGHT);
+    await a.script({});
+    await a.finish();
+    writeFiles(folder, big);
+    await a.send({ kind: 'prompt', text: '<task-notification>', from: 'machine' });
+    expect(await a.finish()).toBe('deny');
+  });
+
+  test('a script counts in a file that another session wrote earlier, and in tracked code under "build"', async () => {
+    const folder = repository();
+    writeFiles(folder, { 'packages/build/a.js': 'a();' });
+    commitAll(folder);
+    const [a, b] = [await agent(folder, LIGHT), await agent(folder, LIGHT, { session: 'other' })];
+    await b.write('src/cart.js', code('cart').replace('= 1;', '= 2;'));
+    await b.finish();
+    await sleep(15);
+    await a.script({ ...big, 'packages/build/a.js': 'b();' });
+    await b.prompt('thanks');
+    await a.finish();
+    expect(a.last.task.files.map(({ path }) => path)).toEqual(['packages/build/a.js', 'src/cart.js']);
+  });
+
+  test.each([
+    ['write', { kind: 'write', paths: ['src/cart.js'] }],
+    ['script', { kind: 'command', command: 'node codemod.js' }],
+  ])('a %s that was asked about counts if the disk shows it, with no word from the host', async (_, call) => {
+    const folder = repository();
+    const a = await agent(folder, HEAVY);
+    expect([await a.send(call), await a.finish()]).toEqual(['ask', 'none']);
+    await a.send(call);
+    writeFiles(folder, big);
+    expect(await a.finish()).toBe('deny');
+  });
+
+  test.each([[['stash', 'stash pop']], [['checkout -qb side', 'commit -qam x', 'checkout -q main']]])(
+    "the user's edits stay theirs through git %s",
+    async (commands) => {
+      const folder = repository();
+      writeFiles(folder, big);
+      const a = await agent(folder, LIGHT);
+      for (const command of commands) await a.git(...command.split(' '));
+      expect(await a.finish()).toBe('none');
+    },
+  );
+
+  test("what a rebase brings into the task's own file is not its work", async () => {
+    const folder = repository();
+    git(folder, 'checkout', '-qb', 'side');
+    writeFiles(folder, { 'src/cart.js': code('cart') + code('theirs') });
+    commitAll(folder);
+    git(folder, 'checkout', '-q', 'main');
+    const a = await agent(folder, LIGHT);
+    await a.write('src/cart.js', code('cart').replace('= 1;', '= 2;'));
+    await a.git('commit', '-qam', 'x');
+    await a.git('rebase', '-q', 'side');
+    expect(await a.finish()).toBe('none');
+  });
+
+  test('a pass does not cover work that lay in a stash while it was given', async () => {
+    const a = await agent(repository(), FEATURE);
+    await a.write('src/cart.js', code('other'));
+    await a.git('stash');
+    await a.review();
+    await a.git('stash', 'pop');
+    expect(await a.finish()).toBe('deny');
+  });
+
+  test.each(['node codemod.js', 'npm run codegen', 'sed -i s/a/b/ src/*.js', 'find src -exec sed -i s/a/b/ {} +'])(
+    'outside git, %s is reviewed once, and again if it runs again',
+    async (command) => {
+      const a = await agent(scratch(FILES), FEATURE);
+      await a.run(command);
+      expect([await a.finish(), await a.review(), await a.finish()]).toEqual(['deny', 'none', 'none']);
+      await a.run(command);
+      expect(await a.finish()).toBe('deny');
     },
   );
 
@@ -241,6 +337,26 @@ describe('what the work owes', () => {
 });
 
 describe('lost state', () => {
+  test('a cleared conversation starts light, and still may not ship what is owed', async () => {
+    const folder = repository();
+    await (await agent(folder, FEATURE)).write('src/cart.js', code('other'));
+    const next = await agent(folder, undefined, { session: 'next' });
+    await next.send({ kind: 'recap', cleared: true });
+    await next.prompt(LIGHT);
+    expect([next.last.task.tier, await next.finish(), await next.run('git push origin main')]).toEqual([
+      'T1',
+      'none',
+      'deny',
+    ]);
+  });
+
+  test("a fork owes the edits of its parent's last script", async () => {
+    const folder = repository();
+    await (await agent(folder, FEATURE)).script({ 'src/cart.js': code('other') });
+    const fork = await agent(folder, 'continue', { session: 'fork' });
+    expect(await fork.finish()).toBe('deny');
+  });
+
   test('git clean -fdx forgets no review', async () => {
     const folder = repository();
     const a = await agent(folder, FEATURE);

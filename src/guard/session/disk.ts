@@ -1,13 +1,15 @@
 import { existsSync, realpathSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import type { GradingRules } from '../../grading/rules.js';
-import { within } from '../../storage/paths.js';
+import { realPath, within } from '../../storage/paths.js';
 import type { Workspace } from '../../storage/workspace.js';
 import type { Disk, Place } from '../events.js';
+import type { WorkFile } from '../task.js';
 import { Copies, stampOf, touchedAt, versionOnDisk } from './copies.js';
-import { lookAt } from './look.js';
+import { type Listings, lookAt } from './look.js';
 import { worktreeOf } from './places.js';
 import { copiesFolder, listSessions, type SessionKey } from './store.js';
-import { reflogSize } from './tree.js';
+import { gitFolderOf, reflogSize } from './tree.js';
 
 /** The clock of a file system may lag the system's by a tick. */
 const CLOCK_TICK_MS = 10;
@@ -17,33 +19,42 @@ export function diskOf(
   { workspace, cwd, host, session }: SessionKey & { workspace: Workspace; cwd: string },
   rules: GradingRules,
   locate: (path: string) => Place[],
-  dirty?: Set<string>,
+  listings?: Listings,
 ): Disk {
   const copies = (): Copies => new Copies(copiesFolder(workspace.localDir));
-  const topOf = (): string => realpathSync.native(worktreeOf(cwd) ?? workspace.project);
-  const writtenByOthers = (since: number): Set<string | undefined> => {
+  /** The worktree or the nested repository that a folder lies in, or else the project. */
+  const topOf = (folder: string): string => {
+    const project = realpathSync.native(workspace.project);
+    const real = realPath(resolve(cwd, folder));
+    for (let inner = real; within(project, inner); inner = dirname(inner))
+      if (existsSync(inner) && gitFolderOf(inner)) return inner;
+    return worktreeOf(real) ?? project;
+  };
+  const writtenByOthers = (since: number): WorkFile[] => {
     const others = listSessions(workspace.localDir, since).filter(
       (each) => each.host !== host || each.session !== session,
     );
-    return new Set(others.flatMap(({ task }) => task.files.flatMap(({ file, written }) => (written ? [file] : []))));
+    return others.flatMap(({ task }) => task.files.filter(({ written }) => written));
   };
   return {
     stampOf,
     exists: existsSync,
-    openWindow() {
-      const top = topOf();
-      return { top, since: Date.now() - CLOCK_TICK_MS, reflog: reflogSize(top) };
+    openWindow(folders = []) {
+      const reflogs = Object.fromEntries(['.', ...folders].map(topOf).map((top) => [top, reflogSize(top)]));
+      return { since: Date.now() - CLOCK_TICK_MS, reflogs };
     },
     beforeWrite(file, { files, window }) {
       const version = versionOnDisk(file);
       const text = version.bytes?.toString();
       if (files.some((each) => each.file === file)) return { text };
       // A command of this task may have changed it already, and then only git knows how it began.
-      const mayBeChanged = window && text !== undefined && touchedAt(file) >= window.since;
-      if (mayBeChanged && reflogSize(window.top) > 0) return { text, stamp: stampOf(file) };
-      const base = within(topOf(), file) === undefined ? version.id : copies().keep(file, version);
+      const top = topOf(dirname(file));
+      const mayBeChanged =
+        window?.edits && top in window.reflogs && text !== undefined && touchedAt(file) >= window.since;
+      if (mayBeChanged && reflogSize(top) > 0) return { text, stamp: stampOf(file) };
+      const base = within(top, file) === undefined ? version.id : copies().keep(file, version);
       return { text, base, stamp: stampOf(file) };
     },
-    look: (task) => lookAt({ rules, copies: copies(), locate, dirty, writtenByOthers }, task),
+    look: (task) => lookAt({ rules, copies: copies(), locate, listings, writtenByOthers }, task),
   };
 }

@@ -1,8 +1,10 @@
 import { tierRank } from '../../tiers.js';
 import type { Grant } from '../approvals.js';
 import { APPROVAL_MS, covers } from '../confirmation.js';
+import { debtAfter } from '../debt.js';
 import type { GuardEvent, Situation } from '../events.js';
 import type { Approval, TaskState } from '../task.js';
+import { newTask, UNSEEN } from '../update.js';
 import { isFollowUp } from '../wording.js';
 import { listSessions, readSession, updateSession } from './store.js';
 
@@ -53,6 +55,13 @@ export function takeGrants(
   );
 }
 
+/** Clearing the conversation drops its task, but the work is still there, and so is the review that it owes. */
+function afterClearing(localDir: string, host: string, situation: Situation): TaskState | undefined {
+  const last = listSessions(localDir, situation.now - APPROVAL_MS).find((each) => each.host === host && !each.watch);
+  const debt = last && debtAfter(situation, last.task);
+  return debt && { ...newTask(situation, UNSEEN), debt };
+}
+
 /**
  * A fork has a new id, and few hosts say whose fork it is. So that it never starts lighter than its parent, it takes
  * the heaviest task among the host's recent sessions. It takes no approval.
@@ -61,8 +70,10 @@ export function parentTask(
   localDir: string,
   host: string,
   event: GuardEvent,
-  { now, fresh }: Situation,
+  situation: Situation,
 ): TaskState | undefined {
+  const { now, fresh } = situation;
+  if (event.kind === 'recap' && event.cleared) return afterClearing(localDir, host, situation);
   const continues =
     event.kind === 'recap' ? event.continued : event.kind === 'prompt' && host !== 'cli' && isFollowUp(event.text);
   if (!continues) return undefined;
@@ -79,6 +90,5 @@ export function parentTask(
     answers: undefined,
     asked: [],
     held: undefined,
-    window: undefined,
   };
 }

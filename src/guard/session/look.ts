@@ -6,19 +6,21 @@ import type { GradingRules } from '../../grading/rules.js';
 import type { FileFacts } from '../../grading/task.js';
 import { within } from '../../storage/paths.js';
 import type { Look, Place } from '../events.js';
-import type { TaskState, Window, WorkFile } from '../task.js';
+import type { TaskState, WorkFile } from '../task.js';
 import { changedFiles, MOST_FILES, mostTelling, UNKNOWN_FILES } from '../work.js';
 import { ABSENT, type Copies, stampOf, touchedAt, type Version, versionOf, versionOnDisk } from './copies.js';
-import { readBlobs, type TreeChanges, treeChanges } from './tree.js';
+import { type Listing, readBlobs, type TreeChanges, treeChanges } from './tree.js';
+
+export type Listings = Record<string, Listing | undefined>;
 
 export interface Lookout {
   rules: GradingRules;
   copies: Copies;
-  /** The files that differ from HEAD, if they have been listed already. */
-  dirty?: Set<string>;
+  /** By repository, the files that differ from HEAD, if they have been listed already. */
+  listings?: Listings;
   locate(path: string): Place[];
   /** The files that the calls of other sessions have written since then. */
-  writtenByOthers(since: number): Set<string | undefined>;
+  writtenByOthers(since: number): WorkFile[];
 }
 
 function factsOf(rules: GradingRules, path: string, before: Version, after: Version): FileFacts {
@@ -30,62 +32,90 @@ function factsOf(rules: GradingRules, path: string, before: Version, after: Vers
   return examineFile(rules, { path, status, edits: isSeen ? [edit] : undefined });
 }
 
+/** Whether a look must ask git. Commands that only file work can lose sight of the task's files, but add none. */
+export function needsGit({ window, files, debt }: TaskState): boolean {
+  return window !== undefined && (window.edits === true || files.length > 0 || debt !== undefined);
+}
+
 /** One look at the disk: what the task's files hold now, and which others its commands have changed. */
 class DiskLook {
   moved = false;
-  private readonly window?: Window;
-  private readonly tree?: TreeChanges;
-  private blobs = new Map<string, Buffer>();
+  /** A repository comes before any that it lies in. */
+  private readonly trees: TreeChanges[];
+  private readonly blobs = new Map<string, Buffer>();
 
   constructor(
     private readonly lookout: Lookout,
     private readonly task: TaskState,
   ) {
-    this.window = task.window;
-    this.tree = task.window && treeChanges(task.window, lookout.dirty);
+    const { since = 0, reflogs = {} } = (needsGit(task) && task.window) || {};
+    this.trees = Object.entries(reflogs)
+      .flatMap(([top, reflog]) => treeChanges(top, since, reflog, lookout.listings?.[top]) ?? [])
+      .sort((a, b) => b.top.length - a.top.length);
   }
 
-  /** A file is the task's if it was touched while the task's commands ran, and no other session wrote it. */
+  /** Outside git, each script is taken to have changed something. */
+  unknownFiles(): WorkFile[] {
+    const { window, files } = this.task;
+    const earlier = files.filter(({ path }) => path === UNKNOWN_FILES.path);
+    if (window?.script === undefined || this.trees.length === Object.keys(window.reflogs).length) return earlier;
+    const stamp = `${window.script}`;
+    this.moved ||= earlier[0]?.stamp !== stamp;
+    return [{ ...UNKNOWN_FILES, stamp }];
+  }
+
+  /** A file is the task's if it was touched while the task's commands ran, and no other session wrote it last. */
   newcomers(): WorkFile[] {
-    const { window, tree, lookout, task } = this;
-    if (!window) return [];
-    if (!tree) {
-      this.moved ||= !!window.script;
-      const isNew = window.script && !task.files.some(({ path }) => path === UNKNOWN_FILES.path);
-      return isNew ? [UNKNOWN_FILES] : [];
-    }
+    const { lookout, task } = this;
+    const { window } = task;
+    if (!window?.edits) return [];
     const known = new Set(task.files.map(({ file }) => file));
-    const touched = [...new Set([...tree.dirty, ...tree.committed.keys(), ...tree.shelved.keys()])]
-      .map((path) => ({ path, file: join(window.top, path) }))
-      .filter(
-        ({ path, file }) => !known.has(file) && !isByProduct(lookout.rules, path) && touchedAt(file) >= window.since,
-      );
-    const others = touched.length > 0 ? lookout.writtenByOthers(window.since) : new Set();
-    const own = touched.filter(({ file }) => !others.has(file));
+    const touched = this.trees.flatMap(({ top, dirty, untracked, committed, shelved }) =>
+      [...new Set([...dirty, ...committed.keys(), ...shelved.keys()])]
+        // A folder named "build" or "out" may hold code, if git tracks it and no build wrote it.
+        .filter((path) => !isByProduct(lookout.rules, path) || (window.script !== undefined && !untracked.has(path)))
+        .map((path) => ({ path, file: join(top, path) }))
+        .filter(({ file }) => !known.has(file) && touchedAt(file) >= window.since),
+    );
+    const others = touched.length > 0 ? lookout.writtenByOthers(window.since) : [];
+    const isOthers = (file: string): boolean =>
+      others.some((each) => each.file === file && (each.calls?.length || each.stamp === stampOf(file)));
+    const own = touched.filter(({ file }) => !isOthers(file));
     return mostTelling(lookout.rules, own).map(({ path, file }) => {
       const isOwn = lookout.locate(file).some((place) => place.own);
       return { path, file, own: isOwn || undefined, inert: false, hits: [] };
     });
   }
 
-  /** Reads, with one process, all that git must supply for these files. */
+  /** Reads, with one process for each repository, all that git must supply for these files. */
   fetchBlobs(files: readonly WorkFile[]): void {
-    const wanted = files.flatMap((file) => [...(file.base ? [] : this.baseNames(file)), ...this.shelfNames(file)]);
-    if (this.window && this.tree) this.blobs = readBlobs(this.window.top, wanted);
+    for (const tree of this.trees) {
+      const wanted = files
+        .filter((file) => this.inGit(file)?.tree === tree)
+        .flatMap((file) => [...(file.base ? [] : this.baseNames(file)), ...this.shelfNames(file)]);
+      for (const [name, blob] of readBlobs(tree.top, wanted)) this.blobs.set(`${tree.top}:${name}`, blob);
+    }
   }
 
-  private gitPath({ file }: WorkFile): string | undefined {
-    return this.tree && this.window && file ? within(this.window.top, file) : undefined;
+  private inGit({ file }: WorkFile): { tree: TreeChanges; path: string } | undefined {
+    return this.trees.flatMap((tree) => {
+      const path = file && within(tree.top, file);
+      return path ? { tree, path } : [];
+    })[0];
+  }
+
+  private blobOf(file: WorkFile, name: string): Buffer | undefined {
+    return this.blobs.get(`${this.inGit(file)?.tree.top}:${name}`);
   }
 
   private baseNames(file: WorkFile): string[] {
-    const path = this.gitPath(file);
-    return path ? [`${this.tree?.committed.get(path) ?? 'HEAD'}:${path}`] : [];
+    const { tree, path } = this.inGit(file) ?? {};
+    return tree && path ? [`${tree.committed.get(path) ?? tree.head}:${path}`] : [];
   }
 
   private shelfNames(file: WorkFile): string[] {
-    const path = this.gitPath(file);
-    return path && !this.tree?.dirty.has(path) ? (this.tree?.shelved.get(path) ?? []).map((id) => `${id}:${path}`) : [];
+    const { tree, path } = this.inGit(file) ?? {};
+    return tree && path && !tree.dirty.has(path) ? (tree.shelved.get(path) ?? []).map((id) => `${id}:${path}`) : [];
   }
 
   /** A file that no call wrote began as git has it, or as an earlier look left it. The nearer of the two is right. */
@@ -93,7 +123,7 @@ class DiskLook {
     const { rules, copies } = this.lookout;
     if (file.base) return copies.read(file.base);
     const [name] = this.baseNames(file);
-    const inGit = name ? versionOf(this.blobs.get(name)) : { id: 'unknown' };
+    const inGit = name ? versionOf(this.blobOf(file, name)) : { id: 'unknown' };
     const earlier = this.task.versions?.[file.file ?? ''];
     if (!earlier || inGit.id === now.id) return inGit;
     const seen = copies.read(earlier);
@@ -107,20 +137,21 @@ class DiskLook {
     const stamp = file && stampOf(file);
     if (!file || entry.report || stamp === entry.stamp) return entry;
     const { rules, copies } = this.lookout;
-    const shelf = this.shelfNames(entry).find((name) => this.blobs.has(name));
+    const shelf = this.shelfNames(entry).flatMap((name) => this.blobOf(entry, name) ?? [])[0];
+    const inGit = this.inGit(entry);
     // Work that was committed earlier is still work when the agent has moved to another branch.
-    const leftBehind =
-      !shelf && entry.differs && this.tree?.switchedBranch && !this.tree.dirty.has(this.gitPath(entry) ?? '');
+    const leftBehind = !shelf && entry.differs && inGit?.tree.switchedBranch && !inGit.tree.dirty.has(inGit.path);
     if (leftBehind) return { ...entry, stamp };
-    const now = shelf ? versionOf(this.blobs.get(shelf)) : versionOnDisk(file);
+    const now = shelf ? versionOf(shelf) : versionOnDisk(file);
     const base = this.baseOf(entry, now);
     const differs = base.id !== now.id && now.id !== 'folder';
     // Calls have outdated the verdicts already, unless a round has begun since. Every round begins with a look.
     this.moved ||= now.id !== (entry.version ?? base.id);
+    this.moved ||= !!entry.shelved && !!inGit?.tree.dirty.has(inGit.path);
     const facts = differs ? factsOf(rules, path, base, now) : {};
-    const keeps = within(this.window?.top ?? '', file) !== undefined || !/^(?:\/|\w:)/.test(path);
+    const keeps = inGit !== undefined || !/^(?:\/|\w:)/.test(path);
     const [baseId, version] = [base, now].map((each) => (keeps ? copies.keep(file, each) : each.id));
-    return { ...entry, ...facts, base: baseId, version, stamp, differs, calls: undefined };
+    return { ...entry, ...facts, base: baseId, version, stamp, differs, shelved: shelf && true, calls: undefined };
   }
 }
 
@@ -137,7 +168,8 @@ function pairRenames(files: readonly WorkFile[]): WorkFile[] {
 
 export function lookAt(lookout: Lookout, task: TaskState): Look {
   const look = new DiskLook(lookout, task);
-  const all = [...task.files, ...look.newcomers()];
+  const named = task.files.filter(({ path }) => path !== UNKNOWN_FILES.path);
+  const all = [...named, ...look.unknownFiles(), ...look.newcomers()];
   const owed = task.debt?.files ?? [];
   look.fetchBlobs([...all, ...owed]);
   const refreshed = pairRenames(all.map((file) => look.refresh(file)));

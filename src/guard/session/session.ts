@@ -15,6 +15,7 @@ import type { GuardEntry } from '../ledger-entries.js';
 import type { Approval, TaskState } from '../task.js';
 import { diskOf } from './disk.js';
 import { parentTask, takeApproval, takeGrants } from './handover.js';
+import { type Listings, needsGit } from './look.js';
 import { type HostFiles, locatePath } from './places.js';
 import { keepCopies, type Saved } from './saving.js';
 import { forgetOldSessions, readSession, type SessionKey, updateSession } from './store.js';
@@ -58,14 +59,14 @@ export async function loadSetting(workspace: Workspace, paths: readonly string[]
 interface Gathered {
   actions: JudgedAction[];
   meter?: SpendMeter;
-  dirty?: Set<string>;
+  listings?: Listings;
 }
 
 function situationOf(
   session: Session,
   setting: Setting,
   event: GuardEvent,
-  { actions, meter, dirty }: Gathered,
+  { actions, meter, listings }: Gathered,
 ): Situation {
   const { workspace, cwd = workspace.project, canAsk = false, watch = false } = session;
   const id = Math.floor(Math.random() * 16 ** ID_DIGITS)
@@ -83,7 +84,7 @@ function situationOf(
     meter,
     agentPrograms: session.hostFiles?.programs,
     // `run` keeps its own copies of the files, and reports the whole result.
-    disk: session.host === 'cli' ? undefined : diskOf({ ...session, cwd }, setting.policy.grading, locate, dirty),
+    disk: session.host === 'cli' ? undefined : diskOf({ ...session, cwd }, setting.policy.grading, locate, listings),
     howToRun: session.howToRun ?? ((gate) => `Have an agent that is not the author do the ${gate}.`),
   };
 }
@@ -171,11 +172,12 @@ export async function preview(session: Session, event: GuardEvent): Promise<Deci
 }
 
 /** A finish will need git's costly listings, so they start before the policy is loaded. A failure shows at the look. */
-async function startListing(session: Session, event: GuardEvent): Promise<Set<string> | undefined> {
+async function startListing(session: Session, event: GuardEvent): Promise<Listings | undefined> {
   if (event.kind !== 'finish' || event.membersAtWork || session.member) return undefined;
   try {
-    const window = readSession(session.workspace.localDir, session)?.task.window;
-    return window && (await listDirty(window.top));
+    const task = readSession(session.workspace.localDir, session)?.task;
+    const tops = Object.keys((task && needsGit(task) && task.window?.reflogs) || {});
+    return Object.fromEntries(await Promise.all(tops.map(async (top) => [top, await listDirty(top)])));
   } catch {
     return undefined;
   }
@@ -188,7 +190,7 @@ export async function submit(session: Session, event: GuardEvent): Promise<Submi
   try {
     const { actions, notice } = await actionsOf(session, setting, event);
     const meter = await session.meter?.(setting.policy, event);
-    const gathered = { actions, meter, dirty: await listing };
+    const gathered = { actions, meter, listings: await listing };
     let ruling = rule(session, event, setting, gathered);
     for (const paths: string[] = []; Array.isArray(ruling); ) {
       paths.push(...ruling);

@@ -1,11 +1,12 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { git } from '../../storage/git.js';
-import type { Window } from '../task.js';
 
 const MOST_COMMITS = 20;
 /** Reflog entries of commits that hold new work. A pull, a merge or a rebase brings other people's. */
-const OWN_COMMIT = /^(?:commit(?: \((?:amend|initial)\))?|cherry-pick|revert|am):/;
+const OWN_COMMIT = /^(?:commit(?: \((?:amend|initial|merge)\))?|cherry-pick|revert|am):/;
+/** Reflog entries after which the disk may no longer show an earlier commit as it was made. */
+const MOVES_ON = /^(?:checkout|pull|merge|rebase)\b/;
 
 const LONGEST_LISTING_MS = 20_000;
 /** The two listings that take time in a large repository. Neither writes to it. */
@@ -20,13 +21,22 @@ const TRACKED = [
 ];
 const UNTRACKED = ['ls-files', '--others', '--exclude-standard', '-z'];
 
-/** What git knows of the files that may have changed in a window. Paths start at the window's folder. */
+/** The files of a repository that differ from HEAD. */
+export interface Listing {
+  tracked: string[];
+  untracked: string[];
+}
+
+/** What git knows of the files that may have changed in a window. Paths start at `top`. */
 export interface TreeChanges {
-  /** Files that differ from HEAD, or are untracked. */
+  top: string;
   dirty: Set<string>;
+  untracked: Set<string>;
+  /** What a file that is not committed is compared with. During a merge, that is the merge as git made it. */
+  head: string;
   /** For each file that the window committed, the commit that it came from. */
   committed: Map<string, string>;
-  /** Files that left the disk in a stash or on another branch, each with the commits that may hold it. */
+  /** Files that a stash, another branch or a pull has replaced on disk, each with the commits that may hold it. */
   shelved: Map<string, string[]>;
   switchedBranch: boolean;
 }
@@ -68,12 +78,8 @@ function names(top: string, args: string[]): string[] {
   return git(top, args, { timeout: LONGEST_LISTING_MS }).toString().split('\0').filter(Boolean);
 }
 
-function dirtyIn(tracked: string[], untracked: string[]): Set<string> {
-  return new Set([...tracked.map((entry) => entry.slice('XY '.length)), ...untracked]);
-}
-
 /** Runs both listings at once, for a caller that has other things to do meanwhile. */
-export async function listDirty(top: string): Promise<Set<string> | undefined> {
+export async function listDirty(top: string): Promise<Listing | undefined> {
   const { execFile } = process.getBuiltinModule('node:child_process');
   const options = { cwd: top, timeout: LONGEST_LISTING_MS, maxBuffer: Number.POSITIVE_INFINITY };
   const list = (args: string[]): Promise<string[] | undefined> =>
@@ -81,7 +87,7 @@ export async function listDirty(top: string): Promise<Set<string> | undefined> {
       execFile('git', args, options, (error, output) => done(error ? undefined : output.split('\0').filter(Boolean)));
     });
   const [tracked, untracked] = await Promise.all([list(TRACKED), list(UNTRACKED)]);
-  return tracked && untracked && dirtyIn(tracked, untracked);
+  return tracked && untracked && { tracked, untracked };
 }
 
 function stashesSince(folder: string, since: number): LogEntry[] {
@@ -91,18 +97,38 @@ function stashesSince(folder: string, since: number): LogEntry[] {
 }
 
 /** Asks git for the state of the files, unless that is `listed`, and for each commit and stash that the window made. */
-export function treeChanges({ top, since, reflog }: Window, listed?: Set<string>): TreeChanges | undefined {
+export function treeChanges(top: string, since: number, reflog: number, listed?: Listing): TreeChanges | undefined {
   const folder = gitFolderOf(top);
   if (!folder) return undefined;
   try {
-    const dirty = listed ?? dirtyIn(names(top, TRACKED), names(top, UNTRACKED));
+    const { tracked, untracked } = listed ?? { tracked: names(top, TRACKED), untracked: names(top, UNTRACKED) };
     const moves = readLog(join(folder, 'logs/HEAD'), reflog);
-    const lastSwitch = moves.findLastIndex(({ message }) => message.startsWith('checkout:'));
-    const changes: TreeChanges = { dirty, committed: new Map(), shelved: new Map(), switchedBranch: lastSwitch >= 0 };
+    const has = (name: string): boolean => existsSync(join(folder, name));
+    const changes: TreeChanges = {
+      top,
+      dirty: new Set([...tracked.map((entry) => entry.slice('XY '.length)), ...untracked]),
+      untracked: new Set(untracked),
+      head: has('MERGE_HEAD') && has('AUTO_MERGE') ? 'AUTO_MERGE' : 'HEAD',
+      committed: new Map(),
+      shelved: new Map(),
+      switchedBranch: moves.some(({ message }) => message.startsWith('checkout:')),
+    };
+    const lastMove = moves.findLastIndex(({ message }) => MOVES_ON.test(message));
     for (const move of moves.filter(({ message }) => OWN_COMMIT.test(message)).slice(-MOST_COMMITS)) {
-      for (const path of names(top, ['diff-tree', '-r', '-z', '--root', '--name-only', '--no-commit-id', move.to])) {
+      // Of a merge, `-c` lists only the files that neither side had so.
+      for (const path of names(top, [
+        'diff-tree',
+        '-r',
+        '-c',
+        '-z',
+        '--root',
+        '--name-only',
+        '--no-commit-id',
+        move.to,
+      ])) {
         if (!changes.committed.has(path)) changes.committed.set(path, move.from);
-        if (moves.indexOf(move) < lastSwitch) changes.shelved.set(path, [move.to]);
+        if (moves.indexOf(move) < lastMove) changes.shelved.set(path, [move.to]);
+        else changes.shelved.delete(path);
       }
     }
     for (const { to } of stashesSince(folder, since).slice(-MOST_COMMITS)) {

@@ -17,7 +17,7 @@ export function eventsOf(host: HookHost, input: HookInput): GuardEvent[] {
     case 'SessionStart': {
       const parent = host.parentOf?.(input);
       const continued = parent !== undefined || /^(?:resume|fork|branch)$/.test(input.source ?? '');
-      return by ? [] : [{ kind: 'recap', continued, parent }];
+      return by ? [] : [{ kind: 'recap', continued, cleared: input.source === 'clear', parent }];
     }
     case 'UserPromptSubmit': {
       const { prompt: text, source, permission_mode: mode } = input;
