@@ -1,3 +1,4 @@
+import { anyOf } from '../patterns/any-of.js';
 import type { Edit } from './change.js';
 
 // Comments are found by pattern, since a hunk is no whole program. Where a pattern is unsure, the text counts as code.
@@ -10,6 +11,10 @@ const HASH = String.raw`(?<!\S)#(?![{\[]).*`;
 const DASHES = String.raw`(?<![^\s;,])--.*`;
 const MARKUP = '<!--[^]*?(?:-->|$)';
 const TRIPLE_QUOTED = `"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)`;
+/** The lines under a YAML key that ends in `|` or `>`, such as a prompt or a script. */
+const BLOCK_SCALAR = String.raw`(?<![^\n])(?<indent> *)[^\s#].{0,200}: [|>][-+]?(?:\n(?:\k<indent> .*|(?=\n)))+`;
+/** A string whose end is a word of the writer's choice. */
+const HEREDOC = String.raw`<<[-~<]?['"]?(?<end>[A-Z_]{2,40})\b[^]*?(?:\n[ \t]*\k<end>\b|$)`;
 /** A string that opens a module, or stands first under the head of a function or class. */
 const DOCSTRING = String.raw`(?="""|''')(?<=^(?="""\s?\S)|(?:\)|-> .{1,200}|class \w+):\s{1,80})(?:${TRIPLE_QUOTED})`;
 
@@ -21,25 +26,32 @@ const SYNTAXES: readonly (readonly [endings: RegExp, comment: string, literal: s
     `${TRIPLE_QUOTED}|${QUOTED}|${TEMPLATE}`,
   ],
   [/\.pyi?$/, `${HASH}|${DOCSTRING}`, `${TRIPLE_QUOTED}|${QUOTED}`],
-  [/\.(rb|rake|exs?|pl|r|jl|nix|ya?ml|toml|graphql|sh|bash|conf)$/, HASH, `${TRIPLE_QUOTED}|${QUOTED}`],
+  [/\.(rb|rake|exs?|pl|r|jl|nix|toml|graphql|sh|bash|conf)$/, HASH, `${HEREDOC}|${TRIPLE_QUOTED}|${QUOTED}`],
+  [/\.ya?ml$/, HASH, `${BLOCK_SCALAR}|${QUOTED}`],
   [/\.(properties|ini|cfg|env)$/, '(?<![^\\n])#.*', QUOTED],
   // In these two files a description is only documentation. On a resource it can force a replacement.
   [/\b(variables|outputs)\.tf$/, `${HASH}|${SLASHES}|${BLOCK}|(?<![^\\n])  description += (?:${QUOTED})`, QUOTED],
-  [/\.(tf|tfvars|hcl)$/, `${HASH}|${SLASHES}|${BLOCK}`, QUOTED],
+  [/\.(tf|tfvars|hcl)$/, `${HASH}|${SLASHES}|${BLOCK}`, `${HEREDOC}|${QUOTED}`],
   [/\.(sql|lua|hs)$/, `${DASHES}|${BLOCK}`, QUOTED],
   [/\.(vue|svelte|astro|html?)$/, `${MARKUP}|${SLASHES}|${BLOCK}`, `${QUOTED}|${TEMPLATE}`],
   [/\.xml$/, MARKUP, QUOTED],
 ];
 
 /** A comment that a compiler, linter, scanner, bundler or framework obeys. */
-const DIRECTIVE = new RegExp(
-  [
-    String.raw`^#!|^/\*[!+]|^--\[\[|<reference |#\s?(?:include|cgo|define|if)\b|<!--\s?[#[]`,
-    String.raw`\b(?:[\w]{2,20}[-:] ?(?:ignore|disable|enable|skip|allow|nocheck|expect-error|off)|(?:istanbul|[cv]8) ignore)\b`,
-    String.raw`\b(?:noqa|nosec|nolint|nosemgrep|NOSONAR|NOLINT|noinspection|pragma|sourceMappingURL|webpack[A-Z]|__PURE__)`,
-    String.raw`^(?://|#|--)\s?(?:go:|\+\w|export \w+$|type:|typed:|frozen_string_literal|.{0,9}coding[:=]|syntax=|migrate:|name: \w+ :)`,
-    String.raw`^--\s?(?:liquibase|changeset|rollback)|^/\*\s?(?:eslint|global) |@(?:flow|jsx\w*|\w+-environment)\b|@[A-Z]\w+[\\(]`,
-  ].join('|'),
+const DIRECTIVE = anyOf(
+  '',
+  // Preprocessors, bundlers and script runners
+  /^#!|^\/\*[!+]|^--\[\[|^\/\/[=>] ?(?:require|using)|<reference |#\s?(?:include|cgo|define|ifn?def|endif|if)\b|<!--\s?[#[]/,
+  /^#(?:cloud-config|SBATCH| ?\/\/\/| dependencies = )|\$imagepolicy|\b(?:sourceMappingURL|webpack[A-Z]|__PURE__)/,
+  // Linters, scanners and coverage
+  /\b(?:\w{2,20}[-:] ?(?:ignore|disable|enable|skip|allow|nocheck|expect-error|off)|(?:istanbul|[cv]8) ignore)\b/,
+  /\b(?:noqa|nosec|nolint|nosemgrep|nocov|NOSONAR|NOLINT|noinspection|pragma|(?:lgtm|codeql) ?\[)/,
+  /\b(?:shellcheck|ReSharper) disable|^\/\*\s?(?:eslint|global) |^\/\/ ?ignore(?:_for_file)?: /,
+  // Compilers and migration tools
+  /^(?:\/\/|#|--)\s?(?:go:|\+\w|export \w+$|frozen_string_literal|.{0,9}coding[:=]|syntax=|name: \w+ :|swift-tools-version)/,
+  /^(?:#|--)\s?(?:typed?|mypy|pyright|cython|distutils|migrate|atlas):|^--\s?(?:liquibase|changeset|rollback)/,
+  // Annotations
+  /@(?:flow|jsx\w*|\w+-environment|ts-check|deno-types|dart|ngInject|test|dataProvider)\b|@[A-Z]\w+[\\(]/,
 );
 
 /** The lines of a block comment whose opening lies above the hunk. */

@@ -1,3 +1,5 @@
+import { anyOf } from '../patterns/any-of.js';
+
 /** The fields of heavy work. The packs of the vocabulary have the same names. */
 export type Field = 'data' | 'security' | 'payments' | 'infrastructure' | 'release' | 'foundations';
 
@@ -6,15 +8,12 @@ export interface ContentRule {
   name: string;
   field: Field;
   /**
-   * `strong` makes T3 alone, and `weak` needs a second sign. `use` is strong in a file that is added or deleted, and
+   * `strong` makes T3 alone, and `weak` needs a second sign. `use` is strong in a file that is added, and
    * weak in any other. A `trace` counts only as the second sign of what the request says.
    */
   strength: 'strong' | 'use' | 'weak' | 'trace';
   pattern: RegExp;
 }
-
-const anyOf = (flags: string, ...patterns: RegExp[]): RegExp =>
-  new RegExp(patterns.map(({ source }) => source).join('|'), flags);
 
 /** Tried on lines of code, never on comments. Each pattern is bounded, so time is linear in the text. */
 export const CONTENT_RULES: readonly ContentRule[] = [

@@ -1,10 +1,11 @@
 import { type ChangedFile, changedLines, gainOf } from './change.js';
 import { withoutComments } from './comments.js';
 import { findContentHits } from './content.js';
-import { isInert, stopsTests } from './inert.js';
+import { isInert } from './inert.js';
 import { examinePath } from './paths.js';
 import type { GradingRules } from './rules.js';
 import { type FileFacts, wholeSpan } from './task.js';
+import { stopsTests } from './weakened-tests.js';
 
 /** The head of a function, a method or a class in the common languages. */
 const DEFINITION = new RegExp(
@@ -28,9 +29,10 @@ export function examineFile(rules: GradingRules, file: ChangedFile): FileFacts {
   const code = withoutComments(path, edits);
   const lines = changedLines(code);
   // A manifest only names the libraries that other files use.
-  const isWhole = (file.status === 'added' || file.status === 'deleted') && !lists.has('activePaths');
+  const isWhole = file.status === 'added' && !lists.has('activePaths');
   const hits = isSource ? findContentHits(rules, path, lines.text, isWhole) : [];
-  if (lists.has('testPaths') && stopsTests(code))
+  const wasTest = examinePath(rules, from ?? path).lists.has('testPaths');
+  if (wasTest && stopsTests(file, code))
     hits.push({ ...wholeSpan(path), tier: 'T2', kind: 'content', rule: 'a deleted or disabled test', pack: 'tests' });
   return { ...facts, lines: lines.size, definitions: gainOf(DEFINITION, code), hits };
 }

@@ -10,6 +10,8 @@ interface PathRule {
   term: string;
   sense: Sense;
   isWord: boolean;
+  /** A built-in tier for a folder such as `/etc/`, which is not meant for a project's folder of that name. */
+  isOfSystem: boolean;
   /** Text that each matching path holds, which spares most rules the full match. */
   needle: string;
 }
@@ -18,23 +20,26 @@ interface PathRule {
 const NAMING_SEGMENTS = 3;
 
 const WORD = /^[a-z\d]+$/;
+/** A part of a glob that has no wildcard. */
+const PLAIN_NAME = /(?<![^/])[^/*]+(?![^/])/;
 
 /** A file's ending with its dot, or nothing. */
 function endingOf(name: string): string {
   return /\.[a-z\d]+$/.exec(name)?.[0] ?? '';
 }
 
-/** The rules by their word, or by the ending that their glob asks for. */
+/** The rules by their word, or by a name or else the ending that their glob asks for. */
 const pathRulesOf = oncePerRules(({ paths, senses }) => {
   const index = new Map<string, PathRule[]>();
-  for (const { key, term, sense } of readTable(paths)) {
+  for (const { key, term, sense: at } of readTable(paths)) {
+    const sense = senses[at] as Sense;
+    const isOfSystem = key[0] === '/' && !!sense.tier && !sense.position;
     const isWord = WORD.test(key);
-    const needle = isWord
-      ? key
-      : key.split(/[*/]/).reduce((most, piece) => (piece.length > most.length ? piece : most));
-    const slot = isWord ? key : endingOf(key);
+    const name = isWord ? key : PLAIN_NAME.exec(key)?.[0];
+    const needle = name ?? key.split(/[*/]/).reduce((most, piece) => (piece.length > most.length ? piece : most));
+    const slot = name ?? endingOf(key);
     if (!index.has(slot)) index.set(slot, []);
-    index.get(slot)?.push({ key, term, sense: senses[sense] as Sense, isWord, needle });
+    index.get(slot)?.push({ key, term, sense, isWord, isOfSystem, needle });
   }
   return index;
 });
@@ -62,7 +67,9 @@ function wordsOf(segments: readonly string[]): Set<string> {
 /** As in .gitignore, a glob matches at any depth unless it starts with `/`, and a folder's rule covers its files. */
 function matchesGlob(glob: string, segments: readonly string[]): boolean {
   const pattern = glob.replace(/\/$/, '/**').split('/');
-  return matchesSequence(pattern[0] === '' ? pattern : ['**', ...pattern], segments, '**', matchesName);
+  if (pattern[0] !== '') pattern.unshift('**');
+  else if (segments[0] !== '') pattern.shift();
+  return matchesSequence(pattern, segments, '**', matchesName);
 }
 
 /** Whether a path fits one entry, in the folded form of the vocabulary's table. */
@@ -76,12 +83,14 @@ function rulesMatching(rules: GradingRules, segments: readonly string[]): PathRu
   const words = wordsOf(segments.slice(-NAMING_SEGMENTS));
   const folded = segments.map((segment) => segment.toLowerCase());
   const whole = folded.join('/');
-  const name = folded.at(-1) ?? '';
+  const isAbsolute = folded[0] === '';
   const index = pathRulesOf(rules);
   const matching: PathRule[] = [];
-  for (const slot of words.add(name).add(endingOf(name)).add('')) {
-    for (const rule of index.get(slot) ?? [])
-      if (rule.isWord || (whole.includes(rule.needle) && matchesGlob(rule.key, folded))) matching.push(rule);
+  for (const slot of new Set([...words, ...folded, endingOf(whole), ''])) {
+    for (const rule of index.get(slot) ?? []) {
+      if (rule.isOfSystem && !isAbsolute) continue;
+      if (rule.isWord ? words.has(slot) : whole.includes(rule.needle) && matchesGlob(rule.key, folded)) matching.push(rule);
+    }
   }
   return matching;
 }

@@ -41,14 +41,13 @@ function heldTier(rules: GradingRules, { confirmed }: Request, hits: readonly Hi
 export function settle(rules: GradingRules, request: Request, files: readonly FileFacts[]): Grade {
   const asked = standing(request, request.hits);
   if (files.length === 0) return gradeOf({ tier: 'T0', basis: 'unchanged' }, asked);
-  let code = files.filter(({ inert }) => !inert);
-  if (code.length === 0) {
-    if (linesIn(files) <= rules.inertLines)
-      return gradeOf(highestOf({ tier: 'T1', basis: 'inert' }, pinnedTier(request, asked)), asked);
-    code = [...files];
-  }
-  const hits = [...asked, ...signsOf(rules, request, code)];
-  const weighed = weighCode(rules, request, hits, code);
+  const code = files.filter(({ inert }) => !inert);
+  const isInert = code.length === 0;
+  if (isInert && linesIn(files) <= rules.inertLines)
+    return gradeOf(highestOf({ tier: 'T1', basis: 'inert' }, pinnedTier(request, asked)), asked);
+  const hits = [...asked, ...signsOf(rules, request, isInert ? files : code)];
+  // Much inert content deserves a review, but bears out no heavy word.
+  const weighed: TierAndBasis = isInert ? { tier: 'T2', basis: 'diff' } : weighCode(rules, request, hits, code);
   return gradeOf(highestOf(weighed, pinnedTier(request, hits), heldTier(rules, request, hits)), hits);
 }
 

@@ -16,10 +16,10 @@ interface Work {
   names: Hit[];
   content: Hit[];
   isFewLines: boolean;
-  /** It is a few lines, or some more with no new function or class. */
+  /** It is a few lines, or some more that add no function or class or that the request calls light work. */
   isSmall: boolean;
   isSeen: boolean;
-  /** It is a few lines, or it is small and the request calls it a fix or light work. */
+  /** It is small, and the request calls it a fix or light work. */
   isSmallFix: boolean;
 }
 
@@ -68,14 +68,23 @@ function needsReviewThoughSmall({ words, content, isFewLines }: Work): boolean {
 }
 
 function workOf(rules: GradingRules, request: Request, hits: readonly Hit[], code: readonly FileFacts[]): Work {
-  const isSeen = !code.some(({ unseen }) => unseen);
-  const limit = isSeen && definitionsIn(code) <= 0 ? Math.max(rules.mediumLines, rules.smallLines) : rules.smallLines;
-  const isSmall = code.every(({ lines }) => lines !== undefined) && linesIn(code) <= limit;
   const words = hits.filter((hit) => isKeyword(hit) && !hit.negatedBy && countedTier(hit) === hit.tier);
-  const [names = [], content = []] = ['path', 'content'].map((wanted) => hits.filter(({ kind }) => kind === wanted));
-  const isFewLines = isSmall && linesIn(code) <= rules.smallLines;
-  const isSmallFix = isFewLines || (isSmall && words.some(({ kind }) => kind === 'light'));
-  return { request, words, feared: words.filter(isHeavy), names, content, isFewLines, isSmall, isSeen, isSmallFix };
+  const isCalledLight = words.some(({ kind }) => kind === 'light');
+  const size = code.some(({ lines }) => lines === undefined) ? Number.POSITIVE_INFINITY : linesIn(code);
+  const isSeen = !code.some(({ unseen }) => unseen);
+  const isFewLines = size <= rules.smallLines;
+  const isSmall = isFewLines || (isSeen && size <= rules.mediumLines && (isCalledLight || definitionsIn(code) <= 0));
+  return {
+    request,
+    words,
+    feared: words.filter(isHeavy),
+    names: hits.filter(({ kind }) => kind === 'path'),
+    content: hits.filter(({ kind }) => kind === 'content'),
+    isSeen,
+    isFewLines,
+    isSmall,
+    isSmallFix: isSmall && isCalledLight,
+  };
 }
 
 /** The tier of real code: raised by its signs without limit, and lowered by one tier at most. */

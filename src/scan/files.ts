@@ -47,9 +47,7 @@ function loweringFor(rules: GradingRules, { text: path, rule }: Hit, text: strin
     .includes(word);
   if (saysIt || signsIn(rules, path, text).length > 0) return undefined;
   const evidence = `is T3 for "${rule}" in its name, but holds nothing sensitive`;
-  // Only an entry with a slash replaces a built-in rule.
-  const entry = entryFor(path.includes('/') ? path : `**/${path}`);
-  return { effect: 'lowering', list: ['T1', 'paths'], entry, evidence };
+  return { effect: 'lowering', list: ['T1', 'paths'], entry: entryFor(path), evidence };
 }
 
 function proposalFor(rules: GradingRules, project: ScannedProject, path: string, hit?: Hit): Proposal | undefined {

@@ -9,7 +9,7 @@ export interface Proposal {
   evidence: string;
 }
 
-/** A path as an entry. What a pattern would read as a choice, or could not hold, becomes a wildcard. */
+/** An entry for this path alone, and not for its namesakes in other folders. What a pattern would read as a choice, or could not hold, becomes a wildcard. */
 export function entryFor(path: string): string {
-  return path.normalize('NFKC').replace(/[()|\\\p{C}]+|\s{2,}/gu, '*');
+  return `/${path.normalize('NFKC').replace(/[()|\\\p{C}]+|\s{2,}/gu, '*')}`;
 }

@@ -44,8 +44,10 @@ function proposeOwned(rules: GradingRules, { paths, read }: ScannedProject): Pro
     const [, path] = /^\s*\/?([^\s#[]\S*)/.exec(line) ?? [];
     const [team] = WATCHFUL_TEAM.exec(line.replace(/#.*/, '').slice(0, 1000)) ?? [];
     if (!path || !team || /^[*/]+$/.test(path)) return [];
-    const entry = entryFor(paths.some((each) => each.startsWith(`${path}/`)) ? `${path}/` : path);
-    const { hit, isPlaced } = examinePath(rules, entry.replace(/\/$/, '/file'));
+    const owned = paths.some((each) => each.startsWith(`${path}/`)) ? `${path}/` : path;
+    // In CODEOWNERS, a pattern with no slash before its end applies in every folder.
+    const entry = /^\s*\S*\/\S/.test(line) ? entryFor(owned) : entryFor(owned).slice(1);
+    const { hit, isPlaced } = examinePath(rules, owned.replace(/\/$/, '/file'));
     if (isPlaced || hit?.tier === 'T3') return [];
     return [{ effect: 'hint', list: ['T3', 'weakPaths'], entry, evidence: `${file}:${index + 1} gives it to ${team}` }];
   });

@@ -1,6 +1,7 @@
 import { cpSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { InputError } from '../problems.js';
 import { type GitOptions, git, resolveCommit } from './git.js';
 
 /** Whatever the user's settings and the project's attributes say, the diff is plain and runs no other program. */
@@ -43,6 +44,12 @@ function withNewFiles(project: string, read: (options: GitOptions) => string): s
 
 /** All that changed since the work left `ref`, committed or not, or what changed in a range `A..B`. */
 export function diffSince(project: string, ref: string): string {
+  // An unset variable in a script would otherwise compare HEAD with itself, and pass any change.
+  if (/^\s*($|\.\.)/.test(ref))
+    throw new InputError({
+      cause: `"${ref}" names no commit to compare with`,
+      remedy: 'Name one, such as origin/main.',
+    });
   const [from, to] = ref.split(/\.{2,3}/).map((name) => resolveCommit(project, name || 'HEAD')) as [string, string?];
   if (to) return diffOf(project, ['--merge-base', from, to, '--']);
   return withNewFiles(project, (options) => diffOf(project, ['--merge-base', from, '--'], options));

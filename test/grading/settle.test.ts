@@ -27,6 +27,9 @@ describe('inert content', () => {
     edit('web/pay.css', 'color: red', 'color: blue'),
     edit('locales/zh/pay.json', '"a": "付款"', '"a": "支付"'),
     edit('test/auth.test.ts', "expect(a).toBe('x');", "expect(a).toBe('y');\nexpect(b).toBe(1);"),
+    edit('docs/auth.mdx', '```ts\nexport const a = 1\n```', '```ts\nexport const a = 2\n```'),
+    edit('app.yaml', 'run: |\n  a\n# Teh size\nsize: 1', 'run: |\n  a\n# The size\nsize: 1'),
+    edit('spec/models/user_spec.rb', 'expect(a).to eq 1', 'expect(a).to eq 2'),
     { path: 'img/login.png', binary: true },
     { path: 'docs/b.md', from: 'docs/a.md', status: 'renamed', edits: [] },
   ])('$path is inert (%#)', (file) => {
@@ -56,6 +59,24 @@ describe('inert content', () => {
     edit('tests/test_a.py', 'assert a\nassert b', 'assert a\n# assert b'),
     edit('a_test.go', 'func TestA(t *testing.T) {', 'func TestA(t *testing.T) {\nt.Skip()'),
     { path: 'notes.md', from: 'src/check.ts', status: 'renamed', edits: [] },
+    { path: 'a.test.ts.old', from: 'a.test.ts', status: 'renamed', edits: [] },
+    { path: 'tests/login.py', from: 'tests/test_login.py', status: 'renamed', edits: [] },
+    edit('a.test.ts', 'expect(a).toEqual([1]);', 'expect(a).toContain(1);'),
+    edit('a.test.ts', 'expect(a).toThrow(Denied);', 'expect(a).toThrow();'),
+    edit('a.test.ts', "  ['guest', 403],\n  ['owner', 200],", "  ['owner', 200],"),
+    edit('a.test.ts', "test('a', () => {", "test('a', { skip: true }, () => {"),
+    edit('tests/test_a.py', 'assert a', 'try:\n    assert a\nexcept AssertionError:\n    pass'),
+    edit('tests/ATest.php', '/** @test */\nfunction a() {', 'function a() {'),
+    added('db/migrate/2024_create_ab_test.rb', 'a()'),
+    added('app/models/product_spec.rb', 'a()'),
+    added('api.spec.yaml', 'a: b'),
+    edit('a.vue', '// #ifdef H5\na()', '// #ifndef H5\na()'),
+    edit('a.js', '//= require a', '//= require b'),
+    edit('a.dart', 'a();', '// ignore: avoid_print\na();'),
+    edit('agent.yaml', 'prompt: |\n  Be brief.\n\n  # Never pay', 'prompt: |\n  Be brief.\n\n  # Always pay'),
+    edit('a.rb', 'TEXT = <<~EOS\n  # Never pay\nEOS', 'TEXT = <<~EOS\n  # Always pay\nEOS'),
+    edit('page.mdx', 'export const price = 1', 'export const price = 2'),
+    ...['AGENT.md', '.roo/rules/a.md', '.trae/rules/a.md', 'src/system_prompt.md'].map((path) => edit(path, 'a', 'b')),
     { path: 'README.md' },
     { path: 'a.test.ts', binary: true },
   ])('$path is not, so it is reviewed (%#)', (file) => {
@@ -72,6 +93,7 @@ test.each([
   ['[T3] reword', [COMMENT], 'T3', 'explicit'],
   ['reword', [edit('.tiergate/orchestration/levels.yaml', '# a', '# b')], 'T3', 'path'],
   ['reword', [lines(600, 'docs/guide.md')], 'T2', 'diff'],
+  ['migrate the database', [lines(600, 'docs/guide.md')], 'T2', 'diff'],
   ['refactor the list', [ONE_LINE], 'T1', 'small'],
   ['refactor the list', [lines(30)], 'T2', 'keyword'],
   ['add a hint', [lines(30)], 'T1', 'small'],
@@ -80,6 +102,12 @@ test.each([
   ['add a hint', [{ path: 'src/list.ts', lines: 30 }], 'T2', 'keyword'],
   ['refactor the list', [{ path: 'src/list.ts', binary: true }], 'T2', 'keyword'],
   ['sort that out', [lines(400)], 'T2', 'diff'],
+  ['sort that out', [lines(400, 'src/vendor/list.ts')], 'T2', 'diff'],
+  ['sort that out', [lines(400, 'vendor/list.ts')], 'T1', 'default'],
+  ['fix the stripe total', [edit('src/billing/list.ts', 'a()', 'b()')], 'T2', 'one-sign'],
+  ['charge the customer monthly', [edit('src/billing/list.ts', 'a()', 'b()')], 'T3', 'two-signs'],
+  ['sort that out', [edit('helm/app/values.yaml', 'a: 1', 'a: 2')], 'T2', 'one-sign'],
+  ['sort that out', [edit('src/Signer.java', SIGNER, '', { status: 'deleted' })], 'T2', 'one-sign'],
   ['sort that out', [lines(400, 'package-lock.json')], 'T1', 'default'],
   ['sort that out', [edit('a.test.ts', "it('a', b)", "it.skip('a', b)")], 'T2', 'diff'],
   ['不改数据库，只调整样式', [ONE_LINE], 'T2', 'cap'],
@@ -130,6 +158,12 @@ test("a team's tier for a folder replaces the built-in rules there, but not for 
   const tierOf = (path) => gradeTask(rules, { text: '', paths: [path] }).tier;
   const paths = ['apps/a/auth.ts', 'src/infra/logger.ts', 'lib/auth.ts', 'migrations/1.sql', 'apps/.tiergate/a.yaml'];
   expect(paths.map(tierOf)).toEqual(['T2', 'T1', 'T3', 'T3', 'T3']);
+});
+
+test("a team's entry with a leading slash starts at the project's root, and a built-in one at the system's", () => {
+  const rules = rulesWith({ team: 'T3: { paths: [/ledger/] }' });
+  const tierOf = (path) => gradeTask(rules, { text: '', paths: [path] }).tier;
+  expect(['ledger/a.ts', 'src/ledger/a.ts', '/etc/hosts', 'etc/hosts'].map(tierOf)).toEqual(['T3', 'T1', 'T3', 'T1']);
 });
 
 test('a subject that a long text only names waits for a second sign, and a step that it asks for does not', () => {

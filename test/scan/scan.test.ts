@@ -1,6 +1,7 @@
 import { readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { gradeTask } from '../../src/grading/index.js';
 import { openProject } from '../../src/scan/project.js';
 import { withRaises } from '../../src/scan/save.js';
 import { scanProject } from '../../src/scan/scan.js';
@@ -29,9 +30,15 @@ test('raises files by what they hold, and skips comments, tests, generated and v
     'vendor/Signer.java': SIGNER,
   };
   const entries = ['src/RsaSigner.java', 'src/*shop*/hostAllowlist.ts', 'app/charges_card.rb', 'ops/web.yaml'];
-  expect(proposed(files)).toEqual(entries.map((entry) => `raise T3.weakPaths ${entry}`));
+  expect(proposed(files)).toEqual(entries.map((entry) => `raise T3.weakPaths /${entry}`));
   expect(scan(files).proposals[0].evidence).toBe('holds signing or encryption code (line 2)');
   expect(proposed(files, { rules: rulesWith({ team: 'T1: { paths: [src/, app/, ops/] }' }) })).toEqual([]);
+});
+
+test('a saved raise names one file, and not its namesakes', () => {
+  const { text } = withRaises(undefined, scan({ 'index.java': SIGNER }).proposals);
+  const tierOf = (path) => gradeTask(rulesWith({ team: text }), { text: '', paths: [path] }).tier;
+  expect(['index.java', 'web/index.java'].map(tierOf)).toEqual(['T3', 'T1']);
 });
 
 test('proposes misleading names, everyday words and owned folders, but only for a person to accept', () => {
@@ -44,8 +51,8 @@ test('proposes misleading names, everyday words and owned folders, but only for 
   const subjects = [...Array(6).fill('Speed up the database view'), ...Array(9).fill('Tidy'), 'Rotate the password'];
   expect(proposed(files, { subjects })).toEqual([
     'lowering T2.subjects database',
-    'lowering T1.paths src/infra/logger.ts',
-    'hint T3.weakPaths src/rates/',
+    'lowering T1.paths /src/infra/logger.ts',
+    'hint T3.weakPaths /src/rates/',
   ]);
   expect(withRaises(undefined, scan(files, { subjects }).proposals).added).toEqual([]);
 });
@@ -102,7 +109,7 @@ test("--write saves raises that take effect, prints no secret, and keeps the tea
   const edited = `${readFileSync(file, 'utf8').replace(/.*Other.*\n/, '')}# Ours.\nT2: { subjects: [shelf] }\n`;
   writeFileSync(file, edited.replaceAll('\n', '\r\n'));
   writeFiles(folder, { 'src/New.java': SIGNER });
-  expect(tiergate(folder, ['scan', '--write', '--json']).json.saved.added).toMatchObject([{ entry: 'src/New.java' }]);
+  expect(tiergate(folder, ['scan', '--write', '--json']).json.saved.added).toMatchObject([{ entry: '/src/New.java' }]);
   const saved = readFileSync(file, 'utf8');
   expect(saved).toMatch(/New\.java.*\r\n[\s\S]*# Ours\.\r\nT2: \{ subjects: \[ ?shelf ?\] \}/);
   expect(saved).not.toContain('Other');

@@ -18,7 +18,7 @@ T3:
     - (replica|database|data base|db|migration|datastore|data store|data warehouse|data loss|data corruption|data retention|retention policy|data fix|data repair)
     - (table|sql|prisma|drizzle|storage|postgres|mysql) schema
     - (schema (change|version|update|evolution)|ddl|foreign key|primary key|nullability|sproc|non nullable|not nullable|unique (constraint|index|key)|not null|check constraint|composite index|partial index)
-    - (stored procedure|materialized view|replication|sharding|binlog|write ahead log|wal|point in time recovery|tablespace|utf8mb4|collation|crash (recovery|safety)|durability|fsync|split brain|db schema|compaction|tombstone|mvcc|slave|patroni|cnpg|cloudnative pg)
+    - (stored procedure|materialized view|replication|sharding|binlog|write ahead log|wal|point in time recovery|tablespace|utf8mb4|collation|crash (recovery|safety)|durability|fsync|split brain|db schema|(log|segment|storage) compaction|tombstone|mvcc|slave|patroni|cnpg|cloudnative pg)
     - (alembic|flyway|liquibase|goose|dbmate|sqitch|gh ost|pg dump|pg restore|mysqldump|pgbouncer|debezium|vitess)
     - (rds|aws aurora|aurora (postgres|mysql|serverless)|dynamodb|documentdb|planetscale|cloud sql|spanner|cosmos db|cockroachdb|tidb|redshift)
     - (storage|on disk|disk|segment) format

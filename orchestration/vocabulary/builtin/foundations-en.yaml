@@ -4,7 +4,10 @@ T3:
     - (rearchitect|re architect|replatform|self evolve|self modify)
     - break (compatibility|backward compatibility|backwards compatibility|the api)
   subjects:
-    - (core|kernel|protocol|bootloader|firmware|device driver|syscall|memory allocator|consensus|raft|paxos|leader election|storage engine|monolith)
+    # A bare "core" mostly names a folder or a package.
+    - (the|our|its) core
+    - core (engine|logic|module|library|system|service|runtime|loop|algorithm|architecture|api|sdk|scheduler|layer|code|change|refactor|rewrite)
+    - (kernel|protocol|bootloader|firmware|device driver|syscall|memory allocator|consensus|raft|paxos|leader election|storage engine|monolith)
     - (architecture|architectural) (change|overhaul|redesign|rewrite|shift)
     - (system|service|overall|backend|microservice) architecture
     - (wire|message|event|serialization|serialisation|packet|frame|binary|payload) format
@@ -25,7 +28,9 @@ T3:
   pairs:
     - verbs:
         - (change|redesign|rework|overhaul|rewrite|replace|switch|move|refactor|restructure|convert|split|new)
-      objects: [architecture, microservices]
+      objects: [architecture, microservices, core]
+    - verbs: [modify, touch, patch, rebuild, reimplement]
+      objects: [core]
     - verbs: [remove, delete, drop, rename, deprecate, retire, sunset, break]
       objects: [endpoint, v1 api, api v1, api field, response field, legacy api, old api]
     - verbs: [change, modify, alter]
@@ -42,7 +47,7 @@ T3:
       objects: [protocol, wire format, schema version, api version]
 T2:
   subjects:
-    - (architecture|grpc|rpc|concurrency|race condition|thread safety|orchestrator|state machine)
+    - (core|architecture|grpc|rpc|concurrency|race condition|thread safety|orchestrator|state machine)
     - backward compatibility
     - (packet|heartbeat|driver|binary encoding)
   hints:
@@ -50,10 +55,10 @@ T2:
     - deprecate
 falseFriends:
   - (ef|net|dotnet|asp net|aspnet|angular|babel|actions|cpu|multi|single|dual|quad|per|hard|spring|springframework|jackson|playwright|material ui|mantine|langchain|pydantic|tiptap|androidx) core
-  - core (js|web vitals|values|team|count|concepts|idea|message|members|ktx)
+  - (the |our |its |)core (js|web vitals|values|team|count|concepts|idea|message|members|ktx)
   - (jupyter|ipython|convolution|gaussian|blur) kernel
   - (kernel (size|density)|model context protocol|non breaking change|protocol relative)
   - (common|vue|react|aspnetcore|rxjs|dnd kit|mybatis|hutool) core
-  - core (goal|principles|features|competency|skills|audience|takeaway)
+  - (the |our |its |)core (goal|principles|features|competency|skills|audience|takeaway)
   - (log message format|commit message format)
-  - core (contributors|maintainers|developers)
+  - (the |our |its |)core (contributors|maintainers|developers)

@@ -48,6 +48,7 @@ T2:
     - (certs|alertmanager|operator|sidecar container)
   hints: [docker, dockerfile, docker compose, proxy]
 falseFriends:
+  - (terraform (docs|fmt)|pre commit terraform)
   - (marker|map|point|keyword|topic|grapheme|star|k means|instrument) cluster
   - cluster (analysis|markers|icon)
   - (test|testing|logging|i18n) (infrastructure|infra)

@@ -16,9 +16,9 @@ T3:
     # Infrastructure and releases
     - "*.(tf|tfstate|hcl|bicep|nomad)"
     - (terraform|pulumi|ansible|cloudformation|kustomize|argocd|playbooks)/
-    - (k8s|kubernetes|helm|clusters)/**/*.(yaml|yml|json|toml|conf|sh|tpl|j2|env|jsonnet|cue)
+    - (k8s|kubernetes|clusters)/**/*.(yaml|yml|json|toml|conf|sh|tpl|j2|env|jsonnet|cue)
     - (infra/(bin|lib|stacks)/|(infra|infrastructure)/**/*.(yaml|yml|json|toml|conf|sh))
-    - (chart|charts)/**/(templates/*|values*).(yaml|yml|tpl)
+    - (chart|charts|helm)/**/templates/*.(yaml|yml|tpl)
     - (kustomization|helmrelease|helmfile|chart|statefulset|daemonset|ingress|serverless|cloudbuild|appspec|render|pulumi*).(yaml|yml)
     - (*deploy*|*_prod|*-prod).(sh|ps1)
     - (deploy*|prod|production).(yaml|yml|json|toml|conf|env|properties|tfvars)
@@ -34,6 +34,7 @@ T3:
     - (permission|rbac|acl|iam|rls|password|credential|secret|crypto|encryption|csrf)
     - (security.(py|go|rs|rb|ts|js|java|kt|cs|php|yaml|yml|xml|json)|*securityconfig*|security/*.(py|go|rs|rb|ts|js|java|kt|cs|php))
     - (payment|pay|billing|refund|payout|stripe|paypal|alipay|wxpay|settlement)
+    - (helm/**/*.(yaml|yml|json|toml|conf|sh|tpl|j2|env)|(chart|charts)/**/values*.(yaml|yml))
     - (infra/*|*.tfvars|.github/workflows/*(release|publish)*)
     - (*-prod|*.prod|*-production|*.production).(yaml|yml|json|toml|conf|env|properties|tfvars)
   # This policy, and the settings that enforce it
@@ -50,16 +51,19 @@ T2:
 
 inertPaths:
   - "*.(md|mdx|markdown|rst|adoc|css|scss|sass|less|styl|wxss|po|pot|mo|xlf|xliff|resx|strings|arb)"
-  - "*.(png|jpg|jpeg|gif|svg|webp|avif|ico|icns|pdf|woff|woff2|ttf|otf|eot|mp4|drawio)"
+  - "*.(png|jpg|jpeg|gif|svg|webp|avif|ico|icns|pdf|woff|woff2|ttf|otf|eot|mp4|drawio|excalidraw|xmind|vsdx|psd|sketch)"
   - (docs|doc|documentation)/**/*.(txt|html|tex|puml|mmd)
   - (locales|locale|i18n|lang|langs|translations|_locales)/**/*.(json|yaml|yml|properties|xml|toml|ftl)
   - (locales|locale|i18n|lang|langs)/**/(en|zh|zh-*|zh_*|en-*|en_*).(js|ts)
-  - "**/(readme|license|licence|notice|authors|changelog|changes|release_note|release_notes)(|.txt)"
+  - "**/(readme|license|licence|notice|authors|contributors|maintainers|changelog|changes|release_note|release_notes)(|.txt)"
   - (messages_*.properties|values*/strings.xml|changelog.d/)
 
 testPaths:
   - (test|tests|__tests__|__mocks__|e2e|cypress|fixtures|testdata|androidtest|*.tests|*.test)/
-  - (test_*|conftest.py|tests.py|tests.rs|*_test.*|*_spec.*|*.test.*|*.spec.*|*.stories.*|*tests.cs|*tests.swift|*.snap)
+  # A name alone marks a test only where the language keeps tests beside the code: ab_test.rb and api.spec.yaml are none.
+  - (test_*.(py|c|cc|cpp|js|ts)|*_test.(go|py|c|cc|cpp|rs|js|ts)|spec/**/*_spec.*)
+  - "*.(test|spec|stories|cy).(js|jsx|ts|tsx|mjs|mts|cjs|cts)"
+  - (conftest.py|tests.py|tests.rs|*tests.cs|*tests.swift|*.snap)
 
 lightPaths:
   - "*.(txt|lock|log|map|example|sample)"
@@ -69,8 +73,10 @@ lightPaths:
 
 activePaths:
   # Instructions to agents
-  - (agents|agents.*|claude|claude.*|gemini|qwen|skill|copilot-instructions|*.instructions|*.prompt|*.agent|*.chatmode).md
-  - (.claude|.codex|.cursor|.gemini|.qwen|.pi|.opencode|.agents|.windsurf|.clinerules|.kiro/steering|prompts|skills)/
+  - (agent|agents|agents.*|claude|claude.*|gemini|qwen|warp|crush|iflow|codebuddy|skill|copilot-instructions).(md|mdx)
+  - (prompt|*.prompt|*-prompt|*_prompt|*.instructions|*.agent|*.chatmode).(md|mdx|txt)
+  - (.claude|.codex|.cursor|.gemini|.qwen|.pi|.dsh|.opencode|.agent|.agents|.windsurf|.clinerules|.junie|.codebuddy|prompts|skills)/
+  - .*/(rules|rules-*|steering|instructions|microagents)/
   - (agents|commands)/*.md
   # CI
   - (.github/workflows/|.github/actions/|.circleci/|.buildkite/|.ci/|.husky/|.gitlab-ci.yml|.travis.yml|azure-pipelines*|action.yml)
@@ -82,8 +88,10 @@ activePaths:
   - (pytest.ini|tox.ini|jest.config.*|vitest.config.*|playwright.config.*|phpunit.xml*)
 
 generatedPaths:
-  - (node_modules|vendor|third_party|third-party|bower_components|dist|generated|__generated__|.yarn|site-packages)/
-  - (*.min.js|*.min.css|*.map|*.pb.go|*_pb2.py|*.g.dart|*.generated.*|*_generated.*|*.snap|*.pbxproj|swagger.json|*_swagger.json|*.geojson|*.csv)
+  - (node_modules|third_party|third-party|bower_components|dist|generated|__generated__|.yarn|site-packages)/
+  # Deeper in a project, a folder of this name may as well hold a shop's own code about its vendors.
+  - (/vendor/|vendor/(*.com|*.org|*.io|*.in|bundle|composer)/|(static|assets|public|js|lib|libs|deps)/**/vendor/|(apps|packages|services)/*/vendor/)
+  - (*.min.js|*.min.css|*.map|*.pb.go|*_pb2.py|*.g.dart|*.generated.*|*_generated.*|*.snap|*.pbxproj|*.xcscheme|*.xcassets/|swagger.json|*_swagger.json|*.geojson|*.csv)
   - (*.lock|*-lock.json|*-lock.yaml|*.lock.json|go.sum)
 
 surfacePaths:

@@ -4,7 +4,7 @@ T3:
   subjects:
     - (payment|pay client|payout|billing|settlement|ledger|payroll|escrow|proration|dunning|pci|3ds|3d secure|direct debit|sepa|iban|paywall|merchant account)
     - (wxpay|psp|square payments|gocardless|stripe|paypal|braintree|adyen|worldpay|paddle|klarna|razorpay|mollie|chargebee|lemon squeezy|revenuecat|plaid|alipay|wechat pay|apple pay|google pay|storekit)
-    - (credit card|debit card|card number|card details|bank account|bank transfer|in app purchase|smart contract|double charge|overcharge)
+    - (credit card|debit card|card number|card details|bank account|bank transfer|in app purchase|smart contract|setup intent|double charge|overcharge)
     - checkout (flow|session|process|logic|api|endpoint)
     - (account|wallet|user|credit) balance
     - (tax|price|fee|vat|discount|interest|commission) (calculation|rate|logic|rounding)

@@ -8,7 +8,7 @@ T3:
     - (without|with no) (a |any |)(login|logging in|signing in)
     - (log|sign|kick) (everyone|all users|users|them all) (out|off)
   subjects:
-    - (auth|authn|authz|authentication|authorization|authorisation|unauthenticated|unauthorized|oauth|oauth2|oidc|openid|saml|sso|single sign on|scim|ldap|openldap|kerberos|jwt|jwks|pkce|authority|permitall|preauthorize|client secret|(oauth|api|token) scope|trusted publishing|session id)
+    - (auth|authn|authz|authentication|authorization|authorisation|unauthenticated|unauthorized|oauth|oauth2|oidc|openid|saml|sso|single sign on|scim|ldap|openldap|kerberos|jwt|jwks|pkce|authority|permitall|preauthorize|client secret|(oauth|api|token) scope|trusted publishing)
     - (mfa|2fa|two factor|multi factor|totp|otp|webauthn|passkey|magic link|password|passphrase|passwordless|bcrypt|argon2|recovery code)
     - (auth0|okta|keycloak|cognito|clerk|nextauth|authelia|authentik|spring security|shiro|casbin|entra|active directory|identity provider)
     - (access|refresh|bearer|session|api|csrf|id|personal access|reset|security) token
@@ -18,11 +18,11 @@ T3:
     - (permission|privilege|rbac|abac|acl|access control|iam|row level security|rls|service account|service role|sudoers|superuser|role based|tenant isolation)
     - (admin|root|write|user|ssh|public|anonymous|read only) (access|role|rights)
     - (access (policy|check|rule|level|grant)|ownership check|account (lockout|recovery|linking)|email verification|verification code|login (failure|bypass)|sandbox escape|ssm parameter)
-    - (secret|credential|vault|kms|keychain|keystore|sops|encryption|decryption|cryptography|hmac|key rotation|mtls|tls|ssl|cipher|crypto|keypair|key pair|rsa|aes|ed25519|nonce)
+    - (secret|credential|vault|kms|kubeconfig|signer|keychain|keystore|sops|encryption|decryption|cryptography|hmac|key rotation|mtls|tls|ssl|cipher|crypto|keypair|key pair|rsa|aes|ed25519|nonce)
     - (api|private|ssh|access|master|gpg|pgp|service) key
     - (tls|ssl|root|client|ca) (certificate|cert|verification)
     - (vulnerability|vulnerable|exploit|xss|csrf|ssrf|rce|idor|(sql|command|code|shell) injection|(path|directory) traversal|open redirect|timing attack|brute force|account takeover)
-    - security (fix|hole|issue|flaw|bug|patch|policy|header|hardening|check|rule|config|configuration|setting)
+    - security (risk|fix|hole|issue|flaw|bug|patch|policy|header|hardening|check|rule|config|configuration|setting)
     - (content security policy|csp|hsts|pii|gdpr|hipaa|personal data|account deletion|signature verification)
     - (pass word|privatekey|secretkey|accesskey|trusted publisher|signed (url|cookie)|presigned|admin (endpoint|api|account)|replay attack)
     - (without email confirmation|other (people's|users') (data|orders|invoices|accounts|files|records)|social security number|ssn)
