@@ -3,6 +3,7 @@ import { examineFile } from '../grading/file-facts.js';
 import { examinePath, type PathFacts } from '../grading/paths.js';
 import type { GradingRules } from '../grading/rules.js';
 import type { Hit } from '../grading/task.js';
+import { anyOf } from '../patterns/any-of.js';
 import type { ScannedProject } from './project.js';
 import { entryFor, type Proposal } from './proposal.js';
 
@@ -13,11 +14,16 @@ export interface SourceFile extends Pick<PathFacts, 'hit'> {
 }
 
 const SENSITIVE = CONTENT_RULES.filter(({ strength }) => strength === 'strong' || strength === 'use');
-/** Most files match no rule even with their comments in. Joined patterns find that out in half the time. */
-const ANY_SENSITIVE = ['m', 'im'].map((flags) => {
-  const alike = SENSITIVE.filter(({ pattern }) => pattern.ignoreCase === flags.includes('i'));
-  return new RegExp(alike.map(({ pattern }) => pattern.source).join('|'), flags);
-});
+const sensitivePatterns = (ignoreCase: boolean): RegExp[] =>
+  SENSITIVE.map(({ pattern }) => pattern).filter((pattern) => pattern.ignoreCase === ignoreCase);
+/**
+ * Most files match no rule even with their comments in. Joined patterns find that out in a third of the time, the more
+ * so as they pass over spaces and the middle of words.
+ */
+const ANY_SENSITIVE = [
+  new RegExp(`(?<![a-z])(?=\\S)(?:${anyOf('', ...sensitivePatterns(false)).source})`, 'm'),
+  anyOf('im', ...sensitivePatterns(true)),
+];
 /** Settings and SQL can be heavy and hold no sign, so only a program's name is ever called misleading. */
 const PROGRAM = /\.([cm]?[jt]sx?|py|rb|go|rs|java|kt|cs|php|swift|scala|dart|exs?)$/i;
 /** The notice of a generator, or a line that only a minifier would write. */
