@@ -56,8 +56,8 @@ const DIRECTIVE = anyOf(
 
 /** The lines of a block comment whose opening lies above the hunk. */
 const COMMENT_TAIL = /^(?:[ \t]*\*(?:[ \t].*)?(?:\n|$))*(?:[ \t]*\*\/)?/;
-/** A line may also start with a star because a product goes on in it. */
-const SURELY_COMMENT = /\*\/|@\w|\p{L} \p{L}+ \p{L}|\p{sc=Han}/u;
+/** A line may also start with a star because a product goes on in it. Prose, in any script, tells them apart. */
+const SURELY_COMMENT = /\*\/|@\w|[a-z] [a-z]+ [a-z]|[\u0400-\ud7ff]{2}/i;
 
 const patterns = new Map<string, RegExp>();
 

@@ -89,7 +89,8 @@ function rulesMatching(rules: GradingRules, segments: readonly string[]): PathRu
   for (const slot of new Set([...words, ...folded, endingOf(whole), ''])) {
     for (const rule of index.get(slot) ?? []) {
       if (rule.isOfSystem && !isAbsolute) continue;
-      if (rule.isWord ? words.has(slot) : whole.includes(rule.needle) && matchesGlob(rule.key, folded)) matching.push(rule);
+      if (rule.isWord ? words.has(slot) : whole.includes(rule.needle) && matchesGlob(rule.key, folded))
+        matching.push(rule);
     }
   }
   return matching;

@@ -58,8 +58,9 @@ function loweringFor(rules: GradingRules, { text: path, rule }: Hit, text: strin
 
 function proposalFor(rules: GradingRules, project: ScannedProject, path: string, hit?: Hit): Proposal | undefined {
   if (hit?.tier === 'T3' && !(hit.hold === 'weak' && PROGRAM.test(path))) return undefined;
-  const text = project.read(path);
-  if (text === undefined || GENERATED.test(text.slice(0, HEADER_LENGTH))) return undefined;
+  // To say that a file holds nothing sensitive, one must have read all of it.
+  const text = project.read(path, hit?.tier === 'T3');
+  if (!text || GENERATED.test(text.slice(0, HEADER_LENGTH))) return undefined;
   return hit?.tier === 'T3' ? loweringFor(rules, hit, text) : raiseFor(rules, path, text);
 }
 

@@ -45,6 +45,7 @@ test('proposes misleading names, everyday words and owned folders, but only for 
   const files = {
     'src/infra/logger.ts': 'log();',
     'src/auth/check.ts': 'compare(password);',
+    'src/auth/__init__.py': '',
     'src/rates/a.ts': 'a();',
     '.github/CODEOWNERS': '* @acme/security\n/src/rates @acme/payments\n/docs/ @acme/writers\n',
   };
