@@ -56,7 +56,11 @@ function sightReadings(rules: ActionRules, invocation: Invocation): Sighting[] {
   return readingsOf(invocation).flatMap((argv, index) => {
     const isRunner = index === 0 && invocation.run !== undefined;
     const isSilent = isRunner || isLocalProgram(rules, argv) || /\.(test|spec)\.\w+$/.test(argv[0] ?? '');
-    return sightNamed(rules, argv, isSilent ? undefined : () => [...commandWords(argv), ...impliedObjects(invocation)]);
+    return sightNamed(
+      rules,
+      argv,
+      isSilent ? undefined : () => [...commandWords(rules, argv), ...impliedObjects(invocation)],
+    );
   });
 }
 

@@ -4,7 +4,6 @@ import { type ActionKind, type ActionRules, HARMLESS, kindNamed, strictness } fr
 
 const MOST_SUBCOMMANDS = 5;
 const SUBCOMMAND = /^[a-z][\w:-]{0,60}$/i;
-const NAMES_NEXT = /^(create|invoke)$/;
 
 /** The words of a name such as `db:drop`, `deleteBucket` or `Remove-AzVM`. */
 export function wordsIn(name: string): string[] {
@@ -15,8 +14,8 @@ export function wordsIn(name: string): string[] {
     .filter(Boolean);
 }
 
-/** The words that say what a command does: its program's name and its subcommands, without their operands. */
-export function commandWords(argv: readonly string[]): string[] {
+/** A command's program and the words that look like its subcommands. */
+function subcommandsOf(argv: readonly string[]): string[] {
   const typed = argv[0]?.split(/[\\/]/).at(-1) ?? '';
   const names = [/^[A-Z]/.test(typed) ? typed : programOf(argv)];
   let isPastOptions = false;
@@ -24,13 +23,33 @@ export function commandWords(argv: readonly string[]): string[] {
     if (at === 0) continue;
     const mayBeValue = /^-[^=]+$/.test(argv[at - 1] ?? '');
     if (names.length > MOST_SUBCOMMANDS || (isPastOptions && !SUBCOMMAND.test(word))) break;
-    // As in `create drop_carts`, a name of several words is the user's own, and says nothing of this command.
-    const isOwnName = mayBeValue ? /[-_]/.test(word) : NAMES_NEXT.test(argv[at - 1] ?? '') && /_|.[A-Z]/.test(word);
-    if (!SUBCOMMAND.test(word) || isOwnName) continue;
+    if (!SUBCOMMAND.test(word) || (mayBeValue && /[-_]/.test(word))) continue;
     names.push(word);
     isPastOptions ||= !mayBeValue;
   }
-  return names.flatMap(wordsIn);
+  return names;
+}
+
+/**
+ * The words that say what a command does. The names that users chose say nothing, and are left out: those in
+ * `create drop_carts`, `deploy search-api` and `apps destroy todo`.
+ */
+export function commandWords(rules: ActionRules, argv: readonly string[]): string[] {
+  const harmful = Object.values(rules.actions).filter(({ rule }) => rule !== 'pass');
+  const names = subcommandsOf(argv);
+  const words: string[] = [];
+  let isNamed = false;
+  for (const [at, name] of names.entries()) {
+    const isCreated = /^(create|invoke)$/.test(names[at - 1] ?? '') && /_|.[A-Z]/.test(name);
+    const own = wordsIn(name);
+    const hasVerb = harmful.some(({ verbs }) => own.some((word) => verbs?.includes(word)));
+    if (isCreated || (isNamed && !hasVerb && /[-_]/.test(name))) continue;
+    words.push(...own);
+    const hasObject = at > 1 || own.length > 1;
+    if (hasVerb && hasObject && at > 0) break;
+    isNamed ||= hasVerb || harmful.some(({ subjects }) => own.some((word) => subjects?.includes(word)));
+  }
+  return words;
 }
 
 function isAmong(list: readonly string[] | undefined, word: string): boolean {

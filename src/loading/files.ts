@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { intendedPlace, kindOfFile, POLICY_FOLDERS } from '../policy/layout.js';
 import type { PolicyFile } from '../policy/policy.js';
@@ -9,9 +10,38 @@ import { MEBIBYTE, readText } from '../storage/text.js';
 const MAX_FILE_BYTES = MEBIBYTE;
 const MOST_FILES = 20_000;
 
-/** The policy's files in a fixed order. Every hook call runs this, so it loads no glob library. */
+/** How long after a write a second one may get the same time. Some file systems keep only whole seconds. */
+const CLOCK_TICK_MS = { fine: 20, coarse: 2000 };
+
+/** Every hook call runs this, so it loads no glob library. */
+function listPolicyFolders(root: string): string[] {
+  return POLICY_FOLDERS.flatMap((folder) => listFolder(root, folder, { followLinks: true }));
+}
+
+/**
+ * A text that changes whenever a policy file does, and is quicker to make than reading them. It holds change times,
+ * which neither git nor an editor can keep. There is none while a file is so new that an edit might not show.
+ */
+export function stampOfPolicy(root: string): string | undefined {
+  const now = Date.now();
+  let stamp = '';
+  for (const path of listPolicyFolders(root)) {
+    if (!/\.ya?ml/i.test(path)) continue;
+    try {
+      const { size, ino, mtimeMs, ctimeMs } = statSync(`${root}/${path}`);
+      if (Math.abs(now - ctimeMs) < CLOCK_TICK_MS[ctimeMs % 1000 === 0 ? 'coarse' : 'fine']) return undefined;
+      stamp += `${path} ${size} ${ino} ${mtimeMs} ${ctimeMs}\n`;
+    } catch {
+      // An editor's lock is a link to nowhere. If the file is part of the policy, reading it names the cause.
+      stamp += `${path}\n`;
+    }
+  }
+  return stamp;
+}
+
+/** The policy's files in a fixed order. */
 export function readPolicyFiles(root: string): PolicyFile[] {
-  const found = POLICY_FOLDERS.flatMap((folder) => listFolder(root, folder, { followLinks: true }));
+  const found = listPolicyFolders(root);
   const misplaced = found.find(intendedPlace);
   if (misplaced) {
     const remedy = `Move it to ${intendedPlace(misplaced)}`;

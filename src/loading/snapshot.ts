@@ -1,11 +1,11 @@
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BUILTIN_HASH } from '../generated/builtin-hash.js';
 import { builtinPhrases } from '../generated/builtin-phrases.js';
 import { hashOf } from '../policy/hash.js';
 import type { Policy } from '../policy/policy.js';
 import { findWorkspace, makeLocalDir, type Workspace, type WorkspaceOptions } from '../storage/workspace.js';
-import { readPolicyFiles, withUserPaths } from './files.js';
+import { readPolicyFiles, stampOfPolicy, withUserPaths } from './files.js';
 
 const SNAPSHOT_FILE = 'snapshot.json';
 
@@ -16,10 +16,8 @@ export interface Snapshot {
 }
 
 interface StoredSnapshot extends Snapshot {
-  /** What it was made from. Comparing that takes less time than hashing it. */
-  source: string;
-  /** A time that git does not carry, so that a snapshot which came in a commit cannot stand in for the policy. */
-  checkout: number;
+  /** The package and the files that it was made from. A snapshot that came in a commit matches none. */
+  stamp?: string;
 }
 
 /** The policy, without parsing YAML unless a file has changed. Throws an InputError if the policy is broken. */
@@ -27,16 +25,16 @@ export async function loadSnapshot({ root, localDir }: Workspace): Promise<Snaps
   if (root === undefined) {
     return { hash: BUILTIN_HASH, policy: (await import('../generated/builtin-policy.js')).BUILTIN_POLICY };
   }
-  const files = withUserPaths(root, () => readPolicyFiles(root));
-  const source = JSON.stringify([BUILTIN_HASH, files]);
-  const checkout = statSync(join(root, 'orchestration'), { throwIfNoEntry: false })?.ctimeMs ?? 0;
+  const filesStamp = withUserPaths(root, () => stampOfPolicy(root));
+  const stamp = filesStamp && `${BUILTIN_HASH}\n${filesStamp}`;
   const stored = readStored(localDir);
-  if (stored?.source === source && stored.checkout === checkout)
-    return { hash: stored.hash, policy: withPhrases(stored.policy) };
+  if (stamp && stored?.stamp === stamp) return { hash: stored.hash, policy: withPhrases(stored.policy) };
 
+  const files = withUserPaths(root, () => readPolicyFiles(root));
   const { soundPolicy } = await import('./load.js');
-  const snapshot = { hash: hashOf(source), policy: withUserPaths(root, () => soundPolicy(files)).policy };
-  await store(localDir, { ...snapshot, policy: withoutBuiltinPhrases(snapshot.policy), source, checkout });
+  const hash = hashOf(JSON.stringify([BUILTIN_HASH, files]));
+  const snapshot = { hash, policy: withUserPaths(root, () => soundPolicy(files)).policy };
+  await store(localDir, { hash, stamp, policy: withoutBuiltinPhrases(snapshot.policy) });
   return snapshot;
 }
 
@@ -65,10 +63,16 @@ function readStored(localDir: string): StoredSnapshot | undefined {
   }
 }
 
+/** One character beyond ASCII would make the whole text slower to decode and twice as large in memory. */
+function asciiJson(value: unknown): string {
+  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(value).replace(/[^ -~]/g, escaped);
+}
+
 async function store(localDir: string, snapshot: StoredSnapshot): Promise<void> {
   const { writeText } = await import('../storage/write.js');
   try {
-    writeText(join(makeLocalDir(localDir), SNAPSHOT_FILE), JSON.stringify(snapshot), { fsync: false, own: true });
+    writeText(join(makeLocalDir(localDir), SNAPSHOT_FILE), asciiJson(snapshot), { fsync: false, own: true });
   } catch {
     // It is only a cache: a read-only policy folder is parsed each time.
   }

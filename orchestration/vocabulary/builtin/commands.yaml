@@ -60,6 +60,7 @@ actions:
       - (pulumi (up|update)|ansible-playbook|argocd app sync|flux (bootstrap|reconcile|resume)|nomad (run|job run))
       - docker (stack deploy|service (create|update|scale|rollback))
       - (vercel (--prod|--target=production|alias set)|railway up|heroku container:release|wrangler publish|deployment.(sh|ps1)|gh-pages|surge|eas update|amplify push|azd up|az * up)
+      - (gcloud (run|functions)|supabase functions) deploy
       - gh workflow run (*deploy*|*release*|*publish*|*prod*)
   release:
     rule: ship
@@ -105,12 +106,12 @@ actions:
     rule: ask
     review: true
     harm: changes a database's schema, which may lose data
-    subjects: [migrate, migrate(db|all|up), runmigrations]
+    subjects: [migrate, migrate(db|all|up), runmigration, runmigrations]
     pairs:
       - { verbs: [run, apply, up], objects: [migration] }
       - { verbs: [apply, push], objects: [db, schema] }
     commands:
-      - ((alembic|flask db) (upgrade|stamp)|prisma db execute|supabase (migration repair|merge branch)|console doctrine:schema:update --force|flyway repair|liquibase update|dotnet ef database update|(goose|dbmate) ... up|mix ecto.migrate|update-database)
+      - ((alembic|flask db) (upgrade|stamp)|(manage.py|django-admin) migrate|prisma db execute|supabase (migration repair|merge branch)|console doctrine:schema:update --force|flyway repair|liquibase update|dotnet ef database update|(goose|dbmate) ... up|mix ecto.migrate|update-database)
       - ((mvn|mvnw) ... (flyway:migrate|liquibase:update)|(gradle|gradlew) ... flywaymigrate)
   change-data:
     rule: ask
@@ -257,7 +258,7 @@ actions:
       - (prisma migrate dev --create-only|artisan migrate* --pretend|alembic (upgrade|downgrade) --sql|liquibase *sql|pg_restore (-l|--list)|console doctrine:* --dump-sql)
       - ((fdisk|sfdisk|parted) (-l|--list)|parted ... print|sgdisk -p|wipefs (-n|--no-act)|passwd --status|visudo -c|shutdown -c|systemctl --user)
       - vercel (build|pull|ls|list|logs|inspect|env (pull|ls))
-      - (rails (destroy|d)|crontab -l|aws (eks update-kubeconfig|... help)|gcloud (components|auth|help)|az (extension|bicep))
+      - (rails (destroy|d)|crontab -l|aws (eks update-kubeconfig|* get-*|... help)|gcloud (components|auth|help)|az (extension|bicep))
       - (gh (pr (create|edit|close|comment|review|checkout)|issue (create|edit|close|comment))|gcloud config|az (config|account set)|flask db migrate|goreleaser --snapshot|netlify dev)
 
 T2:
