@@ -73,14 +73,15 @@ function notBuiltIn(term: string, position: Position, files: readonly Vocabulary
 function switchOff(off: SwitchedOff, term: string, position: Position): boolean {
   const pair = builtinPair(term);
   const tables = TABLE_NAMES.filter((table) => builtinSenses(table, keyIn(table, term)).length > 0);
-  const isAction = !pair && tables.every((table) => table === 'commands') && isBuiltinAction(term);
+  // A command such as "terraform destroy" is a keyword too. A single keyword, such as "migrate", names no command.
+  const mayBeCommand = term.includes(' ') || tables.every((table) => table === 'commands');
+  const isAction = !pair && mayBeCommand && isBuiltinAction(term);
   const content = CONTENT_RULES.find(({ name }) => name === keyIn('commands', term));
   if (content) off.content.push(content.name);
-  else if (isAction) off.actions.push({ term, position });
-  else if (pair) off.pairs.push(pair);
-  else if (tables.length > 0) for (const table of tables) off.keys.push({ table, key: keyIn(table, term) });
-  else return false;
-  return true;
+  if (isAction) off.actions.push({ term, position });
+  if (pair) off.pairs.push(pair);
+  for (const table of tables) if (!isAction || table !== 'commands') off.keys.push({ table, key: keyIn(table, term) });
+  return Boolean(content ?? pair) || isAction || tables.length > 0;
 }
 
 function switchedOff(files: readonly VocabularySource[]): SwitchedOff {

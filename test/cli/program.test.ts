@@ -56,7 +56,7 @@ test('a terminal gets colour unless NO_COLOR is set', () => {
   const inTerminal = (variables) =>
     inShell(`TERM=xterm ${variables} script -qec '"$NODE" "$CLI" compose' /dev/null`, cwd).stdout;
   expect(inTerminal('')).toContain('\u001B[');
-  expect(inTerminal('NO_COLOR=1')).toMatch(/^domain +usual/);
+  expect(inTerminal('NO_COLOR=1')).toMatch(/^T0 +no review/);
   expect(inTerminal('NO_COLOR=1')).not.toContain('\u001B[');
 });
 

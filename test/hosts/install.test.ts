@@ -215,7 +215,7 @@ test('agent files give each member the model of its gear and the tools of its su
   });
   expect([front('generalist').model, front('generalist-slow').model]).toEqual(['haiku', 'opus']);
   expect(filesFor('codex')['tiergate-reviewer.toml']).toMatch(
-    /^model = "gpt-5\.6-sol"\ndeveloper_instructions = ".*VERDICT/m,
+    /^model = "gpt-6\.2-sol"\ndeveloper_instructions = ".*VERDICT/m,
   );
 });
 

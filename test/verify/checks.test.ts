@@ -70,7 +70,7 @@ const BROKEN_POLICIES = [
   ['settling-sizes', LEVELS, set('grading.mediumLines', 500), '101 lines settles at T1, not T2', 'grading'],
   ['settling-sizes', LEVELS, set('grading.inertLines', 0), 'one comment under a T3 request', 'grading'],
   ['negation-phrases', OWN_WORDS, { negations: ['非'] }, '"非" is no phrase', '非'],
-  ['keywords', OWN_WORDS, { T3: { acts: ['explain'] } }, 'T3 keyword "explain" is graded T0', 'explain'],
+  ['keywords', OWN_WORDS, { T3: { subjects: ['explain'] } }, 'T3 keyword "explain" is graded T0', 'explain'],
   ['miss-regression', GATE_CASES, set('cases.0', undefined), 'has 17 different cases', 'text'],
   ['miss-regression', GATE_CASES, set('cases.1.tier', 'T2'), 'expects T2', 'text'],
   ['miss-regression', GATE_CASES, set('cases.1.text', '改文案'), 'is graded T1, and must be T3', '改文案'],
