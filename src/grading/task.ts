@@ -97,7 +97,7 @@ export function countedTier(hit: Hit): Tier {
   return hit.mentionedIn ? lowered(hit.tier, 1) : hit.tier;
 }
 
-export function sourceOf({ kind }: Hit): SourceName {
+export function sourceOf({ kind }: Pick<Hit, 'kind'>): SourceName {
   return SOURCE_OF_KIND[kind];
 }
 

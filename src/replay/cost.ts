@@ -1,4 +1,5 @@
 import type { Policy } from '../policy/policy.js';
+import { remembered } from '../remember.js';
 import { demandReader } from '../routing/demand.js';
 import { chooseGear } from '../routing/gear.js';
 import { priceCall } from '../routing/pricing.js';
@@ -68,14 +69,14 @@ export class CostMeter {
   }
 
   /** The policy's models of the same maker. The recorded one stays where it is cheaper than fast or dearer than slow. */
-  private modelsFor(recorded: string): Record<Gear, string> {
+  private readonly modelsFor = remembered((policy: Policy, recorded): Record<Gear, string> => {
     return recordOf(GEARS, (gear) => {
-      const listed = this.policy.models.gears[gear].map(({ model }) => model);
+      const listed = policy.models.gears[gear].map(({ model }) => model);
       const model = listed.find((each) => familyOf(each) === familyOf(recorded)) ?? listed[0] ?? recorded;
       const extra = this.priceGate(model) - this.priceGate(recorded);
       return (gear === 'fast' ? extra < 0 : extra > 0) ? model : recorded;
     });
-  }
+  });
 
   private wantedGear({ prompt }: RecordedTurn, { peakTier: tier }: ReplayedTurn): Gear {
     const { levels, models } = this.policy;
@@ -96,9 +97,9 @@ export class CostMeter {
       const priced = turn.modelCalls.map((call) => ({ call, usd: this.price(call.model, call) }));
       for (const { call, usd } of priced) if (Number.isNaN(usd) && call.model) used.unpriced.add(call.model);
       const known = priced.filter(({ usd }) => usd > 0);
-      const lead = known.at(-1)?.call;
+      const lead = (known.findLast(({ call }) => !call.by) ?? known.at(-1))?.call;
       if (!lead) continue;
-      const models = this.modelsFor(lead.model);
+      const models = this.modelsFor(policy, lead.model);
       const costOn = (model: string): number =>
         sum(
           known.map(({ call, usd }) => (model === lead.model ? usd : this.price(model, { ...call, usd: undefined }))),

@@ -9,7 +9,8 @@ function turnsOf(sessions: readonly ReplayedSession[]): TurnOf<ReplayedTurn>[] {
 
 /** What cannot be undone matters most, then lost work, then the limits of a team. */
 function weightOf({ answer, action }: Stop): number {
-  return Number(action !== undefined) + Number(action !== undefined && answer !== 'save');
+  if (action === undefined) return 0;
+  return answer === 'save' ? 1 : 2;
 }
 
 /** The calls that the guard would have asked about, denied or saved work from. */

@@ -49,7 +49,7 @@ function rulesBehind({ levels }: Policy, { cause, gates, stops }: ReplayedTurn):
   return [...actions, { rule, remedies: [remedy] }];
 }
 
-/** The noisiest first. */
+/** The noisiest first. A rule that spoke up once is no noise. */
 export function findNoise(policy: Policy, turns: readonly ReplayedTurn[]): Noise[] {
   const found = turns.flatMap((turn) => rulesBehind(policy, turn).map((each) => ({ ...each, turn })));
   return [...groupBy(found, ({ rule }) => rule)]
@@ -58,5 +58,6 @@ export function findNoise(policy: Policy, turns: readonly ReplayedTurn[]): Noise
       turns: [...new Set(each.map(({ turn }) => turn))],
       remedies: each[0]?.remedies ?? [],
     }))
+    .filter(({ turns }) => turns.length > 1)
     .sort((a, b) => b.turns.length - a.turns.length);
 }

@@ -15,7 +15,7 @@ export interface Stop {
   action?: string;
   /** The entry of the vocabulary that named the action. */
   term?: string;
-  /** The path, the program or the agent type that was stopped. */
+  /** The path or the program that was stopped. */
   target?: string;
   /** The whole command and the guard's own words. They may hold secrets, so they are kept only on request. */
   text?: string;
@@ -42,9 +42,9 @@ export interface ReplayedTurn {
   reviewed: boolean;
   usage: Usage;
   calls: number;
-  /** The files that tool calls wrote, less scratch files. */
+  /** The files that tool calls wrote, less scratch files. The one with the most lines of code is first. */
   files: string[];
-  /** The lines that those calls wrote or removed. A replaced line counts once. */
+  /** The lines of code that those calls changed, as the guard counts them. */
   lines: number;
   /** One of them is not a doc, a test or the like. */
   editsCode: boolean;
@@ -89,7 +89,9 @@ export interface Replay {
   unreviewed: TurnOf<ReplayedTurn>[];
   /** Present when there is a base policy. */
   changes?: TurnOf<ReplayedTurn>[];
-  /** Where the hosts' transcripts were looked for, if no path was given. */
+  /** Where transcripts were looked for, unless only commits were asked for. */
   searched?: string[];
+  /** Epoch milliseconds. Nothing before it was counted. */
+  since?: number;
   damaged: Problem[];
 }

@@ -2,17 +2,17 @@ import type { JudgedAction, Surroundings } from '../actions/action.js';
 import { judgeCall } from '../actions/judge.js';
 import { isSourceFile } from '../grading/paths.js';
 import { callOf } from '../guard/actions.js';
-import type { FileEdit, GuardEvent, Situation, WriteEvent } from '../guard/events.js';
+import type { GuardEvent, Situation } from '../guard/events.js';
 import { nextGateStep, openGates } from '../guard/gates.js';
 import { decideInPlace, type Ruling } from '../guard/guard.js';
 import type { TaskState } from '../guard/task.js';
 import type { Policy } from '../policy/policy.js';
-import { budgetTokens, type Spent } from '../routing/budget.js';
+import { budgetTokens, countsDollars, type Spent } from '../routing/budget.js';
 import { addUsage, NO_USAGE } from '../routing/usage.js';
 import { sum } from '../statistics.js';
 import { type Gate, higherTier } from '../tiers.js';
 import type { RecordedCall, RecordedTurn } from '../transcripts/recording.js';
-import { causeOf } from './cause.js';
+import { causeOf, shownPath } from './cause.js';
 import type { ReplayedTurn } from './outcome.js';
 import { stopOf } from './stops.js';
 
@@ -29,8 +29,9 @@ export interface PlayOptions {
   keepText?: boolean;
 }
 
-function linesOf({ added, removed, oldText, newText }: FileEdit): number {
-  return Math.max(added ?? newText?.split('\n').length ?? 0, removed ?? oldText?.split('\n').length ?? 0);
+/** The lines of code that a task has changed in each file, as the guard counts them. */
+function codeLinesOf(task: TaskState | undefined): Map<string, number> {
+  return new Map(task?.files.map(({ path, inert, lines = 0 }) => [path, inert ? 0 : lines]));
 }
 
 /** Puts one turn to the guard, with a person who allows whatever is asked, and gates that pass. */
@@ -52,7 +53,8 @@ class TurnPlayer {
   ) {
     const { label, interrupted, prompt } = turn;
     const { cacheWriteHourly, ...usage } = turn.modelCalls.map((call) => call.usage).reduce(addUsage, NO_USAGE);
-    this.spent = { tokens: budgetTokens(usage), usd: options.costOf?.(turn) ?? 0 };
+    const usd = countsDollars(options.policy.levels) ? options.costOf?.(turn) : 0;
+    this.spent = { tokens: budgetTokens(usage), usd: usd ?? 0 };
     this.result = {
       number: id,
       startsTask: false,
@@ -77,6 +79,7 @@ class TurnPlayer {
   play(): void {
     const { prompt, planning, calls, interrupted } = this.turn;
     this.submit({ kind: 'prompt', text: prompt, from: 'person', planning });
+    const linesBefore = codeLinesOf(this.task);
     const lastCalls = new Map(calls.map(({ by }, index) => [by, index]));
     calls.forEach((call, index) => {
       this.progress = (index + 1) / (calls.length + 1);
@@ -86,9 +89,8 @@ class TurnPlayer {
     });
     this.progress = 1;
     this.endMembers(calls.length);
+    this.noteFiles(linesBefore);
     if (!interrupted) this.finish();
-    this.result.files = [...this.files];
-    this.result.editsCode = this.result.files.some((path) => isSourceFile(this.options.policy.grading, path));
   }
 
   private situation(cwd: string | undefined, actions: JudgedAction[]): Situation {
@@ -119,7 +121,8 @@ class TurnPlayer {
     const { result, options } = this;
     const call = callOf(event);
     const actions = call ? judgeCall(options.policy.grading, call, options.surroundings(cwd)) : [];
-    const ruling = decideInPlace(this.situation(cwd, actions), this.task, event);
+    const situation = this.situation(cwd, actions);
+    const ruling = decideInPlace(situation, this.task, event);
     const { task, facts } = ruling;
     this.task = task;
     result.tier = task?.tier ?? result.tier;
@@ -127,11 +130,12 @@ class TurnPlayer {
     result.startsTask ||= facts.some(({ kind }) => kind === 'start');
     result.reviewed ||= facts.some((fact) => fact.kind === 'round' && fact.gate === 'review');
     for (const fact of facts) if (fact.kind === 'finish') result.settled = fact.settled;
-    const stop = stopOf(event, ruling, actions, options.keepText);
+    const stop = stopOf({ event, ruling, situation, actions }, options.keepText);
     if (stop) result.stops.push(stop);
     if (stop?.answer === 'ask') result.questions++;
     if (stop?.answer === 'deny') result.denials++;
-    if (task?.cause && task.tier > 'T1' && (stop || event.kind === 'finish')) result.cause ??= causeOf(task.cause);
+    if (task?.cause && task.tier > 'T1' && (stop || event.kind === 'finish'))
+      result.cause ??= causeOf(task.cause, options.keepText);
     return ruling;
   }
 
@@ -144,7 +148,8 @@ class TurnPlayer {
       if (!this.runOwedGates()) this.runGate('review');
       ruling = this.submit(event, cwd);
     }
-    if (event.kind === 'write') this.noteFiles(event, cwd);
+    for (const typed of event.kind === 'write' ? event.paths : [])
+      for (const { path } of this.options.locate(cwd, typed)) this.files.add(path);
     const call = 'call' in event ? event.call : undefined;
     if (call === undefined || ruling.objection?.answer === 'deny') return;
     const member = event.kind === 'spawn' ? (started ?? call) : undefined;
@@ -153,10 +158,14 @@ class TurnPlayer {
     if (member || ruling.objection) this.submit({ kind: 'ran', call, started: member }, cwd);
   }
 
-  private noteFiles({ paths, edits = [] }: WriteEvent, cwd?: string): void {
-    const written = paths.flatMap((path) => this.options.locate(cwd, path)).map(({ path }) => path);
-    for (const path of written) this.files.add(path);
-    if (written.length > 0) this.result.lines += sum(edits.map(linesOf));
+  private noteFiles(linesBefore: Map<string, number>): void {
+    const { result, options } = this;
+    const linesAfter = codeLinesOf(this.task);
+    const linesIn = (path: string): number => Math.max(0, (linesAfter.get(path) ?? 0) - (linesBefore.get(path) ?? 0));
+    const files = [...this.files].sort((a, b) => linesIn(b) - linesIn(a));
+    result.files = files.map((path) => shownPath(path, options.keepText));
+    result.lines = sum(files.map(linesIn));
+    result.editsCode = files.some((path) => isSourceFile(options.policy.grading, path));
   }
 
   private pass(id: string): void {

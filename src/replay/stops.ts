@@ -1,34 +1,42 @@
 import type { JudgedAction } from '../actions/action.js';
-import type { GuardEvent } from '../guard/events.js';
+import type { GuardEvent, Situation } from '../guard/events.js';
 import type { Ruling } from '../guard/guard.js';
 import { parseCommandLine } from '../shell/parse.js';
 import { programOf } from '../shell/words.js';
+import { shownPath } from './cause.js';
 import type { Stop } from './outcome.js';
 
 const MOST_PROGRAMS = 3;
+/** A word that was wrongly taken for a program may be a key, and those are longer. */
+const PROGRAM = /^[\w.+-]{1,16}$/;
 
-/** Arguments may hold secrets, and so may a word that was wrongly taken for a program. */
 function programsIn(command: string): string {
   const programs = parseCommandLine(command).invocations.map(({ argv }) => programOf(argv));
-  return [...new Set(programs.filter((name) => name !== 'cd' && /^[\w.+-]{1,30}$/.test(name)))]
+  return [...new Set(programs.filter((name) => name !== 'cd' && PROGRAM.test(name)))]
     .slice(0, MOST_PROGRAMS)
     .join(', ');
 }
 
-function targetOf(event: GuardEvent, action: JudgedAction | undefined): string | undefined {
-  if (event.kind === 'command') return programsIn(action?.command ?? event.command);
-  if (event.kind === 'tool') return event.tool.tool;
-  if (event.kind === 'write') return event.paths[0];
-  return event.kind === 'spawn' ? event.members[0]?.role : undefined;
+/** An event as the guard met it. */
+export interface Judged {
+  event: GuardEvent;
+  ruling: Ruling;
+  situation: Pick<Situation, 'locate'>;
+  actions: readonly JudgedAction[];
 }
 
-/** How the guard's ruling on an event interrupted the agent, if it did. `actions` are those of the event's call. */
-export function stopOf(
-  event: GuardEvent,
-  ruling: Ruling,
-  actions: readonly JudgedAction[],
-  keepText?: boolean,
-): Stop | undefined {
+/** Arguments, and the names of tools and agents, are free text and may hold secrets. */
+function targetOf({ event, situation }: Judged, action?: JudgedAction, keepText?: boolean): string | undefined {
+  if (event.kind === 'command') return programsIn(action?.command ?? event.command);
+  if (event.kind === 'tool') return keepText ? event.tool.tool : 'a tool';
+  if (event.kind === 'spawn' || event.kind === 'resume') return 'a subagent';
+  const [place] = event.kind === 'write' ? event.paths.flatMap((path) => situation.locate(path)) : [];
+  return place && shownPath(place.path, keepText);
+}
+
+/** How the guard's ruling on an event interrupted the agent, if it did. */
+export function stopOf(judged: Judged, keepText?: boolean): Stop | undefined {
+  const { event, ruling, actions } = judged;
   const fact = ruling.facts.find((each) => each.kind === 'objection');
   const action = actions.find(({ kind, rule }) => (fact ? kind === fact.action : rule === 'save'));
   if (!fact && !action) return undefined;
@@ -38,7 +46,7 @@ export function stopOf(
     rule: fact?.rule ?? 'action',
     action: action?.kind,
     term: action?.term,
-    target: targetOf(event, action),
+    target: targetOf(judged, action, keepText),
     ...(keepText && { text }),
   };
 }

@@ -33,6 +33,10 @@ export function budgetOf({ tiers }: { tiers: Record<Tier, { budget?: Budget }> }
   return tiers[tier].budget ?? DEFAULT_BUDGETS[tier];
 }
 
+export function countsDollars({ tiers }: { tiers: Record<Tier, { budget?: Budget }> }): boolean {
+  return Object.values(tiers).some(({ budget }) => budget?.usd);
+}
+
 export function budgetTokens({ input, output, cacheRead, cacheWrite }: Usage): number {
   return input + output + cacheWrite + Math.round(cacheRead * CACHE_READ_WEIGHT);
 }

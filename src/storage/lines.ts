@@ -18,7 +18,7 @@ export interface Row<Value> {
 }
 
 export interface LineOptions {
-  /** The file's bytes, if the caller reads or unpacks them itself. */
+  /** The file's bytes, if the caller reads or unpacks them itself. A chunk may overwrite the one before. */
   chunks?: AsyncIterable<Buffer> | Iterable<Buffer>;
   /** Give the start of a line that is over the limit, and go on. */
   cutLongLines?: boolean;
@@ -58,7 +58,7 @@ export async function* readLineBatches(path: string, options: LineOptions = {}):
         start = end + 1;
       }
       if (batch.length > 0) yield batch;
-      hold(chunk.subarray(start));
+      if (start < chunk.length) hold(Buffer.from(chunk.subarray(start)));
     }
   } catch (error) {
     throw fileError(shownName(path), error);

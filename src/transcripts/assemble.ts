@@ -1,11 +1,10 @@
 import { tokensOf } from '../routing/spend.js';
 import { firstWhere } from '../statistics.js';
-import { largestOfEach, type MeteredCall, type Recorder, type TimedCall } from './recorder.js';
+import { largestOfEach, type Recorder, type TimedCall } from './recorder.js';
 import type { RecordedTurn } from './recording.js';
 
 interface Turn extends RecordedTurn {
   calls: TimedCall[];
-  modelCalls: MeteredCall[];
 }
 
 /** A subagent's file does not name the call that started it. That is the one with its brief, else the next in order. */

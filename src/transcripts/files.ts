@@ -1,9 +1,10 @@
 import { statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import glob from 'fast-glob';
+import type { Json } from '../json-fields.js';
 import { InputError } from '../problems.js';
 import { type OnDamage, reportDamage } from '../storage/damage.js';
-import { rowReaderOf, type TranscriptFormat, type TranscriptFormats } from './format.js';
+import { type RowReader, rowReaderOf, type TranscriptFormat, type TranscriptFormats } from './format.js';
 import { isNeutralSession } from './neutral.js';
 import { type Header, Recorder } from './recorder.js';
 import { readRows } from './rows.js';
@@ -30,7 +31,11 @@ export type SessionFiles = NeutralFile | (HostFile & { members: HostFile[] });
 function candidatesIn(folder: string): string[] {
   const options = { cwd: folder, absolute: true, dot: true, followSymbolicLinks: false, suppressErrors: true };
   return glob
-    .sync(TRANSCRIPT_NAMES, { ...options, ignore: ['**/node_modules', '**/.git', '**/state/local/**'] })
+    .sync(TRANSCRIPT_NAMES, {
+      ...options,
+      caseSensitiveMatch: false,
+      ignore: ['**/node_modules', '**/.git', '**/state/local/**'],
+    })
     .sort();
 }
 
@@ -43,22 +48,30 @@ export class TranscriptFinder {
     private readonly onDamage: OnDamage,
   ) {}
 
-  private async readStart(path: string): Promise<TranscriptFile | undefined> {
+  private formatOf(row: Json): Pick<HostFile, 'host' | 'format'> | undefined {
+    return Object.entries(this.formats)
+      .map(([host, format]) => ({ host, format }))
+      .find(({ format }) => format.recognizes(row));
+  }
+
+  private async readStart(path: string, named: boolean): Promise<TranscriptFile | undefined> {
     const recorder = new Recorder();
-    let found: { host: string; format: TranscriptFormat } | undefined;
+    let found: Pick<HostFile, 'host' | 'format'> | undefined;
+    let read: RowReader | undefined;
     let isNeutral = false;
     const rows = { json: 0, other: 0 };
     await readRows(path, {
       onRow: (row) => {
         rows[row ? 'json' : 'other']++;
-        const [host, format] = (row && Object.entries(this.formats).find(([, each]) => each.recognizes(row))) ?? [];
-        if (host && format) found ??= { host, format };
-        if (found) rowReaderOf(found.format, recorder)(row);
+        found ??= row && this.formatOf(row);
+        read ??= found && rowReaderOf(found.format, recorder);
+        read?.(row);
         isNeutral = !found && row !== undefined && isNeutralSession(row);
         return isNeutral || recorder.header !== undefined || rows.json + rows.other > MOST_ROWS_BEFORE_HEADER;
       },
     });
-    if (rows.other > 0 && rows.json === 0)
+    const mayBeOtherJson = !named && /\.json$/i.test(path);
+    if (rows.other > 0 && rows.json === 0 && !mayBeOtherJson)
       throw new InputError({
         file: path,
         cause: 'no line of it is a JSON object in UTF-8',
@@ -74,18 +87,21 @@ export class TranscriptFinder {
     if (this.known.has(path)) return this.known.get(path);
     this.known.set(path, undefined);
     try {
-      const file = await this.readStart(path);
+      const file = await this.readStart(path, named);
       if (!file && named) throw new InputError({ file: path, cause: 'not a transcript of a known host' });
       this.known.set(path, file);
     } catch (error) {
-      if (named || !path.endsWith('.json')) reportDamage(path, error, this.onDamage);
+      reportDamage(path, error, this.onDamage);
     }
     return this.known.get(path);
   }
 
   private async identifyAll(paths: readonly string[]): Promise<TranscriptFile[]> {
     const files: TranscriptFile[] = [];
-    for (const path of paths) files.push(...[(await this.identify(path)) ?? []].flat());
+    for (const path of paths) {
+      const file = await this.identify(path);
+      if (file) files.push(file);
+    }
     return files;
   }
 

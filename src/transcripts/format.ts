@@ -6,6 +6,7 @@ import type { Recorder } from './recorder.js';
 /** How much of a row's start tells what kind it is. */
 const START_BYTES = 400;
 const CLOSING_BRACE = 0x7d;
+const RETURN = 0x0d;
 
 /** Notes what one row holds. Returns false for a row of an unknown type. */
 export type RowReader = (row: Json) => boolean;
@@ -37,9 +38,8 @@ export function transcriptsUnder(folder: string): string[] {
 
 /** A line that is torn is never ignored, so that it is counted as skipped. */
 export function isIgnored({ ignores }: Pick<TranscriptFormat, 'ignores'>, line: Buffer): boolean {
-  return (
-    line.at(-1) === CLOSING_BRACE && ignores !== undefined && ignores.test(line.toString('latin1', 0, START_BYTES))
-  );
+  const last = line[line.length - 1] === RETURN ? line[line.length - 2] : line[line.length - 1];
+  return last === CLOSING_BRACE && ignores !== undefined && ignores.test(line.toString('latin1', 0, START_BYTES));
 }
 
 /** A row of a shape that the reader does not foresee, as a newer host may write, is lost alone. */

@@ -3,7 +3,7 @@ import type { Reading } from '../guard/budget.js';
 import type { Session } from '../guard/session/session.js';
 import { tryParseJson } from '../json.js';
 import type { Policy } from '../policy/policy.js';
-import { budgetTokens, NOTHING_SPENT, type Spent } from '../routing/budget.js';
+import { budgetTokens, countsDollars, NOTHING_SPENT, type Spent } from '../routing/budget.js';
 import type { TranscriptCall } from '../routing/spend.js';
 import { readRange, sizeOf } from '../storage/journal.js';
 import { MEBIBYTE } from '../storage/text.js';
@@ -17,8 +17,7 @@ type Weigh = (call: TranscriptCall) => Spent;
 
 /** The price list is slow to load, so a call is priced only for a policy that has a budget in dollars. */
 async function weigher({ levels, models }: Policy): Promise<Weigh> {
-  const inDollars = Object.values(levels.tiers).some(({ budget }) => budget?.usd);
-  const pricing = inDollars ? await import('../routing/pricing.js') : undefined;
+  const pricing = countsDollars(levels) ? await import('../routing/pricing.js') : undefined;
   return (call) => ({ tokens: budgetTokens(call.usage), usd: pricing?.priceCall(call, models.prices).usd ?? 0 });
 }
 

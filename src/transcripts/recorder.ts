@@ -1,6 +1,6 @@
 import type { GuardEvent } from '../guard/events.js';
-import { type TranscriptCall, tokensOf } from '../routing/spend.js';
-import type { RecordedCall, RecordedTurn } from './recording.js';
+import { tokensOf } from '../routing/spend.js';
+import type { MeteredCall, RecordedCall, RecordedTurn } from './recording.js';
 
 export interface Header {
   id: string;
@@ -14,10 +14,6 @@ export interface TimedCall extends RecordedCall {
   at: number;
   /** What a subagent was told to do. Its own file starts with the same words. */
   brief?: string;
-}
-
-export interface MeteredCall extends TranscriptCall {
-  by?: string;
 }
 
 type Prompt = Omit<RecordedTurn, 'calls' | 'modelCalls' | 'context'>;
@@ -66,7 +62,7 @@ export class Recorder {
   }
 
   /** The same id may be given again, as a response grows. */
-  modelCall(call: Omit<MeteredCall, 'at'>): void {
-    this.modelCalls.push({ ...call, at: this.at, turn: this.prompts.length - 1 });
+  modelCall({ id, model, usage, usd, by }: Pick<MeteredCall, 'id' | 'model' | 'usage' | 'usd' | 'by'>): void {
+    this.modelCalls.push({ id, model, usage, usd, by, at: this.at, turn: this.prompts.length - 1 });
   }
 }

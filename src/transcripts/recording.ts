@@ -13,6 +13,11 @@ export interface RecordedCall {
   started?: string;
 }
 
+export interface MeteredCall extends TranscriptCall {
+  /** The id of the subagent that made the call. */
+  by?: string;
+}
+
 /** A person's prompt and all that followed until the next one. */
 export interface RecordedTurn {
   prompt: string;
@@ -28,7 +33,7 @@ export interface RecordedTurn {
   /** The tier that the turn should have had, where the recording says so. */
   label?: Tier;
   calls: RecordedCall[];
-  modelCalls: TranscriptCall[];
+  modelCalls: MeteredCall[];
   /** The prompt tokens of the turn's first model call. A change of model writes them to the cache again. */
   context: number;
 }

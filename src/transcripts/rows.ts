@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { closeSync, openSync, readSync } from 'node:fs';
 import { parseJson, tryParseJson } from '../json.js';
 import { isObject, type Json } from '../json-fields.js';
 import { InputError } from '../problems.js';
@@ -16,18 +16,19 @@ export interface RowQuery {
   onRow(row: Json | undefined, line: number): unknown;
 }
 
-/** A stream costs more than the reading itself. The first chunk is small, as most files are only looked into. */
+/** New memory for each chunk costs as much as the reading, so one buffer goes from file to file. */
+let spareBuffer: Buffer | undefined;
+
+/** Each chunk overwrites the one before. The first is small, as most files are only looked into. */
 function* chunksOf(file: string): Generator<Buffer> {
   const descriptor = openSync(file, 'r');
+  const buffer = spareBuffer ?? Buffer.allocUnsafe(MEBIBYTE);
+  spareBuffer = undefined;
   try {
-    let left = fstatSync(descriptor).size;
-    for (let size = FIRST_CHUNK; left > 0; size = Math.min(size * 8, MEBIBYTE)) {
-      const chunk = Buffer.allocUnsafe(Math.min(size, left));
-      const length = readSync(descriptor, chunk);
-      left = length > 0 ? left - length : 0;
-      yield chunk.subarray(0, length);
-    }
+    let length = readSync(descriptor, buffer, 0, FIRST_CHUNK, null);
+    for (; length > 0; length = readSync(descriptor, buffer)) yield buffer.subarray(0, length);
   } finally {
+    spareBuffer = buffer;
     closeSync(descriptor);
   }
 }
@@ -39,7 +40,7 @@ async function* unpack(file: string): AsyncGenerator<Buffer> {
   for (const chunk of chunksOf(file)) {
     let damaged = false;
     try {
-      decoder.push(chunk);
+      decoder.push(Buffer.from(chunk));
     } catch {
       damaged = true;
     }

@@ -28,11 +28,21 @@ test('with no transcripts it says where it looked, and a bad path is an error', 
     status: 0,
     stdout: expect.stringMatching(/\.claude\/projects.*--git/s),
   });
+  expect(tiergate(folder, ['replay', '.', '--since', '2026-01-02T12:00']).stdout).toMatch(
+    /since 2026-01.* \.\n.*--git/s,
+  );
   expect(tiergate(folder, ['replay', 'gone'])).toMatchObject({ status: 2, stderr: 'gone: no such file or folder\n' });
   expect(tiergate(folder, ['replay', 'notes.jsonl'])).toMatchObject({
     status: 2,
     stderr: expect.stringContaining('not a transcript'),
   });
+});
+
+test('a torn export in a folder is named, and other JSON beside it is not', () => {
+  const folder = scratch({ 'A.JSONL': jsonl(claudeCode().user(1, 'a')), 'b.json': '{\n "info": {', 'c.json': '[1]' });
+  const run = tiergate(folder, ['replay', '.', '--json']);
+  expect(idsOf(run)).toEqual(['c1']);
+  expect(run.json.damaged).toMatchObject([{ file: expect.stringMatching(/b\.json$/) }]);
 });
 
 test('turns before --since, and those that a fork repeats, give context but do not count', () => {
@@ -52,7 +62,7 @@ test('turns before --since, and those that a fork repeats, give context but do n
   expect(turnsOf('--since', '2026-09-01T11:00')).toMatchObject([[{ number: 2, tier: 'T3' }]]);
 });
 
-test('no prompt or command is printed unless it is asked for', () => {
+test('no prompt, command, tool name or outside path is printed unless it is asked for', () => {
   const c = claudeCode();
   const commands = [
     'A="one hunter2 two" terraform destroy -var key=hunter2',
@@ -60,10 +70,13 @@ test('no prompt or command is printed unless it is asked for', () => {
   ];
   const folder = scratch({
     'a.jsonl': jsonl(
-      c.user(1, 'Deploy to production, the password is hunter2'),
+      c.user(1, 'Rotate the hunter2 key. Deploy to production, the password is hunter2'),
       commands.map((command, index) => c.tool(2 + index, 'Bash', { command })),
       c.tool(5, 'Write', { file_path: 'src/a.ts', content: `${code(40)}// hunter2` }),
-      c.text(6, 'I used hunter2'),
+      c.tool(6, 'mcp__hunter2__delete_database', { name: 'hunter2' }),
+      c.text(7, 'I used hunter2'),
+      c.user(8, 'Fix the label'),
+      c.tool(9, 'Write', { file_path: '/etc/hunter2/app.py', content: code(40) }),
     ),
   });
   for (const args of [[], ['--json'], ['--explain', 'c1']]) {
@@ -118,10 +131,10 @@ test('the line that is given for a noisy rule does quiet it', () => {
   const turn = (prompt, call) => ({ turns: [{ prompt, calls: [call] }] });
   const edits = turn('Refactor it', { tool: 'write', path: 'src/a.ts', added: 60 });
   const prunes = turn('Tidy up', { tool: 'command', command: 'terraform destroy' });
-  writeFiles(folder, { 's.jsonl': jsonl(edits, edits, prunes) });
+  writeFiles(folder, { 's.jsonl': jsonl(edits, edits, prunes, prunes) });
   const { noisyRules, totals } = run('replay', 's.jsonl', '--json').json;
-  expect(totals).toMatchObject({ questions: 1, gates: 2 });
-  expect(noisyRules).toMatchObject([{ rule: 'refactor', count: 2, quiet: { quieted: 2 } }, { count: 1 }]);
+  expect(totals).toMatchObject({ questions: 2, gates: 2 });
+  expect(noisyRules).toMatchObject([{ rule: 'refactor', count: 2, quiet: { quieted: 2 } }, { count: 2 }]);
   for (const [index, { quiet }] of noisyRules.entries()) edit(quiet.file.replace('team', `own${index}`), quiet.line);
   expect(run('replay', 's.jsonl', '--json').json.totals).toMatchObject({ questions: 0, gates: 0 });
 });

@@ -42,6 +42,14 @@ test('a turn that was already on the fast model saves nothing, and needs no more
   expect(estimate([question('small')]).worst).toEqual(near({ recorded: 1, guardAlone: 1, withGears: 1, allT3: 10 }));
 });
 
+test("a subagent's model is not taken for the lead's", () => {
+  const [turn] = recordedTurns([question()]);
+  turn.modelCalls.push({ ...turn.modelCalls[0], model: 'small', by: 'helper' });
+  const meter = new CostMeter(policy, 0);
+  meter.addSession([[turn, play([question()], policy)[0]]]);
+  expect(meter.estimate().expected).toMatchObject(near({ recorded: 11, withGears: 2 }));
+});
+
 test('a model with no price is named, and left out of every figure', () => {
   const { expected, models } = estimate([question(), heavy('unheard-of')]);
   expect(expected).toEqual(near({ recorded: 10, guardAlone: 10, withGears: 1, allT3: 10 }));

@@ -24,6 +24,13 @@ test('an interrupted turn has no finish, so its review comes in the next', () =>
   expect(turns.map(({ gates }) => gates)).toEqual([[], ['review']]);
 });
 
+test("a turn's size is its own changed code, without docs or the unchanged lines of an edit", () => {
+  const recorded = recordedTurns([{ prompt: 'Fix it', calls: [write('README.md', 90)] }]);
+  const edits = [{ path: 'src/a.ts', oldText: 'a();\nb();\nc();\n', newText: 'a();\nd();\nc();\n' }];
+  recorded[0].calls.push({ events: [{ kind: 'write', call: 'edit', paths: ['src/a.ts'], edits }] });
+  expect(playRecorded(recorded)).toMatchObject([{ files: ['src/a.ts', 'README.md'], lines: 1 }]);
+});
+
 test('the measures count labelled turns only', () => {
   const mislabelled = { ...MIGRATION, tier: 'T1' };
   const { measures } = totalsOf(play([QUESTION, FEATURE, mislabelled, { ...QUESTION, tier: undefined }]));

@@ -17,7 +17,7 @@ export async function replayCommits(range: string, query: ReplayQuery): Promise<
     commits.push({
       id,
       tier: grade.tier,
-      cause: grade.tier > 'T1' && cause ? causeOf(cause) : undefined,
+      cause: grade.tier > 'T1' && cause ? causeOf(cause, keepText) : undefined,
       ...(base && { baseTier: gradeUnder(base).tier }),
       ...(keepText && { subject: message.split('\n', 1)[0] }),
     });

@@ -6,7 +6,7 @@ import type { ReplayQuery } from './query.js';
 
 /** What the policy would have done in recorded sessions and commits. It only reads. */
 export async function replay(query: ReplayQuery): Promise<Replay> {
-  const { paths, range, base, advise } = query;
+  const { paths, range, base, since, advise } = query;
   const commits = range === undefined ? [] : await replayCommits(range, query);
   // Commits need neither the readers nor the price list, which are slow to load.
   const onlyCommits = range !== undefined && paths.length === 0;
@@ -25,6 +25,7 @@ export async function replay(query: ReplayQuery): Promise<Replay> {
     unreviewed: findUnreviewed(sessions),
     changes: base && findChanges(sessions),
     searched,
+    since,
     damaged,
   };
 }

@@ -45,9 +45,11 @@ export class SessionReplayer {
     const onDamage = (problem: Problem): void => void this.damaged.push(problem);
     const sourceQuery = { formats: await loadTranscriptFormats(), since, onDamage };
     onProgress?.('Looking for transcripts');
-    const found = paths.length === 0 ? await findSessions(workspace.project, sourceQuery) : undefined;
-    const files = found?.sessions ?? (await sessionsAt(paths, sourceQuery));
-    this.searched = found?.places;
+    const { sessions: files, places } =
+      paths.length === 0
+        ? await findSessions(workspace.project, sourceQuery)
+        : { sessions: await sessionsAt(paths, sourceQuery), places: [...paths] };
+    this.searched = places;
     for (const [index, file] of files.entries()) {
       if (file.host && !isWanted(file.id, only)) continue;
       const onSession = (session: RecordedSession): void => {

@@ -26,8 +26,9 @@ export function renderCost({ expected, worst, gateUsage, models }: CostEstimate)
     row('every task at T3', 'allT3'),
   ]);
   const assumptions = [
-    `Assumes that a gate passes at once and takes ${Math.round(tokensOf(gateUsage) / 1000)}k tokens on the slow model, that the fast model`,
-    `(${names(models.fast) || 'none is cheaper'}) needs the same tokens, and that each change of model rewrites the cache.`,
+    `Assumed: a gate passes at once, for ${Math.round(tokensOf(gateUsage) / 1000)}k tokens on the slow model (${names(models.slow)}).`,
+    `With gears, light work goes to the fast model (${names(models.fast) || 'none is cheaper'}), with the same tokens.`,
+    'Each change of model rewrites the cache. At T3, every turn that writes a file has all the gates.',
     `The upper figure takes ${WORSE.gate} times the gate and ${WORSE.fastTokens} times the fast tokens.`,
     ...(unpriced ? [unpriced] : []),
   ];

@@ -1,13 +1,17 @@
 import { printable } from '../../catches/describe.js';
-import type { ReplayedSession, ReplayedTurn } from '../../replay/outcome.js';
+import type { ReplayedSession, ReplayedTurn, Stop } from '../../replay/outcome.js';
 import { colour } from '../colour.js';
-import { describeCause, describeFiles, describeOutcome } from './parts.js';
+import { describeAnswer, describeCause, describeFiles, describeOutcome } from './parts.js';
 
 const LONGEST_TEXT = 600;
-const ANSWERS = { ask: 'asks', deny: 'denies', save: 'keeps a copy', gates: 'holds the finish' };
 
 function textLine(text: string | undefined): string[] {
   return text ? [colour.dim(`  > ${text.slice(0, LONGEST_TEXT).replace(/[\s\p{Cc}\p{Cf}]+/gu, ' ')}`)] : [];
+}
+
+function stopLines(stop: Stop): string[] {
+  const { rule, action = rule, target, text } = stop;
+  return [`  ${describeAnswer(stop)}${target ? ` at ${printable(target)}` : ''} (${action})`, ...textLine(text)];
 }
 
 function renderTurn(turn: ReplayedTurn): string {
@@ -23,10 +27,7 @@ function renderTurn(turn: ReplayedTurn): string {
     ...textLine(prompt),
     ...(cause ? [`  because of ${describeCause(cause)}`] : []),
     ...(turn.files.length > 0 ? [`  writes ${describeFiles(turn)}`] : []),
-    ...stops.flatMap(({ answer, rule, action = rule, target, text }) => [
-      `  ${ANSWERS[answer]}${target ? ` at ${printable(target)}` : ''} (${action})`,
-      ...textLine(text),
-    ]),
+    ...stops.flatMap(stopLines),
   ];
   const title = `${colour.bold(`Turn ${number}`)}: ${describeOutcome(turn)}`;
   return [notes.length > 0 ? `${title} (${notes.join('; ')})` : title, ...details].join('\n');

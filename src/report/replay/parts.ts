@@ -1,10 +1,11 @@
 import { printable } from '../../catches/describe.js';
 import { plural } from '../../format.js';
 import type { Cause } from '../../replay/cause.js';
-import type { ReplayedTurn, TurnOf } from '../../replay/outcome.js';
+import type { ReplayedTurn, Stop, TurnOf } from '../../replay/outcome.js';
 import { colour } from '../colour.js';
 import { renderTable } from '../table.js';
 
+const ANSWERS = { ask: 'asks', deny: 'denies', save: 'keeps a copy', gates: 'holds the finish' };
 const UUID_TAIL = /(?<=^[0-9a-f]{8}-[0-9a-f]{4})-[0-9a-f-]{22}$/;
 
 /** A titled table of at most `most` rows, or nothing if it has none. */
@@ -22,6 +23,10 @@ export function placeOf({ session, number }: TurnOf<unknown>): string {
   return `${shortId(session)} turn ${number}`;
 }
 
+export function describeAnswer({ answer, rule }: Stop): string {
+  return answer === 'deny' && rule === 'gate-owed' ? 'waits for gates' : ANSWERS[answer];
+}
+
 export function describeCause(cause: Cause | undefined): string {
   if (!cause) return '';
   const { rule, matched } = cause;
@@ -33,7 +38,7 @@ export function describeFiles({ files, lines }: Pick<ReplayedTurn, 'files' | 'li
   const [first] = files;
   if (first === undefined) return '';
   const more = files.length > 1 ? ` and ${files.length - 1} more` : '';
-  return `${lines > 0 ? `${plural(lines, 'line')} in ` : ''}${printable(first)}${more}`;
+  return `${lines > 0 ? `${plural(lines, 'line')} of code in ` : ''}${printable(first)}${more}`;
 }
 
 export function describeOutcome({ tier, questions, denials, gates }: NonNullable<ReplayedTurn['base']>): string {

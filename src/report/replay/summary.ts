@@ -5,16 +5,18 @@ import type { NoisyRule } from '../../replay/noise.js';
 import type { Replay, ReplayedCommit } from '../../replay/outcome.js';
 import type { LabelMeasures } from '../../replay/totals.js';
 import { tokensOf } from '../../routing/spend.js';
-import { TIERS } from '../../tiers.js';
+import { TIERS, type Tier } from '../../tiers.js';
 import { colour } from '../colour.js';
 import { renderTable } from '../table.js';
 import { renderCost } from './cost.js';
-import { describeCause, describeFiles, describeOutcome, listing, placeOf } from './parts.js';
+import { describeAnswer, describeCause, describeFiles, describeOutcome, listing, placeOf } from './parts.js';
 
 const MOST_ROWS = 4;
 const MOST_COMMITS = 15;
 const MOST_CHANGES = 40;
 const SHORT_COMMIT = 10;
+
+const TIER_WORDS: Record<Tier, string> = { T0: 'no change', T1: 'small', T2: 'feature', T3: 'high risk' };
 
 const MEASURE_LABELS: Record<keyof LabelMeasures, string> = {
   lightQuestions: 'questions on T0 and T1 turns, in 100 prompts',
@@ -27,11 +29,11 @@ const MEASURE_LABELS: Record<keyof LabelMeasures, string> = {
 };
 
 function renderCounts({ sessions, totals }: Replay): string {
-  const { turns, calls, questions, denials, gates, gatedTurns, tiers, usage, skippedRows } = totals;
+  const { turns, calls, questions, denials, gates, tiers, usage, skippedRows } = totals;
   const skipped = skippedRows > 0 ? ` Skipped ${plural(skippedRows, 'row')} that could not be read.` : '';
   const tokens = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
   const table = [
-    ['', ...TIERS],
+    ['', ...TIERS.map((tier) => `${tier} ${TIER_WORDS[tier]}`)],
     ['turns', ...TIERS.map((tier) => `${tiers[tier].turns} (${percent(tiers[tier].turns / turns, 0)})`)],
     [
       'tokens',
@@ -42,9 +44,9 @@ function renderCounts({ sessions, totals }: Replay): string {
   ];
   const rate = (count: number): string => colour.bold(inHundred(count, turns));
   return [
-    `${plural(sessions.length, 'session')}, ${plural(turns, 'prompt')}, ${plural(calls, 'tool call')}.${skipped}`,
+    `${plural(sessions.length, 'session')}, ${plural(turns, 'prompt')}, ${plural(calls, 'tool call')}.${skipped} ${colour.dim('--explain ID shows one session.')}`,
     renderTable(table, '  '),
-    `In 100 prompts: ${rate(questions)} questions, ${rate(denials)} denials, and ${rate(gates)} gates in ${rate(gatedTurns)} turns.`,
+    `In 100 prompts: ${rate(questions)} questions, ${rate(denials)} denials, and ${rate(gates)} gates (reviews and checks).`,
   ].join('\n');
 }
 
@@ -57,9 +59,9 @@ function renderSessions(replay: Replay): string[] {
   const { totals, stoppedActions, noisyRules, unreviewed, sessions } = replay;
   const stops = stoppedActions.map((stop) => [
     `${stop.count}×`,
-    stop.answer,
+    describeAnswer(stop),
     printable(stop.target ?? ''),
-    stop.action && stop.rule !== 'action' ? `${stop.action}, ${stop.rule}` : (stop.action ?? stop.rule),
+    stop.action ?? stop.rule,
     placeOf(stop),
   ]);
   const measures = Object.entries(totals.measures ?? {}).map(([name, { count, total }]) => [
@@ -67,7 +69,7 @@ function renderSessions(replay: Replay): string[] {
     inHundred(count, total),
     `${count}/${total}`,
   ]);
-  const heaviest = unreviewed.slice(0, MOST_ROWS - 1).map((turn) => [describeFiles(turn), placeOf(turn)]);
+  const heaviest = unreviewed.slice(0, MOST_ROWS - 1).map((turn) => [turn.tier, describeFiles(turn), placeOf(turn)]);
   if (sessions.length === 0) return [];
   return [
     renderCounts(replay),
@@ -115,11 +117,12 @@ function renderChanges({ changes, commits }: Replay): string[] {
     : ['Nothing changes from the base policy.'];
 }
 
-function renderNothing({ searched }: Replay): string {
-  if (!searched) return 'There is nothing to replay: no turn or commit lies in what was given.';
+function renderNothing({ searched, since }: Replay): string {
+  const period = since ? ` since ${new Date(since).toISOString().slice(0, 10)}` : '';
+  if (!searched) return `That range holds no commit${period}.`;
   return [
-    'No recorded session of this project was found. These places were searched:',
-    ...searched.map((place) => `  ${place}`),
+    `No recorded session was found${period}. These places were searched:`,
+    ...searched.map((place) => `  ${printable(place)}`),
     'Name a transcript with "tiergate replay PATH", or grade the commits instead: "tiergate replay --git HEAD".',
   ].join('\n');
 }
