@@ -32,7 +32,7 @@ hosts:
   codex: { fast: gpt-6-luna, slow: gpt-6.2-sol }
   dsh: { fast: deepseek-v4-flash, slow: deepseek-v4-pro }
 
-# The main settings, at their defaults. docs/gateway.md lists them all.
+# The main settings, at their defaults. Your editor lists them all.
 routing:
   choice:
     failedFastAttempts: 2
