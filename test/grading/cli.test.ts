@@ -171,3 +171,11 @@ describe('--score', () => {
     expect([status, stderr]).toEqual([2, expect.stringMatching(/^a\.jsonl:1: the row has no label/)]);
   });
 });
+
+test('a path typed in a subfolder is found from there, or else from the project', () => {
+  const folder = scratch({ 'migrations/a.ts': '', 'src/b.ts': '' });
+  commitAll(folder);
+  const paths = ['a.ts', './new.ts', '../src/b.ts', 'src/b.ts'].flatMap((path) => ['--path', path]);
+  const { hits } = tiergate(join(folder, 'migrations'), ['grade', ...paths, '--json']).json;
+  expect(hits.map(({ text }) => text)).toEqual(['migrations/a.ts', 'migrations/new.ts']);
+});

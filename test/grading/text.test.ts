@@ -283,6 +283,9 @@ const FAMILIES = {
     T1 Update the product score
     T1 Change the author name
     T1 Update the ASP.NET Core badge
+    T1 Reword the core values paragraph
+    T2 Update src/core/init.ts
+    T1 fix: 已部署节点数量展示异常
     T1 Rename the design tokens
     T1 Reproduce the flaky test
     T1 Write the press release

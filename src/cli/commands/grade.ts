@@ -8,7 +8,7 @@ import type { Policy } from '../../policy/policy.js';
 import { InputError } from '../../problems.js';
 import { findWorkspace, type Workspace } from '../../storage/workspace.js';
 import { parseTier, type Tier } from '../../tiers.js';
-import { isEmptyTask, withinProject } from '../grade/task.js';
+import { isEmptyTask, typedPaths, withinProject } from '../grade/task.js';
 import { collect, EXIT, printNote, printResult, type ReportOptions, withExamples, withRootAndJson } from '../io.js';
 
 interface GradeOptions extends ReportOptions {
@@ -28,7 +28,8 @@ async function gradeOne(policy: Policy, workspace: Workspace, typed: string, opt
     options.diff === undefined
       ? undefined
       : (await import('../../storage/changes.js')).diffSince(project, options.diff);
-  const task = withinProject(project, { text, paths: options.path, commands: options.command, diff });
+  const paths = typedPaths(project, options.path);
+  const task = withinProject(project, { text, paths, commands: options.command, diff });
   if (isEmptyTask(task)) {
     throw new InputError({ cause: 'the task is empty', remedy: 'Give its text, or --path, --command or --diff.' });
   }

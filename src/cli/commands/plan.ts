@@ -6,7 +6,7 @@ import type { Policy } from '../../policy/policy.js';
 import { InputError } from '../../problems.js';
 import { renderPlan } from '../../report/plan.js';
 import { findWorkspace, type Workspace } from '../../storage/workspace.js';
-import { withinProject } from '../grade/task.js';
+import { typedPaths, withinProject } from '../grade/task.js';
 import { collect, EXIT, printNote, printResult, type ReportOptions, withExamples, withRootAndJson } from '../io.js';
 
 interface PlanOptions extends ReportOptions {
@@ -39,7 +39,7 @@ async function plan(text: string | undefined, options: PlanOptions): Promise<voi
     return heavy && requireConfirmation(workspace, textIfHeavy(policy, heavy.text));
   }
   if (!text?.trim()) throw new InputError({ cause: 'the task is empty' });
-  const task = withinProject(workspace.project, { text, paths: options.path });
+  const task = withinProject(workspace.project, { text, paths: typedPaths(workspace.project, options.path) });
   const result = planTask(await withNestedPolicies(workspace, policy, task.paths ?? []), task, options.domain);
   printResult({ text, ...result }, options, renderPlan);
   if (result.needsConfirmation) await requireConfirmation(workspace, textIfHeavy(policy, text));
