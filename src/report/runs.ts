@@ -61,7 +61,7 @@ function renderRunTable(runs: readonly JudgedRun[]): string {
     'run',
     'tier',
     'tasks',
-    'quality',
+    'gate tasks',
     'messages',
     'reviews',
     'findings',

@@ -29,7 +29,8 @@ export function describeAnswer({ answer, rule }: Stop): string {
 
 export function describeCause(cause: Cause | undefined): string {
   if (!cause) return '';
-  const { rule, matched } = cause;
+  const { rule, kind, matched } = cause;
+  if (matched && (kind === 'breadth' || kind === 'size')) return printable(matched);
   const isSame = matched === undefined || matched.toLowerCase() === rule;
   return isSame ? `"${printable(rule)}"` : `"${printable(rule)}" in "${printable(matched)}"`;
 }

@@ -46,7 +46,7 @@ function renderCounts({ sessions, totals }: Replay): string {
   return [
     `${plural(sessions.length, 'session')}, ${plural(turns, 'prompt')}, ${plural(calls, 'tool call')}.${skipped} ${colour.dim('--explain ID shows one session.')}`,
     renderTable(table, '  '),
-    `In 100 prompts: ${rate(questions)} questions, ${rate(denials)} denials, and ${rate(gates)} gates (reviews and checks).`,
+    `For every 100 prompts: ${rate(questions)} questions, ${rate(denials)} denials, and ${rate(gates)} gates (reviews and checks).`,
   ].join('\n');
 }
 
@@ -73,7 +73,7 @@ function renderSessions(replay: Replay): string[] {
   if (sessions.length === 0) return [];
   return [
     renderCounts(replay),
-    ...listing('Actions that it would have stopped', stops, MOST_ROWS),
+    ...listing('Actions that it would have stopped or saved work from', stops, MOST_ROWS),
     ...listing('Noisiest rules, with a line that quiets each', noisyRules.map(noiseRow)),
     ...listing('Heaviest work with no review', heaviest),
     ...(totals.cost ? renderCost(totals.cost) : []),
