@@ -30,11 +30,14 @@ const entriesFor = remembered((rules: ActionRules, program) => {
   });
 });
 
-/** Whether the program's words and options name no action, as those of grep or a compiler. */
-export function isLocalProgram(rules: ActionRules, argv: readonly string[]): boolean {
-  const program = programOf(argv);
+const isLocal = remembered((rules: ActionRules, program) => {
   const { programs = [] } = kindNamed(rules, HARMLESS);
   return programs.includes(program) || programs.some((pattern) => matchesName(pattern, program));
+});
+
+/** Whether the program's words and options name no action, as those of grep or a compiler. */
+export function isLocalProgram(rules: ActionRules, argv: readonly string[]): boolean {
+  return isLocal(rules, programOf(argv));
 }
 
 /** The entries of the command table that a command or a statement matches. */

@@ -49,7 +49,7 @@ function editsAndShips(
   // The line does not show how large its edit is, so an edit of code owes at least the task's own gates.
   if (cell.gates.length > 0 && files.some(({ inert }) => !inert)) return true;
   const { tier } = settledRating(situation, task, withWrites(task.files, files));
-  return files.length > 0 && cellOf(situation, { ...task, tier }).gates.length > 0;
+  return files.length > 0 && cellOf(situation, { domain: task.domain, tier }).gates.length > 0;
 }
 
 export function onCommand(update: TaskUpdate, event: CommandEvent): Judgement {

@@ -158,7 +158,7 @@ export function onAnswer(update: TaskUpdate, { answer, via, shown }: AnswerEvent
 
 /** Whether the work, as it has settled, is of a tier that a person confirms. */
 export function isHeavy({ task, situation }: TaskUpdate): boolean {
-  return cellOf(situation, { ...task, ...settledRating(situation, task) }).needsConfirmation;
+  return cellOf(situation, { domain: task.domain, tier: settledRating(situation, task).tier }).needsConfirmation;
 }
 
 /** The work has turned out to be T3, and no person has said yes to that. */

@@ -19,7 +19,8 @@ function conclude(update: TaskUpdate, event: FinishEvent, outcome: Outcome, noti
   const { debt } = task;
   const settled = settledRating(situation, task);
   const sparesGates =
-    settled.tier !== 'T0' && cellOf(situation, { ...task, ...settled }).gates.length < update.cell.gates.length;
+    settled.tier !== 'T0' &&
+    cellOf(situation, { domain: task.domain, tier: settled.tier }).gates.length < update.cell.gates.length;
   if (notice) update.tell(notice);
   else if (debt) {
     const choices = `Ask for them, or answer with "tiergate confirm ${debt.id}".`;
@@ -56,7 +57,7 @@ function owedText({ task, situation }: TaskUpdate): { owed: string; how: string 
   const begun = open.find(({ gate }) => task.gates[gate].started > 0);
   const state = begun ? ` ${whatIsOpen(task, begun.gate)}\n` : ` It is ${why}. `;
   const repair = nextGateStep(situation, task).kind === 'repair' ? ['Repair these findings first.'] : [];
-  const isUnconfirmed = cellOf(situation, { ...task, tier }).needsConfirmation && !task.words.confirmed;
+  const isUnconfirmed = cellOf(situation, { domain: task.domain, tier }).needsConfirmation && !task.words.confirmed;
   const confirming = isUnconfirmed
     ? [`A person must confirm it when its first gate starts, or with "tiergate confirm ${task.id}".`]
     : [];

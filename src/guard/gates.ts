@@ -15,7 +15,8 @@ const MOST_FINDINGS_SHOWN = 15;
 /** The cell whose gates the task's changes owe. */
 function owedCell(setting: Pick<Situation, 'policy'>, task: TaskState): Cell {
   const tier = task.waived ? 'T0' : settledRating(setting, task).tier;
-  return { ...cellOf(setting, { ...task, tier }), reviewPolicy: cellOf(setting, task).reviewPolicy };
+  const owed = cellOf(setting, { domain: task.domain, tier });
+  return tier === task.tier ? owed : { ...owed, reviewPolicy: cellOf(setting, task).reviewPolicy };
 }
 
 /** The gates that the task's changes have not passed, in order. */

@@ -23,8 +23,10 @@ const HELPERS_KEPT = 32;
 /** Waiting, or looking at something that changes by itself: a build, a service, a log. */
 const POLLS = new RegExp(
   [
-    String.raw`(?:^|[\s;&|(])(?:sleep|start-sleep|wait|watch|tail(?: -\w+)*(?: \d+)? [^\s|;&-]|curl|ps|pgrep|lsof|jobs)`,
-    String.raw`(?:^|[;&|(]\s*)(?!git )[\w.-]+ (?:[\w.-]+ ){0,2}(?:status|checks|logs?|view|list|get|describe[\w-]*|ps)(?:\s|$)`,
+    String.raw`(?:^|[\s;&|(])(?:sleep|start-sleep|wait|watch|curl|ps|pgrep|lsof|jobs)(?![\w./-])`,
+    // After a pipe, `tail` only shortens the output of another command.
+    String.raw`(?:^|[;&(\n])\s*tail `,
+    String.raw`(?:^|[;&|(\n]\s*)(?!git )[\w.-]+ (?:[\w.-]+ ){0,2}(?:status|checks|logs?|view|list|get|describe[\w-]*|ps)(?:\s|$)`,
     String.raw`\bcat \S+\.(?:log|out(?:put)?)\b`,
   ].join('|'),
   'i',

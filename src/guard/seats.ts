@@ -17,7 +17,7 @@ function onlyReads({ work, standing, parallel }: TeamMember): boolean {
 }
 
 function grantedCell({ task, situation }: TaskUpdate): Cell {
-  return cellOf(situation, { ...task, tier: grantedTier(task) });
+  return cellOf(situation, { domain: task.domain, tier: grantedTier(task) });
 }
 
 /** A gate takes one seat however many rounds it has, and those still to come keep theirs, or the task could not end. */

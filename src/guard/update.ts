@@ -21,8 +21,6 @@ const SETTLING =
 
 export function newTask({ policy, fresh }: Situation, rating: Rating): TaskState {
   return {
-    ...fresh,
-    ...rating,
     domain: policy.levels.defaultDomain,
     words: { tier: 'T1', hits: [] },
     reviewAsked: false,
@@ -32,6 +30,8 @@ export function newTask({ policy, fresh }: Situation, rating: Rating): TaskState
     gates: noProgress(),
     asked: [],
     reminders: 0,
+    ...fresh,
+    ...rating,
   };
 }
 

@@ -107,7 +107,7 @@ class TurnPlayer {
       agentPrograms,
       actionsOf: () => actions,
       locate: (path) => locate(cwd, path),
-      meter: ({ readings }) => ({ ...readings, [this.id]: this.spentSoFar() }),
+      meter: ({ readings }) => Object.assign(readings, { [`turn ${this.id}`]: this.spentSoFar() }),
       howToRun: (gate) => `Run the ${gate}.`,
     };
   }

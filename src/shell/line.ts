@@ -139,7 +139,7 @@ export function addCommand(walk: Walk, scope: Scope, argv: string[], fed: Feed):
   if (walk.tooDeep) return;
   const wrapped = unwrap(argv, fed);
   if (!wrapped || wrapped.stays) {
-    const invocation: Invocation = { ...siteOf(scope), argv, fed, statements: [], run: taskRunOf(argv) };
+    const invocation: Invocation = { argv, fed, statements: [], run: taskRunOf(argv), ...siteOf(scope) };
     walk.invocations.push(invocation);
     for (const file of filesWrittenBy(argv)) addWrite(walk, scope, file);
     if (!wrapped) addCodeOf(walk, scope, invocation);

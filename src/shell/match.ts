@@ -43,7 +43,7 @@ function hasWords(args: readonly string[], words: readonly string[], valued: Reg
  * options take a value is not known, so doubt counts for a rule that raises, and against one that vouches.
  */
 export function matchesArguments(pattern: readonly string[], args: readonly string[], vouches: boolean): boolean {
+  if (pattern.some((word) => isOption(word) && !hasOption(args, word))) return false;
   const words = pattern.filter((word) => !isOption(word));
-  const hasOptions = pattern.filter(isOption).every((option) => hasOption(args, option));
-  return hasOptions && hasWords(args, words, vouches ? LIKELY_TAKES_VALUE : MAY_TAKE_VALUE);
+  return hasWords(args, words, vouches ? LIKELY_TAKES_VALUE : MAY_TAKE_VALUE);
 }

@@ -137,7 +137,13 @@ let latest: { line: string; parsed: CommandLine } | undefined;
 export function parseCommandLine(line: string, files?: ProjectFiles): CommandLine {
   if (!files && latest?.line === line) return latest.parsed;
   const walk: Walk = {
-    ...{ invocations: [], writes: [], replaced: [], malformed: false, tooDeep: false, files, scripts: new Set() },
+    invocations: [],
+    writes: [],
+    replaced: [],
+    malformed: false,
+    tooDeep: false,
+    files,
+    scripts: new Set(),
     addScript(scope, source, fed) {
       walk.tooDeep ||= opensTooMany(source);
       // The backslash of `C:\` would escape the quote or space after it.

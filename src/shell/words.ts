@@ -102,7 +102,10 @@ export function positionalsOf(args: readonly string[], valued: RegExp): string[]
 }
 
 /** A command's name as rules spell it: no folder, version or Windows extension. */
-export function programOf([program = '']: readonly string[]): string {
+export function programOf(argv: readonly string[]): string {
+  const program = argv[0] ?? '';
+  // Every rule asks this of every command, and most names are already plain.
+  if (/^[a-z\d-]*$/.test(program)) return program;
   const name = program.slice(Math.max(program.lastIndexOf('/'), program.lastIndexOf('\\')) + 1);
   return name.toLowerCase().replace(/\.(exe|cmd|bat)$|(?<=.)@[^@]*$/, '');
 }
