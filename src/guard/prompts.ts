@@ -17,6 +17,7 @@ import {
   opensWithApproval,
   opensWithYes,
   refersBack,
+  withoutListings,
   withoutPreamble,
 } from './wording.js';
 import { changedFiles, lookAtWork, ratingOf } from './work.js';
@@ -41,15 +42,24 @@ function asksForHeavyStep(words: Request): boolean {
   return words.tier === 'T3' && !isOnlyNamed(words);
 }
 
-/** Keeps the grade of what the agent proposed, and none of its text. After a change, only a closing question proposes. */
+/** Code, logs and tables name much that is not proposed, so they count only if they hold a heavy step. */
+function readProposal(update: TaskUpdate, message: string): Reading {
+  // An agent that mentions a tier does not set one.
+  const text = message.slice(-LONGEST_PROPOSAL).replace(/\bT[0-3]\b/gi, '');
+  const whole = read(update, text);
+  const prose = withoutListings(text);
+  return prose === text || asksForHeavyStep({ ...whole.words, long: true }) ? whole : read(update, prose);
+}
+
+/** Keeps the grade of what the agent proposed, and none of its text. After work, only a closing question proposes. */
 export function rememberLastMessage(update: TaskUpdate, message: string | undefined): void {
   const { task } = update;
   if (message === undefined) return;
   const question = closingQuestion(message);
   task.askedUser = question !== undefined;
-  const text = changedFiles(task.files).length > 0 ? question : message.slice(-LONGEST_PROPOSAL);
-  // An agent that mentions a tier does not set one.
-  const reading = text ? read(update, text.replace(/\bT[0-3]\b/gi, '')) : undefined;
+  const hasWorked = changedFiles(task.files).length > 0 || (task.acted && task.tier !== 'T0' && !question);
+  const text = hasWorked ? question : message;
+  const reading = text ? readProposal(update, text) : undefined;
   task.proposal =
     reading && reading.words.tier > 'T1'
       ? { words: { ...reading.words, long: true }, ifChanged: reading.ifChanged }
@@ -116,7 +126,8 @@ function join(update: TaskUpdate, { text, from }: PromptEvent, reading: Reading)
   const { grade } = reading;
   if (from === 'person') closePassedWork(update);
   const goesAhead = from === 'person' && (isFollowUp(text) ? isGoAhead(text) : grade.tier !== 'T0');
-  const added = [reading, ...(goesAhead && task.proposal ? [task.proposal] : [])];
+  const accepts = goesAhead && (!namesItsOwnWork(grade) || acceptsProposal(text) || refersBack(text) || opensWithYes(text));
+  const added = [reading, ...(accepts && task.proposal ? [task.proposal] : [])];
   const known = [...task.rules, ...task.words.hits.map(({ rule }) => rule)];
   const addsAct = added.find(({ words }) =>
     words.hits.some(

@@ -89,6 +89,11 @@ export function withoutPreamble(text: string): string {
   return text.replace(/^(?:\s*<(system[_-]\w+|ide_\w+)>[\s\S]*?<\/\1>)+/, '').trim() || text;
 }
 
+/** A message without its fenced code and its tables. */
+export function withoutListings(text: string): string {
+  return text.replace(/^ *```[\s\S]*?^ *```|^ *\|.*\| *$/gm, '');
+}
+
 /** Hosts that do not say who wrote a turn wrap their own in a tag. */
 export function isMachineTurn(text: string): boolean {
   return /^\s*(?:<(?:[a-z]+[-_](?:notification|message|reminder)|hook_prompt)\b|(?:<INSTRUCTIONS>\s)?Tiergate: |Stop hook feedback)/.test(
