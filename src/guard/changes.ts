@@ -72,8 +72,7 @@ export function onWrite(update: TaskUpdate, event: WriteEvent): Judgement {
 
 /** A call whose effect the guard cannot read. From here on, what changes on disk is the task's work. */
 export function onUnreadCall(update: TaskUpdate, event: ToolCall): Judgement {
-  const { disk } = update.situation;
-  const window = disk && { ...disk.openWindow(), edits: true };
+  const window = update.situation.disk?.openWindow(true);
   return judgeChange(update, event, { window }, [], fearsHeavyWork(update.task));
 }
 

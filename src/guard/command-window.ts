@@ -8,7 +8,7 @@ export const UNEXPANDED = /[$*?`{]/;
 
 /** These commit, shelve, fetch or move between versions that exist. They touch files, but write nothing new. */
 const FILES_WORK =
-  /^(?:git (?:add|commit|push|fetch|pull|merge|rebase|branch|tag|switch|reset|worktree|checkout(?!.* --(?: |$))(?: -\S+)* \S+$|checkout -\w*[bB])|gh|mkdir|sleep)(?: |$)/;
+  /^(?:git (?:add|commit|push|fetch|pull|merge(?!.*--squash)|rebase|branch|tag|switch|reset|worktree|checkout(?!.* --(?: |$))(?: -\S+)* \S+$|checkout -\w*[bB])|gh|mkdir|sleep)(?: |$)/;
 const STASHES = /^git stash(?: (?:push|save|-.*)(?: .*)?)?$/;
 const UNSTASHES = /^git stash (?:pop|apply|drop)(?: -\S+)*$/;
 /** These make a commit of their own out of a patch. */
@@ -37,8 +37,8 @@ export function commitsUnnamedEdits(update: TaskUpdate, line: CommandInspection)
 export function windowOf(update: TaskUpdate, line: CommandInspection): Window | undefined {
   const { disk, now } = update.situation;
   const changing = changingCommands(update, line);
-  const isUnread = line.commands.length === 0 || line.writes.length > 0;
-  if (!disk || (changing.length === 0 && !isUnread)) return undefined;
+  const mayWrite = line.commands.length === 0 || line.writes.length > 0;
+  if (!disk || (changing.length === 0 && !mayWrite)) return undefined;
   // A reviewer that began while the files were stashed has not seen them.
   const wasStashed = update.task.window?.stashed && update.task.members.length === 0;
   const stashed = wasStashed || changing.some((words) => STASHES.test(lineOf(words)));
@@ -49,8 +49,10 @@ export function windowOf(update: TaskUpdate, line: CommandInspection): Window | 
     return at < 0 ? [] : words.slice(at + 1, at + 2);
   });
   return {
-    ...disk.openWindow([...folders, ...line.writes.filter((path) => UNEXPANDED.test(path))]),
-    edits: isUnread || editing.length > 0,
+    ...disk.openWindow(mayWrite || editing.length > 0, [
+      ...folders,
+      ...line.writes.filter((path) => UNEXPANDED.test(path)),
+    ]),
     stashed,
     script: editing.some((words) => isScript(words, line)) ? now : undefined,
   };

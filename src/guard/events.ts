@@ -202,7 +202,7 @@ export interface Disk {
   stampOf(file: string): string;
   exists(file: string): boolean;
   /** `folders` are those that the call goes into, as typed. */
-  openWindow(folders?: readonly string[]): Window;
+  openWindow(edits: boolean, folders?: readonly string[]): Window;
   look(task: TaskState): Look;
 }
 

@@ -4,7 +4,7 @@ import { programOf } from '../shell/words.js';
 import type { CallEvent, GuardEvent } from './events.js';
 import { denial, type Judgement, type Objection } from './judgement.js';
 import type { TaskUpdate } from './update.js';
-import { asksForReview } from './wording.js';
+import { asksForReview } from './work-names.js';
 
 /** What has been done more than once since a person last spoke. Calls are kept only as hashes. */
 export interface Repeats {

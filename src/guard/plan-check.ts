@@ -10,7 +10,7 @@ import type { Policy } from '../policy/policy.js';
 import { GATES, higherTier, ROUND_FIELDS, type Tier } from '../tiers.js';
 import { closingGates } from './cells.js';
 import type { PlanFile } from './plan.schema.js';
-import { asksForReview, gateOfTask } from './wording.js';
+import { asksForReview, gateOfTask } from './work-names.js';
 
 export interface PlanFinding {
   rule: 'tier' | 'no-quality-task' | 'team-size' | 'rounds' | 'gate-owed' | 'independence' | 'gear';

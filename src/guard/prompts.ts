@@ -8,7 +8,6 @@ import type { TaskUpdate } from './update.js';
 import {
   acceptsProposal,
   asksAboutIt,
-  asksForReview,
   closingQuestion,
   dropsTask,
   isFollowUp,
@@ -21,6 +20,7 @@ import {
   withoutPreamble,
 } from './wording.js';
 import { changedFiles, lookAtWork, ratingOf } from './work.js';
+import { asksForReview } from './work-names.js';
 
 const LONGEST_PROPOSAL = 4000;
 
@@ -81,7 +81,8 @@ function carriesOn(update: TaskUpdate, { text, from, planning }: PromptEvent, { 
   if (situation.gatesRunBy === 'run') return hasUnreviewedChange(situation, task);
   if (isFollowUp(text)) return true;
   if (dropsTask(text)) return false;
-  if (acceptsProposal(text)) return true;
+  // The pattern is slow to compile, and a light task has nothing to pass on.
+  if ((task.proposal || task.tier > 'T1' || task.words.tier > 'T1') && acceptsProposal(text)) return true;
   const hasChanged = changedFiles(task.files).length > 0;
   if (!hasChanged && !task.acted && opensWithYes(text)) return true;
   if (task.tier === 'T0' && grade.tier === 'T0') return words.tier < 'T2' && asksAboutIt(text);
@@ -126,8 +127,9 @@ function join(update: TaskUpdate, { text, from }: PromptEvent, reading: Reading)
   const { grade } = reading;
   if (from === 'person') closePassedWork(update);
   const goesAhead = from === 'person' && (isFollowUp(text) ? isGoAhead(text) : grade.tier !== 'T0');
-  const accepts = goesAhead && (!namesItsOwnWork(grade) || acceptsProposal(text) || refersBack(text) || opensWithYes(text));
-  const added = [reading, ...(accepts && task.proposal ? [task.proposal] : [])];
+  const accepts = (): boolean =>
+    !namesItsOwnWork(grade) || acceptsProposal(text) || refersBack(text) || opensWithYes(text);
+  const added = [reading, ...(goesAhead && task.proposal && accepts() ? [task.proposal] : [])];
   const known = [...task.rules, ...task.words.hits.map(({ rule }) => rule)];
   const addsAct = added.find(({ words }) =>
     words.hits.some(

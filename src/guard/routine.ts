@@ -17,7 +17,7 @@ const BOOKKEEPING = new RegExp(
     'git (?!(?:apply|am|cherry-pick|revert|merge|rebase|filter-\\w+)\\b)',
     'gh (?:(?:pr|issue) (?:create|comment|edit|checkout)|auth (?:login|refresh|switch|setup-git))\\b',
     'gh api (?:-X POST )?\\S*/(?:pulls|issues)/\\S*(?:comments|replies|reviews)(?: |$)',
-    'gh api graphql (?![^]*(?:=@|--input|mutation(?![^{]*\\{\\s*\\w*(?:Review|Comment))))',
+    'gh api graphql (?![^]*(?:=@|--input|mutation(?![^{]*\\{\\s*(?:\\w+: *)?\\w*(?:Review|Comment))))',
     '(?:gh api|curl)(?!.* (?:-[a-zA-Z]*[XdFT]|-f\\b.*=|--(?:method|request|data|json|form|upload|input|field|raw-field)))',
     '[\\w-]+ (?:[a-z]+ )?(?:status|list|ls|view|show|which|whoami|version|doc)(?: |$)',
     '[\\w@.-]+ (?:[\\w=.-]+ )*--(?:help|version)$',

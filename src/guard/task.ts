@@ -57,8 +57,8 @@ export interface Window {
   since: number;
   /** The folders of the repositories in which they ran, each with the size that git's log of HEAD had. */
   reflogs: Record<string, number>;
-  /** One of them may have written something new. The others only file or fetch work that exists. */
-  edits?: boolean;
+  /** When the first of them began that may write something new. The others only file or fetch work that exists. */
+  editsSince?: number;
   /** One of them stashed files, so bringing a stash back writes nothing new. */
   stashed?: boolean;
   /** When the last script or patch among them began. */

@@ -10,8 +10,8 @@ import { denial, type Judgement, type Objection } from './judgement.js';
 import { limitObjection } from './seats.js';
 import type { TeamMember } from './task.js';
 import type { TaskUpdate } from './update.js';
-import { workNamedBy } from './wording.js';
 import { lookAtWork } from './work.js';
+import { workNamedBy } from './work-names.js';
 
 /** The policy's role that an agent type names: `reviewer`, `tiergate-reviewer` or `tiergate-engineer-slow`. */
 function roleNamed(policy: Policy, type: string): string | undefined {

@@ -100,7 +100,7 @@ function joinWindows(earlier: Window, later: Window): Window {
   return {
     since: earlier.since,
     reflogs: { ...later.reflogs, ...earlier.reflogs },
-    edits: earlier.edits || later.edits,
+    editsSince: earlier.editsSince ?? later.editsSince,
     stashed: earlier.stashed || later.stashed,
     script: later.script ?? earlier.script,
   };
@@ -123,6 +123,7 @@ export function watchChange(update: TaskUpdate, { files = [], window }: Change):
   const unwritten = files.filter(({ file }) => file && !update.task.files.some((each) => each.file === file));
   recordChange(update, {
     files: unwritten.map((file) => ({ ...file, calls: undefined })),
+    // Outside git a script counts unseen, so there it counts only once it is known to have run.
     window: window && { ...window, script: undefined },
   });
 }

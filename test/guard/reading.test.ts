@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { parseReport, REPORT_FORMAT } from '../../src/gates/report.js';
-import { asksForReview, isFollowUp, isMachineTurn, workNamedBy } from '../../src/guard/wording.js';
+import { isFollowUp, isMachineTurn } from '../../src/guard/wording.js';
+import { asksForReview, workNamedBy } from '../../src/guard/work-names.js';
 
 test.each([
   ['VERDICT: pass', 'pass'],

@@ -25,6 +25,15 @@ test.each([
   expect(s.write('src/a.js')).toBe(answer);
 });
 
+test.each(['btw fix the typo in the README', '顺便改一下 README 的错别字'])(
+  '"%s", typed while the agent works, does not end a heavy task',
+  (prompt) => {
+    const s = session('change the password check in the authentication flow');
+    s.prompt(prompt);
+    expect(s.write('src/a.js')).toBe('ask');
+  },
+);
+
 test.each([
   ['use argon instead', 'ask'],
   ['now implement it', 'ask'],
@@ -35,6 +44,27 @@ test.each([
   s.finish();
   s.prompt(prompt);
   expect(s.write('src/a.js')).toBe(answer);
+});
+
+test.each([
+  ['I would write a migration that drops the users table.', 'ask'],
+  ['I would run this:\n```sql\nDROP TABLE users;\n```', 'ask'],
+  ['It could look like this:\n```\n| Password | OAuth token |\n```', 'none'],
+])('a go-ahead after %j leads to %s', (lastMessage, answer) => {
+  const s = session('What would you do here?');
+  s.finish({ lastMessage });
+  s.prompt('go ahead');
+  expect([s.write('src/a.js'), s.task.tier]).toEqual([answer, answer === 'ask' ? 'T3' : 'T1']);
+});
+
+test.each([
+  ['gh auth login --web', 'none'],
+  ['gh api repos/a/b/pulls/1/comments/2/replies -f body=done', 'none'],
+  ["gh api graphql -f query='{ viewer { login } }'", 'none'],
+  ["gh api graphql -f query='mutation { a: resolveReviewThread(input: {}) { id } }'", 'none'],
+  ["gh api graphql -f query='mutation { updateRef(input: {}) { id } }'", 'ask'],
+])('in a heavy task, %s leads to %s', (command, answer) => {
+  expect(session('change the password check in the authentication flow').run(command)).toBe(answer);
 });
 
 test.each([

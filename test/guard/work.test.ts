@@ -246,6 +246,17 @@ describe('what the work owes', () => {
     expect(await a.finish()).toBe('deny');
   });
 
+  test('work that was written in a worktree does not ship once that is merged and removed', async () => {
+    const folder = repository();
+    git(folder, 'worktree', 'add', '-qb', 'side', 'local/side');
+    const a = await agent(folder, FEATURE);
+    await a.write('local/side/src/new.js', code('fresh'));
+    commitAll(join(folder, 'local/side'));
+    await a.git('merge', '-q', 'side');
+    await a.git('worktree', 'remove', 'local/side');
+    expect(await a.run('git push origin main')).toBe('deny');
+  });
+
   test('a script counts when it ends in the background after the finish', async () => {
     const folder = repository();
     const a = await agent(folder, LIGHT);
@@ -289,6 +300,8 @@ describe('what the work owes', () => {
       writeFiles(folder, big);
       const a = await agent(folder, LIGHT);
       for (const command of commands) await a.git(...command.split(' '));
+      await sleep(15);
+      await a.run('npm run build');
       expect(await a.finish()).toBe('none');
     },
   );
@@ -337,9 +350,12 @@ describe('what the work owes', () => {
 });
 
 describe('lost state', () => {
-  test('a cleared conversation starts light, and still may not ship what is owed', async () => {
+  test.each([
+    ['a write', (a) => a.write('src/cart.js', code('other'))],
+    ['a script', (a) => a.script({ 'src/cart.js': code('other') })],
+  ])('a cleared conversation starts light, and still may not ship what %s owes', async (_, change) => {
     const folder = repository();
-    await (await agent(folder, FEATURE)).write('src/cart.js', code('other'));
+    await change(await agent(folder, FEATURE));
     const next = await agent(folder, undefined, { session: 'next' });
     await next.send({ kind: 'recap', cleared: true });
     await next.prompt(LIGHT);

@@ -39,9 +39,10 @@ export function diskOf(
   return {
     stampOf,
     exists: existsSync,
-    openWindow(folders = []) {
+    openWindow(edits, folders = []) {
       const reflogs = Object.fromEntries(['.', ...folders].map(topOf).map((top) => [top, reflogSize(top)]));
-      return { since: Date.now() - CLOCK_TICK_MS, reflogs };
+      const since = Date.now() - CLOCK_TICK_MS;
+      return { since, reflogs, editsSince: edits ? since : undefined };
     },
     beforeWrite(file, { files, window }) {
       const version = versionOnDisk(file);
@@ -50,7 +51,7 @@ export function diskOf(
       // A command of this task may have changed it already, and then only git knows how it began.
       const top = topOf(dirname(file));
       const mayBeChanged =
-        window?.edits && top in window.reflogs && text !== undefined && touchedAt(file) >= window.since;
+        window?.editsSince && top in window.reflogs && text !== undefined && touchedAt(file) >= window.editsSince;
       if (mayBeChanged && reflogSize(top) > 0) return { text, stamp: stampOf(file) };
       const base = within(top, file) === undefined ? version.id : copies().keep(file, version);
       return { text, base, stamp: stampOf(file) };

@@ -55,9 +55,15 @@ export function takeGrants(
   );
 }
 
+function forkOf(parent: TaskState, { fresh }: Situation): TaskState {
+  return { ...parent, id: fresh.id, approval: undefined, answers: undefined, asked: [], held: undefined };
+}
+
 /** Clearing the conversation drops its task, but the work is still there, and so is the review that it owes. */
 function afterClearing(localDir: string, host: string, situation: Situation): TaskState | undefined {
   const last = listSessions(localDir, situation.now - APPROVAL_MS).find((each) => each.host === host && !each.watch);
+  // Its last turn was broken off, and only the next prompt's look will tell what that owes.
+  if (last?.task.window?.editsSince) return forkOf(last.task, situation);
   const debt = last && debtAfter(situation, last.task);
   return debt && { ...newTask(situation, UNSEEN), debt };
 }
@@ -72,7 +78,6 @@ export function parentTask(
   event: GuardEvent,
   situation: Situation,
 ): TaskState | undefined {
-  const { now, fresh } = situation;
   if (event.kind === 'recap' && event.cleared) return afterClearing(localDir, host, situation);
   const continues =
     event.kind === 'recap' ? event.continued : event.kind === 'prompt' && host !== 'cli' && isFollowUp(event.text);
@@ -80,15 +85,9 @@ export function parentTask(
   const named = event.kind === 'recap' && event.parent && readSession(localDir, { host, session: event.parent });
   const weight = ({ tier, words, debt }: TaskState): number =>
     Math.max(...[tier, words.tier, debt?.rating.tier ?? tier].map(tierRank));
-  const recent = named ? [named] : listSessions(localDir, now - APPROVAL_MS).filter((each) => each.host === host);
+  const recent = named
+    ? [named]
+    : listSessions(localDir, situation.now - APPROVAL_MS).filter((each) => each.host === host);
   const [parent] = recent.map(({ task }) => task).sort((a, b) => weight(b) - weight(a));
-  if (!parent || weight(parent) < tierRank('T2')) return undefined;
-  return {
-    ...parent,
-    id: fresh.id,
-    approval: undefined,
-    answers: undefined,
-    asked: [],
-    held: undefined,
-  };
+  return parent && weight(parent) >= tierRank('T2') ? forkOf(parent, situation) : undefined;
 }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isByProduct } from '../../actions/places.js';
 import type { ChangedFile } from '../../grading/change.js';
@@ -32,9 +33,15 @@ function factsOf(rules: GradingRules, path: string, before: Version, after: Vers
   return examineFile(rules, { path, status, edits: isSeen ? [edit] : undefined });
 }
 
+/** A worktree is removed once its work is merged, so its files were not taken back. */
+function isWorktreeGone(file: string, path: string): boolean {
+  const top = file.slice(0, -path.length);
+  return top !== '' && join(top, path) === file && !existsSync(top);
+}
+
 /** Whether a look must ask git. Commands that only file work can lose sight of the task's files, but add none. */
 export function needsGit({ window, files, debt }: TaskState): boolean {
-  return window !== undefined && (window.edits === true || files.length > 0 || debt !== undefined);
+  return window !== undefined && (window.editsSince !== undefined || files.length > 0 || debt !== undefined);
 }
 
 /** One look at the disk: what the task's files hold now, and which others its commands have changed. */
@@ -68,16 +75,17 @@ class DiskLook {
   newcomers(): WorkFile[] {
     const { lookout, task } = this;
     const { window } = task;
-    if (!window?.edits) return [];
+    if (!window?.editsSince) return [];
+    const { editsSince } = window;
     const known = new Set(task.files.map(({ file }) => file));
     const touched = this.trees.flatMap(({ top, dirty, untracked, committed, shelved }) =>
       [...new Set([...dirty, ...committed.keys(), ...shelved.keys()])]
         // A folder named "build" or "out" may hold code, if git tracks it and no build wrote it.
         .filter((path) => !isByProduct(lookout.rules, path) || (window.script !== undefined && !untracked.has(path)))
         .map((path) => ({ path, file: join(top, path) }))
-        .filter(({ file }) => !known.has(file) && touchedAt(file) >= window.since),
+        .filter(({ file }) => !known.has(file) && touchedAt(file) >= editsSince),
     );
-    const others = touched.length > 0 ? lookout.writtenByOthers(window.since) : [];
+    const others = touched.length > 0 ? lookout.writtenByOthers(editsSince) : [];
     const isOthers = (file: string): boolean =>
       others.some((each) => each.file === file && (each.calls?.length || each.stamp === stampOf(file)));
     const own = touched.filter(({ file }) => !isOthers(file));
@@ -141,7 +149,7 @@ class DiskLook {
     const inGit = this.inGit(entry);
     // Work that was committed earlier is still work when the agent has moved to another branch.
     const leftBehind = !shelf && entry.differs && inGit?.tree.switchedBranch && !inGit.tree.dirty.has(inGit.path);
-    if (leftBehind) return { ...entry, stamp };
+    if (leftBehind || isWorktreeGone(file, path)) return { ...entry, stamp };
     const now = shelf ? versionOf(shelf) : versionOnDisk(file);
     const base = this.baseOf(entry, now);
     const differs = base.id !== now.id && now.id !== 'folder';

@@ -4,7 +4,7 @@ import { git } from '../../storage/git.js';
 
 const MOST_COMMITS = 20;
 /** Reflog entries of commits that hold new work. A pull, a merge or a rebase brings other people's. */
-const OWN_COMMIT = /^(?:commit(?: \((?:amend|initial|merge)\))?|cherry-pick|revert|am):/;
+const OWN_COMMIT = /^(?:commit(?: \((?:amend|initial|merge)\))?|rebase \(continue\)|cherry-pick|revert|am):/;
 /** Reflog entries after which the disk may no longer show an earlier commit as it was made. */
 const MOVES_ON = /^(?:checkout|pull|merge|rebase)\b/;
 

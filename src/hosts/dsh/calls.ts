@@ -1,6 +1,6 @@
 import { type Report, toReport, VERDICTS } from '../../gates/report.js';
 import type { GuardEvent, TeamEvent } from '../../guard/events.js';
-import { gateOfTask } from '../../guard/wording.js';
+import { gateOfTask } from '../../guard/work-names.js';
 import { type Fields, objectsOf, textOf } from '../../json-fields.js';
 import { SEVERITIES } from '../../tiers.js';
 import { patchEvent } from '../apply-patch.js';

@@ -5,7 +5,7 @@ import { parseReport } from '../../gates/report.js';
 import type { Decision, GuardEvent } from '../../guard/events.js';
 import { type Asker, submitAsking } from '../../guard/session/ask.js';
 import { awaitsCall, loadSetting, type Session, type Submitted } from '../../guard/session/session.js';
-import { gateOfTask } from '../../guard/wording.js';
+import { gateOfTask } from '../../guard/work-names.js';
 import { contentText, type Fields, fieldsOf, textOf } from '../../json-fields.js';
 import { findWorkspace } from '../../storage/workspace.js';
 import { UnattendedRun } from '../plugins/unattended.js';
