@@ -10,6 +10,9 @@ import { addSpending } from './spending.js';
 const SAME_CALL_MS = 30_000;
 const GATEWAY_MODELS: readonly string[] = ['auto', ...GEARS];
 
+/** The same, or the name with which a host keeps its own tools for the model. */
+const isGatewayModel = (model: string): boolean => GATEWAY_MODELS.includes(model) || model.endsWith('-auto');
+
 interface OwnedCall extends TranscriptCall {
   run: Run;
   /** A gate's member made it. */
@@ -35,6 +38,8 @@ export class Meter {
   private readonly bySession: Map<string | undefined, Run[]>;
   private readonly seen = new Set<string>();
   private readonly byPeriod = new Map<number, Set<OwnedCall>>();
+  /** What agents of `run` reported for whole turns that went through the gateway. */
+  private readonly sums: (OwnedCall & { seen?: true })[] = [];
   private readonly gatewayOnly = new GatewayTasks();
 
   /** `guarded` are in the order that they started. A call of no guarded task counts from `since`. */
@@ -63,9 +68,15 @@ export class Meter {
     this.byPeriod.set(period, (this.byPeriod.get(period) ?? new Set<OwnedCall>()).add({ ...call, run, inGate }));
   }
 
+  /** An agent of `run` may report a turn as one sum. The gateway's calls in that time then take its place. */
+  addRunCall(run: Run, call: TranscriptCall, inGate: boolean): void {
+    if (isGatewayModel(call.model)) this.sums.push({ ...call, run, inGate });
+    else this.addTranscriptCall(run, call, inGate);
+  }
+
   addGatewayCall(call: CallEntry): void {
     const named = this.byId.get(call.task) ?? this.runAt(call.task, call.at);
-    const twin = this.takeTwin(call, named);
+    const twin = this.takeTwin(call, named) ?? this.sumHolding(call, named);
     const run = twin?.run ?? named;
     if (run) charge(run, call.at, spendOf(call), twin?.inGate);
     else if (call.at >= this.since) this.gatewayOnly.add(call);
@@ -73,10 +84,19 @@ export class Meter {
 
   /** Counts the calls that only a transcript holds, and returns the tasks that only the gateway saw. */
   finish(price: (call: TranscriptCall) => Spend): Run[] {
-    for (const calls of this.byPeriod.values()) {
+    for (const calls of [...this.byPeriod.values(), this.sums.filter(({ seen }) => !seen)]) {
       for (const call of calls) charge(call.run, call.at, price(call), call.inGate);
     }
     return this.gatewayOnly.runs();
+  }
+
+  private sumHolding({ at }: CallEntry, named: Run | undefined): OwnedCall | undefined {
+    const holders = this.sums.filter(
+      (sum) => (named ?? sum.run) === sum.run && sum.run.startedAt <= at && at <= sum.at,
+    );
+    const [sum] = holders.sort((a, b) => a.at - b.at);
+    if (sum) sum.seen = true;
+    return sum;
   }
 
   /**

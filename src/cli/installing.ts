@@ -15,10 +15,7 @@ export interface InstallOptions extends SiteOptions {
 
 export function withProfileAndJson(command: Command): Command {
   return command
-    .option(
-      '--profile <name>',
-      "the profile, in a host that has several (default: the only one, else the host's usual one)",
-    )
+    .option('--profile <name>', 'the profile, in a host that has several (default: all)')
     .option('--json', 'print JSON');
 }
 

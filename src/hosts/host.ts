@@ -21,9 +21,6 @@ export interface Borrowing {
   from: string;
   /** Tells its events from those of the other host. */
   isOwnEvent(event: Fields): boolean;
-  /** Where its own hooks are, from its home and from the project's top folder. */
-  userFile: string;
-  projectFile: string;
 }
 
 /**
@@ -44,6 +41,8 @@ export interface Host {
   noteFolders?: string[];
   /** Where the user's own settings are: a folder in the home folder, unless this variable names another. */
   home?: { folder: string; variable?: string };
+  /** The files whose hooks it runs side by side, from its home and from the project's top folder. */
+  hookFiles?: { user: string; project: string; local?: string };
   borrows?: Borrowing;
   installer(): Promise<Installer>;
   /** How to read and answer its events, if it runs `tiergate hook`. The other hosts load the guard as a plugin. */

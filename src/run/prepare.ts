@@ -3,8 +3,8 @@ import { isAbsolute, join, relative, resolve } from 'node:path';
 import { parseArgsStringToArgv } from 'string-argv';
 import { validateTaskRow } from '../generated/run.js';
 import { siteOf } from '../hosts/install/site.js';
-import { guardArguments } from '../hosts/install/unattended.js';
-import { hostIds, hostNamed } from '../hosts/registry.js';
+import { guardFor } from '../hosts/install/unattended.js';
+import { hostIds } from '../hosts/registry.js';
 import { readPolicyFiles } from '../loading/files.js';
 import { loadSnapshot } from '../loading/snapshot.js';
 import { findDomain } from '../plan.js';
@@ -92,7 +92,10 @@ function policyFilesOf({ root, project }: Workspace): string[] {
 }
 
 /** Settles every setting, and refuses a bad one, before anything is started. */
-export async function prepareRun(workspace: Workspace, spec: RunSpec): Promise<{ run: ActiveRun; tasks: RunTask[] }> {
+export async function prepareRun(
+  workspace: Workspace,
+  spec: RunSpec,
+): Promise<{ run: ActiveRun; tasks: RunTask[]; warning?: string }> {
   const { id, subfolder, choices } = spec;
   const { project } = workspace;
   forgetOuterGit();
@@ -115,7 +118,7 @@ export async function prepareRun(workspace: Workspace, spec: RunSpec): Promise<{
     startedChecks: new Set(),
   };
   const tasks = keyed(spec, run);
-  const { preset } = run.agent;
-  if (preset) run.agent.guardArgs = await guardArguments(hostNamed(preset), { ...siteOf({}), workspace }, run.policy);
-  return { run, tasks };
+  const { guardArgs, warning } = await guardFor(run.agent, { ...siteOf({}), workspace }, run.policy);
+  run.agent.guardArgs = guardArgs;
+  return { run, tasks, warning };
 }

@@ -52,6 +52,19 @@ test('a call that the host and the gateway know by one id counts once, whatever 
   expect((await reportOn(local)).runs).toMatchObject([{ id: 'a', spend: { calls: 1, usage: usage(100, 10) } }]);
 });
 
+test.each(['fast', 'small-auto'])('a turn of `run` on %s counts once, as the gateway saw it', async (model) => {
+  const local = scratch();
+  guardTask(local, { host: 'cli' });
+  const turn = (id, after) => ({ id, at: START + after, task: 'a', step: 'attempt', model, usage: usage(200, 20) });
+  appendLedger(local, 'run', [turn('seen', 900), turn('unseen', 2000)]);
+  appendLedger(
+    local,
+    'gateway',
+    [100, 800].map((after) => gatewayCall({ task: 'other', at: START + after })),
+  );
+  expect((await reportOn(local)).runs).toMatchObject([{ id: 'a', spend: { usage: usage(400, 40) } }]);
+});
+
 test('each override is listed with its whole reason, as text', async () => {
   const local = scratch();
   const reason = `${'The table is a scratch copy. '.repeat(4)}\u001b[2Jend`;

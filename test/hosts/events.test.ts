@@ -14,7 +14,7 @@ afterEach(() => vi.unstubAllEnvs());
 function sender(host, fieldsOf = (cwd) => ({ session_id: 's', cwd })) {
   const project = scratch({ '.git/HEAD': '' });
   vi.stubEnv('HOME', join(project, '.home'));
-  for (const name of ['CLAUDE_PROJECT_DIR', 'QWEN_PROJECT_DIR', 'COPILOT_HOME', 'CODEX_HOME'])
+  for (const name of ['CLAUDE_PROJECT_DIR', 'QWEN_PROJECT_DIR', 'CLAUDE_CONFIG_DIR', 'COPILOT_HOME', 'CODEX_HOME'])
     vi.stubEnv(name, undefined);
   const send = async (hook_event_name, fields, options = {}) => {
     const event = Buffer.from(JSON.stringify({ hook_event_name, ...fieldsOf(project), ...fields }));
@@ -38,6 +38,16 @@ describe.each(['claude-code', 'copilot'])('Copilot, through the hook of %s', (ho
     expect(await send('PreToolUse', migration)).toMatchObject({ permissionDecision: 'ask' });
     await send('PostToolUse', { ...migration, tool_name: 'create' });
     expect((await send('PreToolUse', migration)).permissionDecision).not.toBe('ask');
+  });
+
+  test("the general agent's review counts, although no event marks its end", async () => {
+    const { send, project } = sender(host, fromCopilot);
+    const call = { tool_name: 'Agent', tool_input: { agent_type: 'general-purpose', name: 'review', prompt: 'Go.' } };
+    await send('UserPromptSubmit', { prompt: FEATURE });
+    await send('PreToolUse', { tool_name: 'Write', tool_input: { path: 'cart.js' } });
+    await send('PreToolUse', call);
+    await send('PostToolUse', { ...call, tool_result: { text_result_for_llm: 'VERDICT: pass' } });
+    expect(ledger(project, 'round')).toMatchObject([{ gate: 'review', verdict: 'pass' }]);
   });
 
   test('equal spawns are so many members', async () => {
@@ -72,6 +82,11 @@ describe.each(['claude-code', 'cursor'])('Cursor, through the hook of %s', (host
     });
   });
 
+  test('is told of a prompt that cannot be read', async () => {
+    const answer = await sender(host, fromCursor).send('beforeSubmitPrompt', {});
+    expect(answer.user_message).toContain('could not run');
+  });
+
   test('a finish that the user aborted is recorded, and not held', async () => {
     const { send, project } = sender(host, fromCursor);
     const content = 'export const total = (a, b) => a + b;\n'.repeat(200);
@@ -94,15 +109,32 @@ test.each([
   const files = { user: '.home/.cursor/hooks.json', project: '.cursor/hooks.json', borrowed: '.claude/settings.json' };
   for (const install of installs)
     writeFiles(project, { [files[install.split(' ')[0]]]: install.replace(/\w+/, '"x hook cursor') });
+  const answers = [];
   for (const install of installs) {
     const options = {
       user: /user/.test(install),
       watch: /watch/.test(install),
       host: /borrowed/.test(install) ? 'claude-code' : 'cursor',
     };
-    await send('beforeSubmitPrompt', { prompt: LIGHT, conversation_id: install }, options);
+    await send('beforeSubmitPrompt', { prompt: LIGHT }, options);
+    answers.push(ledger(project, 'start').length);
   }
-  expect(ledger(project, 'start').map(({ session }) => session)).toEqual([answering]);
+  expect([installs[answers.indexOf(1)], answers.at(-1)]).toEqual([answering, 1]);
+});
+
+test("with Claude Code's hooks for both the user and the project, whichever comes first answers, also alone", async () => {
+  const { send, project } = sender('claude-code');
+  writeFiles(project, {
+    '.home/.claude/settings.json': 'a hook claude-code',
+    '.claude/settings.json': 'b hook claude-code',
+  });
+  const answers = async (prompt, user) => 'systemMessage' in (await send('UserPromptSubmit', { prompt }, { user }));
+  expect([await answers(LIGHT, true), await answers(LIGHT, false)]).toEqual([true, false]);
+  expect([await answers(HEAVY, false), await answers(HEAVY, true), await answers(HEAVY, false)]).toEqual([
+    true,
+    false,
+    true,
+  ]);
 });
 
 describe('an event that cannot be read', () => {

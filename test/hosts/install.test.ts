@@ -7,8 +7,9 @@ import { hookEntries } from '../../src/hosts/claude-code/install.js';
 import { HookSettings } from '../../src/hosts/install/hook-settings.js';
 import { hostIds } from '../../src/hosts/registry.js';
 import { ledger } from '../guard/ledger.js';
-import { REPO, scratch, tiergate } from '../support/cli.js';
+import { REPO, scratch } from '../support/cli.js';
 import { LEVELS, project as policyProject, set } from '../support/policy.js';
+import { command, scratchNode } from './in-process.js';
 
 const PATCH = '.home/.dsh/profiles/work/cordis.patch.yml';
 const LOCAL = '.claude/settings.local.json';
@@ -43,42 +44,42 @@ function filesOf(folder) {
 }
 
 describe.each(hostIds())('%s', (host) => {
-  test('installs once, proves a denial, and is taken back to the byte', () => {
+  test('installs once, proves a denial, and is taken back to the byte', async () => {
     const project = scratch(USER_FILES);
-    // A real host that doctor finds would leave files of its own.
-    const run = (...args) => tiergate(project, args, { env: { PATH: '/usr/bin:/bin' } });
+    const run = (...args) => command(project, args);
     const before = filesOf(project);
-    expect(run('install', host, '--dry-run').stdout).toMatch(/^\+/m);
+    expect((await run('install', host, '--dry-run')).stdout).toMatch(/^\+/m);
     expect(filesOf(project)).toEqual(before);
-    run('install', host, '--watch');
-    expect(run('doctor')).toMatchObject({ status: 1, stdout: expect.stringContaining('only watches') });
-    expect(run('install', host)).toMatchObject({ status: 0, stdout: expect.stringContaining('+++ b/') });
-    expect(run('install', host, '--json').json.changes).toEqual([]);
-    expect(run('doctor', '--json').json).toMatchObject({ ok: true, hosts: [{ host, ok: true }] });
+    await run('install', host, '--watch');
+    expect(await run('doctor')).toMatchObject({ status: 1, stdout: expect.stringContaining('only watches') });
+    expect(await run('install', host)).toMatchObject({ status: 0, stdout: expect.stringContaining('+++ b/') });
+    expect((await run('install', host, '--json')).json.changes).toEqual([]);
+    expect((await run('doctor', '--json')).json).toMatchObject({ ok: true, hosts: [{ host, ok: true }] });
     expect(ledger(project)).toEqual([]);
-    expect(run('uninstall', host).status).toBe(0);
+    const { status, stderr } = await run('uninstall', host);
+    expect([status, stderr.includes('all your projects')]).toEqual([0, host === 'dsh']);
     expect(filesOf(project)).toEqual(before);
   });
 });
 
-test('doctor fails when nothing is installed, when hooks are off, and when the installed command is broken', () => {
+test('doctor fails when nothing is installed, when hooks are off, and when the installed command is broken', async () => {
   const project = scratch({ '.git/HEAD': '' });
-  const doctor = () => tiergate(project, ['doctor']);
-  expect(doctor()).toMatchObject({ status: 1, stdout: expect.stringContaining('not installed') });
-  tiergate(project, ['install', 'claude-code']);
+  const doctor = () => command(project, ['doctor']);
+  expect(await doctor()).toMatchObject({ status: 1, stdout: expect.stringContaining('not installed') });
+  await command(project, ['install', 'claude-code']);
   const settings = readFileSync(join(project, LOCAL), 'utf8');
   writeFileSync(join(project, LOCAL), settings.replace('{', '{"disableAllHooks": true,'));
-  expect(doctor()).toMatchObject({ status: 1, stdout: expect.stringContaining('disableAllHooks') });
+  expect(await doctor()).toMatchObject({ status: 1, stdout: expect.stringContaining('disableAllHooks') });
   writeFileSync(join(project, LOCAL), settings.replaceAll('/dist/', '/gone/'));
-  expect(doctor()).toMatchObject({ status: 1, stdout: expect.stringContaining('the installed command failed') });
+  expect(await doctor()).toMatchObject({ status: 1, stdout: expect.stringContaining('the installed command failed') });
 });
 
-test("the project's own dependency goes into the shared settings, by a path that holds for everyone", () => {
+test("the project's own dependency goes into the shared settings, by a path that holds for everyone", async () => {
   const project = scratch({ '.git/HEAD': '', 'dotfiles/settings.json': '{ "model": "opus" }\n' });
   for (const folder of ['node_modules', '.claude']) mkdirSync(join(project, folder));
   symlinkSync(REPO, join(project, 'node_modules/tiergate'));
   symlinkSync('../dotfiles/settings.json', join(project, '.claude/settings.json'));
-  tiergate(project, ['install', 'claude-code']);
+  await command(project, ['install', 'claude-code']);
   expect(
     JSON.parse(readFileSync(join(project, 'dotfiles/settings.json'), 'utf8')).hooks.PreToolUse[0].hooks,
   ).toMatchObject([
@@ -87,14 +88,17 @@ test("the project's own dependency goes into the shared settings, by a path that
       onFailure: 'block',
     },
   ]);
-  expect(tiergate(join(project, 'dotfiles'), ['doctor'])).toMatchObject({
+  expect(await command(join(project, 'dotfiles'), ['doctor'])).toMatchObject({
     status: 1,
     stdout: expect.stringContaining('top folder'),
   });
   expect(lstatSync(join(project, '.claude/settings.json')).isSymbolicLink()).toBe(true);
-  tiergate(project, ['install', 'pi']);
+  await command(project, ['install', 'pi']);
   expect(readFileSync(join(project, '.pi/extensions/tiergate.js'), 'utf8')).toContain('"../../node_modules/tiergate/');
-  expect(tiergate(project, ['doctor', '--json']).json).toMatchObject({ ok: true, hosts: [{}, { host: 'pi' }] });
+  expect((await command(project, ['doctor', '--json'], { PATH: scratchNode() })).json).toMatchObject({
+    ok: true,
+    hosts: [{}, { host: 'pi' }],
+  });
 });
 
 test.each([
@@ -104,17 +108,17 @@ test.each([
   ['dsh', PATCH, '- id: a\n\n\n'],
   ['dsh', PATCH, '# The header of a new profile.\n# Its second line.\n[]\n'],
   ['dsh', PATCH, '# A header.\n\n# About a.\n- id: a\n# The end.\n'],
-])('%s gives %s back with its own line ends (%#)', (host, file, text) => {
+])('%s gives %s back with its own line ends (%#)', async (host, file, text) => {
   const project = scratch({ '.git/HEAD': '', [file]: text });
-  expect(['install', 'uninstall'].map((command) => tiergate(project, [command, host]).status)).toEqual([0, 0]);
+  for (const name of ['install', 'uninstall']) expect((await command(project, [name, host])).status).toBe(0);
   expect(readFileSync(join(project, file), 'utf8')).toBe(text);
 });
 
-test('settings that were empty outlive the uninstall, also behind a link', () => {
+test('settings that were empty outlive the uninstall, also behind a link', async () => {
   const project = scratch({ '.git/HEAD': '', '.home/.codex/x': '', 'dotfiles/hooks.json': '{}\n' });
   symlinkSync('../../dotfiles/hooks.json', join(project, CODEX_HOOKS));
   const before = filesOf(project);
-  for (const command of ['install', 'uninstall']) tiergate(project, [command, 'codex']);
+  for (const name of ['install', 'uninstall']) await command(project, [name, 'codex']);
   expect(filesOf(project)).toEqual(before);
 });
 
@@ -125,10 +129,10 @@ test.each([
   ['claude-code', LOCAL, JSON.stringify({ hooks: SECRETS.hooks, note: 'private' }, null, 2)],
   ['codex', CODEX_HOOKS, JSON.stringify(SECRETS)],
   ['dsh', PATCH, '[{ id: agent-teams, config: { url: "postgres://u:private@db" } }] # private\n'],
-])("the diffs for %s show nothing of the user's (%#)", (host, file, text) => {
+])("the diffs for %s show nothing of the user's (%#)", async (host, file, text) => {
   const project = scratch({ '.git/HEAD': '', [file]: text });
-  for (const command of ['install', 'uninstall']) {
-    const { stdout, stderr } = tiergate(project, [command, host]);
+  for (const name of ['install', 'uninstall']) {
+    const { stdout, stderr } = await command(project, [name, host]);
     expect(stdout).toMatch(/^[-+].*(hook [\w-]+|dsh\.js)/m);
     expect(stdout + stderr).not.toContain('private');
   }
@@ -154,17 +158,20 @@ test.each([
   ['dsh', PATCH, '- id: agent-teams\n  config:\n    profiles:\n      light: {}\n', /yml:4: "light" is a name/],
   ['dsh', PATCH, '- id: agent-teams\n  config:\n    maxMembers: 2\n', /yml:3: maxMembers is below/],
   ['dsh', PATCH, '- id: agent-teams\n  config: !!js load()\n', /yml:2: "config" of agent-teams is not a plain mapping/],
-])('%s refuses a %s that it cannot merge, and writes nothing (%#)', (host, file, text, message) => {
+])('%s refuses a %s that it cannot merge, and writes nothing (%#)', async (host, file, text, message) => {
   const project = scratch({ '.git/HEAD': '', [file]: text });
   const before = filesOf(project);
-  expect(tiergate(project, ['install', host])).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
+  expect(await command(project, ['install', host])).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(message),
+  });
   expect(filesOf(project)).toEqual(before);
 });
 
-test("the DSH patch keeps one agent-teams item, and makes room for the user's profiles", () => {
+test("the DSH patch keeps one agent-teams item, and makes room for the user's profiles", async () => {
   const more = ['b', 'c'].map((name) => `      ${name}: { members: [{ name: a }] }\n`).join('');
   const project = scratch({ ...USER_FILES, [PATCH]: USER_FILES[PATCH] + more });
-  tiergate(project, ['install', 'dsh']);
+  await command(project, ['install', 'dsh']);
   const text = readFileSync(join(project, PATCH), 'utf8');
   const [, teams, { insert }] = parse(text, { logLevel: 'silent' });
   expect(Object.keys(teams.config.profiles)).toEqual(['mine', 'b', 'c', 'light', 'general-t2', 'general-t3']);
@@ -172,12 +179,12 @@ test("the DSH patch keeps one agent-teams item, and makes room for the user's pr
   expect(text).toContain('key: !!js process.env.KEY # secret');
 });
 
-test('what the user adds to a DSH item that Tiergate made outlives the uninstall', () => {
+test('what the user adds to a DSH item that Tiergate made outlives the uninstall', async () => {
   const project = scratch({ '.git/HEAD': '', [PATCH]: '# comment\n[]\n' });
   const file = join(project, PATCH);
-  tiergate(project, ['install', 'dsh']);
+  await command(project, ['install', 'dsh']);
   writeFileSync(file, readFileSync(file, 'utf8').replace(/^( +)memberMaxDepth/m, '$1memberModel: m\n$&'));
-  tiergate(project, ['uninstall', 'dsh']);
+  await command(project, ['uninstall', 'dsh']);
   expect(readFileSync(file, 'utf8')).toMatch(/^# comment\n+- id: agent-teams\n {2}config:\n {4}memberModel: m\n$/);
 });
 
@@ -198,15 +205,15 @@ test('adding the hooks keeps any settings, and removing them restores the text',
   );
 });
 
-test('agent files give each member the model of its gear and the tools of its suites', () => {
-  const filesFor = (host) =>
+test('agent files give each member the model of its gear and the tools of its suites', async () => {
+  const filesFor = async (host) =>
     Object.fromEntries(
-      tiergate(scratch(), ['compose', '--target', host, '--json']).json.files.map(({ path, text }) => [
+      (await command(scratch(), ['compose', '--target', host, '--json'])).json.files.map(({ path, text }) => [
         path.split('/').at(-1),
         text,
       ]),
     );
-  const claude = filesFor('claude-code');
+  const claude = await filesFor('claude-code');
   const front = (name) => parse(claude[`tiergate-${name}.md`].split('---')[1]);
   expect(front('reviewer')).toMatchObject({
     name: 'tiergate-reviewer',
@@ -214,14 +221,14 @@ test('agent files give each member the model of its gear and the tools of its su
     tools: 'Read, Grep, Glob, Bash',
   });
   expect([front('generalist').model, front('generalist-slow').model]).toEqual(['haiku', 'opus']);
-  expect(filesFor('codex')['tiergate-reviewer.toml']).toMatch(
+  expect((await filesFor('codex'))['tiergate-reviewer.toml']).toMatch(
     /^model = "gpt-6\.2-sol"\ndeveloper_instructions = ".*VERDICT/m,
   );
 });
 
-test.each([[[]], [['--user']]])('doctor, run in the home folder, finds an install with %j sound', (flags) => {
+test.each([[[]], [['--user']]])('doctor, run in the home folder, finds an install with %j sound', async (flags) => {
   const home = scratch();
-  const run = (...args) => tiergate(home, args, { env: { HOME: home } });
-  run('install', 'claude-code', ...flags);
-  expect(run('doctor', '--json').json).toMatchObject({ ok: true, hosts: [{ host: 'claude-code' }] });
+  const run = (...args) => command(home, args, { HOME: home });
+  await run('install', 'claude-code', ...flags);
+  expect((await run('doctor', '--json')).json).toMatchObject({ ok: true, hosts: [{ host: 'claude-code' }] });
 });

@@ -18,7 +18,7 @@ const acme: Host = {
   home: { folder: '.acme' },
   installer: async () => ({
     ...hookInstaller({
-      ...{ host: acme, userFile: 'hooks.json', projectFile: '.acme/hooks.json', projectFolder: '.acme', agents },
+      ...{ host: acme, files: { user: 'hooks.json', project: '.acme/hooks.json' }, agents },
       entries: (command) => groupedEntries(['UserPromptSubmit', 'PreToolUse'], '.*', () => ({ command })),
       probeFields: { tool_name: 'sh' },
     }),

@@ -67,7 +67,7 @@ async function meterRunCalls(meter: Meter, localDirs: readonly string[], query: 
     for await (const batch of readLedger<AgentCallEntry>(localDir, 'run', { ...query, isSound: validateRunCall })) {
       for (const call of batch) {
         const owner = meter.runNamed(call.task);
-        if (owner) meter.addTranscriptCall(owner, call, isGate(call.step));
+        if (owner) meter.addRunCall(owner, call, isGate(call.step));
         anyCall = true;
       }
     }

@@ -58,7 +58,7 @@ async function install(host: string, options: Choices): Promise<void> {
   const check = options.watch
     ? 'It only records; "tiergate runs" shows what it saw.'
     : `Check it with "tiergate doctor".`;
-  printNote(`Installed. ${installer.next} ${check}`);
+  printNote(`Installed${installer.guardsAllProjects ? ', for all your projects' : ''}. ${installer.next} ${check}`);
   const advice = gatewayAdvice(installer, site, wanted.gateway);
   if (advice) printNote(advice);
 }

@@ -55,7 +55,8 @@ async function runTasks(text: string | undefined, options: Options): Promise<voi
   const workspace = findWorkspace(options);
   const spec = await specFor(workspace, text, options);
   if (!spec) return printResult({ status: 'finished', cost: 0, tasks: [] }, options, () => 'No run is unfinished.');
-  const { run, tasks } = await prepareRun(workspace, spec);
+  const { run, tasks, warning } = await prepareRun(workspace, spec);
+  if (warning) printNote(warning);
   const policy = loadRecoveryPolicy(workspace.localDir, run.settings, spec.choices);
   ensureRunnable(policy, run.settings.actions);
   await owning(run, async () => {

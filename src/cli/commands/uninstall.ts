@@ -2,17 +2,15 @@ import type { Command } from 'commander';
 import { pendingEdits, siteOf } from '../../hosts/install/site.js';
 import { hostNamed } from '../../hosts/registry.js';
 import { applyAndShow, type InstallOptions, withInstallOptions } from '../installing.js';
-import { withExamples } from '../io.js';
+import { printNote, withExamples } from '../io.js';
 
 async function uninstall(host: string, options: InstallOptions): Promise<void> {
   const installer = await hostNamed(host).installer();
   const elsewhere = options.user ? '' : ' For an install made with --user, give --user here too.';
-  applyAndShow(
-    host,
-    pendingEdits(installer, siteOf(options)),
-    options,
-    `Not installed here; nothing changed.${elsewhere}`,
-  );
+  const edits = pendingEdits(installer, siteOf(options));
+  applyAndShow(host, edits, options, `Not installed here; nothing changed.${elsewhere}`);
+  if (installer.guardsAllProjects && edits.length > 0)
+    printNote('This takes the guard out of this host in all your projects.');
 }
 
 export function define(command: Command): void {

@@ -9,9 +9,10 @@ import { hooksSwitchedOff, probeHooks } from '../install/hook-installer.js';
 import { groupedEntries } from '../install/hook-layout.js';
 import { type HookEntries, HookSettings, shownSettings } from '../install/hook-settings.js';
 import type { Installer, SettingsEdit, Site } from '../install/installer.js';
+import { mainCheckout } from '../project-list.js';
 import { exportClaudeCode } from './export.js';
 import { GATEWAY_MARK, ownVariables, withGateway } from './gateway.js';
-import { claudeCode } from './host.js';
+import { claudeCode, HOOK_FILES } from './host.js';
 
 const TOOLS = 'Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell|Monitor|Agent|Task|SendMessage|Workflow|mcp__.*';
 /** Cursor and Copilot load these hooks too. Copilot names the tool of an MCP server `server-tool`. */
@@ -19,18 +20,16 @@ const BORROWERS_TOOLS = 'Shell|StrReplace|ApplyPatch|Delete|MCP:.*|write_(bash|p
 /** Node reads the variable, as each shell spells that differently. Copilot does not set it, and starts at the top. */
 const SHARED_PROGRAM = `node -e "require((process.env.CLAUDE_PROJECT_DIR||'.')+'/${AS_DEPENDENCY}/${HOOK_PROGRAM}')" tiergate`;
 
-function folderOf({ user, workspace }: Site): string {
-  return user ? homeOf(claudeCode) : join(workspace.project, '.claude');
-}
-
 /** The last one is the user's alone, and is not committed. */
-function settingsFiles(site: Site): string[] {
-  return ['settings.json', ...(site.user ? [] : ['settings.local.json'])].map((name) => join(folderOf(site), name));
+function settingsFiles({ user, workspace }: Site): string[] {
+  if (user) return [join(homeOf(claudeCode), HOOK_FILES.user)];
+  return [HOOK_FILES.project, HOOK_FILES.local].map((file) => join(workspace.project, file));
 }
 
-/** Every file that a session in this project reads, the deciding one last. */
+/** Every file that a session in this project reads, the deciding one last. A worktree gets the main checkout's local one. */
 export function loadedFiles(site: Site): string[] {
-  return [true, false].flatMap((user) => settingsFiles({ ...site, user }));
+  const own = [true, false].flatMap((user) => settingsFiles({ ...site, user }));
+  return [...own, join(mainCheckout(site.workspace.project), HOOK_FILES.local)];
 }
 
 export function hookEntries(program: string, watch: boolean): HookEntries {
@@ -56,7 +55,7 @@ export function installedEntries(site: Site): HookEntries | undefined {
 function settingsEdit(file: string, entries: HookEntries, gateway?: string | false): SettingsEdit {
   const settings = new HookSettings(file);
   const change = (text: string | undefined): string | undefined => {
-    const own = ownVariables(settings.read(text));
+    const own = text?.includes(GATEWAY_MARK) ? ownVariables(settings.read(text)) : {};
     if (gateway === undefined || gateway === (own[GATEWAY_MARK] ?? false)) return settings.withEntries(text, entries);
     const bare = Object.keys(own).reduce((left, name) => left && settings.remove(left, ['env', name]), text);
     const hooked = settings.withEntries(bare, entries);
@@ -82,13 +81,13 @@ export const installClaudeCode: Installer = {
       ),
     );
     const agents = wanted && !wanted.watch ? exportClaudeCode(wanted.policy) : [];
-    return [...settings, ...ownFileEdits(join(folderOf(site), 'agents'), agents)];
+    return [...settings, ...ownFileEdits(join(files[0] as string, '../agents'), agents)];
   },
   denial: async (site, probe) => probeHooks(installedEntries(site) ?? {}, site, probe),
   async obstacle(site) {
     const off = hooksSwitchedOff(loadedFiles(site));
     if (off || site.user || site.cwd === site.workspace.project) return off;
-    // From a subfolder, Claude Code reads the project's local settings only, and on Windows not even those.
+    // From a subfolder or a worktree, Claude Code reads the project's local settings only, and on Windows not even those.
     if (process.platform !== 'win32' && entriesIn(settingsFiles(site).at(-1) as string)) return undefined;
     return 'Claude Code loads these hooks only in the top folder of the project; start it there, or install with --user';
   },

@@ -8,20 +8,19 @@ import { ownFileEdit, readSettings } from '../install/files.js';
 import { HOOK_TIMEOUT_SECONDS, orBlock } from '../install/hook-command.js';
 import { hookInstaller } from '../install/hook-installer.js';
 import { groupedEntries } from '../install/hook-layout.js';
-import type { Installer, Site } from '../install/installer.js';
+import type { Installer, Obstacle, Site } from '../install/installer.js';
 import { exportCodex } from './export.js';
 import { listHooks } from './hooks-list.js';
 import { codex } from './host.js';
 
 const EVENTS = HOOK_EVENTS.filter((event) => event !== 'PostToolUseFailure');
 const MATCHER = '^(Bash|apply_patch|mcp__.*|.*(spawn_agent|spawn_agents_on_csv|send_input|followup_task))$';
+const FILES = { user: 'hooks.json', project: '.codex/hooks.json' };
 const PROFILE_MARK = 'Written by "tiergate install codex --gateway".';
 
 const hooks = hookInstaller({
   host: codex,
-  userFile: 'hooks.json',
-  projectFile: '.codex/hooks.json',
-  projectFolder: '.codex',
+  files: FILES,
   // A project's hooks load neither in an untrusted project nor in a worktree that lacks `.codex`.
   listsProjects: true,
   entries: (command, blocks) =>
@@ -50,7 +49,7 @@ wire_api = "responses"
 `;
 }
 
-async function obstacle({ cwd }: Site): ReturnType<NonNullable<Installer['obstacle']>> {
+async function obstacle({ cwd }: Site): Promise<Obstacle | undefined> {
   const listed = await listHooks(cwd);
   if (!listed) return { unknown: '"codex" could not be asked whether it trusts the hooks; see /hooks in Codex' };
   const own = listed.filter(({ command }) => / hook codex\b/.test(stringOf(command)));
@@ -69,7 +68,7 @@ export const installCodex: Installer = {
   edits(site, wanted) {
     const edits = hooks.edits(site, wanted);
     // All projects share the profile, so it stays until the user's hooks go.
-    const hooksFile = join(homeOf(codex), 'hooks.json');
+    const hooksFile = join(homeOf(codex), FILES.user);
     const isLast = edits.some(
       ({ file, before, after, ownPart }) => file === hooksFile && before !== after && !(after && ownPart(after)),
     );

@@ -1,10 +1,13 @@
+import { parseReport } from '../../gates/report.js';
 import type { GuardEvent } from '../../guard/events.js';
-import { type Fields, stringOf, textOf } from '../../json-fields.js';
+import { type Fields, fieldsOf, stringOf, textOf } from '../../json-fields.js';
 import { patchEvent } from '../apply-patch.js';
 import { eventOfForeignTool } from '../foreign-tools.js';
-import type { HookHost } from '../hooks/protocol.js';
+import type { HookHost, HookInput } from '../hooks/protocol.js';
 import { fileEvent, shellEvent, spawnEvent } from '../hooks/tools.js';
 import { toolOutputOf } from '../hooks/translate.js';
+
+const GENERAL_AGENT = 'general-purpose';
 
 // A tool has Claude Code's name where there is one, and keeps Copilot's own arguments.
 function eventsOfTool(tool: string, input: Fields, call: string): GuardEvent[] {
@@ -22,7 +25,7 @@ function eventsOfTool(tool: string, input: Fields, call: string): GuardEvent[] {
       return textOf(input.input) ? [shellEvent(input.input, call)] : [];
     case 'Agent':
     case 'Task':
-      return [spawnEvent(input, call, 'general-purpose')];
+      return [spawnEvent(input, call, GENERAL_AGENT)];
     case 'write_agent':
       return [{ kind: 'resume', call, name: stringOf(input.agent_id) }];
     default: {
@@ -33,9 +36,19 @@ function eventsOfTool(tool: string, input: Fields, call: string): GuardEvent[] {
   }
 }
 
+/** The general agent sends no event when it ends. Its report is the result of the call that started it. */
+function impliedBy(event: HookInput): GuardEvent[] {
+  if (event.hook_event_name !== 'PostToolUse' || !/^(?:agent|task)$/i.test(event.tool_name)) return [];
+  const { agent_type: role = GENERAL_AGENT, mode } = fieldsOf(event.tool_input);
+  if (role !== GENERAL_AGENT || mode === 'background') return [];
+  const report = parseReport(stringOf(fieldsOf(fieldsOf(event).tool_result).text_result_for_llm));
+  return [{ kind: 'report', by: { id: `${GENERAL_AGENT} ${fieldsOf(event).timestamp}`, role }, report }];
+}
+
 export const COPILOT: HookHost = {
   read: (event) => ({ ...event, agent_type: event.agent_name ?? event.agent_type }),
   eventsOfTool,
+  impliedBy,
   // Copilot CLI reads the flat fields. Its editor extension, which loads the same files, reads the nested ones.
   reply: (output) => ({ ...output, ...toolOutputOf(output), hookEventName: undefined }),
 };

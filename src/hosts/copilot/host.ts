@@ -1,5 +1,7 @@
 import type { Host } from '../host.js';
 
+export const HOOK_FILES = { user: 'hooks/tiergate.json', project: '.github/hooks/tiergate.json' };
+
 export const copilot: Host = {
   id: 'copilot',
   name: 'Copilot CLI',
@@ -10,11 +12,10 @@ export const copilot: Host = {
   ],
   home: { folder: '.copilot', variable: 'COPILOT_HOME' },
   noteFolders: ['.copilot/session-state'],
+  hookFiles: HOOK_FILES,
   borrows: {
     from: 'claude-code',
     isOwnEvent: (event) => 'timestamp' in event && !('permission_mode' in event),
-    userFile: 'hooks/tiergate.json',
-    projectFile: '.github/hooks/tiergate.json',
   },
   installer: async () => (await import('./install.js')).installCopilot,
   hooks: async () => (await import('./hook.js')).COPILOT,

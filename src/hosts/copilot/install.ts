@@ -1,15 +1,13 @@
 import { join } from 'node:path';
 import { homeOf } from '../home.js';
 import { HOOK_EVENTS } from '../hooks/read.js';
-import type { Borrowing } from '../host.js';
 import { gatewayByVariables } from '../install/gateway-variables.js';
 import { HOOK_TIMEOUT_SECONDS } from '../install/hook-command.js';
-import { hookInstaller, hooksSwitchedOff } from '../install/hook-installer.js';
+import { checkoutObstacle, hookInstaller, hooksSwitchedOff } from '../install/hook-installer.js';
 import type { Installer } from '../install/installer.js';
 import { exportCopilot } from './export.js';
-import { copilot } from './host.js';
+import { copilot, HOOK_FILES } from './host.js';
 
-const FILES = copilot.borrows as Borrowing;
 const SETTINGS = ['.claude', '.github/copilot'].flatMap((folder) => [
   `${folder}/settings.json`,
   `${folder}/settings.local.json`,
@@ -17,9 +15,8 @@ const SETTINGS = ['.claude', '.github/copilot'].flatMap((folder) => [
 
 export const installCopilot: Installer = {
   ...hookInstaller({
-    ...FILES,
     host: copilot,
-    projectFolder: '.github',
+    files: HOOK_FILES,
     version: 1,
     // With event names in this spelling, Copilot sends the fields of the shared protocol. It blocks on any failure.
     entries: (command) =>
@@ -28,12 +25,13 @@ export const installCopilot: Installer = {
       ),
     agents: exportCopilot,
   }),
-  async obstacle({ user, workspace: { project } }) {
+  async obstacle(site) {
+    const { project } = site.workspace;
     const home = homeOf(copilot);
     const settings = [join(home, 'settings.json'), ...SETTINGS.map((file) => join(project, file))];
-    const own = user ? join(home, FILES.userFile) : join(project, FILES.projectFile);
+    const own = site.user ? join(home, HOOK_FILES.user) : join(project, HOOK_FILES.project);
     const off = hooksSwitchedOff(settings, { comments: true }) ?? hooksSwitchedOff([own]);
-    return off ?? (user ? undefined : { unknown: 'Copilot cannot be asked whether it trusts this folder' });
+    return off ?? checkoutObstacle(copilot, site);
   },
   gateway: gatewayByVariables('COPILOT_PROVIDER_BASE_URL', 'COPILOT_MODEL'),
   next: "Start Copilot again. It runs a project's hooks only in a trusted folder, and in a worktree only if they are committed.",

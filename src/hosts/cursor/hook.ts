@@ -63,7 +63,7 @@ export const CURSOR: HookHost = {
     if (event === 'UserPromptSubmit') return { continue: true, user_message: output.systemMessage };
     if (event !== 'PreToolUse') return { followup_message: output.reason, additional_context: additionalContext };
     // Cursor takes silence for a failed hook.
-    if (!permissionDecision) return { permission: 'allow' };
+    if (!permissionDecision) return { permission: 'allow', user_message: output.systemMessage };
     return { permission: 'deny', user_message: reason, agent_message: reason };
   },
 };

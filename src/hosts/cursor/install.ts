@@ -1,18 +1,16 @@
-import type { Borrowing } from '../host.js';
 import { HOOK_TIMEOUT_SECONDS } from '../install/hook-command.js';
-import { hookInstaller } from '../install/hook-installer.js';
+import { checkoutObstacle, hookInstaller } from '../install/hook-installer.js';
 import type { Installer } from '../install/installer.js';
 import { exportCursor } from './export.js';
 import { CURSOR_EVENTS } from './hook.js';
-import { cursor } from './host.js';
+import { cursor, HOOK_FILES } from './host.js';
 
 const MATCHER = '^(Shell|Write|StrReplace|ApplyPatch|Delete|Task|MCP:.*)$';
 
 export const installCursor: Installer = {
   ...hookInstaller({
-    ...(cursor.borrows as Borrowing),
     host: cursor,
-    projectFolder: '.cursor',
+    files: HOOK_FILES,
     version: 1,
     entries: (command, blocks) =>
       Object.fromEntries(
@@ -25,7 +23,6 @@ export const installCursor: Installer = {
     agents: exportCursor,
     probeFields: { hook_event_name: 'preToolUse', tool_name: 'Shell' },
   }),
-  obstacle: async ({ user }) =>
-    user ? undefined : { unknown: 'Cursor cannot be asked whether it trusts this workspace' },
+  obstacle: async (site) => checkoutObstacle(cursor, site),
   next: "Cursor runs a project's hooks only in a trusted workspace, and in a worktree only if they are committed.",
 };

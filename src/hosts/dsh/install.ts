@@ -10,7 +10,7 @@ import { InputError } from '../../problems.js';
 import { namesIn } from '../../storage/folder.js';
 import { homeOf } from '../home.js';
 import { editOf, readSettings } from '../install/files.js';
-import type { Installer, SettingsEdit, Site, Wanted } from '../install/installer.js';
+import type { Installer, Obstacle, SettingsEdit, Site, Wanted } from '../install/installer.js';
 import { askProgram } from '../install/program.js';
 import { dshConfig } from './config.js';
 import { dsh } from './host.js';
@@ -67,6 +67,8 @@ function addGuard(patch: Patch, { dist }: Site, { policy, watch }: Wanted): void
 
 function patchEdit(file: string, site: Site, wanted?: Wanted): SettingsEdit {
   const change = (text: string | undefined): string | undefined => {
+    // A file that Tiergate never touched is not its to find fault with.
+    if (!wanted && !/tiergate/i.test(text ?? '')) return text;
     const patch = new Patch(file, text ?? NEW_FILE);
     if (!patch.removeOwn() && !wanted) return text;
     if (wanted) addGuard(patch, site, wanted);
@@ -77,7 +79,7 @@ function patchEdit(file: string, site: Site, wanted?: Wanted): SettingsEdit {
 }
 
 /** Asks DSH for the profile as it would load it. A profile that DSH has yet to make is not made for this. */
-async function obstacleIn(profile: string, { cwd }: Site): Promise<string | { unknown: string } | undefined> {
+async function obstacleIn(profile: string, { cwd }: Site): Promise<Obstacle | undefined> {
   if (!existsSync(join(dirname(profileFile(profile)), 'package.json'))) return undefined;
   const answer = await askProgram('dsh', ['--profile', profile, '--dump-config'], cwd);
   if ('unknown' in answer) return answer;
@@ -124,5 +126,6 @@ export const installDsh: Installer = {
       )
     )?.reason;
   },
+  guardsAllProjects: true,
   next: 'Restart DSH. Install again after you first use another profile, or install with --user.',
 };

@@ -76,6 +76,8 @@ export interface HookHost {
   /** The session from which this one was forked, if the host tells. */
   parentOf?(input: HookInput): string | undefined;
   eventsOfTool(tool: string, input: Fields, call: string): GuardEvent[];
+  /** What else an event tells, where the host sends no event of its own for it. */
+  impliedBy?(input: HookInput): GuardEvent[];
   /** Why a call must not run, because the host would hide from the guard what follows. */
   refusal?(tool: string, input: Fields): string | undefined;
   /** The id of the member that a tool's response says it started. */

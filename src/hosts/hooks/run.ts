@@ -7,8 +7,10 @@ import { type Fields, fieldsOf } from '../../json-fields.js';
 import { InputError } from '../../problems.js';
 import { decodeText } from '../../storage/text.js';
 import type { Host } from '../host.js';
+import type { GuardMode } from '../project-list.js';
 import { HOSTS, hostIds, hostNamed } from '../registry.js';
-import { type HookOptions, modeOf } from './mode.js';
+import { claimsEvent } from './claim.js';
+import { type HookOptions, hasOwnHooks, installedModes, modeOf } from './mode.js';
 import type { HookHost, HookInput, HookOutput } from './protocol.js';
 import { mayPrecedeCall, readEvent, requireReadable, STDIN, UNNAMED } from './read.js';
 import { sessionOf } from './session.js';
@@ -47,7 +49,7 @@ async function decide(hooks: HookHost, session: Session, input: HookInput): Prom
   if (refusal && !session.watch)
     return outputOf(input, { objection: { answer: 'deny', reason: `Tiergate: ${refusal}` } });
   let decision: Decision = {};
-  for (const event of eventsOf(hooks, input)) {
+  for (const event of [...eventsOf(hooks, input), ...(hooks.impliedBy?.(input) ?? [])]) {
     requireReadable(event);
     if (event.kind === 'ran' && !awaitsCall(session, event)) continue;
     if (hooks.hidesFailedSpawns) for (const failure of refusedSpawns(session, event)) await submit(session, failure);
@@ -64,28 +66,48 @@ function senderOf(named: Host, sent: Fields): Host {
   return HOSTS.find(({ borrows }) => borrows?.from === named.id && borrows.isOwnEvent(sent)) ?? named;
 }
 
+/**
+ * A host runs every hook that it finds, and each event must count once. Its own hooks come before borrowed ones, and
+ * those that enforce before those that watch.
+ */
+function isOwnToAnswer(
+  named: Host,
+  sender: Host,
+  { workspace, watch }: Session,
+  sent: Fields,
+  options: HookOptions,
+): boolean {
+  if (sender !== named && hasOwnHooks(sender, workspace.project)) return false;
+  const modes = installedModes(named, workspace.project);
+  if (modes.length < 2) return true;
+  if (watch && modes.includes('enforce')) return false;
+  return claimsEvent(workspace.localDir, sent, JSON.stringify([process.argv, options]));
+}
+
 /** Answers one event. If the guard cannot run, a tool call is stopped; a prompt or a finish goes on, with a message. */
 export async function answerHook(id: string, bytes: Uint8Array, options: HookOptions): Promise<HookAnswer> {
   let sent: Fields = {};
   let hooks: HookHost | undefined;
   let input: HookInput | undefined;
-  let { watch } = options;
+  let mode: GuardMode | undefined = options.watch ? 'watch' : 'enforce';
   let output: HookOutput = {};
   try {
     const named = hostNamed(id);
+    // An event that cannot be read must not stop a project that is not guarded.
+    mode = modeOf(named, process.cwd(), options);
     sent = fieldsOf(parseJson(decodeText(bytes, STDIN), STDIN));
     const host = senderOf(named, sent);
     hooks = await host.hooks?.();
     if (!hooks) throw new InputError({ cause: `only ${hostIds('hooks').join(', ')} call a hook command` });
     input = readEvent(hooks, sent);
     const session = sessionOf(host, hooks, input, options.root);
-    const mode = modeOf(host, session.workspace.project, { ...options, borrowed: host !== named });
-    watch = mode === 'watch';
-    if (mode) output = await decide(hooks, { ...session, watch }, input);
+    mode = modeOf(named, session.workspace.project, options) ?? mode;
+    session.watch = mode === 'watch';
+    if (mode && isOwnToAnswer(named, host, session, sent, options)) output = await decide(hooks, session, input);
   } catch (error) {
     const message = `Tiergate: the guard could not run: ${(error as Error).message}`;
-    if (!watch && mayPrecedeCall(sent)) return { stderr: `${message}\n` };
-    output = { systemMessage: message };
+    if (mode === 'enforce' && mayPrecedeCall(sent)) return { stderr: `${message}\n` };
+    if (mode) output = { systemMessage: message };
   }
   const reply = hooks?.reply?.(output, input?.hook_event_name ?? 'PreToolUse');
   return { stdout: reply || Object.keys(output).length > 0 ? `${JSON.stringify(reply ?? output)}\n` : undefined };

@@ -1,9 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { homedir } from 'node:os';
-import { PROBE_SESSION } from '../../guard/session/session.js';
+import { worktreeOf } from '../../guard/session/places.js';
+import { loadSetting, PROBE_SESSION } from '../../guard/session/session.js';
 import { forgetSession, lastChange } from '../../guard/session/store.js';
 import type { Policy } from '../../policy/policy.js';
+import { findWorkspace } from '../../storage/workspace.js';
 import type { Host } from '../host.js';
+import { mainCheckout } from '../project-list.js';
 import { HOSTS } from '../registry.js';
 import { gearsInEffect } from './gears.js';
 import type { Installer, Site } from './installer.js';
@@ -57,6 +60,12 @@ async function guardState(host: Host, installer: Installer, site: Site, policy: 
   return { ok: true, detail: 'the installed guard denied a forbidden command', ...obstacle };
 }
 
+/** In a worktree, an install that only the main checkout has may be the one that loads, or the one that is missed. */
+function mainSiteOf(site: Site): Site[] {
+  const { project } = site.workspace;
+  return worktreeOf(project) ? [{ ...site, workspace: findWorkspace({ cwd: mainCheckout(project) }) }] : [];
+}
+
 /** Nothing if the guard is not installed at this site. */
 async function checkSite(host: Host, site: Site, policy: Policy): Promise<Checkup | undefined> {
   const installer = await host.installer();
@@ -71,8 +80,10 @@ async function checkSite(host: Host, site: Site, policy: Policy): Promise<Checku
     borrowers: Object.fromEntries(borrowers.filter(([, at]) => at)),
   } as const;
   try {
-    if (pendingEdits(installer, site).length === 0) return undefined;
-    return { ...about, ...(await guardState(host, installer, site, policy)) };
+    const installed = [site, ...mainSiteOf(site)].find((each) => pendingEdits(installer, each).length > 0);
+    if (!installed) return undefined;
+    const ownPolicy = installed === site ? policy : (await loadSetting(installed.workspace)).policy;
+    return { ...about, ...(await guardState(host, installer, installed, ownPolicy)) };
   } catch (error) {
     return { ...about, ok: false, detail: (error as Error).message };
   }

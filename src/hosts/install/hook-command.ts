@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { tryParseJson } from '../../json.js';
 import { fieldsOf, textOf } from '../../json-fields.js';
 import { InputError } from '../../problems.js';
@@ -19,13 +20,23 @@ function lastingPath(node: string): string {
   return existsSync(link) ? link : node;
 }
 
+function escaped(path: string): string {
+  return path.replace(/["$`\\]/g, '\\$&');
+}
+
 /** Names Node and the script by their paths, as a host's PATH may hold neither. */
 export function absoluteProgram(script: string, { platform, execPath }: Machine = process): string {
   const paths = [lastingPath(execPath), script];
-  if (platform !== 'win32') return paths.map((path) => `"${path.replace(/["$`\\]/g, '\\$&')}"`).join(' ');
+  if (platform !== 'win32') return paths.map((path) => `"${escaped(path)}"`).join(' ');
   // The shell may be PowerShell, cmd or Git Bash. Only a first word with no quotes starts a program in all three.
   const [node = '', file] = paths.map((path) => path.replaceAll('\\', '/'));
   return `${/^[\w:/.-]+$/.test(node) ? node : 'node'} "${file}"`;
+}
+
+/** Runs the script with the Node in `folder` or, once that is removed, with the one on the PATH. */
+export function preferringNode(folder: string | undefined, script: string): string {
+  if (process.platform === 'win32') return absoluteProgram(script);
+  return `PATH="${escaped(folder ?? dirname(lastingPath(process.execPath)))}:$PATH" node "${escaped(script)}"`;
 }
 
 /** Makes a hook that cannot start block the call, in a host that blocks only on code 2. PowerShell 5 has no `||`. */

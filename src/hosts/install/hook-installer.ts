@@ -1,14 +1,16 @@
 import { join } from 'node:path';
 import type { Fields } from '../../json-fields.js';
 import { InputError } from '../../problems.js';
+import { findWorkspace } from '../../storage/workspace.js';
 import { homeOf } from '../home.js';
+import type { Host } from '../host.js';
 import { mainCheckout } from '../project-list.js';
 import { AS_DEPENDENCY, isDependency } from './dependency.js';
 import { ownFileEdits, readSettings } from './files.js';
 import { absoluteProgram, HOOK_PROGRAM, hookDenial } from './hook-command.js';
 import { type HookLayout, hooksEdit, installedIn } from './hook-layout.js';
 import { commandsOf, type HookEntries, HookSettings, type SettingsFormat } from './hook-settings.js';
-import type { Installer, Probe, SettingsEdit, Site, Wanted } from './installer.js';
+import type { Installer, Obstacle, Probe, SettingsEdit, Site, Wanted } from './installer.js';
 import { listedEdits } from './listed-hooks.js';
 
 /** Puts the probe to the first of these commands that is installed for tool calls. */
@@ -27,7 +29,7 @@ export function hookInstaller(layout: HookLayout): Pick<Installer, 'edits' | 'de
   const projectOf = ({ workspace: { project } }: Site): string =>
     layout.listsProjects ? mainCheckout(project) : project;
   const fileOf = (site: Site, user: boolean): string =>
-    user ? join(homeOf(layout.host), layout.userFile) : join(projectOf(site), layout.projectFile);
+    user ? join(homeOf(layout.host), layout.files.user) : join(projectOf(site), layout.files.project);
 
   function plainEdit(site: Site, wanted?: Wanted): SettingsEdit {
     // The host runs a project's hooks from its top folder.
@@ -40,7 +42,7 @@ export function hookInstaller(layout: HookLayout): Pick<Installer, 'edits' | 'de
 
   return {
     edits(site, wanted) {
-      const folder = site.user ? homeOf(layout.host) : join(projectOf(site), layout.projectFolder);
+      const folder = site.user ? homeOf(layout.host) : join(projectOf(site), layout.files.project.replace(/\/.*/, ''));
       const agents = ownFileEdits(join(folder, 'agents'), wanted && !wanted.watch ? layout.agents(wanted.policy) : []);
       const hooks = layout.listsProjects
         ? listedEdits(layout, site, projectOf(site), wanted)
@@ -48,14 +50,20 @@ export function hookInstaller(layout: HookLayout): Pick<Installer, 'edits' | 'de
       return [...hooks, ...agents];
     },
     async denial(site, probe) {
-      // One set of hooks may answer for both the project's and the user's.
-      const installed = [site.user, !site.user].map((user) => installedIn(layout, fileOf(site, user)));
-      const [first = {}, second] = installed.filter((entries) => Object.keys(entries).length > 0);
-      const put = (entries: HookEntries): string | undefined =>
-        probeHooks(entries, { ...site, cwd: site.workspace.project }, probe, layout.probeFields);
-      return put(first) ?? (second && put(second));
+      // A listed project's hooks are in the user's file, unless version 0.1 put them into the project's.
+      const own = installedIn(layout, fileOf(site, site.user));
+      const entries = layout.listsProjects && !own.PreToolUse ? installedIn(layout, fileOf(site, true)) : own;
+      return probeHooks(entries, { ...site, cwd: site.workspace.project }, probe, layout.probeFields);
     },
   };
+}
+
+/** What may keep the hooks from loading, in a host that reads only those of the open checkout, and only if trusted. */
+export function checkoutObstacle({ name }: Host, { user, cwd, workspace }: Site): Obstacle | undefined {
+  if (user) return undefined;
+  if (findWorkspace({ cwd }).project === workspace.project)
+    return { unknown: `${name} cannot be asked whether it trusts this folder` };
+  return 'the hooks are in the main checkout, and not in this worktree; install here too, or with --user';
 }
 
 /** The file in which `disableAllHooks` is on. Later files override earlier ones. */

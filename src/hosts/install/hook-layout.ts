@@ -10,11 +10,8 @@ import type { SettingsEdit } from './installer.js';
 /** How one host's settings hold hook commands. */
 export interface HookLayout extends SettingsFormat {
   host: Host;
-  /** The settings file, from the host's home and from the project's top folder. */
-  userFile: string;
-  projectFile: string;
-  /** The folder of the project that holds `agents/`. */
-  projectFolder: string;
+  /** The settings file, from the host's home and from the project's top folder. Its first folder there holds `agents/`. */
+  files: { user: string; project: string };
   /** The project's file does not load from every folder, so its hooks go into the user's file, with a list of projects. */
   listsProjects?: boolean;
   /** `blocks` is false under `--watch`, where a hook that fails must stop nothing. */

@@ -48,17 +48,22 @@ export interface GatewayLink {
   only?: string;
 }
 
+/** Why the real program will not load the guard, or why that cannot be told. */
+export type Obstacle = string | { unknown: string };
+
 export interface Installer {
   /** What makes the host run the guard as `wanted` or, with none, not at all. It writes nothing. */
   edits(site: Site, wanted?: Wanted): SettingsEdit[];
   /** The reason with which the installed guard denies the probe, if it does. */
   denial(site: Site, probe: Probe): Promise<string | undefined>;
-  /** Why the real program will not load the guard when started in `site.cwd`, or why that cannot be told. */
-  obstacle?(site: Site): Promise<string | { unknown: string } | undefined>;
+  /** What stands in the way when the real program is started in `site.cwd`. */
+  obstacle?(site: Site): Promise<Obstacle | undefined>;
   /** Which gears are in effect, if the real program can be asked for its models. */
   gears?(site: Site, policy: Policy): Promise<string | undefined>;
   /** How the lead changes gear in a host that cannot set its model. */
   gateway?: GatewayLink;
+  /** The host has no settings for one project, so any install guards all of them. */
+  guardsAllProjects?: true;
   /** What the user must do before it takes effect. */
   next: string;
 }

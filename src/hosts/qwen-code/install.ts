@@ -10,14 +10,12 @@ import { exportQwenCode } from './export.js';
 import { qwenCode } from './host.js';
 
 const MATCHER = '^(write_file|edit|notebook_edit|run_shell_command|monitor|agent|send_message|workflow|mcp__.*)$';
-const PROJECT_FILE = '.qwen/settings.json';
+const FILES = { user: 'settings.json', project: '.qwen/settings.json' };
 
 export const installQwenCode: Installer = {
   ...hookInstaller({
     host: qwenCode,
-    userFile: 'settings.json',
-    projectFile: PROJECT_FILE,
-    projectFolder: '.qwen',
+    files: FILES,
     comments: true,
     // A project's settings load only when Qwen Code is started in the very folder that holds them.
     listsProjects: true,
@@ -32,7 +30,7 @@ export const installQwenCode: Installer = {
   }),
   // Qwen Code lists its hooks only inside a session, with a login, so its settings are read instead.
   obstacle: async ({ cwd }) =>
-    hooksSwitchedOff([join(homeOf(qwenCode), 'settings.json'), join(cwd, PROJECT_FILE)], { comments: true }),
+    hooksSwitchedOff([join(homeOf(qwenCode), FILES.user), join(cwd, FILES.project)], { comments: true }),
   gateway: gatewayByVariables('OPENAI_BASE_URL', 'OPENAI_MODEL', ', and any OPENAI_API_KEY'),
   next: 'Start a new Qwen Code session.',
 };
