@@ -1,5 +1,6 @@
 // A hook call as a whole process, against `node -e 0`. Run: npx tsx bench/hook.ts
-import { appendFileSync, mkdirSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { appendLedger } from '../src/storage/ledger.js';
 import { claudeCode, code, jsonl } from '../test/replay/transcripts.js';
@@ -18,7 +19,8 @@ const EVENTS = {
 
 function printRatios(setting: string, prepare?: (project: string) => void): void {
   const cwd = scratchFolder();
-  mkdirSync(join(cwd, '.git'));
+  execFileSync('git', ['init', '--quiet'], { cwd });
+  writeFileSync(join(cwd, 'package.json'), JSON.stringify({ scripts: { test: 'vitest run' } }));
   prepare?.(cwd);
   const transcript_path = join(cwd, '.git/transcript.jsonl');
   const time = (event: object): number => {
@@ -27,10 +29,12 @@ function printRatios(setting: string, prepare?: (project: string) => void): void
     const input = JSON.stringify({ session_id: 's', cwd, transcript_path, tool_use_id: 'call', ...event });
     return timeNode([CLI, 'hook', 'claude-code'], cwd, input);
   };
-  // Each round begins with a prompt, so each is a new task and its write is stored. Taking turns spreads the noise.
-  const rounds = Array.from({ length: ROUNDS }, () =>
-    Object.values(EVENTS).map((event) => [timeNode(['-e', '0'], cwd), time(event)]),
-  );
+  // Each round is a whole turn, so each is a new task and its write is stored. Taking turns spreads the noise.
+  const rounds = Array.from({ length: ROUNDS }, () => {
+    const times = Object.values(EVENTS).map((event) => [timeNode(['-e', '0'], cwd), time(event)]);
+    time({ hook_event_name: 'Stop' });
+    return times;
+  });
   for (const [row, name] of Object.keys(EVENTS).entries()) {
     const [floor = 0, call = 0] = [0, 1].map((column) => median(rounds.map((round) => round[row]?.[column] ?? 0)));
     console.log(`| ${name}, ${setting} | ${floor.toFixed(0)} | ${(call / floor).toFixed(2)} | ≤ 2 |`);

@@ -1,7 +1,7 @@
 import { chmodSync, readFileSync, rmSync } from 'node:fs';
 import { type BuildOptions, build, type OutputOptions } from 'rolldown';
 import { thirdPartyNotices } from './notices.js';
-import { ALIASES, loadAtFirstUse } from './start-up.js';
+import { ALIASES, loadAtFirstUse, phrasesFromFile } from './start-up.js';
 
 /**
  * Each file costs time to load, so what the commands with a start-up target need is kept in few. Each group takes its
@@ -53,7 +53,7 @@ const LAUNCHER: BuildOptions = { ...COMMON, input: 'src/cli/main.ts', output: { 
 const COMMANDS: BuildOptions = {
   ...COMMON,
   input: { program: 'src/cli/program.ts', hook: 'src/hosts/hooks/run.ts' },
-  plugins: [loadAtFirstUse, thirdPartyNotices],
+  plugins: [loadAtFirstUse, phrasesFromFile, thirdPartyNotices],
   output: {
     ...COMPACT,
     dir: 'dist',

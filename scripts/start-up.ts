@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import type { Plugin } from 'rolldown';
 
 export const ALIASES = {
@@ -21,18 +22,11 @@ interface SlowModule {
 
 const DEFERRED = '\0deferred:';
 
-/** Modules that are slow to load, and that many runs never call: a prompt has no shell line, and a command no words. */
+/** Modules that are slow to load, and that many runs never call: a prompt has no shell line. */
 const SLOW_MODULES: SlowModule[] = [
   { id: /^node:crypto$/, importers: /write-file-atomic/, uses: ['createHash'], from: 'node:crypto' },
   { id: /^node:child_process$/, importers: /commander/, uses: ['spawn'], from: 'node:child_process' },
   { id: /^unbash$/, importers: /src/, uses: ['parse', 'forEachChild'], from: './unbash.cjs', entry: 'unbash' },
-  {
-    id: /(^\.|generated)\/builtin-phrases\.js$/,
-    importers: /src/,
-    uses: ['builtinPhrases'],
-    from: './builtin-phrases.cjs',
-    entry: resolve('src/generated/builtin-phrases.js'),
-  },
 ];
 
 /** Loads each of them at its first use. */
@@ -56,6 +50,28 @@ export const loadAtFirstUse: Plugin = {
     handler(shim) {
       const { uses, from } = SLOW_MODULES[Number(shim.slice(DEFERRED.length))] as SlowModule;
       return uses.map((name) => `exports.${name} = (...args) => require('${from}').${name}(...args);`).join('\n');
+    },
+  },
+};
+
+const PHRASES_FILE = 'builtin-phrases.utf16';
+
+/** The phrases are half a megabyte that only a text needs. A file in V8's own encoding loads sooner than a script. */
+export const phrasesFromFile: Plugin = {
+  name: 'phrases-from-file',
+  load: {
+    filter: { id: /generated[\\/]builtin-phrases\.js$/ },
+    async handler(id) {
+      const { builtinPhrases } = await import(pathToFileURL(id).href);
+      this.emitFile({
+        type: 'asset',
+        fileName: `cli/${PHRASES_FILE}`,
+        source: Buffer.from(builtinPhrases(), 'utf16le'),
+      });
+      return `import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+let phrases;
+export const builtinPhrases = () => (phrases ??= readFileSync(join(__filename, '../${PHRASES_FILE}'), 'utf16le'));`;
     },
   },
 };

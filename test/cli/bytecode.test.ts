@@ -35,7 +35,7 @@ test('the bytecode is made once and then used, as is the snapshot of a policy', 
   expect([first, call()]).toEqual([expect.stringContaining('Tiergate: T1'), first]);
   expect(statSync(cache()).ino).toBe(made);
   expect(existsSync(join(cwd, '.tiergate/state/local/snapshot.json'))).toBe(true);
-  expect(readdirSync(join(folder, 'cli')).filter((name) => !/\.(cjs|cache)$/.test(name))).toEqual([]);
+  expect(readdirSync(join(folder, 'cli')).filter((name) => !/\.(cjs|cache|utf16)$/.test(name))).toEqual([]);
 });
 
 test('changed code runs at once, even if its length is the same', () => {
@@ -59,5 +59,5 @@ test('bytecode that can be neither read nor replaced stops no call, and leaves n
   const { folder, call, cache } = freshHook();
   mkdirSync(cache());
   expect(call()).toContain('Tiergate: T1');
-  expect(readdirSync(join(folder, 'cli')).filter((name) => !/\.(cjs|cache)$/.test(name))).toEqual([]);
+  expect(readdirSync(join(folder, 'cli')).filter((name) => !/\.(cjs|cache|utf16)$/.test(name))).toEqual([]);
 });
