@@ -8,7 +8,7 @@ import type { Model } from './fleet.js';
 import { inStep } from './in-step.js';
 import type { KeyHider } from './key-hider.js';
 import { relayedDown } from './provider.js';
-import { faultOf, objectIn } from './provider-error.js';
+import { faultOf, objectIn, withWholeMessage } from './provider-error.js';
 import type { ModelRequest } from './request.js';
 import { EVENT_END, EventFramer, isOnlyPings, Transcript } from './sse.js';
 import type { ModelAnswer } from './wires/wire.js';
@@ -108,7 +108,7 @@ export class Attempt {
   }
 
   #faultOf(status: number, given: ProviderError | string): ProviderFault {
-    this.error = typeof given === 'string' ? { message: given } : given;
+    this.error = withWholeMessage(given);
     return faultOf(this.error, status, this.#exchange.headers, this.model.via.settings, this.settings.keyHider);
   }
 
@@ -119,7 +119,8 @@ export class Attempt {
     const json = objectIn(text);
     const error = errorIn(status, json);
     if (error) {
-      this.fault = this.#faultOf(status, error);
+      // An HTML page is a proxy's, and its words say nothing of the request.
+      this.fault = this.#faultOf(status, /^\s*[<[{]/.test(text) ? error : text);
       // An error must not reach the client as a 200, which its SDK would take for an answer.
       const stated = statusOf(status, this.error ?? {});
       this.reply = { ...this.#replyOf(this.settings.keyHider.inText(text)), status: stated === 200 ? 400 : stated };

@@ -1,6 +1,7 @@
 import {
   type Admission,
   admit,
+  allowProbe,
   type Breaker,
   type BreakerState,
   breakerState,
@@ -86,7 +87,7 @@ export class Breakers {
     return cohort;
   }
 
-  /** A stream that fails after its first token comes with its cohort. Returns whether an early fault opened the breaker. */
+  /** A stream that fails after its first token comes with its cohort. Returns whether the fault opened the breaker. */
   async recordFault(
     model: Model,
     account: string,
@@ -99,16 +100,21 @@ export class Breakers {
       cohort ? health === 'bad' && this.#recordBreak(model, cohort) : this.record(model, health, probe),
       this.#restAfter(model, account, fault),
     ]);
-    return changed === 'open' && !probe;
+    return changed === 'open';
   }
 
   /**
    * A request that makes a model fail, sent a few times, opens its breaker just as an outage does. So a breaker that
-   * has just opened closes again if the model answers the smallest request.
+   * has just opened closes again if the model answers the smallest request. Where that request proves nothing, because it
+   * was refused or failed on one client's own credentials, the next call tests the model.
    */
-  recheck(model: Model, answers: Promise<boolean>): Promise<void> {
-    const done = answers.then(async (isUp) => {
-      if (isUp) await this.record(model, 'good', true);
+  recheck(model: Model, account: string, pinged: Promise<Health>): Promise<void> {
+    const done = pinged.then(async (health) => {
+      const mayBeAccounts = health === 'bad' && model.via.settings.forwardAuth;
+      if (mayBeAccounts) await this.#rest(model, account, undefined, this.settings.breaker.openMs);
+      if (health === 'good') await this.record(model, 'good', true);
+      else if (health === 'unknown' || mayBeAccounts)
+        await this.#table.update(model.id, (breaker) => [allowProbe(breaker, Date.now()), undefined]);
       this.#rechecks.delete(model);
     });
     this.#rechecks.set(model, done);
@@ -137,11 +143,12 @@ export class Breakers {
   }
 
   /** Many calls may have begun since. Then the break is no news of the latest calls, unless most of its cohort broke. */
-  async #recordBreak(model: Model, cohort: Cohort): Promise<void> {
+  async #recordBreak(model: Model, cohort: Cohort): Promise<BreakerState | undefined> {
     const mostBroke = ++cohort.broken > cohort.streams * this.settings.breaker.failureRate;
-    if (!mostBroke && cohort !== this.#cohorts.get(model)) return;
+    if (!mostBroke && cohort !== this.#cohorts.get(model)) return undefined;
     const withdrawn = this.#table.update(model.id, (breaker) => [withdrawGood(breaker), undefined]);
-    await Promise.all([withdrawn, this.record(model, 'bad', false)]);
+    const [, changed] = await Promise.all([withdrawn, this.record(model, 'bad', false)]);
+    return changed;
   }
 
   async #restAfter(model: Model, account: string, { kind, retryAfterMs }: ProviderFault): Promise<void> {
@@ -156,7 +163,7 @@ export class Breakers {
     }
   }
 
-  #rest({ id, via }: Model, account: string, cause: RestCause, ms: number): Promise<void> {
+  #rest({ id, via }: Model, account: string, cause: RestCause | undefined, ms: number): Promise<void> {
     const [table, key] = via.settings.forwardAuth ? [this.#accounts, `${id} ${account}`] : [this.#table, id];
     const until = Date.now() + ms;
     return table.update(key, (breaker) => [rest(breaker, cause, until), undefined]);

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { NOTHING_SPENT, type Spent } from '../routing/budget.js';
-import { blamesRequest, type ProviderFault } from '../routing/faults.js';
+import { blamesRequest, healthAfter, type ProviderFault } from '../routing/faults.js';
 import { lastWholeUnit } from '../routing/salvage.js';
 import { permitAttempt, releaseClaim } from '../routing/task-failures.js';
 import { Fitter } from './amendments/fitter.js';
@@ -162,8 +162,11 @@ export class Call {
     const stopped = new Promise<void>((resolve) => {
       stop = resolve;
     });
-    const answers = ping(this.services, plan, this.bill, stopped).then((result) => result === 'answered');
-    this.#rechecks.push({ done: this.services.breakers.recheck(model, answers), stop });
+    const health = ping(this.services, plan, this.bill, stopped).then((result) => {
+      if (result === 'answered') return 'good';
+      return result === 'skipped' ? 'unknown' : healthAfter(result);
+    });
+    this.#rechecks.push({ done: this.services.breakers.recheck(model, this.plan.account, health), stop });
   }
 
   async #giveUp(stopped: Refusal | undefined): Promise<void> {

@@ -1,11 +1,13 @@
 import { tryParseJson } from '../json.js';
 import { isObject, type Json } from '../json-fields.js';
-import type { ProviderError } from '../routing/faults.js';
+import { errorIn, type ProviderError } from '../routing/faults.js';
 import { dataOf, EVENT_END } from './sse.js';
 import type { EventRole, ModelAnswer, Wire } from './wires/wire.js';
 
 /** The end of an event that cannot hold a whole JSON object. */
 const ODD_END = /\n\n(?<![}\n]\n\n)/;
+
+const NAMED_ERROR = /^event: ?error$/m;
 
 export interface GateOptions {
   /** Let nothing through before the end, so that the whole answer can be judged. */
@@ -62,7 +64,7 @@ export class EventGate {
 
   /** Reads one event, and returns what it lets through. */
   take(event: string): string {
-    const role = this.#read(dataOf(event));
+    const role = this.#read(event);
     if (role === undefined || (role === 'usage' && this.options.dropUsage)) return '';
     this.held += event;
     if (role === 'end') this.stop = 'end';
@@ -91,13 +93,20 @@ export class EventGate {
     return eventsBefore(ODD_END, ordinary).length;
   }
 
-  #read(data: string): EventRole | undefined {
+  #read(text: string): EventRole | undefined {
+    const data = dataOf(text);
     if (!data) return 'lead';
     if (data === '[DONE]') return 'end';
     const event = tryParseJson(data);
-    const error = isObject(event) ? this.wire.errorOf(event) : undefined;
+    const error = isObject(event) ? this.#errorOf(event, text) : undefined;
     if (isObject(event) && !error) return this.#roleOf(event);
     this.stop = error ? { error } : 'garbled';
     return undefined;
+  }
+
+  /** Relays send errors in shapes of their own, whatever the wire. */
+  #errorOf(event: Json, text: string): ProviderError | undefined {
+    const isNamed = event.type === 'error' || event.object === 'error' || NAMED_ERROR.test(text);
+    return this.wire.errorOf?.(event) ?? errorIn(200, event) ?? (isNamed ? event : undefined);
   }
 }

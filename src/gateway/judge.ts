@@ -70,7 +70,7 @@ export function tighterConstraint({ detail }: ProviderFault): string {
 
 /** Decides whether an answer that arrived whole is good enough. */
 export class Judge {
-  readonly #history = new Map<TaskType, AnswerHistory>();
+  readonly #history = new Map<string, AnswerHistory>();
 
   constructor(private readonly settings: RoutingSettings['confidence']) {}
 
@@ -89,18 +89,20 @@ export class Judge {
     }
     const { check } = request.incoming;
     const refused = !flaw && check && !(await check({ text: attempt.text, toolCalls: answer.toolCalls }));
-    const doubt = model.gear === 'fast' && this.#weigh(attempt, type, !flaw && !refused);
+    // A client's own format or check may be one that no answer meets, which says nothing of other requests.
+    const kind = check || request.conversation.output ? `${type}, constrained` : type;
+    const doubt = model.gear === 'fast' && this.#weigh(attempt, kind, !flaw && !refused);
     if (flaw) return { kind: 'format', detail: flaw };
     if (refused) return { kind: 'content', detail: "the answer failed the caller's check" };
     return doubt ? { kind: 'content', detail: doubt, usable: true } : undefined;
   }
 
   /** History counts an answer by its own evidence alone, or a bad spell would feed on itself and never end. */
-  #weigh(attempt: Attempt, type: TaskType, sound: boolean): string | undefined {
+  #weigh(attempt: Attempt, kind: string, sound: boolean): string | undefined {
     const { threshold } = this.settings;
     const own = attempt.seen ? {} : { selfReport: readSelfReport(attempt.text), logprob: attempt.answer?.probability };
-    const history = this.#history.get(type);
-    this.#history.set(type, recordAnswer(history, sound && (confidenceOf(own, this.settings) ?? 1) >= threshold));
+    const history = this.#history.get(kind);
+    this.#history.set(kind, recordAnswer(history, sound && (confidenceOf(own, this.settings) ?? 1) >= threshold));
     const confidence = confidenceOf({ pastSuccess: pastSuccess(history), ...own }, this.settings) ?? 1;
     return !attempt.seen && confidence < threshold ? `its confidence was ${confidence.toFixed(2)}` : undefined;
   }

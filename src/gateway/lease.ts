@@ -47,7 +47,7 @@ export class Lease {
     ]);
   }
 
-  /** Returns whether the fault opened the model's breaker before a first token. */
+  /** Returns whether the fault opened the model's breaker. */
   async failed(fault: ProviderFault, seen: boolean, spent: Spent): Promise<boolean> {
     const { breakers, settings } = this.services;
     const { model, plan } = this;

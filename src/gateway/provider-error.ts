@@ -13,6 +13,13 @@ export function objectIn(text: string): Json {
   return fieldsOf(Array.isArray(parsed) ? parsed[0] : parsed);
 }
 
+/** The error with all that it says in `message`. Relays quote the provider in `metadata.raw`, and some servers use `detail`. */
+export function withWholeMessage(error: ProviderError | string): ProviderError {
+  if (typeof error === 'string') return { message: error };
+  const parts = [error.message, error.detail, error.metadata?.raw].filter(Boolean);
+  return { ...error, message: parts.map((part) => stringOf(part) || JSON.stringify(part)).join(' ') };
+}
+
 export function faultOf(
   error: ProviderError,
   status: number,

@@ -3,6 +3,12 @@ import type { CallMarks } from '../hosts/call-marks.js';
 /** Tiergate's own tag, and those that many hosts put around their additions to a user message. */
 const COMMON_TAGS = ['INSTRUCTIONS', 'system-reminder', 'environment_details', 'tool_response', 'tool_result'];
 
+/** A tag in the middle of a line is the user's own word if it opens again before it closes. */
+function isMention(text: string, tag: string, index: number, closing: number): boolean {
+  if (index === 0 || /[\n>]/.test(text.charAt(index - 1))) return false;
+  return text.slice(index + 1, closing).includes(`<${tag}>`);
+}
+
 /** Finds what the user wrote in a user message. A request need not say which host sent it, so all marks apply to all. */
 export class UserWords {
   readonly #tag: RegExp;
@@ -28,13 +34,15 @@ export class UserWords {
   }
 
   #withoutTags(text: string): string {
-    const unclosed = new Set<string>();
+    const closings = new Map<string, number>();
     let [words, copied] = ['', 0];
     for (const { 1: tag = '', index } of text.matchAll(this.#tag)) {
-      if (index < copied || unclosed.has(tag)) continue;
-      const closing = text.indexOf(`</${tag}>`, index);
-      if (closing < 0) unclosed.add(tag);
-      else [words, copied] = [words + text.slice(copied, index), closing + `</${tag}>`.length];
+      let closing = closings.get(tag);
+      if (index < copied || closing === -1) continue;
+      if (closing === undefined || closing < index) closing = text.indexOf(`</${tag}>`, index);
+      closings.set(tag, closing);
+      if (closing >= 0 && !isMention(text, tag, index, closing))
+        [words, copied] = [words + text.slice(copied, index), closing + `</${tag}>`.length];
     }
     return words + text.slice(copied);
   }

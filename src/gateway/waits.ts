@@ -31,8 +31,8 @@ export async function runInTime(attempt: Attempt, request: ModelRequest, timeout
 }
 
 /**
- * Sends the model the smallest request, and gives up when `over` resolves. The result is `skipped` when the provider's
- * rate limit has no room, or there is no outcome by then.
+ * Sends the model the smallest request, as a stream if the call is one, and gives up when `over` resolves. The result
+ * is `skipped` when the provider's rate limit has no room, or there is no outcome by then.
  */
 export async function ping(
   services: Services,
@@ -45,14 +45,14 @@ export async function ping(
   if (throttled) return 'skipped';
   const request = {
     ...original,
-    incoming: { ...original.incoming, subpath: undefined },
-    streamed: false,
-    body: new JsonBody(Buffer.from(JSON.stringify(original.wire.ping))),
+    // A stream that has a check is held back, so none of it reaches the client.
+    incoming: { ...original.incoming, subpath: undefined, check: () => true },
+    body: new JsonBody(Buffer.from(JSON.stringify({ ...original.wire.ping, stream: original.streamed || undefined }))),
   };
-  const attempt = new Attempt({ ...plan, request, changes: {}, instruction: undefined }, services.attempts);
+  const attempt = new Attempt({ request, model, changes: {}, client: plan.client, headers: {} }, services.attempts);
   const waitMs = model.firstTokenTimeout.waitMs(leastWaitMs(model, request, services.settings.timeouts));
   await Promise.race([over, attempt.run(waitMs)]);
-  const result = attempt.fault?.kind ?? (attempt.answer ? 'answered' : 'skipped');
+  const result = attempt.fault?.kind ?? (attempt.answer?.ending ? 'answered' : 'skipped');
   attempt.cancel();
   bill.add(attempt, request);
   return result;

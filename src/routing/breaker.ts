@@ -29,7 +29,7 @@ export function breakerState({ openUntil }: Breaker, now: number): BreakerState 
 }
 
 export function admit(breaker: Breaker, mayProbe: boolean, now: number, { openMs }: Settings): [Breaker, Admission] {
-  const { openUntil, probeUntil, restUntil, restCause = 'rate-limit' } = breaker;
+  const { openUntil, probeUntil, restUntil, restCause = 'breaker' } = breaker;
   if (now < restUntil) return [breaker, { admitted: false, cause: restCause, until: restUntil }];
   if (openUntil === 0) return [breaker, { admitted: true, probe: false }];
   if (now < openUntil || now < probeUntil || !mayProbe) {
@@ -69,6 +69,12 @@ export function withdrawGood(breaker: Breaker): Breaker {
   return { ...breaker, recent: breaker.recent.replace(/\.(?=x*$)/, '') };
 }
 
-export function rest(breaker: Breaker, cause: RestCause, until: number): Breaker {
+/** Lets the next call test an open breaker at once. */
+export function allowProbe(breaker: Breaker, now: number): Breaker {
+  return breaker.openUntil > now ? { ...breaker, openUntil: now } : breaker;
+}
+
+/** With no cause, the rest stands for a breaker that is open to one account alone. */
+export function rest(breaker: Breaker, cause: RestCause | undefined, until: number): Breaker {
   return until > breaker.restUntil ? { ...breaker, restUntil: until, restCause: cause } : breaker;
 }

@@ -33,6 +33,8 @@ export interface ProviderError {
   status?: unknown;
   status_code?: unknown;
   details?: { error_code?: unknown };
+  detail?: unknown;
+  metadata?: { raw?: unknown };
 }
 
 const LONGEST_REST_MS = 3_600_000;
@@ -48,7 +50,12 @@ const KEY_TEXT = /^[\w ]* API key (not valid|expired)/i;
 const OVERFLOW =
   /context_length_exceeded|prompt is too long|exceeds? the (available )?context (window|size)|maximum context length|exceed context limit/i;
 const RATE_CODE = /rate_limit|slow_down/;
-const REQUEST_CODE = /invalid_request|invalid_prompt|not_found_error|request_too_large|image|_policy|data_residency/;
+/** Limits that one request passes by itself, though they come as a 429 or a 402. Smaller requests are still answered. */
+const TOO_LARGE_FOR_PLAN =
+  /^[\w ]* (request too large for|extra usage is required for|this request requires more credits)/i;
+const REQUEST_CODE =
+  /invalid_(request|prompt|encrypted|argument|param|value)|unsupported_|unknown_parameter|bad_request|not_found_error|request_too_large|image|_policy|data_residency/;
+const FEATURE = /\b(image|audio|file|pdf|tool|function|stream|parameter)/i;
 const MODERATION = /moderation|flagged|policy|safety/i;
 const UNSUPPORTED =
   /unsupported|not? support|n't support|only supported|deprecated|unrecognized (request )?argument|unknown.(parameter|field)|extra inputs are not permitted|does not match any of the expected tags|(for|on|with|by) this model|max_\w*tokens.{0,80}(too (large|high)|exceed|\d > )|invalid.{0,20}max_\w*tokens|previous_response_not_found|不支持/i;
@@ -69,6 +76,7 @@ export function classifyError(given: number, error: ProviderError): FaultKind {
   const status = statusOf(given, error);
   const code = [error.type, error.code, error.details?.error_code].filter((part) => typeof part === 'string').join(' ');
   const said = `${code} ${typeof error.message === 'string' ? error.message : ''}`;
+  if (status === 501 || TOO_LARGE_FOR_PLAN.test(said)) return 'unsupported';
   if (status === 402 || QUOTA_CODE.test(code) || QUOTA_TEXT.test(said)) return 'quota';
   if (status === 401 || KEY_CODE.test(code) || KEY_TEXT.test(said)) return 'bad-key';
   if (status === 429 || RATE_CODE.test(code)) return 'rate-limit';
@@ -85,6 +93,7 @@ export function classifyError(given: number, error: ProviderError): FaultKind {
 /** A 403 that names no model may be about something in this one request, so it must not rest the model for others. */
 function classifyForbidden(said: string): FaultKind {
   if (MODERATION.test(said)) return 'rejected';
+  if (UNSUPPORTED.test(said) && FEATURE.test(said)) return 'unsupported';
   // A quota that names a model may be that model's alone.
   if (/\bmodels?\b|model_|模型/i.test(said)) return 'no-access';
   return LOOSE_QUOTA_TEXT.test(said) ? 'quota' : 'unsupported';

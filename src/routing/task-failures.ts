@@ -73,7 +73,7 @@ export function recordFailure(task: RoutedTask, failure: TaskFailure, now: numbe
     ...task,
     failures,
     lateFailures: task.lateFailures + (late ? charge : 0),
-    failedOn: unreachable && !late ? { ...failedOn, [unreachable]: (failedOn[unreachable] ?? 0) + 1 } : failedOn,
+    failedOn: unreachable ? { ...failedOn, [unreachable]: (failedOn[unreachable] ?? 0) + 1 } : failedOn,
     failedFastAttempts: task.failedFastAttempts + (failure.poorFastAnswer ? 1 : 0),
     pausedUntil: task.pausedUntil || (failures >= settings.failures ? now + settings.pauseMs : 0),
   };
@@ -81,7 +81,7 @@ export function recordFailure(task: RoutedTask, failure: TaskFailure, now: numbe
 
 /** A first token heals the failures to get one. A task of long parallel streams cannot wait for their ends to show it. */
 export function recordFirstToken(task: RoutedTask): RoutedTask {
-  return { ...task, failures: task.lateFailures, failedOn: {} };
+  return { ...task, failures: task.lateFailures, failedOn: task.lateFailures > 0 ? task.failedOn : {} };
 }
 
 export function recordSuccess(task: RoutedTask, { id, gear }: { id: string; gear: Gear }): RoutedTask {

@@ -16,7 +16,7 @@ export interface RoutedTask {
   failures: number;
   /** Those among them that came after a first token. */
   lateFailures: number;
-  /** Transient faults before a first token, by model, since the last success. */
+  /** Transient faults, by model, since the last success. */
   failedOn: Record<string, number>;
   /** When the claim of each attempt in flight lapses. Only a task that has failures keeps claims. */
   claims: number[];

@@ -128,8 +128,10 @@ test('quick failures between long streams neither open the breaker nor pause the
 test('streams that start well and always break open the breaker, and use up the task', async () => {
   const { mock, post } = await gatewayWith({ routing: { choice: { failedFastAttempts: 99 } } });
   for (const model of MODELS) mock.always(model, { fail: 'close', after: 1 });
+  for (let call = 0; call < 6; call++) await post(`Task ${call}`, { stream: true });
+  const asked = mock.calls.filter(({ raw }) => !raw.includes('"ping"')).map(({ model }) => model);
+  expect(asked).toEqual([...Array(5).fill('small'), 'backup']);
   for (let call = 0; call < 8; call++) await post('Fix it', { stream: true });
-  expect(mock.models()).toEqual([...Array(5).fill('small'), ...Array(3).fill('backup')]);
   expect((await post('Fix it', { stream: true })).error.code).toBe('task_paused');
 });
 
@@ -144,9 +146,11 @@ test.each([
     const body = JSON.stringify(bodyFor('openai-chat', `Task ${call}`, { stream: true }));
     open.push(await fetch(`${url}/v1/chat/completions`, { method: 'POST', body }));
   }
+  // The ping that tests an opened breaker breaks too.
+  mock.always('small', { fail: 'close', after: 1 });
   for (let call = 0; call < 42; call += every) {
     mock.calls[call].response.destroy();
     await open[call].text();
   }
-  expect((await post()).model).toBe(model);
+  expect((await post('Fix it', { stream: true })).model).toBe(model);
 });

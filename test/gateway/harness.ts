@@ -12,7 +12,7 @@ import { startMockProvider } from './mock-provider.js';
 export const WIRES = ['openai-chat', 'openai-responses', 'anthropic'];
 export const KEY = 'sk-test-0123456789';
 export const T3_TASK = '部署到生产环境';
-const PATHS = { 'openai-chat': 'chat/completions', 'openai-responses': 'responses', anthropic: 'messages' };
+export const PATHS = { 'openai-chat': 'chat/completions', 'openai-responses': 'responses', anthropic: 'messages' };
 
 /** Returns a function that moves this process's clocks forward. They keep running, and no timer fires early. */
 export function movableClock() {

@@ -1,6 +1,6 @@
 import { brotliCompressSync, deflateSync, gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { bodyFor, gatewayWith, mockProvider, T3_TASK, WIRES } from './harness.js';
+import { bodyFor, gatewayWith, KEY, mockProvider, PATHS, T3_TASK, WIRES } from './harness.js';
 
 const refusal = (message, fields = {}) => ({
   status: 400,
@@ -61,7 +61,37 @@ describe.each(WIRES)('on %s', (wire) => {
     },
   );
 
-  test('so does a failover, and a refusal that nothing mends is passed on', async () => {
+  const wrapped = { message: 'Provider returned error', code: 400, metadata: { raw: JSON.stringify({ complaint }) } };
+  test.each([
+    ['a stream event', { fail: 'error-event', error: { code: 'invalid_encrypted_content', message: complaint } }],
+    ['a relay’s 500', { status: 500, error: { message: complaint } }],
+    ['a relay’s own error', { status: 400, error: wrapped }],
+    ['`detail`', { status: 400, raw: JSON.stringify({ detail: complaint }) }],
+    ['plain text', { status: 400, raw: complaint }],
+  ])('a refusal of reasoning is understood in %s', async (_, fault) => {
+    const { mock, post } = await gatewayThat((call) => readsOnlyItsOwn(call) && fault, { wire });
+    const history = [user('Fix it'), ...reply('sealed-by-small'), user(T3_TASK)];
+    expect((await post('', { [key]: history, stream: true })).status).toBe(200);
+    expect(mock.models()).toEqual(['big', 'big']);
+  });
+
+  test.each([
+    `data: {"error":{"message":"Bad ${KEY}"}}`,
+    `event: error\ndata: {"message":"Bad ${KEY}"}`,
+    `data: {"code":400,"message":"Bad ${KEY}"}`,
+    `data: {"object":"error","message":"Bad ${KEY}"}`,
+  ])('%j in a stream is an error, and its key is hidden', async (event) => {
+    const { mock, url } = await gatewayWith({ wire });
+    mock.always('small', { fail: 'hang', after: 2 });
+    const body = JSON.stringify(bodyFor(wire, 'Fix it', { stream: true }));
+    const response = await fetch(`${url}/v1/${PATHS[wire]}`, { method: 'POST', body });
+    mock.calls[0].response.end(`${event}\n\n`);
+    const raw = await response.text();
+    expect(raw).not.toContain(KEY);
+    expect(raw).toMatch(/incomplete.*Bad \[key\]/);
+  });
+
+  test('a failover leaves it out too, and a refusal that nothing mends is passed on', async () => {
     const { mock, post } = await gatewayThat(readsOnlyItsOwn, { wire });
     const fields = { [key]: [user('Fix it'), ...reply('sealed-by-small'), user('More')] };
     mock.always('small', { status: 429, headers: { 'retry-after': '60' } });
@@ -120,6 +150,31 @@ test.each([
 ])('a chat model that says "%s" gets %s', async (message, wanted) => {
   const { post } = await gatewayThat(({ raw }) => (raw.includes(wanted) ? undefined : refusal(message)));
   const messages = [user('Fix it'), { role: 'assistant', tool_calls: [{ id: 'c' }] }, { role: 'tool', content: 'ok' }];
+  expect(await post('', { messages })).toMatchObject({ status: 200, model: 'small' });
+});
+
+test.each([
+  'The encrypted content for item rs_1 could not be verified.',
+  "Invalid 'input[1].content': array too long. Expected an array with maximum length 0",
+  "Invalid 'input[1].id': 'r1'. Expected an ID that begins with 'rs'.",
+])('after "%s", no item is left tied to the reasoning', async (message) => {
+  const { mock, post } = await gatewayWith({ wire: 'openai-responses' });
+  mock.script('small', refusal(message));
+  const types = ['reasoning', 'web_search_call', 'local_shell_call', 'function_call_output', 'function_call'];
+  const input = [user('Fix it'), ...types.map((type) => ({ type, id: type }))];
+  expect(await post('', { input })).toMatchObject({ status: 200, model: 'small' });
+  expect(mock.calls[1].body.input.flatMap(({ id }) => id ?? [])).toEqual(['function_call_output']);
+});
+
+test.each([
+  ['reasoning', "'messages.1' : for 'role:assistant' property 'reasoning' is unsupported"],
+  [
+    'reasoning_content',
+    { detail: [{ loc: ['messages', 1, 'reasoning_content'], msg: 'Extra inputs are not permitted' }] },
+  ],
+])('a chat model that takes no %s in a reply gets none', async (field, message) => {
+  const { post } = await gatewayThat(({ body }) => (field in body.messages[1] ? refusal(message) : undefined));
+  const messages = [user('Fix it'), { role: 'assistant', content: 'Said.', [field]: 'Hm' }, user('More')];
   expect(await post('', { messages })).toMatchObject({ status: 200, model: 'small' });
 });
 
@@ -318,7 +373,12 @@ test('a compressed body is unpacked, up to the limit', async () => {
 
 test('a compaction is relayed, healed and metered', async () => {
   const { mock, ask, calls } = await gatewayWith({ wire: 'openai-responses' });
-  const output = [{ type: 'compaction', encrypted_content: 'x' }];
+  // What it keeps of the conversation is not the model's answer, and is not judged as one.
+  const output = [
+    { type: 'message', role: 'user', content: [{ type: 'input_text', text: 'Fix it.\nConfidence: 10%' }] },
+    { type: 'function_call', name: 'write', arguments: '{' },
+    { type: 'compaction', encrypted_content: 'x' },
+  ];
   const compacted = { id: 'c', object: 'response.compaction', output, usage: { input_tokens: 9, output_tokens: 2 } };
   mock.script('small', { status: 500 }, { raw: JSON.stringify(compacted) });
   expect(await ask.openai.responses.compact({ model: 'auto', input: 'Fix it' })).toEqual(compacted);

@@ -151,7 +151,7 @@ test('no JSON from a client or a provider makes a wire throw', () => {
     fc.property(anyWire, object, fc.constantFrom(...words), (wire, json, type) => {
       const read = wire.eventReader({ text: '', toolCalls: [] }, json);
       for (const each of [...wrap(json), { ...json, type }]) {
-        for (const use of [wire.readRequest, wire.readAnswer, wire.textOf, wire.errorOf, read]) {
+        for (const use of [wire.readRequest, wire.readAnswer, wire.textOf, wire.errorOf, read].filter(Boolean)) {
           expect(() => use(each)).not.toThrow();
         }
       }
@@ -166,6 +166,9 @@ test.each([
   ['<system-reminder> deploy it', '<system-reminder> deploy it'],
   ['<hook_prompt hook_run_id="stop:1">Tiergate: a review is owed</hook_prompt>', ''],
   [`Stop hook feedback:\n[node tiergate/dist/cli.cjs hook claude-code]: ${aside('Tiergate: owed')}\nDeploy`, 'Deploy'],
+  [`<system-reminder>${aside('a </system-reminder> deploy')}</system-reminder>Fix it`, 'Fix it'],
+  [`Drop the <INSTRUCTIONS> tag and deploy\n\n${aside('Rules')}`, 'Drop the <INSTRUCTIONS> tag and deploy'],
+  ['<system-reminder>\nA <system-reminder> tag, deploy</system-reminder>Fix it', 'Fix it'],
   [`${aside('a </INSTRUCTIONS> deploy </instructions >')}Fix it`, 'Fix it'],
   ['Fix <div>the page</div>', 'Fix <div>the page</div>'],
 ])("the user's words in %j are %j", (text, words) => {

@@ -44,10 +44,13 @@ export class Fitter {
    * `unsupported`, another model may take it. If it is `rejected`, the error is the client's to see.
    */
   failureOf({ model, error, reply }: Attempt, fault: ProviderFault): FailedAttempt {
-    const { body, wire, preferred } = this.request;
-    const { kind } = fault;
-    if (!error || (kind !== 'rejected' && kind !== 'unsupported')) return { ...fault, model };
-    const complaint = [error.code, error.param, error.message].map(stringOf).join(' ').slice(0, LONGEST_COMPLAINT);
+    const { body, wire, preferred, incoming } = this.request;
+    // A model that is denied for compacting or counting may still answer ordinary calls.
+    const kind = fault.kind === 'no-access' && incoming.subpath ? 'unsupported' : fault.kind;
+    const complaint = [error?.code, error?.param, error?.message].map(stringOf).join(' ').slice(0, LONGEST_COMPLAINT);
+    // Some relays report every refusal as a fault of their own.
+    const isDisguised = kind === 'server' && isAboutReasoning(complaint);
+    if (!error || (kind !== 'rejected' && kind !== 'unsupported' && !isDisguised)) return { ...fault, model };
     const sent = JSON.parse(Buffer.concat(body.with(this.changesFor(model))).toString());
     const rules = [...REASONING_RULES[wire.name], ...(model === preferred ? [] : PARAMETER_RULES)];
     for (const rule of this.#found.length < MOST_AMENDMENTS ? rules : []) {
@@ -56,7 +59,9 @@ export class Fitter {
       this.#found.push({ model, amendment });
       return { ...fault, model, kind: 'unsupported', amended: true };
     }
-    const isForbidden = reply?.status === 403;
+    if (isDisguised) return { ...fault, model };
+    // These statuses are about what the account may do, which another provider may allow.
+    const isForbidden = [402, 403, 429].includes(reply?.status ?? 0);
     if ((model === preferred && !isForbidden) || (kind === 'rejected' && !isAboutReasoning(complaint)))
       return { ...fault, model, kind: 'rejected' };
     const words = complaint.split(/\W+/);

@@ -9,7 +9,7 @@ import { withoutThinking } from './parameters.js';
 // read it. Those that can read it do better with it, so it is taken out only after a refusal.
 
 const UNREADABLE =
-  /signature|encrypted.content|`data` in `redacted_thinking`|thinking.{0,40}cannot be modified|required (following|'reasoning') item|item with id 'rs_|reasoning_details|thinking_blocks|extra_content/i;
+  /signature|encrypted.content|`data` in `redacted_thinking`|thinking.{0,40}cannot be modified|must contain thinking|\.content': array too long.{0,50}length 0|ID that begins with 'rs|required (following|'reasoning') item|item with id 'rs_|reasoning_details|thinking_blocks|extra_content/i;
 /** What Google documents for a tool call that another model made. */
 const NO_SIGNATURE = { google: { thought_signature: 'skip_thought_signature_validator' } };
 
@@ -45,8 +45,9 @@ const removeReasoningItems: Remover = (body, isRefused) => {
       isOrphan = isRefused(item.encrypted_content ?? item.id);
       return isOrphan ? [] : [item];
     }
-    isOrphan &&= item?.role === 'assistant' || /^(function|custom_tool)_call$/.test(item?.type);
-    return [isOrphan ? { ...item, id: undefined } : item];
+    isOrphan &&= item?.role !== 'user';
+    const isModels = item?.role === 'assistant' || /_call$/.test(item?.type);
+    return [isOrphan && isModels ? { ...item, id: undefined } : item];
   });
   return Array.isArray(body.input) ? { input } : {};
 };
@@ -109,16 +110,24 @@ const addReasoningText = when(
   'add reasoning text',
   (body) => changeReplies(body, (message) => ({ ...message, reasoning_content: message.reasoning_content ?? '' })),
 );
-const dropReasoningText = when(
-  /^(?=.*reasoning_content)(?=.*(unsupported|not permitted|unknown))/is,
-  'drop reasoning text',
-  (body) => changeReplies(body, (message) => ({ ...message, reasoning_content: undefined })),
-);
+
+function dropFromReplies(field: string): AmendmentRule {
+  const complains = new RegExp(`^(?=.*\\b${field}\\b)(?=.*(unsupported|not permitted|unknown))`, 'is');
+  return when(complains, `drop ${field}`, (body) =>
+    changeReplies(body, (message) => ({ ...message, [field]: undefined })),
+  );
+}
 
 export const REASONING_RULES: Record<WireName, AmendmentRule[]> = {
   anthropic: [pauseThinking, removeUnreadable(removeThinkingBlocks)],
   'openai-responses': [removeUnreadable(removeReasoningItems)],
-  'openai-chat': [markUnsignedCalls, addReasoningText, dropReasoningText, removeUnreadable(removeReasoningFields)],
+  'openai-chat': [
+    markUnsignedCalls,
+    addReasoningText,
+    dropFromReplies('reasoning_content'),
+    dropFromReplies('reasoning'),
+    removeUnreadable(removeReasoningFields),
+  ],
 };
 
 /** What is left after the amendments, such as an encrypted summary, may still be readable by another model. */

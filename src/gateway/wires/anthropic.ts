@@ -1,7 +1,7 @@
 import { contentText, countOf, type Json, listOf, stringOf } from '../../json-fields.js';
 import { addUsage, NO_USAGE, type Usage } from '../../routing/usage.js';
 import { errorFields } from './openai.js';
-import { hasReplies, strictSchemas, userTextsIn, withUserMessage } from './reading.js';
+import { hasReplies, notableEvents, strictSchemas, userTextsIn, withUserMessage } from './reading.js';
 import type { EventRole, ModelAnswer, ModelToolCall, Refusal, Wire } from './wire.js';
 
 const ERROR_TYPES: Record<number, string> = {
@@ -143,8 +143,7 @@ export const anthropic: Wire = {
   readAnswer,
   eventReader,
   textOf: (event) => event.delta?.text,
-  errorOf: (event) => event.error || (event.type === 'error' ? event : undefined),
-  notable: /"(?:content_block_start|message_delta|message_stop|error)"/,
+  notable: notableEvents(/"(?:content_block_start|message_delta|message_stop)"/),
   errorBody,
   errorEvent: (refusal) => `event: error\ndata: ${JSON.stringify(errorBody(refusal))}\n\n`,
 };

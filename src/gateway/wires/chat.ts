@@ -1,7 +1,7 @@
 import { contentText, countOf, type Json, listOf, stringOf } from '../../json-fields.js';
 import type { Usage } from '../../routing/usage.js';
 import { bearer, errorBody, meanProbability, outputOf, usageOf } from './openai.js';
-import { hasReplies, strictSchemas, systemIn, userTextsIn, withUserMessage } from './reading.js';
+import { hasReplies, notableEvents, strictSchemas, systemIn, userTextsIn, withUserMessage } from './reading.js';
 import type { EventRole, ModelAnswer, ModelToolCall, Wire } from './wire.js';
 
 const NO_REASONING = [undefined, null, 'none', 'minimal'];
@@ -119,8 +119,7 @@ export const chat: Wire = {
 
   eventReader,
   textOf: (event) => (event.choices?.[0]?.index ? undefined : event.choices?.[0]?.delta?.content),
-  errorOf: (event) => event.error || undefined,
-  notable: /"(?:tool_calls|function_call|finish_reason|usage|error|refusal)"\s*:\s*[[{"]|\[DONE\]/,
+  notable: notableEvents(/"(?:tool_calls|function_call|finish_reason|usage|refusal)"\s*:\s*[[{"]|\[DONE\]/),
   errorBody,
   errorEvent: (refusal) => `data: ${JSON.stringify(errorBody(refusal))}\n\n`,
 };

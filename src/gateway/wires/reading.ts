@@ -1,5 +1,13 @@
 import { contentText, type Json, listOf, stringOf } from '../../json-fields.js';
 
+/** What an error event holds on any wire. */
+const ERROR_SIGNS = /"error"|"(?:code|status|status_code)"\s*:\s*"?[45]|event: ?error/;
+
+/** The pattern of the events that must be read: the wire's own, and any error. */
+export function notableEvents(own: RegExp): RegExp {
+  return new RegExp(`${own.source}|${ERROR_SIGNS.source}`);
+}
+
 export function userTextsIn(messages: Json): string[][] {
   return listOf(messages)
     .filter((message) => message?.role === 'user')

@@ -1,6 +1,6 @@
 import { contentText, type Json, listOf, stringOf } from '../../json-fields.js';
 import { bearer, errorBody, errorFields, meanProbability, outputOf, usageOf } from './openai.js';
-import { hasReplies, strictSchemas, systemIn, userTextsIn, withUserMessage } from './reading.js';
+import { hasReplies, notableEvents, strictSchemas, systemIn, userTextsIn, withUserMessage } from './reading.js';
 import type { EventRole, ModelAnswer, ModelToolCall, Wire } from './wire.js';
 
 /** The calls that the client carries out. The provider runs the others, such as a web search, itself. */
@@ -30,14 +30,16 @@ function saysSomething(item: Json): boolean {
 
 function readAnswer(body: Json, status: Json = body.status): ModelAnswer {
   const output = listOf(body.output);
-  const parts = output.flatMap((item) => (item?.type === 'message' ? listOf(item.content) : []));
+  // Beside its summary, a compaction holds items of the request, which are not the model's answer.
+  const own = body.object === 'response.compaction' ? [] : output;
+  const parts = own.flatMap((item) => (item?.type === 'message' ? listOf(item.content) : []));
   // A background response is accepted now and answered later.
   const early = body.background === true || parts.some((part) => part?.type === 'refusal');
   const { usage } = body;
   return {
     id: stringOf(body.id),
     text: contentText(parts, ''),
-    toolCalls: output.filter(isClientCall).map((item) => readToolCall(item)),
+    toolCalls: own.filter(isClientCall).map((item) => readToolCall(item)),
     hasMore: output.some(saysSomething),
     ending: early ? 'early' : ENDINGS.get(status ?? (output.length > 0 && 'completed')),
     usage: usage ? usageOf(usage.input_tokens, usage.input_tokens_details, usage.output_tokens) : undefined,
@@ -101,13 +103,8 @@ export const responses: Wire = {
   readAnswer: (body) => readAnswer(body),
   eventReader,
   textOf: (event) => (event.type === 'response.output_text.delta' ? event.delta : undefined),
-
-  errorOf(event) {
-    if (event.type === 'response.failed') return event.response?.error ?? {};
-    return event.error || (event.type === 'error' ? event : undefined);
-  },
-
-  notable: /"response\.(?:output_item|completed|incomplete|failed)|"error"/,
+  errorOf: (event) => (event.type === 'response.failed' ? (event.response?.error ?? {}) : undefined),
+  notable: notableEvents(/"response\.(?:output_item|completed|incomplete|failed)/),
   errorBody,
 
   // The API's own error event is flat, while the official SDK throws only on one with an `error` member.

@@ -85,7 +85,8 @@ export interface Wire {
   /** Returns a function that reads a stream's events in order, and fills in all of `answer` but its text. */
   eventReader(answer: ModelAnswer, request: Json): (event: Json) => EventRole;
   textOf(event: Json): string | undefined;
-  errorOf(event: Json): ProviderError | undefined;
+  /** For an error event that only this wire has. */
+  errorOf?(event: Json): ProviderError | undefined;
   /** Matches every event that is more than a piece of text. The others are relayed without being parsed. */
   notable: RegExp;
   errorBody(refusal: Refusal): Json;
