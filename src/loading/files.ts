@@ -44,7 +44,7 @@ export function readPolicyFiles(root: string): PolicyFile[] {
   const found = listPolicyFolders(root);
   const misplaced = found.find(intendedPlace);
   if (misplaced) {
-    const remedy = `Move it to ${intendedPlace(misplaced)}`;
+    const remedy = `Move it to ${intendedPlace(misplaced)}, as YAML, or out of the policy`;
     throw new InputError({ file: misplaced, cause: 'no command reads a file in this place', remedy });
   }
   const paths = found.filter(kindOfFile).sort();

@@ -5,7 +5,7 @@ import { InputError } from '../problems.js';
 // A link among Tiergate's own files can come in a commit. A write or a clean-up that followed it would destroy
 // whatever of the user's it leads to.
 
-function isLink(path: string): boolean {
+export function isLink(path: string): boolean {
   return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
 }
 

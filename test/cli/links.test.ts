@@ -1,6 +1,8 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { versionOf } from '../../src/guard/session/copies.js';
+import { copiesIn, forgetOldSessions } from '../../src/guard/session/store.js';
 import { readJournal, updateJournal } from '../../src/storage/journal.js';
 import { appendLedger } from '../../src/storage/ledger.js';
 import { makeLocalDir } from '../../src/storage/workspace.js';
@@ -30,6 +32,15 @@ test('the same holds for the .gitignore of the local state', () => {
   makeLocalDir(join(folder, 'local'), 'ledger');
   const texts = ['notes.txt', 'local/.gitignore'].map((file) => readFileSync(join(folder, file), 'utf8'));
   expect(texts).toEqual(['mine', '*\n']);
+});
+
+test.each(['copies', 'spares', 'sessions'])('outside git, nothing is written or swept through a link at %s', (name) => {
+  const outside = scratch({ 'notes.txt': 'mine' });
+  const localDir = makeLocalDir(join(scratch(), 'state/local'));
+  symlinkSync(outside, join(localDir, name));
+  copiesIn(localDir).keep('a.ts', versionOf(Buffer.from('text')));
+  forgetOldSessions(localDir, Number.MAX_SAFE_INTEGER);
+  expect(readdirSync(outside)).toEqual(['notes.txt']);
 });
 
 test("the same holds for the report's default file", () => {

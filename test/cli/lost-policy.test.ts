@@ -5,6 +5,7 @@ import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { openPolicy } from '../../src/loading/snapshot.js';
+import { intendedPlace } from '../../src/policy/layout.js';
 import { findWorkspace } from '../../src/storage/workspace.js';
 import { CLI, commitAll, emptyEnv, git, scratch, tiergate } from '../support/cli.js';
 import { BASELINE, LEVELS, project } from '../support/policy.js';
@@ -34,6 +35,23 @@ test('a policy folder in other letters is read, and one that is a dead link or h
   rmSync(join(folder, '.Tiergate'), { recursive: true });
   symlinkSync('gone', join(folder, '.tiergate'));
   await expect(openPolicy({ cwd: folder })).rejects.toThrow('.tiergate');
+});
+
+test.each([
+  ['orchestration/vocabulary/team.json', 'orchestration/vocabulary/team.yaml'],
+  ['orchestration/vocabulary/team', 'orchestration/vocabulary/team.yaml'],
+  ['orchestration/vocabulary/team.TXT', 'orchestration/vocabulary/team.yaml'],
+  ['orchestration/baseline.toml', 'orchestration/baseline.yaml'],
+  ['domains/shop.ymal', 'domains/shop.yaml'],
+  ['roles/web/critic.yaml ', 'roles/web/critic.yaml'],
+  ['orchestration/vocabulary/README.txt', undefined],
+  ['orchestration/vocabulary/team.yaml.bak', undefined],
+  ['orchestration/vocabulary/.gitkeep', undefined],
+  ['orchestration/models.json', undefined],
+  ['orchestration/scorer.json', undefined],
+  ['suites/data/rows.json', undefined],
+])('%j was meant to be %s', (path, meant) => {
+  expect(intendedPlace(path)).toBe(meant);
 });
 
 test.each([

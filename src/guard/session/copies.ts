@@ -1,13 +1,4 @@
-import {
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readFileSync,
-  readlinkSync,
-  renameSync,
-  type Stats,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, lstatSync, readFileSync, readlinkSync, renameSync, type Stats, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fingerprint } from '../../recovery/hash.js';
 
@@ -64,13 +55,16 @@ export function versionOnDisk(file: string): Version {
 
 /** Earlier versions of the files that a task changes, so that its work can be told from what was there before. */
 export class Copies {
-  constructor(private readonly folder: string) {}
+  constructor(
+    private readonly folder: string,
+    private readonly makeFolder: () => void,
+  ) {}
 
   keep(file: string, { id, bytes }: Version): string {
     const copy = join(this.folder, id);
     if (!bytes || SECRET.test(file) || existsSync(copy)) return id;
     try {
-      mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+      this.makeFolder();
       writeFileSync(`${copy}.${process.pid}`, bytes, { mode: 0o600 });
       renameSync(`${copy}.${process.pid}`, copy);
     } catch {

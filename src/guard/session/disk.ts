@@ -5,10 +5,10 @@ import { realPath, within } from '../../storage/paths.js';
 import type { Workspace } from '../../storage/workspace.js';
 import type { Disk, Place } from '../events.js';
 import type { WorkFile } from '../task.js';
-import { Copies, stampOf, touchedAt, versionOnDisk } from './copies.js';
+import { type Copies, stampOf, touchedAt, versionOnDisk } from './copies.js';
 import { type Listings, lookAt } from './look.js';
 import { worktreeOf } from './places.js';
-import { copiesFolder, listSessions, type SessionKey } from './store.js';
+import { copiesIn, listSessions, type SessionKey } from './store.js';
 import { gitFolderOf, reflogSize } from './tree.js';
 
 /** The clock of a file system may lag the system's by a tick. */
@@ -21,7 +21,7 @@ export function diskOf(
   locate: (path: string) => Place[],
   listings?: Listings,
 ): Disk {
-  const copies = (): Copies => new Copies(copiesFolder(workspace.localDir));
+  const copies = (): Copies => copiesIn(workspace.localDir);
   /** The worktree or the nested repository that a folder lies in, or else the project. */
   const topOf = (folder: string): string => {
     const project = realpathSync.native(workspace.project);

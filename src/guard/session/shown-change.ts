@@ -2,12 +2,12 @@ import type { ShownChange } from '../../gates/prompt.js';
 import { unifiedDiff } from '../../unified-diff.js';
 import type { WorkFile } from '../task.js';
 import { changedFiles } from '../work.js';
-import { ABSENT, Copies } from './copies.js';
-import { copiesFolder } from './store.js';
+import { ABSENT } from './copies.js';
+import { copiesIn } from './store.js';
 
 /** A task's work as its last look found it: since the task began, or since an `earlier` state of its files. */
 export function shownChange(localDir: string, files: readonly WorkFile[], earlier?: readonly WorkFile[]): ShownChange {
-  const copies = new Copies(copiesFolder(localDir));
+  const copies = copiesIn(localDir);
   const textOf = (id = ''): string | undefined => (id === ABSENT ? undefined : copies.read(id).bytes?.toString());
   const changes = [...new Set([...changedFiles(files), ...files.filter(({ version }) => earlier && version)])]
     .map((now) => ({ ...now, base: earlier?.find(({ path }) => path === now.path)?.version ?? now.base }))

@@ -1,11 +1,13 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { tryParseJson } from '../../json.js';
 import { namesIn } from '../../storage/folder.js';
 import { readJournal, updateJournal } from '../../storage/journal.js';
+import { isLink } from '../../storage/links.js';
 import { makeLocalDir } from '../../storage/workspace.js';
 import type { GuardEntry } from '../ledger-entries.js';
 import type { TaskState } from '../task.js';
+import { Copies } from './copies.js';
 import { gitFolderOf } from './tree.js';
 import { upgradeTask } from './upgrade.js';
 
@@ -36,8 +38,17 @@ function lastingFolder(localDir: string, name: string): string {
   return join(localDir, name);
 }
 
-export function copiesFolder(localDir: string): string {
-  return lastingFolder(localDir, 'copies');
+/** Creates the folder. Among the local state, it throws rather than follow a link. */
+function makeLastingFolder(localDir: string, name: string): string {
+  const folder = lastingFolder(localDir, name);
+  if (folder === join(localDir, name)) makeLocalDir(localDir, name);
+  else mkdirSync(folder, { recursive: true });
+  chmodSync(folder, 0o700);
+  return folder;
+}
+
+export function copiesIn(localDir: string): Copies {
+  return new Copies(lastingFolder(localDir, 'copies'), () => makeLastingFolder(localDir, 'copies'));
 }
 
 function spareOf(localDir: string, key: SessionKey): string {
@@ -50,7 +61,7 @@ function keepSpare(localDir: string, stored: StoredSession): void {
   const { tier, debt, words } = stored.task;
   if (tier < 'T2' && words.tier < 'T2' && !debt && !existsSync(spare)) return;
   try {
-    mkdirSync(dirname(spare), { recursive: true });
+    makeLastingFolder(localDir, 'spares');
     writeFileSync(`${spare}.${process.pid}`, JSON.stringify({ v: FORMAT_VERSION, value: stored }), { mode: 0o600 });
     renameSync(`${spare}.${process.pid}`, spare);
   } catch {
@@ -110,18 +121,26 @@ export function lastChange(localDir: string, host: string): number {
   return own.reduce((last, { changed }) => Math.max(last, changed), 0);
 }
 
+/** What lies behind a link is not ours to delete. */
+function isOwn(localDir: string, folder: string): boolean {
+  return !isLink(folder) && !(dirname(folder) === localDir && [localDir, dirname(localDir)].some(isLink));
+}
+
 export function forgetSession(localDir: string, key: SessionKey): void {
   rmSync(join(localDir, FOLDER, nameOf(key)), { force: true });
-  rmSync(spareOf(localDir, key), { force: true });
+  if (isOwn(localDir, lastingFolder(localDir, 'spares'))) rmSync(spareOf(localDir, key), { force: true });
 }
 
 export function forgetOldSessions(localDir: string, now: number): void {
-  const files = [join(localDir, FOLDER), lastingFolder(localDir, 'spares')].flatMap(filesIn);
+  const files = [join(localDir, FOLDER), lastingFolder(localDir, 'spares')]
+    .filter((folder) => isOwn(localDir, folder))
+    .flatMap(filesIn);
   for (const { file, changed } of files) if (changed < now - KEPT_MS) rmSync(file, { force: true });
   // Copies are many, so they are swept once a day, and not at the start of every session.
-  const swept = join(copiesFolder(localDir), 'swept');
-  if (!existsSync(dirname(swept)) || (statSync(swept, { throwIfNoEntry: false })?.mtimeMs ?? 0) > now - DAY_MS) return;
-  for (const { file, changed } of filesIn(dirname(swept)))
-    if (changed < now - COPIES_KEPT_MS) rmSync(file, { force: true });
+  const copies = lastingFolder(localDir, 'copies');
+  const swept = join(copies, 'swept');
+  if (!existsSync(copies) || !isOwn(localDir, copies) || isLink(swept)) return;
+  if ((statSync(swept, { throwIfNoEntry: false })?.mtimeMs ?? 0) > now - DAY_MS) return;
+  for (const { file, changed } of filesIn(copies)) if (changed < now - COPIES_KEPT_MS) rmSync(file, { force: true });
   writeFileSync(swept, `${now}`);
 }
