@@ -11,11 +11,12 @@ function isOption(word: string): boolean {
 /** `--force` is also given as `--force=true`, `-f` within `-fu`, and `--env=test` as two words. */
 export function hasOption(args: readonly string[], option: string): boolean {
   const letter = /^-[a-z]$/i.test(option) ? option.charAt(1) : undefined;
+  const [withValue, takesValue] = [`${option}=`, option.includes('=')];
   return args.some(
     (arg, index) =>
       matchesName(option, arg) ||
-      (arg.startsWith(`${option}=`) && arg !== `${option}=false`) ||
-      (option.startsWith(`${arg}=`) && matchesName(option, `${arg}=${args[index + 1]}`)) ||
+      (arg.startsWith(withValue) && arg !== `${option}=false`) ||
+      (takesValue && option.startsWith(`${arg}=`) && matchesName(option, `${arg}=${args[index + 1]}`)) ||
       (letter !== undefined && /^-[a-z]{2,6}$/i.test(arg) && arg.includes(letter)),
   );
 }

@@ -1,4 +1,4 @@
-import { hostFiles, loadTranscriptFormats } from '../../hosts/registry.js';
+import { loadTranscriptFormats } from '../../hosts/registry.js';
 import type { Policy } from '../../policy/policy.js';
 import type { Problem } from '../../problems.js';
 import { readSessions } from '../../transcripts/read.js';
@@ -8,7 +8,7 @@ import { interruptionsIn } from '../noise.js';
 import type { Replay, ReplayedSession, ReplayedTurn } from '../outcome.js';
 import { replayTurns } from '../player.js';
 import { Repeats } from '../repeats.js';
-import { locatorFor, surroundingsFor } from './places.js';
+import { machineOf } from './places.js';
 import type { ReplayQuery } from './query.js';
 import type { Sample } from './quieting.js';
 import { findSessions, sessionsAt } from './sources.js';
@@ -68,18 +68,13 @@ export class SessionReplayer {
     });
     if (!counted.some(Boolean)) return;
     const played = turns.map((turn, index) => counted[index] ?? turn);
-    const options = {
-      locate: locatorFor(workspace, project),
-      surroundings: surroundingsFor(workspace, project),
-      agentPrograms: hostFiles().programs,
-      costOf: this.cost.costOf,
-      keepText,
-    };
-    const replayUnder = (each: Policy): ReplayedTurn[] => replayTurns({ ...options, policy: each }, played);
+    const options = { costOf: this.cost.costOf, keepText, ...machineOf(workspace, project) };
+    const replayUnder = (each: Policy): ReplayedTurn[] => replayTurns({ policy: each, ...options }, played);
     const underBase = base && replayUnder(base).map(outcomeOf);
     const pairs = replayUnder(policy).flatMap((turn, index) => {
+      if (underBase) turn.base = underBase[index];
       const recorded = counted[index];
-      return recorded ? [[recorded, { ...turn, base: underBase?.[index] }] as const] : [];
+      return recorded ? [[recorded, turn] as const] : [];
     });
     const replayed = pairs.map(([, turn]) => turn);
     this.cost.addSession(pairs);

@@ -26,9 +26,9 @@ export function renderCost({ expected, worst, gateUsage, models }: CostEstimate)
     row('every task at T3', 'allT3'),
   ]);
   const assumptions = [
-    `Assumed: a gate passes at once, for ${Math.round(tokensOf(gateUsage) / 1000)}k tokens on the slow model (${names(models.slow)}).`,
-    `With gears, light work goes to the fast model (${names(models.fast) || 'none is cheaper'}), with the same tokens.`,
-    'Each change of model rewrites the cache. At T3, every turn that writes a file has all the gates.',
+    `Assumed: a gate passes at once, and takes ${Math.round(tokensOf(gateUsage) / 1000)}k tokens on the slow model. At T3, each turn is on that`,
+    'model, and has all gates if it writes a file. With gears, each change of model rewrites the cache,',
+    `and the fast model (${names(models.fast) || 'none is cheaper'}) needs the same tokens.`,
     `The upper figure takes ${WORSE.gate} times the gate and ${WORSE.fastTokens} times the fast tokens.`,
     ...(unpriced ? [unpriced] : []),
   ];

@@ -118,7 +118,7 @@ function renderChanges({ changes, commits }: Replay): string[] {
 }
 
 function renderNothing({ searched, since }: Replay): string {
-  const period = since ? ` since ${new Date(since).toISOString().slice(0, 10)}` : '';
+  const period = since ? ` since ${new Date(since).toLocaleDateString('en-CA')}` : '';
   if (!searched) return `That range holds no commit${period}.`;
   return [
     `No recorded session was found${period}. These places were searched:`,
