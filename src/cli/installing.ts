@@ -1,6 +1,8 @@
 import { Argument, type Command } from 'commander';
+import type { Host } from '../hosts/host.js';
 import { applyEdit } from '../hosts/install/files.js';
-import type { SettingsEdit } from '../hosts/install/installer.js';
+import { excludeEdits } from '../hosts/install/git-exclude.js';
+import type { SettingsEdit, Site } from '../hosts/install/installer.js';
 import type { SiteOptions } from '../hosts/install/site.js';
 import { hostIds } from '../hosts/registry.js';
 import { colourDiff } from '../report/diff.js';
@@ -30,14 +32,21 @@ function shownPath(file: string): string {
   return within('', file) ?? file.replaceAll('\\', '/');
 }
 
-export function applyAndShow(host: string, edits: SettingsEdit[], options: InstallOptions, ifNone: string): void {
+export function applyAndShow(
+  host: Host,
+  site: Site,
+  own: SettingsEdit[],
+  options: InstallOptions,
+  ifNone: string,
+): void {
+  const edits = [...own, ...excludeEdits(host, site, own)];
   if (!options.dryRun) for (const edit of edits) applyEdit(edit);
   const changes = edits.map(({ file, before, after, ownPart }) => ({
     file,
     diff: unifiedDiff(shownPath(file).replace(/^\//, ''), before && ownPart(before), after && ownPart(after)),
   }));
   printResult(
-    { host, written: !options.dryRun, changes },
+    { host: host.id, written: !options.dryRun, changes },
     options,
     () => colourDiff(changes.map(({ diff }) => diff).join('')) || ifNone,
   );

@@ -14,6 +14,11 @@ export interface HostAgent {
   toolPolicy: Member['toolPolicy'];
 }
 
+/** Builds and tests write their own files, so only a role with no shell fits a read-only sandbox. */
+export function isReadOnly({ toolPolicy }: HostAgent): boolean {
+  return !toolPolicy.includes('write') && !toolPolicy.includes('shell');
+}
+
 /** Heaviest tier first, as T0 takes writing away from a role that otherwise has it. */
 function staffOf(policy: Policy): Member[] {
   const matched = Object.keys(policy.domains).filter((id) => resolved(policy.domains, id).match);

@@ -4,10 +4,14 @@ import { type HostAgent, hostAgents } from './agents.js';
 import { type EmittedFile, GENERATED_NOTE } from './emitted.js';
 
 /** Agent files as Markdown with front matter. A JSON string is a YAML scalar, so the policy's text stays text. */
-export function markdownFiles(agents: HostAgent[], fieldsOf: (agent: HostAgent) => object): EmittedFile[] {
-  return agents.map((agent) => {
+export function markdownFiles(policy: Policy, host: string, fieldsOf: (agent: HostAgent) => object): EmittedFile[] {
+  return hostAgents(policy, host).map((agent) => {
     const { name, description, prompt } = agent;
-    const fields = Object.entries({ name, description, ...fieldsOf(agent) }).filter(([, value]) => value !== undefined);
+    // The host may not know the gateway's models, so with no names of its own a member takes the lead's model.
+    const model = policy.models.hosts[host] && agent.model;
+    const fields = Object.entries({ name, description, model, ...fieldsOf(agent) }).filter(
+      ([, value]) => value !== undefined,
+    );
     const front = fields.map(
       ([key, value]) =>
         `${key}: ${typeof value === 'string' && /^[a-z][\w, -]*\w$/i.test(value) ? value : JSON.stringify(value)}`,
@@ -21,7 +25,7 @@ export function markdownFiles(agents: HostAgent[], fieldsOf: (agent: HostAgent) 
 
 /** Agent files that name a model, and list the tools of each member's capabilities. */
 export function markdownAgents(policy: Policy, host: string, tools: Record<Capability, string[]>): EmittedFile[] {
-  return markdownFiles(hostAgents(policy, host), ({ model, toolPolicy }) => ({
+  return markdownFiles(policy, host, ({ model, toolPolicy }) => ({
     model,
     tools: toolPolicy.flatMap((capability) => tools[capability]).join(', '),
   }));

@@ -1,6 +1,7 @@
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { existsSync, realpathSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { worktreeOf } from '../guard/session/places.js';
+import { gitFolderOf } from '../guard/session/tree.js';
 import { parseJson } from '../json.js';
 import { fieldsOf, isObject } from '../json-fields.js';
 import { InputError } from '../problems.js';
@@ -33,8 +34,7 @@ export function mainCheckout(project: string): string {
   const real = existsSync(project) ? realpathSync.native(project) : project;
   const worktree = worktreeOf(real);
   if (!worktree) return real;
-  const gitDir = resolve(worktree, readFileSync(join(worktree, '.git'), 'utf8').replace('gitdir:', '').trim());
-  const common = dirname(dirname(gitDir));
+  const common = dirname(dirname(gitFolderOf(worktree) as string));
   return basename(common) === '.git' ? dirname(common) : real;
 }
 

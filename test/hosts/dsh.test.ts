@@ -83,6 +83,12 @@ describe('the real DSH tool pipeline', () => {
     expect(ran).toHaveLength(3);
   });
 
+  test('a call that cannot be read does not run', async () => {
+    const { call } = await harness(LIGHT);
+    expect(await call('bash', { cmd: 'ls' })).toContain('holds no command');
+    expect(await call('write', { target: MIGRATION })).toContain('names no file');
+  });
+
   test("a nested member's migration write is stopped, even past a listener that allows it", async () => {
     const { call, agent, ran } = await harness(LIGHT);
     await call('bash', { command: 'ls' }, agent('child', 'captain'));

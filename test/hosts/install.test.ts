@@ -7,7 +7,7 @@ import { hookEntries } from '../../src/hosts/claude-code/install.js';
 import { HookSettings } from '../../src/hosts/install/hook-settings.js';
 import { hostIds } from '../../src/hosts/registry.js';
 import { ledger } from '../guard/ledger.js';
-import { REPO, scratch } from '../support/cli.js';
+import { commitAll, git, REPO, scratch } from '../support/cli.js';
 import { LEVELS, project as policyProject, set } from '../support/policy.js';
 import { command, scratchNode } from './in-process.js';
 
@@ -113,6 +113,20 @@ test.each([
   for (const name of ['install', 'uninstall']) expect((await command(project, [name, host])).status).toBe(0);
   expect(readFileSync(join(project, file), 'utf8')).toBe(text);
 });
+
+test.each(['claude-code', 'copilot', 'cursor'])(
+  "git leaves out the file with this machine's paths for %s",
+  async (host) => {
+    const project = scratch();
+    commitAll(project);
+    const exclude = () => readFileSync(join(project, '.git/info/exclude'), 'utf8');
+    const before = exclude();
+    expect((await command(project, ['install', host])).stderr).toContain('Do not commit');
+    expect(git(project, 'status', '--short', '-uall')).toMatch(/^(?:.*\.md\n)+$/);
+    await command(project, ['uninstall', host]);
+    expect(exclude()).toBe(before);
+  },
+);
 
 test('settings that were empty outlive the uninstall, also behind a link', async () => {
   const project = scratch({ '.git/HEAD': '', '.home/.codex/x': '', 'dotfiles/hooks.json': '{}\n' });

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { DEFAULT_PORT } from '../../gateway/loopback.js';
 import { gearsOffWire } from '../../hosts/install/gears.js';
+import { machineFile } from '../../hosts/install/git-exclude.js';
 import type { Installer, Site, Wanted } from '../../hosts/install/installer.js';
 import { pendingEdits, siteOf } from '../../hosts/install/site.js';
 import { withPlaces } from '../../hosts/policy-fault.js';
@@ -39,8 +40,9 @@ function gatewayAdvice({ gateway }: Installer, site: Site, url: Wanted['gateway'
   return 'This host cannot move the lead to a cheaper model for light tasks. The gateway can: install with --gateway.';
 }
 
-async function install(host: string, options: Choices): Promise<void> {
-  const installer = await hostNamed(host).installer();
+async function install(id: string, options: Choices): Promise<void> {
+  const host = hostNamed(id);
+  const installer = await host.installer();
   const site = siteOf(options);
   if (/[\\/]_npx[\\/]/.test(site.dist)) {
     throw new InputError({
@@ -53,12 +55,14 @@ async function install(host: string, options: Choices): Promise<void> {
   const wanted = { policy, watch: options.watch ?? false, gateway: gatewayOf(options, installer, policy) };
   const locate = (path: KeyPath): Position => seenFrom(process.cwd(), site.workspace.root, source.locate(path));
   const edits = withPlaces({ locate }, () => pendingEdits(installer, site, wanted));
-  applyAndShow(host, edits, options, 'Already installed; nothing changed.');
+  applyAndShow(host, site, edits, options, 'Already installed; nothing changed.');
   if (options.dryRun || (edits.length === 0 && !wanted.gateway)) return;
   const check = options.watch
     ? 'It only records; "tiergate runs" shows what it saw.'
     : `Check it with "tiergate doctor".`;
   printNote(`Installed${installer.guardsAllProjects ? ', for all your projects' : ''}. ${installer.next} ${check}`);
+  const uncommittable = machineFile(host, site);
+  if (uncommittable) printNote(`Do not commit the hooks in ${uncommittable}: they name paths of this machine.`);
   const advice = gatewayAdvice(installer, site, wanted.gateway);
   if (advice) printNote(advice);
 }

@@ -4,11 +4,12 @@ import { hostNamed } from '../../hosts/registry.js';
 import { applyAndShow, type InstallOptions, withInstallOptions } from '../installing.js';
 import { printNote, withExamples } from '../io.js';
 
-async function uninstall(host: string, options: InstallOptions): Promise<void> {
-  const installer = await hostNamed(host).installer();
+async function uninstall(id: string, options: InstallOptions): Promise<void> {
+  const [host, site] = [hostNamed(id), siteOf(options)];
+  const installer = await host.installer();
   const elsewhere = options.user ? '' : ' For an install made with --user, give --user here too.';
-  const edits = pendingEdits(installer, siteOf(options));
-  applyAndShow(host, edits, options, `Not installed here; nothing changed.${elsewhere}`);
+  const edits = pendingEdits(installer, site);
+  applyAndShow(host, site, edits, options, `Not installed here; nothing changed.${elsewhere}`);
   if (installer.guardsAllProjects && edits.length > 0)
     printNote('This takes the guard out of this host in all your projects.');
 }

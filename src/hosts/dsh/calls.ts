@@ -5,7 +5,7 @@ import { type Fields, objectsOf, textOf } from '../../json-fields.js';
 import { SEVERITIES } from '../../tiers.js';
 import { patchEvent } from '../apply-patch.js';
 import { eventsOfMcpTool } from '../foreign-tools.js';
-import { fileEvent } from '../hooks/tools.js';
+import { fileEvent, shellEvent } from '../hooks/tools.js';
 
 function gateRounds(call: string, tasks: Fields[]): GuardEvent | undefined {
   const members = tasks.flatMap((task) => gateOfTask(task) ?? []).map((work) => ({ work, queued: true }));
@@ -31,9 +31,9 @@ export function eventOfCall(
       return patchEvent(Object.values(args).join('\n'), call);
     case 'bash':
     case 'pwsh':
-      return { kind: 'command', call, command: textOf(args.command) ?? '' };
+      return shellEvent(args.command, call);
     case 'terminal_send':
-      return textOf(args.text) ? { kind: 'command', call, command: args.text as string } : undefined;
+      return textOf(args.text) ? shellEvent(args.text, call) : undefined;
     case 'send_message':
     case 'followup_task': {
       // With a `target`, send_message is the note between teammates, which wakes nobody.

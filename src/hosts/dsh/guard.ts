@@ -8,6 +8,7 @@ import { awaitsCall, loadSetting, type Session, type Submitted } from '../../gua
 import { gateOfTask } from '../../guard/work-names.js';
 import { contentText, type Fields, fieldsOf, textOf } from '../../json-fields.js';
 import { findWorkspace } from '../../storage/workspace.js';
+import { requireReadable } from '../hooks/tools.js';
 import { UnattendedRun } from '../plugins/unattended.js';
 import { logUsage, withUsageLog } from '../plugins/usage-log.js';
 import { hostFiles } from '../registry.js';
@@ -111,6 +112,7 @@ export class DshGuard {
         : [];
     const args = fieldsOf(exec.arguments);
     const event = eventOfCall(exec.name, exec.callId, args, offered);
+    if (!session.watch) requireReadable(event);
     const cwd = resolve(session.cwd ?? '', textOf(args.workdir) ?? '');
     const decision: Decision = event ? await this.put({ ...session, cwd }, event, this.asker(exec)) : {};
     const news = decision.briefing ?? (decision.objection ? undefined : decision.notice);

@@ -1,4 +1,3 @@
-import type { GuardEvent } from '../../guard/events.js';
 import { tryParseJson } from '../../json.js';
 import { type Fields, isObject, stringOf, textOf } from '../../json-fields.js';
 import { hashOf } from '../../policy/hash.js';
@@ -46,11 +45,6 @@ export function readEvent(host: HookHost, sent: Fields): HookInput {
   // Where a call has no id, its end is known by the same arguments.
   if (name.includes('ToolUse')) input.tool_use_id ??= UNNAMED + hashOf(event.tool_input ?? {});
   return input as unknown as HookInput;
-}
-
-export function requireReadable(event: GuardEvent): void {
-  if (event.kind === 'write' && event.paths.length === 0) throw unreadable('the call names no file to write');
-  if (event.kind === 'command' && !event.command.trim()) throw unreadable('the call holds no command');
 }
 
 /** Whether an event that could not be read may be a tool call that has yet to run. */

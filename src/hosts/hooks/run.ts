@@ -1,7 +1,4 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import type { Decision, GuardEvent } from '../../guard/events.js';
-import { awaitsCall, type Session, submit } from '../../guard/session/session.js';
-import { readSession } from '../../guard/session/store.js';
 import { parseJson } from '../../json.js';
 import { type Fields, fieldsOf } from '../../json-fields.js';
 import { InputError } from '../../problems.js';
@@ -9,12 +6,12 @@ import { decodeText } from '../../storage/text.js';
 import type { Host } from '../host.js';
 import type { GuardMode } from '../project-list.js';
 import { HOSTS, hostIds, hostNamed } from '../registry.js';
-import { claimsEvent } from './claim.js';
-import { type HookOptions, hasOwnHooks, installedModes, modeOf } from './mode.js';
+import { decide } from './decide.js';
+import { type HookOptions, modeOf } from './mode.js';
+import { isOwnToAnswer } from './once.js';
 import type { HookHost, HookInput, HookOutput } from './protocol.js';
-import { mayPrecedeCall, readEvent, requireReadable, STDIN, UNNAMED } from './read.js';
+import { mayPrecedeCall, readEvent, STDIN } from './read.js';
 import { sessionOf } from './session.js';
-import { eventsOf, outputOf } from './translate.js';
 
 /** Every host stops the action on this code. */
 const BLOCKING_EXIT = 2;
@@ -27,61 +24,9 @@ export interface HookAnswer {
   stderr?: string;
 }
 
-/** The spawns that the host refused without a word. One that it accepted was reported before the next event. */
-function refusedSpawns(session: Session, event: GuardEvent): GuardEvent[] {
-  if (!['spawn', 'resume', 'write', 'finish'].includes(event.kind) || ('by' in event && event.by)) return [];
-  const members = readSession(session.workspace.localDir, session)?.task.members ?? [];
-  return members
-    .filter(({ call, launched, identified }) => !launched && !identified && !('call' in event && event.call === call))
-    .map(({ call }) => ({ kind: 'ran', call, failed: true }));
-}
-
-/** Two spawns with the same arguments are two members, although the host gives their calls no ids. */
-function distinct(event: GuardEvent): GuardEvent {
-  return event.kind === 'spawn' && event.call.startsWith(UNNAMED)
-    ? { ...event, call: `${event.call}-${Math.random()}` }
-    : event;
-}
-
-async function decide(hooks: HookHost, session: Session, input: HookInput): Promise<HookOutput> {
-  const toolInput = fieldsOf('tool_input' in input && input.tool_input);
-  const refusal = input.hook_event_name === 'PreToolUse' && hooks.refusal?.(input.tool_name, toolInput);
-  if (refusal && !session.watch)
-    return outputOf(input, { objection: { answer: 'deny', reason: `Tiergate: ${refusal}` } });
-  let decision: Decision = {};
-  for (const event of [...eventsOf(hooks, input), ...(hooks.impliedBy?.(input) ?? [])]) {
-    requireReadable(event);
-    if (event.kind === 'ran' && !awaitsCall(session, event)) continue;
-    if (hooks.hidesFailedSpawns) for (const failure of refusedSpawns(session, event)) await submit(session, failure);
-    const ruling = await submit(session, distinct(event));
-    if (ruling.gear) return outputOf(input, ruling, hooks.inGear?.(toolInput, ruling.gear, ruling.setting.policy));
-    decision = { ...decision, ...ruling };
-    if (ruling.objection) break;
-  }
-  return outputOf(input, decision);
-}
-
 /** A host may load the hooks that were installed for another, and send them events of its own. */
 function senderOf(named: Host, sent: Fields): Host {
   return HOSTS.find(({ borrows }) => borrows?.from === named.id && borrows.isOwnEvent(sent)) ?? named;
-}
-
-/**
- * A host runs every hook that it finds, and each event must count once. Its own hooks come before borrowed ones, and
- * those that enforce before those that watch.
- */
-function isOwnToAnswer(
-  named: Host,
-  sender: Host,
-  { workspace, watch }: Session,
-  sent: Fields,
-  options: HookOptions,
-): boolean {
-  if (sender !== named && hasOwnHooks(sender, workspace.project)) return false;
-  const modes = installedModes(named, workspace.project);
-  if (modes.length < 2) return true;
-  if (watch && modes.includes('enforce')) return false;
-  return claimsEvent(workspace.localDir, sent, JSON.stringify([process.argv, options]));
 }
 
 /** Answers one event. If the guard cannot run, a tool call is stopped; a prompt or a finish goes on, with a message. */

@@ -11,11 +11,8 @@ const HARMLESS =
 export function eventOfCall(tool: string, call: string, args: Fields): GuardEvent | undefined {
   switch (tool) {
     case 'write':
-    case 'edit': {
-      const { filePath, content, oldString, newString, replaceAll } = args;
-      const edit = { old_string: oldString, new_string: newString, replace_all: replaceAll };
-      return fileEvent({ path: filePath, content, ...edit }, call);
-    }
+    case 'edit':
+      return fileEvent(args, call);
     case 'apply_patch':
       return patchEvent(stringOf(args.patchText), call);
     case 'bash':

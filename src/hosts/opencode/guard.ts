@@ -7,6 +7,7 @@ import { awaitsCall, preview, type Session, type Submitted, submit } from '../..
 import { contentText, type Fields, textOf } from '../../json-fields.js';
 import { findWorkspace } from '../../storage/workspace.js';
 import { howToStartGate } from '../agents.js';
+import { requireReadable } from '../hooks/tools.js';
 import { GO_ON } from '../plugins/gears.js';
 import { UnattendedRun } from '../plugins/unattended.js';
 import { logUsage, withUsageLog } from '../plugins/usage-log.js';
@@ -113,6 +114,7 @@ export class OpenCodeGuard {
   async beforeCall(chat: Conversation, { tool, callID }: CallRef, args: Fields): Promise<void> {
     const event = eventOfCall(tool, callID, args);
     if (!event) return;
+    if (!chat.session.watch) requireReadable(event);
     const cwd = resolve(this.host.directory, textOf(args.workdir) ?? '');
     const { objection, briefing, gear } = await this.put({ ...chat.session, cwd }, event);
     chat.news = briefing ?? chat.news;

@@ -5,6 +5,7 @@ import { joinedSession, MEMBER_VARIABLE, memberEnv } from '../../guard/session/m
 import type { Session, Submitted } from '../../guard/session/session.js';
 import { findWorkspace } from '../../storage/workspace.js';
 import { transcriptMeter } from '../../transcripts/meter.js';
+import { requireReadable } from '../hooks/tools.js';
 import { RUN_EXIT, UnattendedRun } from '../plugins/unattended.js';
 import { hostFiles } from '../registry.js';
 import { Checkpoints } from './checkpoint.js';
@@ -145,6 +146,7 @@ export class PiGuard {
 
   /** The reason to block a tool call, if there is one. A throw blocks it too. */
   async objection(ctx: ExtensionContext, event: GuardEvent): Promise<string | undefined> {
+    if (!this.watch) requireReadable(event);
     const { objection, briefing } = await this.rule(ctx, event);
     this.news = briefing ?? this.news;
     this.denials = objection ? this.denials + 1 : 0;

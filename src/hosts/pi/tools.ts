@@ -13,17 +13,8 @@ export const PI_TOOLS: Record<Capability, string[]> = {
 };
 
 export function eventOfCall(tool: string, call: string, input: Fields): GuardEvent | undefined {
-  if (PI_TOOLS.write.includes(tool)) {
-    // Pi drops a leading @ from a path.
-    const path = textOf(input.path)?.replace(/^@/, '');
-    const edits = Array.isArray(input.edits) ? objectsOf(input.edits) : [input];
-    const renamed = edits.map(({ content, oldText, newText }) => ({
-      content,
-      old_string: oldText,
-      new_string: newText,
-    }));
-    return fileEvent({ path, edits: renamed }, call);
-  }
+  // Pi drops a leading @ from a path.
+  if (PI_TOOLS.write.includes(tool)) return fileEvent({ ...input, path: textOf(input.path)?.replace(/^@/, '') }, call);
   if (tool === 'bash' || tool === 'powershell') return shellEvent(input.command, call);
   // `codemode` runs a script, and each tool that the script calls comes here by itself.
   if ([...PI_TOOLS.read, 'codemode', 'tool_search'].includes(tool)) return undefined;

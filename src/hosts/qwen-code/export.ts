@@ -1,5 +1,4 @@
 import type { Policy } from '../../policy/policy.js';
-import { hostAgents } from '../agents.js';
 import type { EmittedFile } from '../emitted.js';
 import { markdownFiles } from '../markdown-agents.js';
 
@@ -11,9 +10,7 @@ const TOOLS = {
 };
 
 export function exportQwenCode(policy: Policy): EmittedFile[] {
-  return markdownFiles(hostAgents(policy, 'qwen-code'), ({ model, toolPolicy }) => ({
-    // The host may not know the gateway's models, so with no names of its own a member takes the lead's model.
-    model: policy.models.hosts['qwen-code'] && model,
+  return markdownFiles(policy, 'qwen-code', ({ toolPolicy }) => ({
     tools: toolPolicy.flatMap((capability) => TOOLS[capability]),
   }));
 }
