@@ -46,6 +46,9 @@ export interface WorkAtRisk {
   optional?: boolean;
 }
 
+/** All the uncommitted work in a folder. */
+export const ALL_WORK: Loss = { tracked: ['.'], untracked: ['.'] };
+
 /** What one reader sees in one command. */
 export interface Sighting {
   kind: string;

@@ -1,5 +1,5 @@
 import type { CommandSite } from '../shell/line.js';
-import type { JudgedAction, Sighting } from './action.js';
+import { ALL_WORK, type JudgedAction, type Sighting } from './action.js';
 import type { Context } from './files.js';
 import { kindNamed } from './rules.js';
 
@@ -41,7 +41,7 @@ export function actionOf({ rules, around }: Context, sighting: Sighting, origin:
   const shown = printable(target ?? origin.shown) + whereabouts(origin.site);
   // An entry does not say what its command discards, so all the project's uncommitted work is at risk.
   const mayLoseAll = rule === 'save' && entry && !origin.site?.host;
-  const atRisk = mayLoseAll ? { folder: around.project, loss: { tracked: ['.'], untracked: ['.'] } } : sighting.atRisk;
+  const atRisk = mayLoseAll ? { folder: around.project, loss: ALL_WORK } : sighting.atRisk;
   const action: JudgedAction = {
     command: printable(origin.shown),
     ...{ rule, kind, asks, review, atRisk, target: shown, harm: `This ${harm}: ${shown}.` },

@@ -4,7 +4,7 @@ import { hasOption } from '../shell/match.js';
 import { foundBy } from '../shell/pipes.js';
 import { operandsOf, positionalsOf, programOf, valuesOf } from '../shell/words.js';
 import { filesCopiedTo } from '../shell/writes.js';
-import type { Sighting, Surroundings } from './action.js';
+import { ALL_WORK, type Sighting, type Surroundings } from './action.js';
 import { below, exists, matchesPlace, resolveTarget, type Target } from './places.js';
 import { type ActionRules, kindNamed } from './rules.js';
 
@@ -37,8 +37,7 @@ function saved({ around }: Context, path: string, optional = false): Sighting {
 }
 
 function anyUncommitted({ around }: Context, target: string): Sighting {
-  const loss = { tracked: ['.'], untracked: ['.'] };
-  return { kind: 'delete-inside', target, atRisk: { folder: around.project, loss, optional: true } };
+  return { kind: 'delete-inside', target, atRisk: { folder: around.project, loss: ALL_WORK, optional: true } };
 }
 
 export function deletion(context: Context, site: CommandSite, typed: string, isRecursive: boolean): Sighting[] {

@@ -3,7 +3,7 @@ import { hasOption } from '../shell/match.js';
 import { inFolder } from '../shell/paths.js';
 import { positionalsOf, programOf, valuesOf } from '../shell/words.js';
 import type { Loss } from '../storage/rescue/at-risk.js';
-import type { Sighting } from './action.js';
+import { ALL_WORK, type Sighting } from './action.js';
 import type { Context } from './files.js';
 import { absolutePath, exists, resolveTarget } from './places.js';
 
@@ -102,9 +102,7 @@ export function sightDiscard({ rules, around }: Context, invocation: Invocation,
   const isForced = hasOption(git.args, '-f') || git.args.includes('--force');
   const removed = git.name === 'worktree' && action === 'remove' && isForced ? worktree : undefined;
   const folder = absolutePath(around, git.folder, removed);
-  const work = removed
-    ? { tracked: ['.'], untracked: ['.'] }
-    : discardedBy(git, (path) => exists(around, inFolder(folder, path)));
+  const work = removed ? ALL_WORK : discardedBy(git, (path) => exists(around, inFolder(folder, path)));
   if (!work) return [];
   const { zone } = resolveTarget(rules, around, { ...invocation, folder: git.folder }, '.');
   if (zone === 'disposable') return [];
