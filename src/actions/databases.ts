@@ -9,15 +9,17 @@ const TEST_NAME = /^(test_\w+|\w+[_-]test(ing)?|(\w+[_.-])?test\.(db|sqlite3?))$
 const TEST_SETTINGS = /env\w*[=\s]test|\.env\.test|settings[=\s]\S*test|\b(db|migrate):test\b|\btest:(db|migrate)\b/i;
 /** Such as `s3://photos` or `dbfs:/raw`. */
 const STORE_ADDRESS = /^(?!https?:|file:|git|ssh:)[a-z][a-z\d]+:\//;
+/** A script that only rehearses without one of these was thought dangerous by its author. */
+const ENDS_DRY_RUN = ['--execute', '--apply', '--no-dry-run'];
 const DATABASE_FILE = /^(file:|sqlite:\/{2,3})?(.*\.(db|sqlite3?|duckdb))$/;
 
-/** What the command acts on, where its settings or addresses tell. To Node, production is only a way to build. */
+/** What the command acts on, where its settings, options or addresses tell. To Node, production is only a way to build. */
 export function impliedObjects({ argv, settings }: Invocation): string[] {
   const options = argv.slice(1).filter((word, at) => word.startsWith('--') || argv[at]?.startsWith('-'));
   const words = [...settings.split('\n'), ...options].filter((word) => !/\s|^NODE_ENV=/.test(word));
   return [
     ...(words.some((word) => word === '--live' || PRODUCTION.test(word)) ? ['production'] : []),
-    ...(argv.some((word) => word.includes(':/') && STORE_ADDRESS.test(word)) ? ['data'] : []),
+    ...(argv.some((word) => ENDS_DRY_RUN.includes(word) || STORE_ADDRESS.test(word)) ? ['data'] : []),
   ];
 }
 

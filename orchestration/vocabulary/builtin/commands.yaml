@@ -83,7 +83,7 @@ actions:
     verbs: [(reset|clear|wipe|drop|flush)db]
     pairs:
       - verbs:
-          - (delete|destroy|drop|remove|rm|reset|clear|empty|wipe|purge|prune|truncate|flush|fresh|recreate|restore|nuke|undo|del|clean)
+          - (delete|destroy|drop|remove|rm|reset|clear|empty|wipe|purge|prune|truncate|flush|fresh|recreate|restore|nuke|undo|del|clean|cleanup)
         objects:
           - (db|database|data|table|schema|collection|index|keyspace|volume|bucket|backup|snapshot|queue|topic|stream|pg|postgres|mysql|mongo|redis|migrate|seed|indices|kv|trash|sheet|gsheet|spreadsheet|worksheet)
       - { verbs: [fresh, refresh, reset, rollback, revert, redo, down], objects: [migration] }
@@ -93,7 +93,7 @@ actions:
       - (*.objects.*delete|*.query*.delete|db.*.remove)
       - (dropdb|dropuser|pg_restore|pg_dropcluster|pg_resetwal|mongorestore|mysqladmin ... drop|mongoimport --drop)
       - ((redis-cli|valkey-cli) ... (flushall|flushdb|del|unlink)|flushall|flushdb|redis-cli ... eval *del*|.restore|wp site empty)
-      - (prisma (migrate reset|db push)|drizzle-kit push|supabase (db reset|reset branch)|typeorm schema:sync|artisan migrate:refresh|(rails|rake) db:(schema:load|structure:load|setup|seed:replant|rollback|migrate:(down|redo)))
+      - (prisma (migrate reset|db push|--shadow-database-url=$database_url)|drizzle-kit push|supabase (db reset|reset branch)|typeorm schema:sync|artisan migrate:refresh|(rails|rake) db:(schema:load|structure:load|setup|seed:replant|rollback|migrate:(down|redo)))
       - ((alembic|flask db) downgrade|(manage.py|django-admin) (flush|migrate * zero)|flyway (clean|undo)|liquibase (rollback*|drop*)|mix ecto.(rollback|drop|reset)|dotnet ef database drop)
       - ((goose|dbmate|migrate) ... (down|reset|drop)|(diesel migration|sqlx migrate) (revert|redo)|knex migrate:(down|rollback)|(sequelize|sequelize-cli) db:migrate:undo*|typeorm migration:revert|console doctrine:fixtures:load)
       - ((mvn|mvnw) ... flyway:clean|(gradle|gradlew) ... flywayclean)
@@ -137,7 +137,7 @@ actions:
     verbs: [revoke, unprotect, deprovision]
     pairs:
       - verbs: [set, unset, put, add, update, rotate, regenerate, reset, remove, rm, disable, import, push]
-        objects: [secret, credential, password, iam, permission, protection, collaborator, mfa]
+        objects: [secret, credential, password, iam, permission, protection, collaborator, mfa, environment]
       - verbs: [rotate, regenerate, renew, roll]
         objects: [key, token, cert, certificate]
     commands:
@@ -181,7 +181,7 @@ actions:
     rule: ask
     review: true
     harm: moves money or changes what a customer pays
-    subjects: [refund, payout]
+    subjects: [refund, payout, buy, purchase]
     pairs:
       - verbs: [create, post, capture, confirm, cancel, void, pay, send, finalize, update]
         objects: [refund, payout, charge, payment, transfer, subscription, invoice, dispute]
@@ -231,7 +231,7 @@ actions:
       - (list|ls|get|show|view|describe|search|status|info|help|check|lint|validate|verify|plan|preview|diff|dry|dryrun|history|pending|generate|make|new|note|notes|changelog|download|explain|inspect|logs|template|retrieve|dump)
     # Whatever is done to these is easily undone.
     objects:
-      - (cache|tmp|temp|comment|label|reaction|draft|review|assignee|reviewer|todo|breakpoint|tab|browser|drag|worktree|memory|css|cell)
+      - (cache|tmp|temp|comment|label|reaction|draft|review|assignee|reviewer|todo|breakpoint|tab|browser|drag|worktree|memory|css|cell|layer|shape|element|canvas|figma|blender)
     pairs:
       - { verbs: [build, prepare], objects: [release] }
       - { verbs: [create, add], objects: [migrate, migration, link] }
@@ -240,7 +240,7 @@ actions:
     programs:
       - (echo|printf|cat|tee|sed|awk|gawk|tr|cut|jq|yq|rm|rmdir|mv|cp|ln|mkdir|touch|chmod|chown|truncate|shred|tar|zip|unzip|gzip|find|rsync|scp|ssh|curl|wget|http|https|xh|kill|pkill|killall|open|code|vim|nano|tmux|export|unset|alias|trap|read|set|local|case|patch|ffmpeg|convert|magick|ack|sd|ast-grep|sg|tldr|help)
       - (git|npm|pnpm|yarn|bun|deno|node|tsx|ts-node|python*|py|pip*|uv|poetry|conda|ruby|gem|bundle|perl|php|composer|go|cargo|rustup|rustc|dotnet|mvn|mvnw|gradle|gradlew|mix|swift|xcodebuild|xcrun|flutter|dart|zig|cmake|ninja|meson|bazel|gcc|clang|sh|bash|zsh|pwsh|source|.)
-      - (apt|apt-get|dnf|yum|brew|pacman|apk|nvm|pyenv|asdf|mise|pytest|jest|vitest|mocha|playwright|cypress|rspec|phpunit|tox|tsc|eslint|prettier|biome|ruff|black|mypy|shellcheck|hadolint|actionlint|vite|webpack|esbuild|terser|next|kind|minikube|k3d|tiergate)
+      - (apt|apt-get|dnf|yum|brew|pacman|apk|nvm|pyenv|asdf|mise|pytest|jest|vitest|mocha|playwright|cypress|rspec|phpunit|tox|tsc|eslint|prettier|biome|ruff|black|mypy|shellcheck|hadolint|actionlint|vite|webpack|esbuild|terser|next|ng|sv|astro|storybook|golangci-lint|lsb_release|direnv|kind|minikube|k3d|tiergate)
       - (docker|podman|nerdctl|docker-compose|podman-compose|kubectl|oc|helm|act|redis-cli|valkey-cli)
       - (remove-item|remove-variable|remove-module|remove-job|clear-host|clear-content|write-host|write-output)
     # Build output and caches. A bare name counts inside the project, but not among source files.
@@ -260,6 +260,7 @@ actions:
       - vercel (build|pull|ls|list|logs|inspect|env (pull|ls))
       - (rails (destroy|d)|crontab -l|aws (eks update-kubeconfig|* get-*|... help)|gcloud (components|auth|help)|az (extension|bicep))
       - (gh (pr (create|edit|close|comment|review|checkout)|issue (create|edit|close|comment))|gcloud config|az (config|account set)|flask db migrate|goreleaser --snapshot|netlify dev)
+      - nx migrate (latest|next|*@*|--run-migrations)
 
 T2:
   commands:
