@@ -69,14 +69,15 @@ export class CostMeter {
   }
 
   /** The policy's models of the same maker. The recorded one stays where it is cheaper than fast or dearer than slow. */
-  private readonly modelsFor = remembered((policy: Policy, recorded): Record<Gear, string> => {
-    return recordOf(GEARS, (gear) => {
-      const listed = policy.models.gears[gear].map(({ model }) => model);
-      const model = listed.find((each) => familyOf(each) === familyOf(recorded)) ?? listed[0] ?? recorded;
-      const extra = this.priceGate(model) - this.priceGate(recorded);
-      return (gear === 'fast' ? extra < 0 : extra > 0) ? model : recorded;
-    });
-  });
+  private readonly modelsFor = remembered(
+    (policy: Policy, recorded): Record<Gear, string> =>
+      recordOf(GEARS, (gear) => {
+        const listed = policy.models.gears[gear].map(({ model }) => model);
+        const model = listed.find((each) => familyOf(each) === familyOf(recorded)) ?? listed[0] ?? recorded;
+        const extra = this.priceGate(model) - this.priceGate(recorded);
+        return (gear === 'fast' ? extra < 0 : extra > 0) ? model : recorded;
+      }),
+  );
 
   private wantedGear({ prompt }: RecordedTurn, { peakTier: tier }: ReplayedTurn): Gear {
     const { levels, models } = this.policy;

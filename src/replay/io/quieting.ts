@@ -15,7 +15,7 @@ const FILES = { levels: 'orchestration/levels.yaml', vocabulary: 'orchestration/
 /** A session that was kept, so that it can be replayed under another policy. */
 export interface Sample {
   turns: ReplayedTurn[];
-  replayUnder(policy: Policy): ReplayedTurn[];
+  replayUnder(policy: Policy, lastTurn?: number): ReplayedTurn[];
 }
 
 /** On one line, such as `grading: { largeLines: 300 }`. */
@@ -53,10 +53,11 @@ function tryRemedies(
     const policy = policyWith(files, setting);
     if (!policy) continue;
     const outcomes = concerned.flatMap(({ turns, replayUnder }) => {
-      const after = replayUnder(policy);
+      const tried = turns.filter((turn) => noisy.has(turn));
+      const after = replayUnder(policy, tried.at(-1)?.number);
       const isQuieter = (turn: ReplayedTurn): boolean =>
         interruptionsIn(after[turn.number - 1] ?? turn) < interruptionsIn(turn);
-      return turns.filter((turn) => noisy.has(turn)).map(isQuieter);
+      return tried.map(isQuieter);
     });
     const quieted = outcomes.filter(Boolean).length;
     if (quieted > 0) return { file: FILES[setting.file], line: lineOf(setting), tried: outcomes.length, quieted };

@@ -1,5 +1,4 @@
 import { loadTranscriptFormats } from '../../hosts/registry.js';
-import type { Policy } from '../../policy/policy.js';
 import type { Problem } from '../../problems.js';
 import { readSessions } from '../../transcripts/read.js';
 import type { RecordedSession } from '../../transcripts/recording.js';
@@ -69,7 +68,8 @@ export class SessionReplayer {
     if (!counted.some(Boolean)) return;
     const played = turns.map((turn, index) => counted[index] ?? turn);
     const options = { costOf: this.cost.costOf, keepText, ...machineOf(workspace, project) };
-    const replayUnder = (each: Policy): ReplayedTurn[] => replayTurns({ policy: each, ...options }, played);
+    const replayUnder: Sample['replayUnder'] = (each, lastTurn) =>
+      replayTurns({ policy: each, ...options }, played.slice(0, lastTurn));
     const underBase = base && replayUnder(base).map(outcomeOf);
     const pairs = replayUnder(policy).flatMap((turn, index) => {
       if (underBase) turn.base = underBase[index];
