@@ -21,6 +21,8 @@ interface Work {
   isSeen: boolean;
   /** It is small, and the request calls it a fix or light work. */
   isSmallFix: boolean;
+  /** It stays in one file, adds no function or class, and is not large. */
+  isLocal: boolean;
 }
 
 const isHeavy = ({ tier }: Hit): boolean => tier === 'T3';
@@ -84,6 +86,7 @@ function workOf(rules: GradingRules, request: Request, hits: readonly Hit[], cod
     isFewLines,
     isSmall,
     isSmallFix: isSmall && isCalledLight,
+    isLocal: isSeen && code.length === 1 && size <= rules.largeLines && definitionsIn(code) <= 0,
   };
 }
 
@@ -101,8 +104,10 @@ export function weighCode(
   const found = tierOf(hits, rules.demotionCap);
   const graded: TierAndBasis = found.tier < request.tier ? { tier: request.tier, basis: 'keyword' } : found;
   if (graded.tier <= floor) return graded.tier < floor ? { tier: floor, basis: 'cap' } : graded;
+  // Words such as "add" or "improve" fear a feature, and local work with no sign of its own does not bear that out.
+  const isUnfounded = work.isLocal && hits.every((hit) => hit.tier < 'T2' || isKeyword(hit));
   if (graded.tier === 'T2')
-    return work.isSmall && !needsReviewThoughSmall(work) ? { tier: floor, basis: 'small' } : graded;
+    return (work.isSmall || isUnfounded) && !needsReviewThoughSmall(work) ? { tier: floor, basis: 'small' } : graded;
   const strong = [...work.names, ...work.content].filter((hit) => isHeavy(hit) && hit.hold !== 'weak');
   if (strong.length > 0) return tierOf(strong, 0);
   if (AGREEMENTS.some((agrees) => agrees(work))) return { tier: 'T3', basis: 'two-signs' };

@@ -202,3 +202,14 @@ describe('laws', () => {
   test('one more file never lowers the tier', () =>
     holds((text, files, extra) => settled(text, [...files, extra]).tier >= settled(text, files).tier));
 });
+
+test.each([
+  ['optimize the list', [lines(60)], 'T1'],
+  ['optimize the list', [lines(101)], 'T2'],
+  ['optimize the list', [lines(30), lines(30, 'src/row.ts')], 'T2'],
+  ['optimize the list', [added('src/list.ts', `function list() {\n${'step();\n'.repeat(60)}}`)], 'T2'],
+  ['refactor the list', [lines(60)], 'T2'],
+  ['optimize the password check', [lines(60)], 'T3'],
+])('local work under "%s" (%#)', (text, files, tier) => {
+  expect(settled(text, files).tier).toBe(tier);
+});

@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import type { GradingRules } from '../../grading/rules.js';
 import { realPath, within } from '../../storage/paths.js';
 import type { Workspace } from '../../storage/workspace.js';
@@ -9,7 +9,7 @@ import { type Copies, stampOf, touchedAt, versionOnDisk } from './copies.js';
 import { type Listings, lookAt } from './look.js';
 import { worktreeOf } from './places.js';
 import { copiesIn, listSessions, type SessionKey } from './store.js';
-import { gitFolderOf, reflogSize } from './tree.js';
+import { reflogSize } from './tree.js';
 
 /** The clock of a file system may lag the system's by a tick. */
 const CLOCK_TICK_MS = 10;
@@ -27,7 +27,7 @@ export function diskOf(
     const project = realpathSync.native(workspace.project);
     const real = realPath(resolve(cwd, folder));
     for (let inner = real; within(project, inner); inner = dirname(inner))
-      if (existsSync(inner) && gitFolderOf(inner)) return inner;
+      if (existsSync(join(inner, '.git'))) return inner;
     return worktreeOf(real) ?? project;
   };
   const writtenByOthers = (since: number): WorkFile[] => {
