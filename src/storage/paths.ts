@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, readlinkSync, realpathSync, type Stats } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 
 const MOST_LINKS = 8;
@@ -19,7 +19,16 @@ export function realPath(path: string, hops = 0): string {
   if (existsSync(path)) return realpathSync.native(path);
   if (dirname(path) === path) return path;
   const folder = realPath(dirname(path), hops);
-  const inFolder = existsSync(folder) && statSync(folder).isDirectory();
-  const isLink = hops < MOST_LINKS && inFolder && lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
+  const isLink = hops < MOST_LINKS && statOf(path)?.isSymbolicLink();
   return isLink ? realPath(resolve(folder, readlinkSync(path)), hops + 1) : join(folder, basename(path));
+}
+
+/** The entry itself, and not what it links to. */
+export function statOf(file: string): Stats | undefined {
+  try {
+    return lstatSync(file, { throwIfNoEntry: false });
+  } catch {
+    // A part of the path is a file, is too long, or may not be read.
+    return undefined;
+  }
 }

@@ -339,6 +339,11 @@ describe('what the work owes', () => {
     },
   );
 
+  test('a folder that cannot exist does not stop a command', async () => {
+    const a = await agent(repository(), LIGHT);
+    expect(await a.run(`cd ${'x'.repeat(300)} && node a.js`)).toBe('none');
+  });
+
   test('no copy is kept of a file of secrets', async () => {
     const folder = repository();
     writeFiles(folder, { 'local/.env': 'KEY=old-value' });

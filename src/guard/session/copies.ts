@@ -1,6 +1,7 @@
-import { existsSync, lstatSync, readFileSync, readlinkSync, renameSync, type Stats, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, readlinkSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fingerprint } from '../../recovery/hash.js';
+import { statOf } from '../../storage/paths.js';
 
 export const ABSENT = 'absent';
 const LARGEST_COPY = 512 * 1024;
@@ -12,15 +13,6 @@ const SECRET =
 export interface Version {
   id: string;
   bytes?: Buffer;
-}
-
-function statOf(file: string): Stats | undefined {
-  try {
-    return lstatSync(file, { throwIfNoEntry: false });
-  } catch {
-    // A part of the path is a file, or may not be read.
-    return undefined;
-  }
 }
 
 /** When a file was last written, moved or deleted. For one that is missing, its nearest folder tells. */
