@@ -24,24 +24,24 @@ function forgetAll(): void {
   for (const name of readdirSync(scripts)) if (name.endsWith('.cache')) rmSync(join(scripts, name));
 }
 
-const WHOLE_POLICY = ['compose', 'verify-tiers'];
+const WHOLE_POLICY = Object.entries({ compose: 6, 'verify-tiers': 5 });
 
 compareWithBareNode([
   { name: '`grade`, built-in policy', args: ['grade', TASK], cwd: empty, target: 2.5 },
   { name: '`grade`, own policy', args: ['grade', TASK], cwd: extended, target: 2.5 },
   { name: '`plan`', args: ['plan', TASK], cwd: extended },
   { name: '`grade`, first call after a policy edit', args: ['grade', TASK], cwd: extended, prepare: forgetSnapshot },
-  ...WHOLE_POLICY.flatMap((command) => [
-    { name: `\`${command}\`, after \`init\``, args: [command], cwd: plain, target: 6 },
-    { name: `\`${command}\`, with own keywords and the DSH patch`, args: [command], cwd: extended, target: 6 },
+  ...WHOLE_POLICY.flatMap(([command, target]) => [
+    { name: `\`${command}\`, after \`init\``, args: [command], cwd: plain, target },
+    { name: `\`${command}\`, with own keywords and the DSH patch`, args: [command], cwd: extended, target },
   ]),
 ]);
 compareWithBareNode(
-  WHOLE_POLICY.map((command) => ({
+  WHOLE_POLICY.map(([command, target]) => ({
     name: `\`${command}\`, first call after an install, which stores the bytecode`,
     args: [command],
     cwd: plain,
     prepare: forgetAll,
-    target: 6,
+    target,
   })),
 );

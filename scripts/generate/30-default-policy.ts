@@ -1,3 +1,4 @@
+import { parse } from 'yaml';
 import { VocabularyFile } from '../../src/grading/grading.schema.js';
 import { readPolicyFiles } from '../../src/loading/files.js';
 import type { FileKind } from '../../src/policy/layout.js';
@@ -30,7 +31,10 @@ function withDefaultsOptional(_key: string, node: ObjectSchema | null): unknown 
 
 export function generate(): void {
   const fileList = "readonly import('../policy/policy.js').PolicyFile[]";
-  writeGeneratedValue('default-policy', 'DEFAULT_POLICY_FILES', fileList, readPolicyFiles('.'));
+  const files = readPolicyFiles('.');
+  writeGeneratedValue('default-policy', 'DEFAULT_POLICY_FILES', fileList, files);
+  const values = files.map(({ text }) => JSON.stringify(parse(text, { merge: true })));
+  writeGeneratedValue('default-values', 'DEFAULT_POLICY_JSON', 'readonly string[]', values);
   const editorSchemas = JSON.parse(JSON.stringify(SCHEMAS, withDefaultsOptional));
   writeGeneratedValue('editor-schemas', 'EDITOR_SCHEMAS', 'Record<string, object>', editorSchemas);
 }

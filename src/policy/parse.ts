@@ -11,18 +11,18 @@ import {
   validateSuiteFile,
 } from '../generated/policy.js';
 import type { KeyPath, Validator } from '../input/validate.js';
-import { type Located, parseYaml } from '../input/yaml.js';
+import type { Located } from '../input/yaml.js';
 import { InputError, type Position, type Problem } from '../problems.js';
 import { checkModels } from '../routing/check-models.js';
 import { type FileKind, kindOfFile } from './layout.js';
 import type { LocatedCase, PolicyFile, PolicySource } from './policy.js';
 import type { CasesFile } from './policy.schema.js';
+import { type ReadFile, readPolicyFile } from './read-file.js';
 import { buildGradingRules } from './vocabulary.js';
 
 type Documents<Value> = Map<string, Located<Value>>;
 
-function idOf({ value, locate }: Located<{ id?: string }>): string {
-  const { file } = locate([]);
+function idOf({ value, file }: ReadFile<{ id?: string }>): string {
   const id = value.id ?? file.replace(/^.*\/|\.ya?ml$/gi, '').normalize('NFC');
   if (validateId(id)) return id;
   const remedy = 'An id is at most 40 letters and digits, joined by - or _. Rename the file, or give it an "id".';
@@ -30,15 +30,14 @@ function idOf({ value, locate }: Located<{ id?: string }>): string {
 }
 
 /** Hosts ignore letter case and read `_` as `-`, so ids that differ only in those are the same id. */
-function byId<Value extends { id?: string }>(documents: readonly Located<Value>[]): Documents<Value> {
-  const taken = new Map<string, Position>();
+function byId<Value extends { id?: string }>(documents: readonly ReadFile<Value>[]): Documents<Value> {
+  const taken = new Map<string, string>();
   const entries = documents.map((document) => {
     const id = idOf(document);
     const key = id.toLowerCase().replaceAll('_', '-');
     const first = taken.get(key);
-    const position = document.locate(['id']);
-    if (first) throw new InputError({ ...position, cause: `duplicate id "${id}": ${first.file} has it too` });
-    taken.set(key, position);
+    if (first) throw new InputError({ ...document.locate(['id']), cause: `duplicate id "${id}": ${first} has it too` });
+    taken.set(key, document.file);
     return [id, document] as const;
   });
   return new Map(entries.sort(([a], [b]) => (a < b ? -1 : 1)));
@@ -57,17 +56,27 @@ function only<Value>([first, second]: readonly Located<Value>[], name: string): 
   throw new InputError({ ...second.locate([]), cause: `${first.locate([]).file} exists too; keep one of them` });
 }
 
+/** The position is looked up only when a finding needs it. */
+function withPosition<Case extends object>(each: Case, locate: () => Position): Case & { position: Position } {
+  return {
+    ...each,
+    get position(): Position {
+      return locate();
+    },
+  };
+}
+
 function casesOf({ value, locate }: Located<CasesFile>): LocatedCase[] {
-  return value.cases.map((each, index) => ({ ...each, kind: value.kind, position: locate(['cases', index]) }));
+  return value.cases.map((each, index) => withPosition({ ...each, kind: value.kind }, () => locate(['cases', index])));
 }
 
 /** Parses every file and reports the faults of all of them at once. References are checked later. */
 export function parsePolicy(files: readonly PolicyFile[]): PolicySource {
   const problems: Problem[] = [];
-  const parseAll = <Value>(kind: FileKind, validator: Validator<Value>): Located<Value>[] =>
-    files.flatMap(({ path, text }) => {
+  const parseAll = <Value>(kind: FileKind, validator: Validator<Value>): ReadFile<Value>[] =>
+    files.flatMap((file) => {
       try {
-        return kindOfFile(path) === kind ? [parseYaml(path, text, validator)] : [];
+        return kindOfFile(file.path) === kind ? [readPolicyFile(file, validator)] : [];
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
         problems.push(...error.problems);
@@ -108,7 +117,7 @@ export function parsePolicy(files: readonly PolicyFile[]): PolicySource {
     },
     cases: caseFiles.flatMap(casesOf),
     actionCases: caseFiles.flatMap(({ value, locate }) =>
-      value.actions.map((each, index) => ({ ...each, position: locate(['actions', index]) })),
+      value.actions.map((each, index) => withPosition(each, () => locate(['actions', index]))),
     ),
     files: files.map(({ path }) => path),
     locate([section, ...path]: KeyPath): Position {

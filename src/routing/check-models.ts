@@ -37,13 +37,13 @@ function* gearProblems({ value, locate }: Models): Generator<Problem> {
   for (const gear of GEARS) {
     const listed = new Set<string>();
     for (const [index, { provider, model }] of value.gears[gear].entries()) {
-      const position = locate(['gears', gear, index, 'provider']);
+      const path = ['gears', gear, index, 'provider'];
       const id = `${provider}/${model}`;
       if (!known.includes(provider)) {
         const cause = `gears.${gear} names the unknown provider "${provider}"`;
-        yield { ...position, cause, remedy: suggestName(provider, known) };
+        yield { ...locate(path), cause, remedy: suggestName(provider, known) };
       }
-      if (listed.has(id)) yield { ...position, cause: `gears.${gear} lists ${id} twice` };
+      if (listed.has(id)) yield { ...locate(path), cause: `gears.${gear} lists ${id} twice` };
       listed.add(id);
     }
   }

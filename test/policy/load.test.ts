@@ -159,3 +159,12 @@ test('a cycle is found at any depth', () => {
   expect(findCycle([0], (n) => (n < 100_000 ? [n + 1] : [99_999]))).toEqual([99_999, 100_000, 99_999]);
   expect(findCycle([0], (n) => (n < 60 ? [n + 1, n + 2] : []))).toBeUndefined();
 });
+
+test('a file that init wrote reads as it does when it is parsed', () => {
+  const files = policyFiles();
+  const [quick, parsed] = [files, files.map(({ path, text }) => ({ path, text: `${text}# edited\n` }))].map(
+    soundPolicy,
+  );
+  expect({ ...quick, locate: undefined }).toEqual({ ...parsed, locate: undefined });
+  expect(quick.locate(['levels', 'tiers', 'T3'])).toEqual(parsed.locate(['levels', 'tiers', 'T3']));
+});
