@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { bodyFor, gatewayWith, hold, ledgerIn, movableClock, T3_TASK } from './harness.js';
+import { bodyFor, gatewayWith, hold, ledgerIn, movableClock, skipWaits, T3_TASK } from './harness.js';
 
 const MODELS = ['small', 'backup', 'big'];
 const tier = (value) => ({ headers: { 'x-tiergate-tier': value } });
@@ -80,6 +80,7 @@ test('a limit on spend is refused while a model has no price', async () => {
 test.each([2, 3, 4, 8, 30].flatMap((calls) => [1, 2].map((dead) => [calls, dead])))(
   '%i parallel calls of one task are all answered while %i models are down',
   async (calls, dead) => {
+    skipWaits();
     const { mock, post } = await gatewayWith();
     for (const model of MODELS.slice(0, dead)) mock.always(model, { status: 529, delayMs: 60 });
     const replies = await Promise.all(Array.from({ length: calls }, () => post('Fix it', { task: 'one' })));
@@ -88,6 +89,7 @@ test.each([2, 3, 4, 8, 30].flatMap((calls) => [1, 2].map((dead) => [calls, dead]
 );
 
 test('a model that hangs costs later calls no wait, once its breaker is open', async () => {
+  skipWaits();
   const { mock, post } = await gatewayWith({ routing: { timeouts: { fastFirstTokenMs: 200 } } });
   mock.always('small', { fail: 'hang' });
   await Promise.all([1, 2, 3, 4, 5].map((task) => post(`Task ${task}`, { stream: true })));
@@ -96,6 +98,7 @@ test('a model that hangs costs later calls no wait, once its breaker is open', a
 });
 
 test("calls queue for a provider's tokens, and past the queue go elsewhere or are refused", async () => {
+  skipWaits();
   const { mock, post } = await gatewayWith({ main: { rateLimit: { requests: 2, queue: 2 } } });
   const replies = await Promise.all([1, 2, 3, 4, 5].map((task) => post(`${T3_TASK} ${task}`)));
   expect(replies.map(({ status }) => status).sort()).toEqual([200, 200, 200, 200, 429]);
@@ -106,6 +109,7 @@ test("calls queue for a provider's tokens, and past the queue go elsewhere or ar
 });
 
 test('a model that always needs a little longer for its first token is given it', async () => {
+  skipWaits();
   const { mock, post } = await gatewayWith({ routing: { timeouts: { fastFirstTokenMs: 300 } } });
   mock.always('small', { delayMs: 330 });
   await post('One', { stream: true });

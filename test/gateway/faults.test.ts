@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { createRouter } from '../../src/gateway/index.js';
 import { scratch } from '../support/cli.js';
-import { bodyFor, gatewayWith, hold, mockProvider, modelsFor, T3_TASK, WIRES } from './harness.js';
+import { bodyFor, gatewayWith, hold, mockProvider, modelsFor, skipWaits, T3_TASK, WIRES } from './harness.js';
 
 const BROKEN_CALL = { toolCall: { name: 'write', arguments: '{"path": "a.ts", "text": "unfini' } };
 const GOOD_CALL = { toolCall: { name: 'write', arguments: '{"path":"a.ts"}' } };
@@ -36,6 +36,7 @@ describe.each(WIRES.flatMap((wire) => [false, true].map((stream) => ({ wire, str
     });
 
     test('leaves a model that never answers, and hangs up on it', async () => {
+      skipWaits();
       const { mock, ask } = await gatewayWith({ wire, routing: QUICK });
       mock.always('small', { fail: 'hang' });
       expect((await ask('Fix it', { stream })).text).toBe('Answer from backup.');
@@ -114,6 +115,7 @@ describe.each(WIRES)('on %s', (wire) => {
   const TEXT = ['First sentence. ', 'Second ', 'one is ', 'cut short.'];
 
   test.each(['reset', 'close', 'hang', 'error-event'])('a stream broken by %s ends in an error event', async (fail) => {
+    skipWaits();
     const { mock, ask, post, calls } = await gatewayWith({ wire, routing: QUICK });
     mock.always('small', { text: TEXT, fail, after: 3 });
     await expect(ask('Fix it', { stream: true })).rejects.toThrow(/incomplete/);
@@ -143,6 +145,7 @@ describe.each(WIRES)('on %s', (wire) => {
   });
 
   test('a long healthy stream is neither cut nor retried', async () => {
+    skipWaits();
     const { mock, ask } = await gatewayWith({
       wire,
       routing: { timeouts: { fastFirstTokenMs: 400, fastIdleMs: 400 } },
@@ -153,6 +156,7 @@ describe.each(WIRES)('on %s', (wire) => {
   });
 
   test('a slow model may fall silent for longer than a fast one', async () => {
+    skipWaits();
     const { mock, ask } = await gatewayWith({ wire, routing: { timeouts: { fastFirstTokenMs: 1, fastIdleMs: 1 } } });
     mock.script('big', { text: ['a', 'b'], delayMs: 100, paceMs: 100 });
     expect((await ask(T3_TASK, { stream: true })).text).toBe('ab');
@@ -210,6 +214,7 @@ test('a call that is begun and never finished does not reach the client in a com
 });
 
 test('a stream of nothing but pings is given up in the end', async () => {
+  skipWaits();
   const { mock, post } = await gatewayWith({ routing: { timeouts: { unstreamedMs: 50 } } });
   const content = 'data: {"choices":[{"delta":{"content":"Hm"}}]}\n\n';
   mock.script('small', { raw: [content, ...Array(2000).fill(': keep-alive\n\n')], paceMs: 10 });
@@ -265,6 +270,7 @@ test('when all are rate-limited the client is told how long to wait', async () =
 });
 
 test('a short rate limit is waited out, and no sooner than asked', async () => {
+  skipWaits();
   const { mock, post } = await gatewayWith();
   mock.script('big', { status: 429, headers: { 'retry-after-ms': '200' } });
   expect((await post(T3_TASK)).status).toBe(200);

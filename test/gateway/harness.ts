@@ -1,6 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { syncBuiltinESMExports } from 'node:module';
 import { join } from 'node:path';
+import timers from 'node:timers/promises';
 import Anthropic from '@anthropic-ai/sdk';
 import OpenAI from 'openai';
 import { onTestFinished, vi } from 'vitest';
@@ -25,6 +27,37 @@ export function movableClock() {
   return (ms: number) => {
     offset += ms;
   };
+}
+
+const TURNS_TO_A_TICK = 5;
+const TICK_MS = 10;
+
+/**
+ * Fakes this process's clocks and timers for the rest of the test, and moves them on as the event loop turns. A wait
+ * then takes next to no time, and a busy machine cannot make a limit pass. Every party must run in this process.
+ */
+export function skipWaits() {
+  const sleep = vi
+    .spyOn(timers, 'setTimeout')
+    .mockImplementation((ms, value) => new Promise((resolve) => setTimeout(resolve, ms, value)));
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date', 'performance'] });
+  syncBuiltinESMExports();
+  // The gateway takes a time of 0 to mean "never".
+  vi.advanceTimersByTime(TICK_MS);
+  let running = true;
+  const ticking = (async () => {
+    for (let turn = 1; running; turn++) {
+      if (turn % TURNS_TO_A_TICK === 0) vi.advanceTimersByTime(TICK_MS);
+      await timers.setImmediate();
+    }
+  })();
+  onTestFinished(async () => {
+    running = false;
+    await ticking;
+    vi.useRealTimers();
+    sleep.mockRestore();
+    syncBuiltinESMExports();
+  });
 }
 
 /** For a reply that the mock holds back until `release` is called. */

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { bodyFor, gatewayWith, KEY, mockProvider, WIRES } from './harness.js';
+import { bodyFor, gatewayWith, KEY, mockProvider, skipWaits, WIRES } from './harness.js';
 import { USAGE } from './mock-provider.js';
 import { MOCK_WIRES } from './mock-wires.js';
 
@@ -123,6 +123,7 @@ test('the usage chunk reaches only a client that asked for it', async () => {
 });
 
 test('a client that does not read holds the provider back, and is not taken for an idle stream', async () => {
+  skipWaits();
   const { mock, url } = await gatewayWith({ routing: { timeouts: { fastIdleMs: 300 } }, gateway: { maxBodyMiB: 64 } });
   mock.script('small', { text: Array(400).fill('x'.repeat(100_000)) });
   const body = JSON.stringify(bodyFor('openai-chat', 'Write', { stream: true }));
@@ -137,6 +138,7 @@ test('a client that does not read holds the provider back, and is not taken for 
 });
 
 test('a tool call that takes long to write keeps the client waiting with comments', async () => {
+  skipWaits();
   const { mock, post } = await gatewayWith({ routing: { timeouts: { holdMs: 30 } } });
   mock.script('small', { toolCall: { name: 'write', arguments: '{"a":1}' }, paceMs: 40 });
   expect((await post('Write', { stream: true })).raw).toMatch(/^: working\n\n.*"write".*\[DONE\]/s);
