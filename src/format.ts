@@ -16,7 +16,9 @@ export function paragraphs(...parts: (string | false | undefined)[]): string {
 }
 
 /** Such as "+15%": how far `value` lies from `base`. */
+/** From ten times the base on, it is a multiple, which is easier to read. */
 export function percentChange(value: number, base: number): string {
+  if (value >= 10 * base) return `${Math.round(value / base)}×`;
   const change = Math.round((value / base - 1) * 100);
   return `${change < 0 ? '-' : '+'}${Math.abs(change)}%`;
 }

@@ -67,10 +67,11 @@ function addFact(task: GuardedTask, entry: GuardEntry): void {
     if (entry.memberTranscript) task.memberTranscripts = [...(task.memberTranscripts ?? []), entry.memberTranscript];
   } else if (entry.kind === 'finish') {
     // The guard knows whether a gate was owed: a T2 request that changed nothing owes none.
-    run.notDue = entry.outcome === 'done' ? GATES : [];
+    const owesNothing = entry.outcome === 'done' || entry.outcome === 'held';
+    run.notDue = owesNothing ? GATES : [];
     const lastPassed = run.checks.at(-1)?.result !== 'sent-back';
-    run.uncheckedChange = (entry.outcome !== 'done' && lastPassed) || undefined;
-    run.unfinished = undefined;
+    run.uncheckedChange = (!owesNothing && lastPassed) || undefined;
+    run.unfinished = entry.outcome === 'held' || undefined;
     run.waived = entry.outcome === 'waived' || undefined;
   }
 }

@@ -32,6 +32,21 @@ function shownPath(file: string): string {
   return within('', file) ?? file.replaceAll('\\', '/');
 }
 
+function diffOf({ file, before, after, ownPart }: SettingsEdit): string {
+  return unifiedDiff(shownPath(file).replace(/^\//, ''), before && ownPart(before), after && ownPart(after));
+}
+
+function summaryOf({ file, before, after }: SettingsEdit): string {
+  return `${after === undefined ? 'Removed' : before === undefined ? 'Wrote' : 'Updated'} ${shownPath(file)}`;
+}
+
+/** The user's settings are shown as a diff. Tiergate's own files are long, so only a dry run shows their text. */
+function render(edits: SettingsEdit[], { dryRun }: InstallOptions): string {
+  const named = edits.filter(({ isOwnFile }) => isOwnFile && !dryRun);
+  const diffs = edits.filter((edit) => !named.includes(edit)).map(diffOf);
+  return colourDiff(diffs.join('')) + named.map(summaryOf).join('\n');
+}
+
 export function applyAndShow(
   host: Host,
   site: Site,
@@ -41,13 +56,6 @@ export function applyAndShow(
 ): void {
   const edits = [...own, ...excludeEdits(host, site, own)];
   if (!options.dryRun) for (const edit of edits) applyEdit(edit);
-  const changes = edits.map(({ file, before, after, ownPart }) => ({
-    file,
-    diff: unifiedDiff(shownPath(file).replace(/^\//, ''), before && ownPart(before), after && ownPart(after)),
-  }));
-  printResult(
-    { host: host.id, written: !options.dryRun, changes },
-    options,
-    () => colourDiff(changes.map(({ diff }) => diff).join('')) || ifNone,
-  );
+  const changes = edits.map((edit) => ({ file: edit.file, diff: diffOf(edit) }));
+  printResult({ host: host.id, written: !options.dryRun, changes }, options, () => render(edits, options) || ifNone);
 }

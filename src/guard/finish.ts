@@ -14,23 +14,30 @@ import { lookAtWork, settledRating } from './work.js';
 
 const MOST_REMINDERS = 2;
 
+function gateName(gate: Gate): string {
+  return gate === 'requirements' ? 'requirements freeze' : `independent ${gate}`;
+}
+
 function conclude(update: TaskUpdate, event: FinishEvent, outcome: Outcome, notice?: string): void {
   const { task, situation } = update;
   const { debt } = task;
   const settled = settledRating(situation, task);
-  const sparesGates =
-    settled.tier !== 'T0' &&
-    cellOf(situation, { domain: task.domain, tier: settled.tier }).gates.length < update.cell.gates.length;
+  const { gates } = cellOf(situation, { domain: task.domain, tier: settled.tier });
+  const sparesGates = settled.tier !== 'T0' && gates.length < update.cell.gates.length;
+  const hasJustPassed = outcome === 'done' && task.outcome !== 'done' && gates.length > 0;
   if (notice) update.tell(notice);
   else if (debt) {
     const choices = `Ask for them, or answer with "tiergate confirm ${debt.id}".`;
     update.tell(`the ${debt.rating.tier} work of task ${debt.id} still owes its gates, and cannot ship. ${choices}`);
+  } else if (hasJustPassed) {
+    update.tell(`this ${settled.tier} change has passed its ${gates.map(gateName).join(', and its ')}.`);
   } else if (sparesGates) update.tell(`settled at ${settled.why}`);
   task.outcome = outcome;
   task.lastWindow = task.window?.script === undefined ? undefined : task.window;
   delete task.window;
   rememberLastMessage(update, event.lastMessage);
-  update.record({ kind: 'finish', outcome, settled: settled.tier });
+  const isHeld = outcome === 'done' && task.held && !situation.watch;
+  update.record({ kind: 'finish', outcome: isHeld ? 'held' : outcome, settled: settled.tier });
 }
 
 /** Keeps the lead at work at most `most` times. After that the agent may stop, and the user is told. */
@@ -53,7 +60,7 @@ function escalate(update: TaskUpdate, event: FinishEvent, gate: Gate, cause?: st
 function owedText({ task, situation }: TaskUpdate): { owed: string; how: string } {
   const open = openGates(situation, task);
   const { tier, why } = settledRating(situation, task);
-  const names = open.map(({ gate }) => (gate === 'requirements' ? 'requirements freeze' : `independent ${gate}`));
+  const names = open.map(({ gate }) => gateName(gate));
   const begun = open.find(({ gate }) => task.gates[gate].started > 0);
   const state = begun ? ` ${whatIsOpen(task, begun.gate)}\n` : ` It is ${why}. `;
   const repair = nextGateStep(situation, task).kind === 'repair' ? ['Repair these findings first.'] : [];

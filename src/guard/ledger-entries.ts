@@ -87,7 +87,8 @@ export type Outcome = 'done' | 'waived' | 'escalated' | 'unreviewed';
 /** The agent ended a turn. Follow-ups give a task several; the last is its end. */
 interface Finish {
   kind: 'finish';
-  outcome: Outcome;
+  /** It is `held`, and not `done`, if the task lacks the confirmation that was asked for. */
+  outcome: Outcome | 'held';
   /** The tier whose gates the work owed. It is T0 if nothing changed. */
   settled?: Tier;
 }

@@ -28,6 +28,8 @@ const ANY_SENSITIVE = [
 const PROGRAM = /\.([cm]?[jt]sx?|py|rb|go|rs|java|kt|cs|php|swift|scala|dart|exs?)$/i;
 /** The notice of a generator, or a line that only a minifier would write. */
 const GENERATED = /@generated|do not edit|auto-?generated|^.{1000}/im;
+/** Often the helpers of tests, but also a `test` command. So it is graded as code, and no raise is proposed for it. */
+const NAMED_FOR_TESTS = /(?:^|\/)test(?:s|ing|[-_]?(?:util|helper|case)s?)?\.\w+$/i;
 const HEADER_LENGTH = 1200;
 
 /** The signs in a file, found as if the file were new in a diff. */
@@ -36,7 +38,7 @@ function signsIn(rules: GradingRules, path: string, text: string): Hit[] {
 }
 
 function raiseFor(rules: GradingRules, path: string, text: string): Proposal | undefined {
-  if (!ANY_SENSITIVE.some((pattern) => pattern.test(text))) return undefined;
+  if (NAMED_FOR_TESTS.test(path) || !ANY_SENSITIVE.some((pattern) => pattern.test(text))) return undefined;
   const signs = signsIn(rules, path, text).flatMap(({ rule, hold }) => (hold === 'weak' ? [] : rule));
   const found = SENSITIVE.filter(({ name }) => signs.includes(name)).map(
     ({ name, pattern }) => `${name} (line ${text.slice(0, text.search(pattern)).split('\n').length})`,

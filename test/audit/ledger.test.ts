@@ -69,6 +69,7 @@ describe("the guard's ledger", () => {
 
   test.each([
     ['a T3 task that never ended', 'T3', [], { fit: 'not finished' }],
+    ['a T3 task that nobody confirmed', 'T3', [{ kind: 'finish', outcome: 'held' }], { fit: 'not finished' }],
     [
       'a lowered task',
       'T3',

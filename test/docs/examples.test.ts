@@ -74,7 +74,9 @@ test.each([
   said += send('Stop', {});
   call('Agent', { subagent_type: 'tiergate-reviewer' });
   send('SubagentStop', { agent_id: '1', agent_type: 'tiergate-reviewer', last_assistant_message: 'VERDICT: pass' });
-  expect(send('Stop', {})).not.toContain('block');
+  const finished = send('Stop', {});
+  expect(finished).not.toContain('block');
+  said += finished;
 
   for (const page of pages) {
     expect(read(page)).toContain(feature);

@@ -36,6 +36,23 @@ describe('asking late', () => {
     expect([docs.finish(), docs.last.facts]).toMatchObject(['none', [{ outcome: 'done', settled: 'T1' }]]);
   });
 
+  test('a task that stops for its confirmation is recorded as held, and not as done', () => {
+    const guard = session(HEAVY, { canAsk: false });
+    expect([edit(guard, 'src/a.js'), guard.finish()]).toEqual(['deny', 'none']);
+    expect(guard.last.facts).toMatchObject([{ kind: 'finish', outcome: 'held' }]);
+    guard.answer({ choice: 'confirm' });
+    guard.finish();
+    expect(guard.last.facts).toMatchObject([{ kind: 'finish', outcome: 'done' }]);
+  });
+
+  test('the user is told once that the review has passed', () => {
+    const guard = session(FEATURE);
+    guard.write('src/cart.js');
+    guard.round('reviewer', PASS);
+    const told = () => guard.finish() && guard.last.notice;
+    expect([told(), told()]).toEqual(['Tiergate: this T2 change has passed its independent review.', undefined]);
+  });
+
   test('a subject that a long plan only names is reviewed, and asks at a second sign', () => {
     const guard = session(`${FILLER}The page sits beside the authentication module.`);
     expect([guard.task.tier, guard.run('./format.sh'), edit(guard, 'src/list.js')]).toEqual(['T3', 'none', 'none']);

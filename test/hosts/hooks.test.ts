@@ -144,7 +144,9 @@ describe('claude-code', () => {
       agent_type: 'general-purpose',
       last_assistant_message: '- [low] x\nVERDICT: pass',
     });
-    expect(await hook.send('Stop', { background_tasks: [{ type: 'shell' }] })).toBeUndefined();
+    expect(await hook.send('Stop', { background_tasks: [{ type: 'shell' }] })).toEqual({
+      systemMessage: expect.stringContaining('has passed its independent review'),
+    });
     expect(ledger(hook.project).slice(-2)).toMatchObject([
       { kind: 'round', findings: { low: 1 } },
       { outcome: 'done' },

@@ -52,7 +52,10 @@ describe.each(hostIds())('%s', (host) => {
     expect(filesOf(project)).toEqual(before);
     await run('install', host, '--watch');
     expect(await run('doctor')).toMatchObject({ status: 1, stdout: expect.stringContaining('only watches') });
-    expect(await run('install', host)).toMatchObject({ status: 0, stdout: expect.stringContaining('+++ b/') });
+    expect(await run('install', host)).toMatchObject({
+      status: 0,
+      stdout: expect.stringMatching(/^(\+{3} b\/|Updated )/m),
+    });
     expect((await run('install', host, '--json')).json.changes).toEqual([]);
     expect((await run('doctor', '--json')).json).toMatchObject({ ok: true, hosts: [{ host, ok: true }] });
     expect(ledger(project)).toEqual([]);
@@ -60,6 +63,21 @@ describe.each(hostIds())('%s', (host) => {
     expect([status, stderr.includes('all your projects')]).toEqual([0, host === 'dsh']);
     expect(filesOf(project)).toEqual(before);
   });
+});
+
+test("the user's settings are shown as a diff, and Tiergate's own files by name, or whole in a dry run", async () => {
+  const project = scratch(USER_FILES);
+  const shown = async (...args) => (await command(project, [...args, 'claude-code'])).stdout;
+  const reviewer = '.claude/agents/tiergate-reviewer.md';
+  expect(await shown('install', '--dry-run')).toMatch(/^\+name: tiergate-reviewer/m);
+  for (const [name, sign, verb] of [
+    ['install', '\\+', 'Wrote'],
+    ['uninstall', '-', 'Removed'],
+  ]) {
+    const stdout = await shown(name);
+    expect(stdout).toMatch(new RegExp(`^${sign}.*hook claude-code[^]*^${verb} \\S*${reviewer}$`, 'm'));
+    expect(stdout).not.toContain('name: tiergate-reviewer');
+  }
 });
 
 test('doctor fails when nothing is installed, when hooks are off, and when the installed command is broken', async () => {

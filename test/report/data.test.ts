@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { percentChange } from '../../src/format.js';
 import { RecentTally } from '../../src/report/html/recent-calls.js';
 import { appendLedger } from '../../src/storage/ledger.js';
 import { archive, CAUGHT, gatewayCall, START, team } from '../audit/records.js';
@@ -25,6 +26,19 @@ test('the file holds no prompt, goal, address or key', () => {
   expect(page).toContain('orchestration/cases/mine.yaml');
   expect(page).not.toContain(secret);
   expect(page).not.toContain(folder);
+});
+
+test('damaged evidence is a failed check, and the rest is still reported', () => {
+  const { folder, run } = project();
+  const file = '.tiergate/state/gate-evidence.json';
+  writeFiles(folder, { [file]: '{"version": 1, "ga', ...archive(team('a', 'T2', CAUGHT)) });
+  const { status, json } = run('report', '--json');
+  expect([status, json.runs.count, json.verification.ok]).toEqual([0, 1, false]);
+  expect(json.verification.findings).toContainEqual(expect.objectContaining({ check: 'gate-evidence', file }));
+});
+
+test('a cost is compared in percent, and as a multiple where that would be hard to read', () => {
+  expect([0.69, 9.9, 10, 295.99].map((cost) => percentChange(cost, 1))).toEqual(['-31%', '+890%', '10×', '296×']);
 });
 
 test('the summary is exact, and stays small however many calls and tasks there are', () => {

@@ -27,6 +27,8 @@ test('raises files by what they hold, and skips comments, tests, generated and v
     'src/list.ts': '// No bcrypt here.\nlist();',
     'src/Api.java': `// Generated. DO NOT EDIT.\n${SIGNER}`,
     'test/Signer.java': SIGNER,
+    'src/Test.java': SIGNER,
+    'src/test_utils.java': SIGNER,
     'vendor/Signer.java': SIGNER,
   };
   const entries = ['src/RsaSigner.java', 'src/*shop*/hostAllowlist.ts', 'app/charges_card.rb', 'ops/web.yaml'];

@@ -2,12 +2,14 @@ import { basename } from 'node:path';
 import type { Command } from 'commander';
 import { auditPolicy } from '../../audit/audit.js';
 import { recordsOf } from '../../audit/io/team-records.js';
+import type { Evidence } from '../../catches/evidence.schema.js';
+import { EVIDENCE_FILE, gateEvidence } from '../../invariants/evidence.js';
 import { PRECONDITIONS } from '../../invariants/soundness.js';
 import { readEvidence } from '../../loading/evidence-file.js';
 import { withUserPaths } from '../../loading/files.js';
 import { loadUncheckedPolicy } from '../../loading/load.js';
 import type { PolicySource } from '../../policy/policy.js';
-import { InputError } from '../../problems.js';
+import { InputError, type Problem } from '../../problems.js';
 import type { ReplayQuery } from '../../replay/io/query.js';
 import { type PageData, pageData } from '../../report/html/data.js';
 import { readRecoveryData } from '../../report/html/recovery-data.js';
@@ -15,6 +17,7 @@ import { HealthTally } from '../../report/html/router-health.js';
 import { relativePath } from '../../storage/paths.js';
 import { findWorkspace, type Workspace } from '../../storage/workspace.js';
 import { writeText } from '../../storage/write.js';
+import type { Verification } from '../../verify-tiers.js';
 import { type PeriodOptions, readHistoryAloud, withSince } from '../audit/history.js';
 import { describeDamage, withProgress } from '../audit/progress.js';
 import { printNote, printResult, type ReportOptions, withExamples, withRootAndJson } from '../io.js';
@@ -38,6 +41,30 @@ function loadComposable(workspace: Workspace): PolicySource {
   });
 }
 
+/** A damaged file costs the page only what the file holds. */
+function evidenceOrProblems(root: string | undefined): { evidence?: Evidence; problems: readonly Problem[] } {
+  try {
+    return { evidence: readEvidence(root), problems: [] };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    printNote(error.message);
+    return { problems: error.problems };
+  }
+}
+
+/** `verify-tiers` does not pass with such a file, so the page must not say that it does. */
+function withUnreadEvidence(verification: Verification, [problem]: readonly Problem[]): Verification {
+  if (!problem) return verification;
+  const { id, claim } = gateEvidence;
+  const remedy = 'Restore it from git. Until then, this page lacks the catches that it holds.';
+  return {
+    ...verification,
+    ok: false,
+    checks: [...verification.checks, { id, claim, status: 'failed', examined: 0 }],
+    findings: [...verification.findings, { ...problem, check: id, file: EVIDENCE_FILE, remedy }],
+  };
+}
+
 async function replayTotals(
   query: Pick<ReplayQuery, 'workspace' | 'policy' | 'paths' | 'since'>,
 ): Promise<PageData['replay']> {
@@ -52,7 +79,7 @@ async function gather(options: PageOptions): Promise<PageData> {
   const { root, project, localDir } = workspace;
   const { runs: dir = recordsOf(project), since, sessions: paths = [] } = options;
   const source = loadComposable(workspace);
-  const evidence = readEvidence(root);
+  const { evidence, problems } = evidenceOrProblems(root);
   const health = new HealthTally();
   const { runs, damaged } = await readHistoryAloud(source.policy, {
     dir,
@@ -69,7 +96,7 @@ async function gather(options: PageOptions): Promise<PageData> {
     since,
     policy: source.policy,
     policyFolder: root && relativePath(project, root),
-    verification: await verifyWorkspace({ ...source, evidence }, workspace),
+    verification: withUnreadEvidence(await verifyWorkspace({ ...source, evidence }, workspace), problems),
     replay: paths ? await replayTotals({ workspace, policy: source.policy, paths, since }) : undefined,
     audit: auditPolicy(source, { runs, evidence, since }),
     records: runs,

@@ -52,7 +52,7 @@ export function ownFileEdit(file: string, wanted: string | undefined, mark = GEN
     const remedy = 'Rename or remove it, then install again.';
     throw new InputError({ file, cause: 'is not a file that Tiergate wrote', remedy });
   };
-  return editOf(file, change, (text) => text);
+  return { ...editOf(file, change, (text) => text), isOwnFile: true };
 }
 
 /** Makes the `tiergate*` files of a folder exactly `wanted`. */

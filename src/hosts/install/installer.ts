@@ -20,6 +20,8 @@ export interface SettingsEdit {
   file: string;
   before?: string;
   after?: string;
+  /** Tiergate writes the whole file, which holds none of the user's settings. */
+  isOwnFile?: boolean;
   /** Picks what Tiergate wrote out of the file's text. Nothing else is shown, as hosts keep keys in their settings. */
   ownPart(text: string): string;
 }
