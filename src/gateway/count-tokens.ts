@@ -2,7 +2,7 @@ import { blamesRequest } from '../routing/faults.js';
 import { nextModels } from '../routing/healing.js';
 import { Fitter } from './amendments/fitter.js';
 import { Attempt } from './attempt.js';
-import { type Client, Refused, send } from './client.js';
+import { type Client, Refused, type Reply, send } from './client.js';
 import type { CallPlan } from './plan-call.js';
 import { exhausted, type FailedAttempt } from './refusals.js';
 import type { ModelRequest } from './request.js';
@@ -17,6 +17,7 @@ export async function countTokens(
 ): Promise<void> {
   const failures: FailedAttempt[] = [];
   const fitter = new Fitter(lessons, request);
+  let refusal: Reply | undefined;
   for (const model of nextModels(plan, [], settings.retries).flat()) {
     do {
       if (client.destroyed) return;
@@ -29,9 +30,12 @@ export async function countTokens(
       await attempt.run(settings.timeouts.silentMs);
       const { fault, reply } = attempt;
       const failure = fault && fitter.failureOf(attempt, fault);
-      if (reply && (!failure || (blamesRequest(failure.kind) && !failure.amended))) return send(client, reply);
+      // Another provider may count what this one cannot.
+      if (failure?.kind === 'unsupported') refusal = reply;
+      else if (reply && (!failure || blamesRequest(failure.kind))) return send(client, reply);
       if (failure) failures.push(failure);
     } while (failures.at(-1)?.amended);
   }
+  if (refusal) return send(client, refusal);
   throw new Refused(plan.refusal ?? exhausted(plan.tier, failures, new Map()));
 }

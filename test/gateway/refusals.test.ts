@@ -386,6 +386,15 @@ test('a compaction is relayed, healed and metered', async () => {
   expect(await calls()).toMatchObject([{ usage: { input: 9, output: 2 } }]);
 });
 
+test.each([404, 501])('a count of tokens that gets %i goes to the next model, or is passed on', async (status) => {
+  const { mock, ask } = await gatewayWith({ wire: 'anthropic' });
+  const count = () => ask.anthropic.messages.countTokens({ model: 'auto', messages: [user('Hi')] });
+  mock.always('small', { status });
+  expect(await count()).toEqual({ input_tokens: 42 });
+  for (const model of ['backup', 'big']) mock.always(model, { status });
+  await expect(count()).rejects.toMatchObject({ status });
+});
+
 test('a key is hidden in headers, and however an error spells it', async () => {
   const key = 'sk-ab/cd+0123456789';
   const { mock, post } = await gatewayWith({ env: { MAIN_KEY: key } });

@@ -60,9 +60,9 @@ export class Fitter {
       return { ...fault, model, kind: 'unsupported', amended: true };
     }
     if (isDisguised) return { ...fault, model };
-    // These statuses are about what the account may do, which another provider may allow.
-    const isForbidden = [402, 403, 429].includes(reply?.status ?? 0);
-    if ((model === preferred && !isForbidden) || (kind === 'rejected' && !isAboutReasoning(complaint)))
+    // These statuses are about what this provider or account offers, and another may offer more.
+    const isNotOffered = [402, 403, 429, 501].includes(reply?.status ?? 0);
+    if ((model === preferred && !isNotOffered) || (kind === 'rejected' && !isAboutReasoning(complaint)))
       return { ...fault, model, kind: 'rejected' };
     const words = complaint.split(/\W+/);
     const member = words.find((word) => Object.hasOwn(sent, word) && !NOT_SETTINGS.includes(word));
