@@ -4,12 +4,13 @@ import { createInterface } from 'node:readline';
 import { describe, expect, test } from 'vitest';
 import { ledger } from '../guard/ledger.js';
 import { REPO, scratch, tiergate, writeFiles } from '../support/cli.js';
-import { mockModel, PI, piEnv, runPi, startPi, textOf } from '../support/pi.js';
+import { mockModel, piEnv, runPi, startPi, textOf } from '../support/pi.js';
 import { hasTerminal, inTerminal } from '../support/terminal.js';
 
 const write = (path, content = 'new') => ({ tool: 'write', args: { path, content } });
 const code = (name) => Array.from({ length: 60 }, (_, line) => `export const ${name}${line} = ${line};\n`).join('');
 const MIGRATION = 'db/migrations/0042_drop.sql';
+const SUBAGENT = join(REPO, 'node_modules/@mariozechner/pi-coding-agent/examples/extensions/subagent/index.ts');
 const lastText = ({ messages }) => textOf(messages.at(-1));
 
 async function setUp(script, installArgs = []) {
@@ -140,7 +141,7 @@ describe('the last Pi for Node 20', () => {
     writeFiles(env.PI_CODING_AGENT_DIR, {
       'agents/a.md': '---\nname: tiergate-generalist\ndescription: Works.\n---\nWork.',
     });
-    await runPi(project, ['-e', join(PI, '../../examples/extensions/subagent/index.ts'), '-p', 'fix the typo'], env);
+    await runPi(project, ['-e', SUBAGENT, '-p', 'fix the typo'], env);
     expect(lastText(requests[1])).toContain('at most 2 members');
     expect(lastText(requests[3])).toContain('a person must confirm');
     expect([ledger(project, 'start').length, ledger(project, 'spawn').length]).toEqual([1, 1]);

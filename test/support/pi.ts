@@ -1,10 +1,10 @@
 import { spawn } from 'node:child_process';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { onTestFinished } from 'vitest';
-import { emptyEnv, REPO, scratch } from './cli.js';
+import { inject, onTestFinished } from 'vitest';
+import { emptyEnv, scratch } from './cli.js';
 
-export const PI = join(REPO, 'node_modules/@mariozechner/pi-coding-agent/dist/cli.js');
+export const PI = inject('pi');
 
 /** The text of a Chat Completions message. */
 export function textOf({ content }) {

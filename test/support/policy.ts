@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseDocument, stringify } from 'yaml';
+import { writeStarter } from '../../src/cli/commands/init.js';
 import { DEFAULT_POLICY_FILES } from '../../src/generated/default-policy.js';
 import { scratch, tiergate } from './cli.js';
 
@@ -48,7 +49,7 @@ export function project() {
   const read = (file) => readFileSync(path(file), 'utf8');
   const edit = (file, change) =>
     writeFileSync(path(file), applied(typeof change === 'function' || Array.isArray(change) ? read(file) : '', change));
-  run('init');
+  writeStarter(join(folder, '.tiergate'));
   return { folder, run, path, read, edit };
 }
 
