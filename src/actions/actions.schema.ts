@@ -1,9 +1,8 @@
 import Type, { type Static } from 'typebox';
-import { Closed, Text, TierName } from '../input/schema-parts.js';
+import { Closed, ListEntry, Text, TierName } from '../input/schema-parts.js';
 import { ACTION_RULES } from './rules.js';
 
-const entries = (description: string): Type.TArray<Type.TString> =>
-  Type.Array(Type.String({ pattern: '\\S', maxLength: 2000 }), { description });
+const entries = (description: string): Type.TArray<Type.TString> => Type.Array(ListEntry, { description });
 const list = (description: string): Type.TOptional<Type.TArray<Type.TString>> => Type.Optional(entries(description));
 const flag = (description: string): Type.TOptional<Type.TBoolean> => Type.Optional(Type.Boolean({ description }));
 

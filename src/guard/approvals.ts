@@ -45,7 +45,8 @@ const CODE_DIGITS = 8;
 const MOST_GRANTS = 200;
 const MOST_OPEN = 20;
 const MOST_SHOWN = 8;
-const TYPED_ANSWER = /^["'`“「]?(?:tiergate )?(?:confirm|确认|確認) ?([\da-f]{8,10})["'`”」]?[.。!]?$/;
+const TYPED_ANSWER = /^(?:tiergate )?(?:confirm|确认|確認)[\s:]*([\da-f]{8,10})[.。!]?$/;
+const QUOTES = /["'`“”‘’「」]/g;
 
 function answersOf({ task, situation }: TaskUpdate): Answers {
   const isCurrent = ({ expires }: { expires: number }): boolean => expires > situation.now;
@@ -132,7 +133,8 @@ export function answerQuestion(update: TaskUpdate, { answer, via, code }: Omit<A
 /** Takes `confirm CODE` as an answer and not as a request. Returns whether the prompt was one. */
 export function takeTypedAnswer(update: TaskUpdate, { text, typed }: PromptEvent): boolean {
   const { task, situation } = update;
-  const code = text.length < 100 && TYPED_ANSWER.exec(text.normalize('NFKC').trim().toLowerCase())?.[1];
+  const code =
+    text.length < 100 && TYPED_ANSWER.exec(text.normalize('NFKC').replace(QUOTES, '').trim().toLowerCase())?.[1];
   if (!code || update.isFirst) return false;
   const asked = answersOf(update).open.find((each) => each.code === code);
   if (!asked && !(code === task.id && task.held)) update.tell(`nothing waits for the code ${code}.`);

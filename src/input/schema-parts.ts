@@ -15,6 +15,13 @@ export function Text(description?: string): Type.TString {
   return Type.String({ pattern: '\\S', ...(description && { description }) });
 }
 
+/** An entry of a list. YAML does not part entries at a Chinese comma, so `[a，b]` would be one that never matches. */
+export const ListEntry = Type.String({
+  pattern: '^(?=\\s*\\S)[^，、]*$',
+  maxLength: 2000,
+  description: 'An entry cannot be blank.',
+});
+
 export const TierName = Type.Enum(TIERS);
 export const GearName = Type.Enum(GEARS);
 export const FormatVersion = Type.Enum([1], { default: 1, description: 'The version of this file format.' });

@@ -20,6 +20,8 @@ export interface Validator<Value> {
   errors?: SchemaError[] | null;
 }
 
+export const PLAIN_NUMBER = 'Write it in plain digits, such as 1500000 or 2.5.';
+
 const MOST_PROBLEMS = 20;
 const TYPE_NAMES: Record<string, string> = {
   object: 'a mapping of keys to values',
@@ -115,6 +117,7 @@ function typedWithWidePunctuation(value: unknown): string | undefined {
 function howToWrite(wanted: unknown, found: unknown): string | undefined {
   if (found === null) return undefined;
   if (wanted === 'array' && typeof found === 'string') return 'A list is written [a, b], even with one item.';
+  if ((wanted === 'integer' || wanted === 'number') && typeof found === 'string') return PLAIN_NUMBER;
   return wanted === 'string' ? 'If it is meant as text, put it in quotes.' : undefined;
 }
 
@@ -145,6 +148,10 @@ function explain(error: SchemaError, locate: Locate): Problem {
     case 'pattern': {
       const cause = params.pattern === '\\S' ? `${name} is blank` : `${name} cannot be ${quote(data)}`;
       return { ...locate(path), cause, remedy: typedWithWidePunctuation(data) ?? error.parentSchema?.description };
+    }
+    case 'minProperties': {
+      const remedy = `Give one of: ${Object.keys(error.parentSchema?.properties ?? {}).join(', ')}.`;
+      return { ...locate(path), cause: `${name} is empty`, remedy };
     }
     case 'maxItems':
       return {

@@ -10,6 +10,7 @@ import {
   type YAMLMap,
 } from 'yaml';
 import type { Problem } from '../problems.js';
+import { PLAIN_NUMBER } from './validate.js';
 
 const MOST_ALIASES = 1000;
 const MOST_REPEATED_CHARACTERS = 1_000_000;
@@ -53,6 +54,13 @@ function repeatedKey({ items }: YAMLMap): YamlFault | undefined {
   return undefined;
 }
 
+/** In `{ tokens: 3,000,000 }`, each comma starts another key. */
+function partedNumber({ flow, items }: YAMLMap): YamlFault | undefined {
+  const { key } = items.find(({ key, value }) => isScalar(key) && typeof key.value === 'number' && !value) ?? {};
+  if (!flow || !isScalar(key)) return undefined;
+  return { offset: spanOf(key).start, cause: 'a comma parts this number', remedy: PLAIN_NUMBER };
+}
+
 /** Takes a document's aliases in order, and measures what they would expand to without expanding them. */
 function aliasMeter(): (alias: Alias, anchored: Node | undefined) => YamlFault | undefined {
   const earlier: { offset: number; size: number }[] = [];
@@ -81,7 +89,7 @@ export function structureFault(document: Document): YamlFault | undefined {
     Node(_, node) {
       if (node.anchor) anchors.set(node.anchor, node);
       if (isAlias(node)) fault = measure(node, anchors.get(node.source));
-      else if (isMap(node)) fault = repeatedKey(node);
+      else if (isMap(node)) fault = partedNumber(node) ?? repeatedKey(node);
       return fault && visit.BREAK;
     },
   });

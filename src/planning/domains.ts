@@ -23,6 +23,11 @@ function termsOf(patterns: readonly string[] = []): string[] {
   return patterns.flatMap((pattern) => expandPattern(pattern.normalize('NFKC')) ?? pattern);
 }
 
+/** A folder may be written with no slash at its end. */
+function isUnder(key: string, path: string): boolean {
+  return matchesPath(key, path) || (!/[/*]$/.test(key) && matchesPath(`${key}/`, path));
+}
+
 function findMatches({ domains }: Policy, { text, paths = [] }: Task): DomainMatch[] {
   const candidates = Object.entries(domains).flatMap(([domain, { match }]) => (match ? { domain, match } : []));
   if (candidates.length === 0) return [];
@@ -30,7 +35,7 @@ function findMatches({ domains }: Policy, { text, paths = [] }: Task): DomainMat
   const words = foldedWords(`${text}\n${text.replace(/(?<=[a-z])(?=[A-Z])/g, ' ')}`);
   return candidates.flatMap(({ domain, match }): DomainMatch[] => [
     ...termsOf(match.paths)
-      .filter((entry) => paths.some((path) => matchesPath(keyIn('paths', entry), path)))
+      .filter((entry) => paths.some((path) => isUnder(keyIn('paths', entry), path)))
       .map((entry) => ({ domain, by: 'path' as const, entry })),
     ...termsOf(match.words)
       .filter((entry) => words.includes(foldedWords(entry)))

@@ -2,7 +2,7 @@ import Type, { type Static } from 'typebox';
 import { actionRule } from '../actions/actions.schema.js';
 import { GradingSettings } from '../grading/grading.schema.js';
 import { hostTargets } from '../hosts/settings.schema.js';
-import { Closed, FormatVersion, GearName, Id, Ids, Text, TierName } from '../input/schema-parts.js';
+import { Closed, FormatVersion, GearName, Id, Ids, ListEntry, Text, TierName } from '../input/schema-parts.js';
 import { GATES, MOST_ROUNDS } from '../tiers.js';
 
 export { Id };
@@ -75,8 +75,10 @@ export const DomainFile = Closed({
   roles: Ids('The roles that the domain may staff. Each step takes the first role of its kind.'),
   match: Type.Optional(
     Closed({
-      paths: Type.Optional(Type.Array(Text(), { description: 'Files that put a task here, such as "src/billing/".' })),
-      words: Type.Optional(Type.Array(Text(), { description: 'Words that put a task here, such as "refund".' })),
+      paths: Type.Optional(
+        Type.Array(ListEntry, { description: 'Files that put a task here, such as "src/billing/".' }),
+      ),
+      words: Type.Optional(Type.Array(ListEntry, { description: 'Words that put a task here, such as "refund".' })),
     }),
   ),
   guidance: Type.Optional(Text('Rules of this domain that the lead agent is given at every tier.')),

@@ -69,7 +69,15 @@ describe('where the host cannot ask', () => {
     return [guard, codeOf(guard)];
   };
 
-  test.each(['confirm CODE', ' Confirm　CODE。', '确认CODE', '`tiergate confirm CODE`'])('"%s" answers', (text) => {
+  test.each([
+    'confirm CODE',
+    ' Confirm　CODE。',
+    '确认CODE',
+    '`tiergate confirm CODE`',
+    '确认：CODE',
+    'confirm  "CODE"',
+    '‘confirm CODE’',
+  ])('"%s" answers', (text) => {
     const [guard, code] = stopped();
     expect(guard.last.notice).toContain(`reply "confirm ${code}"`);
     type(guard, 'what would that remove?');

@@ -171,6 +171,28 @@ actions:
     expect(judgeCall(rules, callOf(text), AROUND)[0]?.rule).toBe(rule);
   });
 
+  test.each(['./scripts/zap.sh', '/usr/bin/zap it', 'zap.exe it', 'npm run zap', 'docker exec db zap'])(
+    'the rule "%s" matches its own text',
+    (command) => {
+      const team = `actions: {never: {rule: deny, commands: [${command}]}}`;
+      expect(kindsOf(command, AROUND, rulesWith({ team }))).toEqual(['never']);
+    },
+  );
+
+  test.each(['sudo zap it', 'npx zap it', 'uv run zap it', 'CI=1 zap it'])('the rule "%s" is refused', (command) => {
+    const team = `actions: {never: {rule: deny, commands: [${command}]}}`;
+    expect(() => rulesWith({ team })).toThrow(/team.yaml:1.*can never match\n.*Write "zap it"/);
+  });
+
+  test.each(['origin/live', 'refs/heads/live'])('the branch "%s" is live', (branch) => {
+    const team = `actions: {deploy: {branches: [${branch}]}}`;
+    expect(kindsOf('git push origin live', AROUND, rulesWith({ team }))).toEqual(['deploy']);
+  });
+
+  test('a list with Chinese commas is refused', () => {
+    expect(() => rulesWith({ team: 'actions: {deploy: {branches: [main，live]}}' })).toThrow(/full-width/);
+  });
+
   test('a misspelt kind is an error with its line', () => {
     expect(() => rulesWith({ team: 'actions:\n  delete-outsde: {rule: deny}' })).toThrow(
       /team.yaml:2.*\n.*"delete-outside"/,

@@ -29,7 +29,7 @@ test('init takes several domains, and writes nothing for a misspelt one', () => 
     status: 2,
     stderr: expect.stringContaining('"development"'),
   });
-  const { written, kept } = tiergate(folder, ['init', '--domains', 'Development，general', '--json']).json;
+  const { written, kept } = tiergate(folder, ['init', '--domains', 'Development，general development,', '--json']).json;
   expect([written.filter((path) => path.startsWith('domains/')), kept]).toEqual([
     ['domains/development.yaml', 'domains/general.yaml'],
     [],

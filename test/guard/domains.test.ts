@@ -28,6 +28,13 @@ test('a write moves the task to its domain, and the lead is told once', () => {
   expect(task.task.domain).toBe('security-audit');
 });
 
+test('a folder needs no slash at its end', () => {
+  const files = policyFiles({ 'domains/security-audit.yaml': set('match', { paths: ['src/till'] }) });
+  const task = session('tidy the list', { policy: parseWithDefaults(files).policy });
+  const domains = ['src/tiller/a.ts', 'src/till/a.ts'].map((path) => task.write(path) && task.task.domain);
+  expect(domains).toEqual(['general', 'security-audit']);
+});
+
 function monorepo(changes = {}) {
   const own = { 'orchestration/vocabulary/own.yaml': { T3: { paths: ['ledger/'] }, T2: { paths: ['till/'] } } };
   const files = policyFiles({ ...own, ...AUDIT, [LEVELS]: set('tiers.T2.gates', ['verification', 'review']) });

@@ -166,6 +166,9 @@ describe.skipIf(SKIPPED)('the page in Chromium', () => {
       }
       await page.fill(field, '');
     }
+    await page.fill('#path', '".env"');
+    expect(await page.innerText('#reason')).toContain('matches ".env"');
+    await page.fill('#path', '');
     for (const text of ['Frobnicate it', '😀 重構首頁，不要部署']) {
       await page.fill('#task', text);
       const { tier, tasks } = run('plan', text, '--json').json;

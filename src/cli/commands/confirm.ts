@@ -46,7 +46,7 @@ function waitingIn(stored: StoredSession, setting: Setting): Waiting[] {
 
 function findWaiting(localDir: string, setting: Setting, id: string | undefined): Waiting[] {
   const all = listSessions(localDir, id ? 0 : setting.now - LISTED_MS).flatMap((stored) => waitingIn(stored, setting));
-  if (id) return all.filter((each) => each.id === id.normalize('NFKC').toLowerCase());
+  if (id) return all.filter((each) => each.id === id.normalize('NFKC').trim().toLowerCase());
   return all.filter(
     ({ code, stored: { task, watch } }) => !watch && (code || task.held || hasUnreviewedChange(setting, task)),
   );

@@ -47,14 +47,12 @@ export function writeStarter(root: string, domains?: readonly string[]): InitRes
   return result;
 }
 
+function namesOf(list: string): string[] {
+  return list.normalize('NFKC').match(/[^\s,、]+/g) ?? [list];
+}
+
 function init(root: string, options: ReportOptions & { domains?: string }): void {
-  const result = writeStarter(
-    root,
-    options.domains
-      ?.normalize('NFKC')
-      .split(/[,、]/)
-      .map((name) => name.trim()),
-  );
+  const result = writeStarter(root, options.domains === undefined ? undefined : namesOf(options.domains));
   printResult(result, options, render);
   noteIgnored(root, result.written.filter(kindOfFile));
 }

@@ -15,6 +15,8 @@ function extendKind(base: ActionKind, entry: ActionEntry, position: Position): A
   const { commands: _commands, pairs, ...given } = entry;
   const kind: ActionKind = { ...base, ...given };
   for (const list of WORD_LISTS) if (entry[list]) kind[list] = [...(base[list] ?? []), ...expand(entry[list])];
+  // A push is judged by the bare name of its branch.
+  kind.branches &&= kind.branches.map((branch) => branch.replace(/^(refs\/heads|origin)\//, ''));
   const added = pairs?.map(({ verbs, objects }) => ({ verbs: expand(verbs), objects: expand(objects) }));
   return added ? { ...kind, pairs: [...(base.pairs ?? []), ...added] } : kind;
 }

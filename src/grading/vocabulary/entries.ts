@@ -1,6 +1,9 @@
 import { LISTED_HEAVY } from '../../actions/rules.js';
 import { expandPattern, MOST_EXPANSIONS } from '../../patterns/expand.js';
 import { InputError, type Position } from '../../problems.js';
+import { NO_FEED } from '../../shell/pipes.js';
+import { programOf } from '../../shell/words.js';
+import { unwrap } from '../../shell/wrappers.js';
 import type { Tier } from '../../tiers.js';
 import type { VocabularyFile } from '../grading.schema.js';
 import type { ListName, Sense, TableName } from '../rules.js';
@@ -42,7 +45,18 @@ const LIGHT_LISTS: readonly string[] = ['light', 'minor', 'surfaces'];
 export function keyIn(table: TableName, term: string): string {
   if (table === 'phrases') return phraseKey(term);
   const folded = term.normalize('NFKC').toLowerCase();
-  return table === 'paths' ? folded.replaceAll('\\', '/').replace(/^\.\//, '') : folded;
+  if (table === 'paths') return folded.replaceAll('\\', '/').replace(/^\.\//, '');
+  // A command is looked up by the bare name of its program, wherever that lies.
+  return folded.replace(/^\S+/, (program) => programOf([program]));
+}
+
+/** Variables and wrappers such as sudo are taken off a command before it is compared, so no rule can hold them. */
+function refuseWrapped({ term, position }: Entry): void {
+  const words = term.split(' ');
+  const wrapped = /^\w+=/.test(term) ? { inner: [words.slice(1)], stays: false } : unwrap(words, NO_FEED);
+  if (!wrapped || wrapped.stays) return;
+  const remedy = `Write "${[wrapped.inner].flat(2).join(' ')}". It matches with or without what stands before it.`;
+  throw new InputError({ ...position, cause: `"${term}" can never match`, remedy });
 }
 
 export function expandAt(pattern: string, position: Position): string[] {
@@ -102,6 +116,7 @@ export function entriesOf(sources: readonly VocabularySource[], firstPair: numbe
     const named = Object.entries(actions).flatMap(([action, { commands = [] }]) =>
       entriesOfList(source, ['actions', action, 'commands'], commands, { list: 'commands', pack: source.pack, action }),
     );
+    named.forEach(refuseWrapped);
     return [...graded, ...plain, ...named];
   });
 }

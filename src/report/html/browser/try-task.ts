@@ -10,6 +10,8 @@ import { badge, el, note, onTyping, type Props, roundsText } from './parts.js';
 import type { Words } from './words/en.js';
 
 const LONGEST_TASK = 20_000;
+/** A copied path often has quotes round it, which a shell would take off before `grade` saw them. */
+const QUOTED = /^\s*["'`“](.+)["'`”]\s*$/;
 const ACTION_TONES = { pass: 'good', save: 'good', ship: 'warn', ask: 'warn', deny: 'bad' } as const;
 const BLANK = { text: '', path: '', command: '' };
 
@@ -22,7 +24,7 @@ interface Tried {
 }
 
 function tryTyped(policy: Policy, { text, path, command }: Typed, domain: string | undefined): Tried {
-  const [paths, commands] = [path, command].map((each) => (each.trim() ? [each.trim()] : []));
+  const [paths, commands] = [path.replace(QUOTED, '$1'), command].map((each) => (each.trim() ? [each.trim()] : []));
   return {
     grade: gradeTask(policy.grading, { text, paths, commands }),
     plan: (text + path).trim() ? planTask(policy, { text, paths }, domain) : undefined,
