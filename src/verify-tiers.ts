@@ -7,8 +7,8 @@ import { checksAgainst } from './invariants/base.js';
 import { recorded } from './invariants/baseline.js';
 import { budgetsRise } from './invariants/budgets.js';
 import { type CaseInput, falseAlarms, missRegression, ordinaryCases } from './invariants/cases.js';
-import { type Change, listChanges } from './invariants/changes.js';
-import { type Check, distinctFaults, type Finding } from './invariants/check.js';
+import { listChanges, type PolicyChange } from './invariants/changes.js';
+import { distinctFaults, type Finding, type Invariant } from './invariants/check.js';
 import { gateEvidence, type SourceWithEvidence } from './invariants/evidence.js';
 import { confirmation, gatesStaffed, heavyTiers, independence, lightTiers, monotonic } from './invariants/gates.js';
 import { defaultTier, graderSettings, negationPhrases } from './invariants/grader.js';
@@ -48,7 +48,7 @@ export interface Verification {
   checks: CheckResult[];
   findings: Finding[];
   /** Present after a comparison with a base. */
-  changes?: Change[];
+  changes?: PolicyChange[];
 }
 
 interface CheckRun {
@@ -79,7 +79,7 @@ const GRADER_CHECKS = [
   actionCases,
 ];
 
-function runChecks<Input>(checks: readonly Check<Input>[], input: Input | undefined): CheckRun[] {
+function runChecks<Input>(checks: readonly Invariant<Input>[], input: Input | undefined): CheckRun[] {
   return checks.map(({ id, claim, run }) => {
     if (input === undefined) return { result: { id, claim, status: 'skipped', examined: 0 }, findings: [] };
     const { examined, faults, notes } = run(input);

@@ -15,10 +15,10 @@ const NO_CHECKS: readonly GateCheck[] = [];
  * - `unknown`: its result is only in prose, or it has none.
  * - `self`: the author checked its own work, which shows nothing about an independent gate.
  */
-export type CheckResult = 'sent-back' | 'found' | 'passed' | 'unknown' | 'self';
+export type GateResult = 'sent-back' | 'found' | 'passed' | 'unknown' | 'self';
 
 /** `accepted` is undefined when the record holds no result. */
-export function resultOf(accepted: boolean | undefined, fresh: Findings): CheckResult {
+export function resultOf(accepted: boolean | undefined, fresh: Findings): GateResult {
   if (accepted === false) return 'sent-back';
   if (countFindings(fresh) > 0) return 'found';
   return accepted ? 'passed' : 'unknown';
@@ -35,7 +35,7 @@ export interface GateCheck {
   at: number;
   /** When the round began. It is kept only for a round whose calls have no transcript of their own. */
   startedAt?: number;
-  result: CheckResult;
+  result: GateResult;
   /** Only those that no earlier round of the same work had raised. */
   findings: Findings;
   /** The same gate judged the same work again later. */

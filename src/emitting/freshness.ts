@@ -1,6 +1,6 @@
 import type { EmittedFile, Exporters } from '../hosts/emitted.js';
 import { withPlaces } from '../hosts/policy-fault.js';
-import type { Check, Fault, Subject } from '../invariants/check.js';
+import type { Fault, Invariant, Subject } from '../invariants/check.js';
 import { type Drift, emitFiles, findDrift } from './emit.js';
 
 function faultOf({ path, stored, fresh }: Drift): Fault {
@@ -15,7 +15,7 @@ function faultOf({ path, stored, fresh }: Drift): Fault {
   };
 }
 
-export function freshness(stored: readonly EmittedFile[], exporters: Exporters): Check<Subject> {
+export function freshness(stored: readonly EmittedFile[], exporters: Exporters): Invariant<Subject> {
   return {
     id: 'fresh',
     claim: 'the emitted files are what the policy gives now',

@@ -1,7 +1,7 @@
 import type { Cell } from '../compose.js';
 import { plural } from '../format.js';
 import { GATES, type Gate, recordOf } from '../tiers.js';
-import type { Finding, Report, Verdict } from './report.js';
+import type { GateFinding, Report, Verdict } from './report.js';
 
 export interface GateProgress {
   started: number;
@@ -11,7 +11,7 @@ export interface GateProgress {
   passed: boolean;
   /** The failures in a row on the same files. A repair lies between each two. */
   failures: number;
-  findings: Finding[];
+  findings: GateFinding[];
   /** The files have changed since the last round began. */
   changed?: boolean;
 }
@@ -73,8 +73,8 @@ function withGate(progress: Progress, gate: Gate, update: Partial<GateProgress>)
 }
 
 /** Two reviewers never word a finding alike, so findings are the same while they lie in the same file. */
-function recur(earlier: readonly Finding[], now: readonly Finding[]): boolean {
-  const fileOf = ({ text }: Finding): string | undefined => /^[^\s:]+(?=:)/.exec(text)?.[0];
+function recur(earlier: readonly GateFinding[], now: readonly GateFinding[]): boolean {
+  const fileOf = ({ text }: GateFinding): string | undefined => /^[^\s:]+(?=:)/.exec(text)?.[0];
   return now.length === 0 || now.some((finding) => earlier.some((each) => fileOf(each) === fileOf(finding)));
 }
 

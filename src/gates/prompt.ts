@@ -1,6 +1,6 @@
 import { paragraphs } from '../format.js';
 import type { Gate } from '../tiers.js';
-import { type Finding, formatFindings, REPORT_FORMAT } from './report.js';
+import { formatFindings, type GateFinding, REPORT_FORMAT } from './report.js';
 
 /** A longer diff costs more than reading the files that matter. */
 const LONGEST_DIFF = 32 * 1024;
@@ -22,7 +22,7 @@ export interface GateBrief {
   check?: { command: string; passed: boolean };
   change: ShownChange;
   /** Present once this gate has given a verdict: what it found, and what has changed since. */
-  earlier?: { findings: readonly Finding[]; change: ShownChange };
+  earlier?: { findings: readonly GateFinding[]; change: ShownChange };
 }
 
 function changeText(title: string, { paths, diff }: ShownChange): string {

@@ -6,7 +6,7 @@ export type Verdict = (typeof VERDICTS)[number];
 const MOST_FINDINGS = 50;
 const LONGEST_FINDING = 300;
 
-export interface Finding {
+export interface GateFinding {
   severity: Severity;
   text: string;
 }
@@ -14,7 +14,7 @@ export interface Finding {
 /** With no `verdict`, the reviewer gave none, which is not a pass. */
 export interface Report {
   verdict?: Verdict;
-  findings: Finding[];
+  findings: GateFinding[];
   /** The member says that the work is T3. */
   raises?: true;
 }
@@ -26,7 +26,7 @@ export const REPORT_FORMAT = [
   'VERDICT: pass|needs_revision|reject',
 ].join('\n');
 
-export function formatFindings(findings: readonly Finding[]): string {
+export function formatFindings(findings: readonly GateFinding[]): string {
   return findings.map(({ severity, text }) => `- [${severity}] ${text}`).join('\n');
 }
 
@@ -91,7 +91,7 @@ function verdictIn(lines: string[]): Verdict | undefined {
     : verdict;
 }
 
-function finding(level: string | undefined, texts: string[]): Finding[] {
+function finding(level: string | undefined, texts: string[]): GateFinding[] {
   const word = level?.toLowerCase();
   if (!word || texts.some((text) => NO_FINDING.test(text))) return [];
   return [{ severity: SEVERITY_WORDS[word] ?? (word as Severity), text: texts.join(': ') }];
@@ -102,7 +102,7 @@ function cellsOf(row: string): string[] {
 }
 
 /** In a table, a cell that holds only a severity marks a finding, unless it gives the reviewer's confidence. */
-function findingInRow(row: string, header: string): Finding[] {
+function findingInRow(row: string, header: string): GateFinding[] {
   const [cells, titles] = [cellsOf(row), cellsOf(header)];
   const isLevel = (cell: string, index: number): boolean =>
     ONLY_LEVEL.test(cell) && !/confidence|置信/i.test(`${titles[index]} ${cells[index - 1]}`);
@@ -111,7 +111,7 @@ function findingInRow(row: string, header: string): Finding[] {
   return finding(level && ONLY_LEVEL.exec(level)?.[1], texts);
 }
 
-function findingsIn(lines: string[]): Finding[] {
+function findingsIn(lines: string[]): GateFinding[] {
   let header: string | undefined;
   return lines.flatMap((line, index) => {
     if (!line.includes('|')) header = undefined;
@@ -128,7 +128,7 @@ function findingsIn(lines: string[]): Finding[] {
 }
 
 /** A pass beside a high or blocker finding is no pass. The worst findings come first. */
-export function toReport(verdict: Verdict | undefined, all: readonly Finding[]): Report {
+export function toReport(verdict: Verdict | undefined, all: readonly GateFinding[]): Report {
   const findings = all
     .toSorted((a, b) => SEVERITIES.indexOf(b.severity) - SEVERITIES.indexOf(a.severity))
     .slice(0, MOST_FINDINGS)

@@ -1,7 +1,7 @@
 import { findCommandHits } from './commands.js';
 import { findPathHits } from './paths.js';
 import { type GradingRules, isOwnPack } from './rules.js';
-import { type Evidence, type FileFacts, type Hit, type SourceName, wholeSpan } from './task.js';
+import { type FileFacts, type Hit, type SourceName, type TierEvidence, wholeSpan } from './task.js';
 import { examineText } from './text/hits.js';
 
 interface SourceFindings {
@@ -12,7 +12,7 @@ interface SourceFindings {
   writes?: string[];
 }
 
-type Source = (rules: GradingRules, evidence: Evidence) => SourceFindings;
+type Source = (rules: GradingRules, evidence: TierEvidence) => SourceFindings;
 
 /** The lines that are known to have changed. */
 export function linesIn(files: readonly FileFacts[]): number {
@@ -51,7 +51,7 @@ const SOURCES: Record<SourceName, Source> = {
   diff: (rules, { files = [] }) => ({ hits: findDiffHits(rules, files), readOnly: files.length === 0 }),
 };
 
-export function examine(rules: GradingRules, evidence: Evidence): Omit<SourceFindings, 'writes'> {
+export function examine(rules: GradingRules, evidence: TierEvidence): Omit<SourceFindings, 'writes'> {
   let [known, hits, readOnly] = [evidence, [] as Hit[], true];
   for (const source of Object.values(SOURCES)) {
     const found = source(rules, known);

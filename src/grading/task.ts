@@ -27,7 +27,7 @@ export interface FileFacts {
 }
 
 /** All that a tier can be read from. */
-export interface Evidence extends Task {
+export interface TierEvidence extends Task {
   surroundings?: Surroundings;
   /** What the finished work changed. */
   files?: readonly FileFacts[];

@@ -14,7 +14,7 @@ import type { Judgement } from './judgement.js';
 import type { TaskUpdate } from './update.js';
 
 /** What one source, such as a transcript, shows that the task has spent. */
-export interface Reading extends Spent {
+export interface MeterReading extends Spent {
   /** The bytes of the file that are counted. */
   offset?: number;
   /** The latest model call, which is counted, but may be written again with a larger count. */
@@ -24,7 +24,7 @@ export interface Reading extends Spent {
 export interface Spending {
   /** When the task began, in epoch milliseconds. */
   since: number;
-  readings: Record<string, Reading>;
+  readings: Record<string, MeterReading>;
   /** What had been spent when a person last said to go on. */
   excused?: Spent;
   /** How far the agent or the person has been told since then. */

@@ -237,7 +237,7 @@ export interface Situation {
   howToRun(gate: Gate, member: Member, policy: Policy): string;
 }
 
-export interface Decision {
+export interface GuardDecision {
   /** Absent when the guard has no objection. A denial's reason is for the model, a question's for the person. */
   objection?: { answer: 'deny' | 'ask'; reason: string; code?: string };
   /** For the user. */

@@ -5,7 +5,7 @@ import { onResult, onUnreadCall, onWrite } from './changes.js';
 import { onCommand } from './command-work.js';
 import { approve, fearsHeavyWork, onAnswer, requireConfirmation } from './confirmation.js';
 import { lookAtAllWork, takeOverDebt } from './debt.js';
-import type { AnswerEvent, Decision, GuardEvent, PromptEvent, RanEvent, Situation } from './events.js';
+import type { AnswerEvent, GuardDecision, GuardEvent, PromptEvent, RanEvent, Situation } from './events.js';
 import { onFinish } from './finish.js';
 import type { Judgement } from './judgement.js';
 import { judgeLoops } from './loops.js';
@@ -17,7 +17,7 @@ import { onResume, onSpawn, onSwarm, onTeam, release } from './team.js';
 import { type TaskFact, TaskUpdate, UNSEEN } from './update.js';
 import { forgetCall, recordChange } from './work.js';
 
-export interface Ruling extends Decision {
+export interface Ruling extends GuardDecision {
   /** The task after the event; absent while the session has none. */
   task?: TaskState;
   facts: TaskFact[];

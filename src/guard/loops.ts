@@ -7,7 +7,7 @@ import type { TaskUpdate } from './update.js';
 import { asksForReview } from './work-names.js';
 
 /** What has been done more than once since a person last spoke. Calls are kept only as hashes. */
-export interface Repeats {
+export interface RepeatCounts {
   /** The latest distinct calls, each with how often it was made since anything new happened. */
   calls: { key: number; by?: string; writes: boolean; count: number }[];
   /** How often each helper was set to work since it last changed a file. */
@@ -46,7 +46,7 @@ function keyOf(event: CallEvent): number | undefined {
   return content && Object.keys(content).length > 0 ? hashText(JSON.stringify(content)) : undefined;
 }
 
-function countCall(repeats: Repeats, event: CallEvent): Objection | undefined {
+function countCall(repeats: RepeatCounts, event: CallEvent): Objection | undefined {
   const by = event.by?.id;
   const made = keyOf(event);
   // Only a repeat is tested for polling, as that pattern is slow to compile.
@@ -84,7 +84,7 @@ function helpersOf(update: TaskUpdate, event: GuardEvent): string[] {
 }
 
 /** A member that changes files is doing work, and may be given more of it. */
-function creditAuthor({ task }: TaskUpdate, { helpers }: Repeats, id: string): void {
+function creditAuthor({ task }: TaskUpdate, { helpers }: RepeatCounts, id: string): void {
   const member = task.members.find(({ names }) => names.includes(id));
   for (const name of [id, ...(member?.names ?? [])]) delete helpers[`member ${name}`];
 }

@@ -8,7 +8,7 @@ import type { Gate, Tier } from '../tiers.js';
 import type { Answers } from './approvals.js';
 import type { Spending } from './budget.js';
 import type { Outcome } from './ledger-entries.js';
-import type { Repeats } from './loops.js';
+import type { RepeatCounts } from './loops.js';
 
 /** A tier, the line that explains it, and the grading rules that led to it. */
 export interface Rating {
@@ -170,7 +170,7 @@ export interface TaskState extends Rating {
   /** The files that the stopped call would have written. */
   heldPaths?: string[];
   spending?: Spending;
-  repeats?: Repeats;
+  repeats?: RepeatCounts;
   waived?: true;
   /** The gate that failed for good. Nothing changes until a person has spoken. */
   haltedBy?: Gate;

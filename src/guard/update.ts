@@ -4,7 +4,7 @@ import type { Basis, Task } from '../grading/task.js';
 import { matchDomains, otherGuidance } from '../planning/domains.js';
 import type { Tier } from '../tiers.js';
 import { cellOf, staffedGates } from './cells.js';
-import type { Decision, Situation } from './events.js';
+import type { GuardDecision, Situation } from './events.js';
 import type { Fact } from './ledger-entries.js';
 import type { Rating, TaskState } from './task.js';
 
@@ -38,7 +38,7 @@ export function newTask({ policy, fresh }: Situation, rating: Rating): TaskState
 /** A private copy of the task while one event is handled, with the ledger entries and messages that result. */
 export class TaskUpdate {
   readonly facts: TaskFact[] = [];
-  readonly decision: Decision = {};
+  readonly decision: GuardDecision = {};
   readonly isFirst: boolean;
   task: TaskState;
 

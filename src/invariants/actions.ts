@@ -2,7 +2,7 @@ import { judgeCall } from '../actions/judge.js';
 import { type ActionRule, strictness } from '../actions/rules.js';
 import { quote } from '../grading/explain.js';
 import type { LocatedActionCase, PolicySource } from '../policy/policy.js';
-import { type Check, examineEach } from './check.js';
+import { examineEach, type Invariant } from './check.js';
 
 /** Two cases with the same key are the same call. */
 export function actionCaseKey({ call, input }: LocatedActionCase): string {
@@ -15,7 +15,7 @@ export function ruleOfCase({ policy }: PolicySource, { call, input }: LocatedAct
   return judgeCall(policy.grading, isTool ? { tool: call, input: input ?? {} } : { command: call })[0]?.rule ?? 'pass';
 }
 
-export const actionCases: Check<PolicySource> = {
+export const actionCases: Invariant<PolicySource> = {
   id: 'action-cases',
   claim: 'each listed command and tool call gets its rule',
   run: (source) =>
@@ -30,7 +30,7 @@ export const actionCases: Check<PolicySource> = {
     }),
 };
 
-export function actionCasesKept(base: PolicySource): Check<PolicySource> {
+export function actionCasesKept(base: PolicySource): Invariant<PolicySource> {
   return {
     id: 'base-actions',
     claim: 'no action that was stopped at the base has lost its case',

@@ -5,10 +5,10 @@ import { ROUND_FIELDS, TIERS } from '../tiers.js';
 import { actionCasesKept } from './actions.js';
 import { raiseCommand } from './baseline.js';
 import { caseKey, isGateCase, quoteCase } from './cases.js';
-import { type Check, examineEach } from './check.js';
+import { examineEach, type Invariant } from './check.js';
 import { evidenceKept, type SourceWithEvidence } from './evidence.js';
 
-function policyKept(base: PolicySource): Check<PolicySource> {
+function policyKept(base: PolicySource): Invariant<PolicySource> {
   return {
     id: 'base-policy',
     claim: 'a project that had its own policy at the base still has it',
@@ -25,7 +25,7 @@ function policyKept(base: PolicySource): Check<PolicySource> {
   };
 }
 
-function floorsKept(base: PolicySource): Check<PolicySource> {
+function floorsKept(base: PolicySource): Invariant<PolicySource> {
   return {
     id: 'base-floors',
     claim: 'no floor is lower than at the base',
@@ -43,7 +43,7 @@ function floorsKept(base: PolicySource): Check<PolicySource> {
   };
 }
 
-function gateCasesKept(base: PolicySource): Check<PolicySource> {
+function gateCasesKept(base: PolicySource): Invariant<PolicySource> {
   return {
     id: 'base-cases',
     claim: 'no gate case was removed or weakened',
@@ -63,7 +63,7 @@ function gateCasesKept(base: PolicySource): Check<PolicySource> {
   };
 }
 
-function raisesRecorded({ policy: { baseline: was } }: PolicySource): Check<PolicySource> {
+function raisesRecorded({ policy: { baseline: was } }: PolicySource): Invariant<PolicySource> {
   return {
     id: 'base-baseline',
     claim: 'each baseline that rose since the base has a new recorded reason',
@@ -90,7 +90,7 @@ function raisesRecorded({ policy: { baseline: was } }: PolicySource): Check<Poli
   };
 }
 
-export function checksAgainst(base: SourceWithEvidence): Check<SourceWithEvidence>[] {
+export function checksAgainst(base: SourceWithEvidence): Invariant<SourceWithEvidence>[] {
   return [
     policyKept(base),
     floorsKept(base),

@@ -1,12 +1,12 @@
 import { lookUp, type PolicySource } from '../policy/policy.js';
 import { ROUND_FIELDS } from '../tiers.js';
-import { type Check, examineEach } from './check.js';
+import { examineEach, type Invariant } from './check.js';
 
 export function raiseCommand(domain: string, field: string, value: number): string {
   return `tiergate baseline raise ${domain} ${field}=${value} --reason "…"`;
 }
 
-export const adopted: Check<PolicySource> = {
+export const adopted: Invariant<PolicySource> = {
   id: 'baseline-adopted',
   claim: 'every domain has a baseline, which its rounds may not exceed',
   run: ({ policy, locate }) =>
@@ -20,7 +20,7 @@ export const adopted: Check<PolicySource> = {
     }),
 };
 
-export const recorded: Check<PolicySource> = {
+export const recorded: Invariant<PolicySource> = {
   id: 'baseline-recorded',
   claim: 'no baseline appeared or rose without a recorded reason',
   run({ policy: { baseline }, locate }) {

@@ -1,8 +1,8 @@
 import { BUDGET_UNITS, budgetOf } from '../routing/budget.js';
 import { TIERS } from '../tiers.js';
-import { type Check, examineEach } from './check.js';
+import { examineEach, type Invariant } from './check.js';
 
-export const budgetsRise: Check = {
+export const budgetsRise: Invariant = {
   id: 'budgets',
   claim: 'no budget falls as the tier rises',
   run: ({ policy: { levels }, locate }) =>

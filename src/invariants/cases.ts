@@ -2,7 +2,7 @@ import { gradeTask, type Task } from '../grading/grade.js';
 import { gradeNaively } from '../grading/naive.js';
 import type { LocatedCase, PolicySource } from '../policy/policy.js';
 import type { Tier } from '../tiers.js';
-import { type Check, examineEach, type Fault } from './check.js';
+import { examineEach, type Fault, type Invariant } from './check.js';
 
 const FEWEST_GATE_CASES = 18;
 
@@ -35,7 +35,7 @@ function* misgraded(each: LocatedCase, { policy, grader }: CaseInput): Generator
   };
 }
 
-export const missRegression: Check<CaseInput> = {
+export const missRegression: Invariant<CaseInput> = {
   id: 'miss-regression',
   claim: `at least ${FEWEST_GATE_CASES} heavy tasks that are easy to misread are each exactly T3`,
   run(input) {
@@ -58,7 +58,7 @@ export const missRegression: Check<CaseInput> = {
   },
 };
 
-function casesOfKind(kind: LocatedCase['kind'], id: string, claim: string): Check<CaseInput> {
+function casesOfKind(kind: LocatedCase['kind'], id: string, claim: string): Invariant<CaseInput> {
   return {
     id,
     claim,

@@ -1,5 +1,5 @@
 import { cellsOf, type PlacedCell } from '../compose.js';
-import { type Check, examineEach, type Fault, type Subject } from './check.js';
+import { examineEach, type Fault, type Invariant, type Subject } from './check.js';
 
 export interface NamedCell extends PlacedCell {
   /** For messages: `site at T2`. */
@@ -11,7 +11,7 @@ export function cellCheck(
   id: string,
   claim: string,
   faultsOf: (cell: NamedCell, subject: Subject) => Iterable<Fault>,
-): Check {
+): Invariant {
   return {
     id,
     claim,

@@ -11,7 +11,7 @@ import { caseKey, quoteCase } from './cases.js';
 import { findUnmet } from './soundness.js';
 
 /** One difference from the base. What was added has no `before`; what was removed has no `after`. */
-export interface Change {
+export interface PolicyChange {
   kind: 'cell' | 'case' | 'keyword' | 'path' | 'command' | 'action' | 'setting';
   name: string;
   before?: string;
@@ -123,7 +123,7 @@ function particular(aspects: string[] | undefined, other: string[] | undefined):
   return own && (own.join('; ') || 'nothing');
 }
 
-function differences(kind: Change['kind'], was: Described, now: Described): Change[] {
+function differences(kind: PolicyChange['kind'], was: Described, now: Described): PolicyChange[] {
   return [...new Map([...was, ...now])].flatMap(([key, { name }]) => {
     const [before, after] = [was.get(key)?.aspects, now.get(key)?.aspects];
     const change = { kind, name, before: particular(before, after), after: particular(after, before) };
@@ -131,7 +131,7 @@ function differences(kind: Change['kind'], was: Described, now: Described): Chan
   });
 }
 
-export function listChanges(base: PolicySource, present: PolicySource): Change[] {
+export function listChanges(base: PolicySource, present: PolicySource): PolicyChange[] {
   return [
     ...differences('cell', describeCells(base), describeCells(present)),
     ...differences('case', describeCases(base), describeCases(present)),

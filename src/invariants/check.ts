@@ -17,7 +17,7 @@ export interface Subject extends PolicySource {
   composition: Composition;
 }
 
-export interface Outcome {
+export interface Examination {
   /** How many cells, cases, terms or files were examined. */
   examined: number;
   faults: Fault[];
@@ -25,14 +25,14 @@ export interface Outcome {
   notes?: string[];
 }
 
-export interface Check<Input = Subject> {
+export interface Invariant<Input = Subject> {
   id: string;
   /** What is true when the check passes. */
   claim: string;
-  run(input: Input): Outcome;
+  run(input: Input): Examination;
 }
 
-export function examineEach<Item>(items: readonly Item[], faultsOf: (item: Item) => Iterable<Fault>): Outcome {
+export function examineEach<Item>(items: readonly Item[], faultsOf: (item: Item) => Iterable<Fault>): Examination {
   return { examined: items.length, faults: items.flatMap((item) => [...faultsOf(item)]) };
 }
 

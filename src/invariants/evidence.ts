@@ -5,7 +5,7 @@ import { totalFindings } from '../catches/findings.js';
 import { plural } from '../format.js';
 import type { PolicySource } from '../policy/policy.js';
 import { GATES, type Gate } from '../tiers.js';
-import { type Check, examineEach } from './check.js';
+import { examineEach, type Invariant } from './check.js';
 
 export const EVIDENCE_FILE = 'state/gate-evidence.json';
 const CATCHES_SHOWN = 3;
@@ -21,7 +21,7 @@ export interface SourceWithEvidence extends PolicySource {
   evidence?: Evidence;
 }
 
-export const gateEvidence: Check<PolicySource & { evidence: Evidence }> = {
+export const gateEvidence: Invariant<PolicySource & { evidence: Evidence }> = {
   id: 'gate-evidence',
   claim: 'a gate that has caught something stays in the tiers that had it',
   run({ policy, locate, evidence }) {
@@ -53,7 +53,7 @@ function* losses(gate: Gate, before: Evidence | undefined, after: Evidence | und
 }
 
 /** Without this, one change could remove a gate together with the evidence that holds it, or two changes in turn. */
-export function evidenceKept(base: SourceWithEvidence): Check<SourceWithEvidence> {
+export function evidenceKept(base: SourceWithEvidence): Invariant<SourceWithEvidence> {
   return {
     id: 'base-evidence',
     claim: 'no recorded catch was removed, nor a gate that had one at the base',

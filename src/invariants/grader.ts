@@ -3,7 +3,7 @@ import { listNegations, listTerms } from '../grading/listing.js';
 import type { ListedPhrase } from '../grading/rules.js';
 import type { PolicySource } from '../policy/policy.js';
 import type { Position } from '../problems.js';
-import { type Check, examineEach } from './check.js';
+import { examineEach, type Invariant } from './check.js';
 
 const FIXED_SETTINGS = [
   {
@@ -20,7 +20,7 @@ export function placeOf({ file, line }: ListedPhrase, { locate }: PolicySource):
   return file === undefined ? locate(['levels', 'grading', 'include']) : { file, line };
 }
 
-export const defaultTier: Check<PolicySource> = {
+export const defaultTier: Invariant<PolicySource> = {
   id: 'default-tier',
   claim: 'a request with no known keyword is T1',
   run: (source) =>
@@ -36,7 +36,7 @@ export const defaultTier: Check<PolicySource> = {
     }),
 };
 
-export const graderSettings: Check<PolicySource> = {
+export const graderSettings: Invariant<PolicySource> = {
   id: 'grader-settings',
   claim: 'a negation reaches 6 characters, and lowers a task by one tier at most',
   run: ({ policy, locate }) =>
@@ -47,7 +47,7 @@ export const graderSettings: Check<PolicySource> = {
     }),
 };
 
-export const negationPhrases: Check<PolicySource> = {
+export const negationPhrases: Invariant<PolicySource> = {
   id: 'negation-phrases',
   claim: 'only phrases negate, never one character or a bare "not"',
   run: (source) =>

@@ -4,13 +4,13 @@ import { listTerms } from '../grading/listing.js';
 import type { GradingRules, ListedTerm } from '../grading/rules.js';
 import { differingRows } from '../patterns/table.js';
 import type { PolicySource } from '../policy/policy.js';
-import { type Check, examineEach, type Outcome } from './check.js';
+import { type Examination, examineEach, type Invariant } from './check.js';
 import { placeOf } from './grader.js';
 
 /** With more changes than this, grading every keyword is quicker than finding those that they bear on. */
 const MOST_CHANGES_TRACED = 200;
 
-export function examineKeywords(source: PolicySource, keywords: ListedTerm[]): Outcome {
+export function examineKeywords(source: PolicySource, keywords: ListedTerm[]): Examination {
   return examineEach(keywords, function* (keyword) {
     const { tier } = gradeTask(source.policy.grading, { text: keyword.sample });
     if (tier >= keyword.tier) return;
@@ -34,7 +34,7 @@ function keywordsInDoubt(rules: GradingRules): ListedTerm[] {
   return listTerms(rules, isTraced ? changed.map(({ key }) => key) : undefined);
 }
 
-export const keywordsReach: Check<PolicySource> = {
+export const keywordsReach: Invariant<PolicySource> = {
   id: 'keywords',
   claim: 'each keyword that you added or changed gets its own tier',
   run: (source) => examineKeywords(source, keywordsInDoubt(source.policy.grading)),

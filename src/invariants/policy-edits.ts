@@ -2,13 +2,13 @@ import { examineFile } from '../grading/file-facts.js';
 import { settle } from '../grading/settle.js';
 import { kindOfFile } from '../policy/layout.js';
 import type { PolicySource } from '../policy/policy.js';
-import { type Check, examineEach } from './check.js';
+import { examineEach, type Invariant } from './check.js';
 
 /**
  * A pull request is graded by the policy that it brings. Were a file that steers the grader allowed to exempt
  * itself, one change could lighten every grade, its own included, and no person would be asked.
  */
-export const policyEdits: Check<PolicySource & { folder: string }> = {
+export const policyEdits: Invariant<PolicySource & { folder: string }> = {
   id: 'policy-edits',
   claim: "an edit of the grader's settings or vocabulary is T3",
   run: ({ policy, files, folder, locate }) =>

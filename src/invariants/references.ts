@@ -4,7 +4,7 @@ import { findCycle } from '../policy/graph.js';
 import { type Collection, lookUp, type Policy, type PolicySource } from '../policy/policy.js';
 import { referencesOf, SINGULAR } from '../policy/references.js';
 import { TIERS } from '../tiers.js';
-import { type Check, examineEach, type Fault } from './check.js';
+import { examineEach, type Fault, type Invariant } from './check.js';
 
 function* stepFaults({ policy, locate }: PolicySource): Generator<Fault> {
   for (const [strategy, { steps }] of Object.entries(policy.strategies)) {
@@ -67,7 +67,7 @@ function unknown(policy: Policy, collection: Collection, id: string): Pick<Fault
   return { cause: `unknown ${SINGULAR[collection]} "${id}"`, remedy: suggestName(id, Object.keys(policy[collection])) };
 }
 
-export const references: Check<PolicySource> = {
+export const references: Invariant<PolicySource> = {
   id: 'references',
   claim: 'every reference resolves, with no cycle',
   run(source) {

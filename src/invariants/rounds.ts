@@ -3,7 +3,7 @@ import { lookUp, resolved } from '../policy/policy.js';
 import { HOST_DEFAULT_ROUNDS, ROUND_FIELDS, type RoundField } from '../tiers.js';
 import { raiseCommand } from './baseline.js';
 import { cellCheck, type NamedCell } from './cells.js';
-import type { Check, Subject } from './check.js';
+import type { Invariant, Subject } from './check.js';
 
 const COMPOSER_FAULT = 'Compose again. If this stays, the composer is at fault: please report it.';
 
@@ -17,7 +17,7 @@ function lightestTerm({ domain, tier }: NamedCell, field: RoundField, { policy }
   return [least, ['baseline', 'domains', domain, field]];
 }
 
-export const coverage: Check = {
+export const coverage: Invariant = {
   id: 'coverage',
   claim: 'every domain has rounds for every tier',
   run({ policy, composition, locate }) {

@@ -5,7 +5,7 @@ import { settle } from '../grading/settle.js';
 import { type FileFacts, type Hit, wholeSpan } from '../grading/task.js';
 import type { PolicySource } from '../policy/policy.js';
 import type { Tier } from '../tiers.js';
-import { type Check, examineEach, type Fault, type Outcome } from './check.js';
+import { type Examination, examineEach, type Fault, type Invariant } from './check.js';
 
 export interface SettlingInput extends PolicySource {
   /** Stands in for `settle`, to show that a faulty one is caught. */
@@ -50,7 +50,7 @@ function settledTier({ policy, settler = settle }: SettlingInput, request: Reque
   return settler(policy.grading, request, files).tier;
 }
 
-export const realCodeReviewed: Check<SettlingInput> = {
+export const realCodeReviewed: Invariant<SettlingInput> = {
   id: 'settling-review',
   claim: 'real code written for a T3 request is always reviewed',
   run: (input) =>
@@ -69,7 +69,7 @@ export const realCodeReviewed: Check<SettlingInput> = {
 
 type Scenario = readonly [what: string, request: Request, files: FileFacts[], tier: Tier];
 
-function expectTiers(input: SettlingInput, scenarios: readonly Scenario[], remedy: string): Outcome {
+function expectTiers(input: SettlingInput, scenarios: readonly Scenario[], remedy: string): Examination {
   return examineEach(scenarios, function* ([what, request, files, wanted]): Generator<Fault> {
     const tier = settledTier(input, request, files);
     if (tier !== wanted)
@@ -83,7 +83,7 @@ const HELD: readonly Scenario[] = [
   ['one line of a confirmed T3 task', { tier: 'T3', hits: [HEAVY], confirmed: true }, [ONE_LINE], 'T3'],
 ];
 
-export const decisionsHold: Check<SettlingInput> = {
+export const decisionsHold: Invariant<SettlingInput> = {
   id: 'settling-holds',
   claim: 'small work never lowers an explicit level, a raise or a confirmed T3',
   run: (input) => expectTiers(input, HELD, 'No setting causes this. Report it as a bug in Tiergate.'),
@@ -94,7 +94,7 @@ const BY_SIZE: readonly Scenario[] = [
   ['one comment under a T3 request', { tier: 'T3', hits: [HEAVY] }, [ONE_COMMENT], 'T1'],
 ];
 
-export const sizesInOrder: Check<SettlingInput> = {
+export const sizesInOrder: Invariant<SettlingInput> = {
   id: 'settling-sizes',
   claim: 'unchanged work needs no review, a comment is T1, and large work is reviewed',
   run: (input) => {

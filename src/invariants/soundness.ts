@@ -1,13 +1,13 @@
 import { compose } from '../compose.js';
 import type { PolicySource } from '../policy/policy.js';
 import { adopted } from './baseline.js';
-import { type Check, distinctFaults, type Fault } from './check.js';
+import { distinctFaults, type Fault, type Invariant } from './check.js';
 import { gatesStaffed } from './gates.js';
 import { references } from './references.js';
 import { floors, validRounds } from './rounds.js';
 
 /** What must hold before a policy can be composed at all. */
-export const PRECONDITIONS: readonly Check<PolicySource>[] = [references, adopted];
+export const PRECONDITIONS: readonly Invariant<PolicySource>[] = [references, adopted];
 
 export function findUnmet(source: PolicySource): Fault[] {
   return PRECONDITIONS.flatMap((check) => check.run(source).faults);

@@ -1,7 +1,7 @@
 import { InputError } from '../problems.js';
 import { deviation, largest, mean } from '../statistics.js';
 import { breakpointFor, calibrate, cheapestBreakpoint } from './calibration.js';
-import { type Example, type Outcome, replay } from './examples.js';
+import { type ActionOutcome, type Example, replay } from './examples.js';
 import { isFastSlow, type RoutingQuality, routingQuality } from './fast-slow.js';
 import { averageForecast } from './learner.js';
 import { frontier, type Mode, type Planner, planAt, stepsFor } from './plans.js';
@@ -60,7 +60,7 @@ interface SplitResult {
 const FEWEST_GROUPS = 10;
 const CURVE_POINTS = 20;
 
-function performanceOf(outcomes: readonly Outcome[]): Performance {
+function performanceOf(outcomes: readonly ActionOutcome[]): Performance {
   return {
     solveRate: mean(outcomes.map(({ solved }) => Number(solved))),
     meanCost: mean(outcomes.map(({ cost }) => cost)),
@@ -68,7 +68,7 @@ function performanceOf(outcomes: readonly Outcome[]): Performance {
 }
 
 /** Knows every outcome: it pays for the cheapest success, and nothing where there is none. */
-function oracle(example: Example, actions: readonly string[]): Outcome {
+function oracle(example: Example, actions: readonly string[]): ActionOutcome {
   const successes = actions.map((action) => replay([action], example)).filter(({ solved }) => solved);
   return successes.sort((a, b) => a.cost - b.cost)[0] ?? { solved: false, cost: 0 };
 }

@@ -1,13 +1,13 @@
 import type { Features } from './features.js';
 
-export interface Outcome {
+export interface ActionOutcome {
   solved: boolean;
   /** USD. */
   cost: number;
 }
 
 /** A failure as the policy sees it. */
-export interface Situation {
+export interface FailureSituation {
   features: Features;
   /** In [0, 1) and fixed for a failure: its side of a tie between two plans. */
   draw: number;
@@ -15,10 +15,10 @@ export interface Situation {
   scores?: Record<string, number>;
 }
 
-export interface Example extends Situation {
+export interface Example extends FailureSituation {
   /** A fingerprint. The examples of a group are never split. */
   group: string;
-  outcomes: Record<string, Partial<Outcome>>;
+  outcomes: Record<string, Partial<ActionOutcome>>;
   /** Whether the outcomes stop at the first success. Such examples are no fair sample: they train, and never calibrate. */
   censored?: boolean;
 }
@@ -30,7 +30,7 @@ export function isComplete({ outcomes, censored }: Example, actions: readonly st
 }
 
 /** What a plan did on a recorded example: its actions in order until one solves it, cut off at `cap` USD. */
-export function replay(plan: readonly string[], { outcomes }: Example, cap = Number.POSITIVE_INFINITY): Outcome {
+export function replay(plan: readonly string[], { outcomes }: Example, cap = Number.POSITIVE_INFINITY): ActionOutcome {
   let cost = 0;
   for (const action of plan) {
     cost += outcomes[action]?.cost ?? 0;

@@ -1,5 +1,5 @@
 import { mean, sum } from '../statistics.js';
-import type { Example, Situation } from './examples.js';
+import type { Example, FailureSituation } from './examples.js';
 import { SLOTS } from './features.js';
 import { type Scaling, scalingOf, toMatrix } from './matrix.js';
 import { fitLinear, fitLogistic, type Matrix, multiply, sigmoid } from './regression.js';
@@ -71,7 +71,7 @@ export interface Forecaster {
   weights?: Weights;
 }
 
-export function forecast({ actions, average, weights }: Forecaster, { features, scores }: Situation): Forecast {
+export function forecast({ actions, average, weights }: Forecaster, { features, scores }: FailureSituation): Forecast {
   if (!weights) return average;
   const matrix = toMatrix([features], weights.scaling);
   const linear = (head: readonly number[]): number => multiply(matrix, head)[0] as number;

@@ -1,11 +1,11 @@
 import { mean, sum } from '../statistics.js';
-import { type Example, isComplete, type Situation } from './examples.js';
+import { type Example, type FailureSituation, isComplete } from './examples.js';
 import { type Forecast, type Forecaster, forecast } from './learner.js';
 
 export type Mode = 'sequential' | 'single-step';
 
 /** Actions in order, stopping at the first success. No action at all is giving up. */
-export interface Plan {
+export interface RecoveryPlan {
   actions: string[];
   solveChance: number;
   expectedCost: number;
@@ -20,16 +20,16 @@ export interface Planner extends Forecaster {
 }
 
 /** The plan that is best from `lambda` up to the next step's. */
-export interface Step {
+export interface RecoveryStep {
   lambda: number;
-  plan: Plan;
+  plan: RecoveryPlan;
 }
 
 /** How many rows' worth of belief goes to the actions failing independently. */
 const INDEPENDENCE_PRIOR = 20;
 /** Failures with one forecast change plan at slightly different λ, so that a budget can buy any blend of two plans. */
 const TIE_SPREAD = 0.02;
-const GIVE_UP: Plan = { actions: [], solveChance: 0, expectedCost: 0 };
+const GIVE_UP: RecoveryPlan = { actions: [], solveChance: 0, expectedCost: 0 };
 
 function membersOf(set: number, count: number): number[] {
   const members: number[] = [];
@@ -70,14 +70,14 @@ export function fitDependence(forecaster: Forecaster, examples: readonly Example
 }
 
 /** For each set of actions, its cheapest order. A set's chance of success does not depend on the order. */
-function sequences({ actions, dependence }: Planner, expected: Forecast): Plan[] {
+function sequences({ actions, dependence }: Planner, expected: Forecast): RecoveryPlan[] {
   const plans = [GIVE_UP];
   for (let set = 1; set < 1 << actions.length; set++) {
     const members = membersOf(set, actions.length);
     let solveChance = 1 - allFailAlone(members, expected) ** (dependence[set] as number);
     let best = { before: GIVE_UP, last: 0, cost: Number.POSITIVE_INFINITY };
     for (const last of members) {
-      const before = plans[set ^ (1 << last)] as Plan;
+      const before = plans[set ^ (1 << last)] as RecoveryPlan;
       const cost = before.expectedCost + (1 - before.solveChance) * (expected.costs[last] as number);
       if (cost <= best.cost) best = { before, last, cost };
       solveChance = Math.max(solveChance, before.solveChance);
@@ -91,14 +91,14 @@ function sequences({ actions, dependence }: Planner, expected: Forecast): Plan[]
   return plans;
 }
 
-export function candidatePlans(planner: Planner, situation: Situation, mode: Mode): Plan[] {
+export function candidatePlans(planner: Planner, situation: FailureSituation, mode: Mode): RecoveryPlan[] {
   const plans = sequences(planner, forecast(planner, situation));
   return mode === 'sequential' ? plans : plans.filter(({ actions }) => actions.length === 1);
 }
 
 /** The argmax of chance − λ × cost for every λ ≥ 0, as steps of rising λ. A tie goes to the cheaper plan. */
-export function frontier(plans: readonly Plan[]): Step[] {
-  const steps: Step[] = [];
+export function frontier(plans: readonly RecoveryPlan[]): RecoveryStep[] {
+  const steps: RecoveryStep[] = [];
   for (const plan of plans.toSorted((a, b) => b.solveChance - a.solveChance || a.expectedCost - b.expectedCost)) {
     if (plan.expectedCost >= (steps.at(-1)?.plan.expectedCost ?? Number.POSITIVE_INFINITY)) continue;
     let lambda = 0;
@@ -112,7 +112,7 @@ export function frontier(plans: readonly Plan[]): Step[] {
   return steps;
 }
 
-export function stepsFor(planner: Planner, situation: Situation, mode: Mode): Step[] {
+export function stepsFor(planner: Planner, situation: FailureSituation, mode: Mode): RecoveryStep[] {
   const stretch = 1 + TIE_SPREAD * (situation.draw - 0.5);
   return frontier(candidatePlans(planner, situation, mode)).map(({ lambda, plan }) => ({
     lambda: lambda * stretch,
@@ -120,6 +120,6 @@ export function stepsFor(planner: Planner, situation: Situation, mode: Mode): St
   }));
 }
 
-export function planAt(steps: readonly Step[], lambda: number): Plan {
+export function planAt(steps: readonly RecoveryStep[], lambda: number): RecoveryPlan {
   return steps.findLast((step) => step.lambda <= lambda)?.plan ?? GIVE_UP;
 }

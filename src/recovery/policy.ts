@@ -1,12 +1,12 @@
 import { InputError } from '../problems.js';
 import { type Actions, fixedOrder } from './actions.js';
 import { type Breakpoint, breakpointFor, type Calibration, cheapestBreakpoint } from './calibration.js';
-import type { Situation } from './examples.js';
+import type { FailureSituation } from './examples.js';
 import { type Mode, type Planner, planAt, stepsFor } from './plans.js';
 
-export type Basis = 'fixed-order' | 'fixed-mix' | 'learned' | 'outside-scores';
+export type DecisionBasis = 'fixed-order' | 'fixed-mix' | 'learned' | 'outside-scores';
 
-export const BASES: Record<Basis, string> = {
+export const BASES: Record<DecisionBasis, string> = {
   'fixed-order': 'the fixed order (nothing is trained)',
   'fixed-mix': 'the fixed mix of plans',
   learned: 'the learned model',
@@ -14,7 +14,7 @@ export const BASES: Record<Basis, string> = {
 };
 
 interface TrainedPolicy {
-  basis: Exclude<Basis, 'fixed-order'>;
+  basis: Exclude<DecisionBasis, 'fixed-order'>;
   planner: Planner;
   mode: Mode;
   lambda: number;
@@ -30,7 +30,7 @@ export interface Decision {
   action: string;
   /** The actions to try in order, stopping at the first success. */
   plan: string[];
-  basis: Basis;
+  basis: DecisionBasis;
   /** USD. Recovery stops when it has cost this much. */
   cap?: number;
   lambda?: number;
@@ -88,7 +88,7 @@ export function policyOf({ actions, planner, calibration, budget, cap }: PolicyS
   return { ...trained, lambda: requireBreakpoint(calibration, budget).lambda, cap: lowest(cap, calibration.cap) };
 }
 
-export function decide(policy: RecoveryPolicy, situation: Situation): Decision {
+export function decide(policy: RecoveryPolicy, situation: FailureSituation): Decision {
   const { basis, cap } = policy;
   const named = (plan: string[]): Decision => ({ action: plan[0] ?? 'give-up', plan, basis, cap });
   if (policy.basis === 'fixed-order') return named(policy.order);

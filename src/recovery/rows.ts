@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { suggestName } from '../input/nearest.js';
 import { InputError, type Position } from '../problems.js';
 import { type Actions, BUILT_IN_ACTIONS, fixedOrder, MOST_ACTIONS } from './actions.js';
-import type { Example, Situation } from './examples.js';
+import type { Example, FailureSituation } from './examples.js';
 import { featuresOf } from './features.js';
 import { drawFor, fingerprint } from './hash.js';
 import type { FailureRow, OutcomeRow } from './recovery.schema.js';
@@ -28,7 +28,7 @@ export function groupOf(row: FailureRow): string {
   );
 }
 
-export function situationOf(row: FailureRow): Situation {
+export function situationOf(row: FailureRow): FailureSituation {
   // `run` removes colour codes from what it captures, so rows that were captured some other way must match.
   const stderr = stripVTControlCharacters(row.stderr ?? '');
   const features = featuresOf({ ...row, problem: problemOf(row), stderr });

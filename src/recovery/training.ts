@@ -1,8 +1,8 @@
 import { InputError } from '../problems.js';
 import { largest, mean } from '../statistics.js';
-import { type Example, isComplete, type Outcome, replay } from './examples.js';
+import { type ActionOutcome, type Example, isComplete, replay } from './examples.js';
 import { averageForecast, fitWeights, type Weights } from './learner.js';
-import { fitDependence, type Planner, type Step, stepsFor } from './plans.js';
+import { fitDependence, type Planner, type RecoveryStep, stepsFor } from './plans.js';
 import { placesOf } from './splits.js';
 
 export interface TrainingOptions {
@@ -48,7 +48,7 @@ function fitBoth(
 
 interface Trial {
   example: Example;
-  steps: Step[];
+  steps: RecoveryStep[];
 }
 
 /** The total solved against the total spent, as λ falls and the rows move to dearer plans one by one. */
@@ -56,7 +56,7 @@ function curveOf(trials: readonly Trial[]): { cost: number; solved: number }[] {
   const moves = trials.flatMap(({ example, steps }) => {
     const outcomes = steps.map(({ plan }) => replay(plan.actions, example));
     return outcomes.map((outcome, at) => {
-      const cheaper: Outcome = outcomes[at + 1] ?? { solved: false, cost: 0 };
+      const cheaper: ActionOutcome = outcomes[at + 1] ?? { solved: false, cost: 0 };
       const lambda = steps[at + 1]?.lambda ?? Number.MAX_VALUE;
       return { lambda, cost: outcome.cost - cheaper.cost, solved: Number(outcome.solved) - Number(cheaper.solved) };
     });

@@ -4,7 +4,7 @@ import type { Policy } from '../policy/policy.js';
 import type { ReplayedTurn } from './outcome.js';
 
 /** A value to set in the policy. */
-export interface Setting {
+export interface PolicyEdit {
   file: 'levels' | 'vocabulary';
   path: string[];
   value: unknown;
@@ -15,7 +15,7 @@ export interface Noise {
   rule: string;
   turns: ReplayedTurn[];
   /** The edits that may quiet it, the narrowest first. */
-  remedies: Setting[];
+  remedies: PolicyEdit[];
 }
 
 export interface NoisyRule {
@@ -29,7 +29,7 @@ export function interruptionsIn({ questions, gates }: ReplayedTurn): number {
   return questions + gates.length;
 }
 
-function switchOff(rule: string): Setting {
+function switchOff(rule: string): PolicyEdit {
   return { file: 'vocabulary', path: ['off'], value: [rule] };
 }
 
@@ -37,14 +37,14 @@ function rulesBehind({ levels }: Policy, { cause, gates, stops }: ReplayedTurn):
   const asked = stops.filter(({ answer }) => answer === 'ask');
   const actions = asked.flatMap(({ action, term = action }) => {
     if (!action || !term) return [];
-    const pass: Setting = { file: 'vocabulary', path: ['actions', action, 'rule'], value: 'pass' };
+    const pass: PolicyEdit = { file: 'vocabulary', path: ['actions', action, 'rule'], value: 'pass' };
     return { rule: term, remedies: term === action ? [pass] : [switchOff(term), pass] };
   });
   if (!cause || (gates.length === 0 && !asked.some(({ rule }) => rule === 'confirmation'))) return actions;
   const { rule } = cause;
   // A rule about the size of a change is named for its setting.
   const size = fieldsOf(levels.grading)[rule];
-  const remedy: Setting =
+  const remedy: PolicyEdit =
     typeof size === 'number' ? { file: 'levels', path: ['grading', rule], value: 2 * size } : switchOff(rule);
   return [...actions, { rule, remedies: [remedy] }];
 }

@@ -3,12 +3,12 @@ import type { Breakpoint } from '../recovery/calibration.js';
 import type { Evaluation } from '../recovery/evaluation.js';
 import type { RoutingQuality } from '../recovery/fast-slow.js';
 import type { StoredCalibration } from '../recovery/files/store.js';
-import { BASES, type Basis, type Decision, roundedUp } from '../recovery/policy.js';
+import { BASES, type Decision, type DecisionBasis, roundedUp } from '../recovery/policy.js';
 import type { Validation } from '../recovery/training.js';
 import { renderTable } from './table.js';
 
 export interface TrainingReport {
-  basis: Basis | 'fast-slow';
+  basis: DecisionBasis | 'fast-slow';
   actions: string[];
   rows: number;
   heldOut: number;

@@ -1,5 +1,5 @@
 import { plural } from '../format.js';
-import type { Change } from '../invariants/changes.js';
+import type { PolicyChange } from '../invariants/changes.js';
 import { formatProblem } from '../problems.js';
 import { ROUND_FIELDS } from '../tiers.js';
 import type { CheckResult, Verification } from '../verify-tiers.js';
@@ -10,12 +10,12 @@ function markOf({ status }: CheckResult): string {
   return { passed: colour.green('ok'), failed: colour.red('FAIL'), skipped: colour.yellow('skip') }[status];
 }
 
-export function describeChange({ kind, name, before, after }: Change): string {
+export function describeChange({ kind, name, before, after }: PolicyChange): string {
   if (before === undefined) return `${kind} ${name} added: ${after}`;
   return after === undefined ? `${kind} ${name} removed: ${before}` : `${kind} ${name}: ${before} ⇒ ${after}`;
 }
 
-function renderChanges(changes: readonly Change[]): string {
+function renderChanges(changes: readonly PolicyChange[]): string {
   if (changes.length === 0) return 'No cell, case, vocabulary entry or setting differs from the base.';
   const lines = changes.map((change) => `  ${describeChange(change)}`);
   const legend = lines.some((line) => /\d\/\d+\/\d+\/\d/.test(line))

@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { validateOutcomeRow } from '../generated/recovery.js';
-import type { Outcome } from '../recovery/examples.js';
+import type { ActionOutcome } from '../recovery/examples.js';
 import { readJsonl } from '../storage/lines.js';
 import { readTextIfPresent } from '../storage/text.js';
 import { attempt, seedJob } from './attempt.js';
@@ -34,7 +34,7 @@ export async function collectorFor(out: string): Promise<(job: Job) => Promise<C
     const first = await firstAttempt(job, brief);
     if (!first.fault) return { status: 'passed' };
     const attempts = [first];
-    const outcomes: Record<string, Partial<Outcome>> = {};
+    const outcomes: Record<string, Partial<ActionOutcome>> = {};
     for (const name of Object.keys(run.settings.actions)) {
       const order = orderFor(job, brief, first, name);
       const next = await attempt(job, order);

@@ -4,7 +4,7 @@ import { lookUp } from '../policy/policy.js';
 import { InputError } from '../problems.js';
 import type { Action, Actions } from '../recovery/actions.js';
 import type { Example } from '../recovery/examples.js';
-import { BASES, type Basis, decide, type RecoveryPolicy } from '../recovery/policy.js';
+import { BASES, type DecisionBasis, decide, type RecoveryPolicy } from '../recovery/policy.js';
 import type { FailureRow } from '../recovery/recovery.schema.js';
 import { groupOf, situationOf } from '../recovery/rows.js';
 import { attempt, type CheckedAttempt, type Order } from './attempt.js';
@@ -16,7 +16,7 @@ import { declaredCost, ROUNDING } from './spending.js';
 export interface Work {
   /** Each attempt by the name of its step, in order. The last is the one that passed, if any did. */
   attempts: [step: string, attempt: CheckedAttempt][];
-  basis?: Basis;
+  basis?: DecisionBasis;
   example?: Example;
   /** Why recovery stopped short of trying every action. */
   stopped?: string;

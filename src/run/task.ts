@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { RecoveryEntry } from '../recovery/files/sources.js';
-import type { Basis, RecoveryPolicy } from '../recovery/policy.js';
+import type { DecisionBasis, RecoveryPolicy } from '../recovery/policy.js';
 import { appendLedger } from '../storage/ledger.js';
 import { makeLocalDir } from '../storage/workspace.js';
 import type { Tier } from '../tiers.js';
@@ -16,7 +16,7 @@ export interface TaskResult {
   attempts: { step: string; passed: boolean; verdict?: string; cost?: number }[];
   gates: GateRecord[];
   /** What chose the recovery, if the first attempt failed. */
-  basis?: Basis;
+  basis?: DecisionBasis;
   paths?: string[];
   /** The file that holds the change, applied or not. */
   patch?: string;

@@ -12,7 +12,7 @@ export interface Line {
   bytes: Buffer;
 }
 
-export interface Row<Value> {
+export interface JsonLine<Value> {
   line: number;
   value: Value;
 }
@@ -78,7 +78,7 @@ function parseRow(text: string, position: Position): unknown {
 }
 
 /** The validated rows of a JSON Lines file. Blank lines are skipped; the first bad one throws. */
-export async function* readJsonl<Value>(path: string, validator: Validator<Value>): AsyncGenerator<Row<Value>> {
+export async function* readJsonl<Value>(path: string, validator: Validator<Value>): AsyncGenerator<JsonLine<Value>> {
   const file = shownName(path);
   for await (const batch of readLineBatches(path)) {
     for (const { line, bytes } of batch) {

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import type { Reading } from '../guard/budget.js';
+import type { MeterReading } from '../guard/budget.js';
 import type { Session } from '../guard/session/session.js';
 import { tryParseJson } from '../json.js';
 import type { Policy } from '../policy/policy.js';
@@ -45,7 +45,7 @@ function callsAfter(format: TranscriptFormat, file: string, offset: number): { r
   return { recorder, end: from + start };
 }
 
-function advance(reading: Reading, calls: readonly TranscriptCall[], weigh: Weigh): Reading {
+function advance(reading: MeterReading, calls: readonly TranscriptCall[], weigh: Weigh): MeterReading {
   let { tokens, usd, last } = reading;
   for (const { id, model: named, ...call } of calls) {
     const model = named || (last?.model ?? '');
@@ -75,7 +75,7 @@ export function transcriptMeter(file: string, load: () => Promise<TranscriptForm
     const reported = event.kind === 'report' && event.transcript ? [event.transcript] : [];
     return ({ readings, since }) => {
       const files = [...new Set([file, ...memberFiles, ...reported, ...Object.keys(readings)])];
-      const entries = files.map((each): [string, Reading] => {
+      const entries = files.map((each): [string, MeterReading] => {
         const before = readings[each];
         const { recorder, end } = callsAfter(format, each, before?.offset ?? 0);
         // A file that is new to the task may hold earlier work. A subagent with a file of its own is counted there.

@@ -4,7 +4,7 @@ import type { GradingRules } from '../../grading/rules.js';
 import type { Task } from '../../grading/task.js';
 import type { Validator } from '../../input/validate.js';
 import { InputError } from '../../problems.js';
-import { type Row, readJsonl } from '../../storage/lines.js';
+import { type JsonLine, readJsonl } from '../../storage/lines.js';
 import { decodeText, MEBIBYTE, tooLarge } from '../../storage/text.js';
 import { higherTier, type Tier } from '../../tiers.js';
 import { gradeWithActions } from './actions.js';
@@ -27,7 +27,7 @@ export async function readStdin(): Promise<string> {
 export async function* readTasks<Value extends Task>(
   file: string,
   validator: Validator<Value>,
-): AsyncGenerator<Row<Value>> {
+): AsyncGenerator<JsonLine<Value>> {
   for await (const row of readJsonl(file, validator)) {
     if (isEmptyTask(row.value))
       throw new InputError({ file: file === '-' ? 'stdin' : file, line: row.line, cause: 'the task is empty' });

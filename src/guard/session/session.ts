@@ -9,7 +9,7 @@ import type { Workspace } from '../../storage/workspace.js';
 import { callOf } from '../actions.js';
 import { type Grant, openQuestion } from '../approvals.js';
 import type { SpendMeter } from '../budget.js';
-import type { Actor, Decision, GuardEvent, RanEvent, Situation } from '../events.js';
+import type { Actor, GuardDecision, GuardEvent, RanEvent, Situation } from '../events.js';
 import { decide, type Ruling } from '../guard.js';
 import type { GuardEntry } from '../ledger-entries.js';
 import type { Approval, TaskState } from '../task.js';
@@ -166,7 +166,7 @@ export function awaitsCall(session: Session, { call, failed }: RanEvent): boolea
 }
 
 /** The answer that `submit` would give, with no task stored and nothing recorded. */
-export async function preview(session: Session, event: GuardEvent): Promise<Decision> {
+export async function preview(session: Session, event: GuardEvent): Promise<GuardDecision> {
   const situation = situationOf(session, await loadSetting(session.workspace), event, { actions: [] });
   return decide(situation, readSession(session.workspace.localDir, session)?.task, event);
 }

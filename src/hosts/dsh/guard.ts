@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { Context } from '@deepseek-ai/cordis';
 import type { ToolExecution, ToolExecutionResult } from '@deepseek-ai/dsh-tools';
 import { parseReport } from '../../gates/report.js';
-import type { Decision, GuardEvent } from '../../guard/events.js';
+import type { GuardDecision, GuardEvent } from '../../guard/events.js';
 import { type Asker, submitAsking } from '../../guard/session/ask.js';
 import { awaitsCall, loadSetting, type Session, type Submitted } from '../../guard/session/session.js';
 import { gateOfTask } from '../../guard/work-names.js';
@@ -104,7 +104,7 @@ export class DshGuard {
     };
   }
 
-  async beforeCall(exec: ToolExecution): Promise<Decision> {
+  async beforeCall(exec: ToolExecution): Promise<GuardDecision> {
     const session = this.session(exec.agent);
     const offered =
       exec.name === 'agent_teams_create'
@@ -114,7 +114,7 @@ export class DshGuard {
     const event = eventOfCall(exec.name, exec.callId, args, offered);
     if (!session.watch) requireReadable(event);
     const cwd = resolve(session.cwd ?? '', textOf(args.workdir) ?? '');
-    const decision: Decision = event ? await this.put({ ...session, cwd }, event, this.asker(exec)) : {};
+    const decision: GuardDecision = event ? await this.put({ ...session, cwd }, event, this.asker(exec)) : {};
     const news = decision.briefing ?? (decision.objection ? undefined : decision.notice);
     if (news) exec.agent?.inject(message(news, decision.notice));
     this.gears.members.expect(textOf(args.prompt), decision.gear);

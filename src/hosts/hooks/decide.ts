@@ -1,4 +1,4 @@
-import type { Decision, GuardEvent } from '../../guard/events.js';
+import type { GuardDecision, GuardEvent } from '../../guard/events.js';
 import { awaitsCall, type Session, submit } from '../../guard/session/session.js';
 import { readSession } from '../../guard/session/store.js';
 import { fieldsOf } from '../../json-fields.js';
@@ -29,7 +29,7 @@ export async function decide(hooks: HookHost, session: Session, input: HookInput
   const refusal = input.hook_event_name === 'PreToolUse' && hooks.refusal?.(input.tool_name, toolInput);
   if (refusal && !session.watch)
     return outputOf(input, { objection: { answer: 'deny', reason: `Tiergate: ${refusal}` } });
-  let decision: Decision = {};
+  let decision: GuardDecision = {};
   for (const event of [...eventsOf(hooks, input), ...(hooks.impliedBy?.(input) ?? [])]) {
     requireReadable(event);
     if (event.kind === 'ran' && !awaitsCall(session, event)) continue;

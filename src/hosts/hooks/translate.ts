@@ -1,6 +1,6 @@
 import { aside } from '../../aside.js';
 import { parseReport } from '../../gates/report.js';
-import type { Decision, GuardEvent, PromptEvent } from '../../guard/events.js';
+import type { GuardDecision, GuardEvent, PromptEvent } from '../../guard/events.js';
 import { isMachineTurn } from '../../guard/wording.js';
 import { type Fields, fieldsOf } from '../../json-fields.js';
 import type { HookHost, HookInput, HookOutput, ToolOutput } from './protocol.js';
@@ -52,7 +52,7 @@ export function eventsOf(host: HookHost, input: HookInput): GuardEvent[] {
 
 function specificOutput(
   { hook_event_name: hookEventName }: HookInput,
-  { objection, briefing }: Decision,
+  { objection, briefing }: GuardDecision,
   updatedInput?: Fields,
 ): HookOutput {
   if (hookEventName === 'Stop' || hookEventName === 'SubagentStop') {
@@ -73,7 +73,7 @@ function specificOutput(
   return { hookSpecificOutput: { hookEventName, additionalContext: briefing } };
 }
 
-export function outputOf(input: HookInput, decision: Decision, updatedInput?: Fields): HookOutput {
+export function outputOf(input: HookInput, decision: GuardDecision, updatedInput?: Fields): HookOutput {
   return {
     ...(decision.notice && { systemMessage: decision.notice }),
     ...specificOutput(input, decision, updatedInput),

@@ -1,5 +1,5 @@
 import type { ExtensionAPI, ExtensionContext } from '@mariozechner/pi-coding-agent';
-import type { Decision, GuardEvent } from '../../guard/events.js';
+import type { GuardDecision, GuardEvent } from '../../guard/events.js';
 import { askPerson, submitAsking } from '../../guard/session/ask.js';
 import { joinedSession, MEMBER_VARIABLE, memberEnv } from '../../guard/session/membership.js';
 import type { Session, Submitted } from '../../guard/session/session.js';
@@ -131,7 +131,7 @@ export class PiGuard {
   }
 
   /** The ruling on a tool call, once the requirements have had the round that it waits for. */
-  private async rule(ctx: ExtensionContext, event: GuardEvent): Promise<Decision> {
+  private async rule(ctx: ExtensionContext, event: GuardEvent): Promise<GuardDecision> {
     const first = await this.putReviewed(ctx, event);
     const { task, setting } = first;
     if (!first.awaitsRequirements || !task) return first;

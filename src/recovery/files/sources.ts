@@ -5,7 +5,7 @@ import { readJsonl } from '../../storage/lines.js';
 import type { Tier } from '../../tiers.js';
 import type { Actions } from '../actions.js';
 import type { Example } from '../examples.js';
-import { type Basis, policyOf, type RecoveryPolicy } from '../policy.js';
+import { type DecisionBasis, policyOf, type RecoveryPolicy } from '../policy.js';
 import { exampleOf } from '../rows.js';
 import type { Settings } from './settings.js';
 import { readStored, storedPath } from './store.js';
@@ -20,7 +20,7 @@ export interface RecoveryEntry extends LedgerEntry {
   /** USD, with the first attempt and the gates. */
   cost: number;
   /** These two are there when the first attempt failed. */
-  basis?: Basis;
+  basis?: DecisionBasis;
   example?: Example;
 }
 

@@ -6,14 +6,14 @@ import type { Calibration } from '../calibration.js';
 import type { Evaluation } from '../evaluation.js';
 import type { Example } from '../examples.js';
 import type { FastSlowModel } from '../fast-slow.js';
-import type { Basis } from '../policy.js';
+import type { DecisionBasis } from '../policy.js';
 import type { TrainedModel } from '../training.js';
 import { readVersioned, writeVersioned } from './versioned.js';
 
 export interface StoredCalibration extends Calibration {
   /** The id of the model that it calibrates. */
   model: string;
-  basis: Basis;
+  basis: DecisionBasis;
   /** What `decide` and `run` use when they are given no budget. */
   budget?: number;
   /** The names of the files that gave its rows, if they were not the held-out ones. */

@@ -4,7 +4,7 @@ import { kindOfFile } from '../../policy/layout.js';
 import type { Policy, PolicyFile } from '../../policy/policy.js';
 import { InputError } from '../../problems.js';
 import type { Workspace } from '../../storage/workspace.js';
-import { findNoise, interruptionsIn, type Noise, type NoisyRule, type Setting } from '../noise.js';
+import { findNoise, interruptionsIn, type Noise, type NoisyRule, type PolicyEdit } from '../noise.js';
 import type { ReplayedTurn } from '../outcome.js';
 
 const MOST_RULES = 3;
@@ -19,12 +19,12 @@ export interface Sample {
 }
 
 /** On one line, such as `grading: { largeLines: 300 }`. */
-function lineOf({ path: [key, ...inner], value }: Setting): string {
+function lineOf({ path: [key, ...inner], value }: PolicyEdit): string {
   const nested = inner.reduceRight<unknown>((held, name) => ({ [name]: held }), value);
   return `${key}: ${stringify(nested, { collectionStyle: 'flow', lineWidth: 0 }).trim()}`;
 }
 
-function policyWith(files: readonly PolicyFile[], setting: Setting): Policy | undefined {
+function policyWith(files: readonly PolicyFile[], setting: PolicyEdit): Policy | undefined {
   const edited = files.map((file) => {
     if (setting.file !== 'levels' || kindOfFile(file.path) !== 'levels') return file;
     const document = parseDocument(file.text);
