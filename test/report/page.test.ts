@@ -265,7 +265,9 @@ describe.skipIf(SKIPPED)('the page in Chromium', () => {
     const page = await show(afterGoodDays(entry));
     expect(await page.innerText(`${ROUTER_TILE}.bad`)).toMatch(/40 of the latest 5\d failed/);
     expect(await page.innerText('.troubles')).toMatch(expected);
-    if (entry.kind === 'call') expect(await page.innerText('#degradation')).toContain('far above target');
+    if (entry.kind !== 'call') return;
+    expect(await page.innerText('#degradation')).toContain('far above target');
+    expect(await page.innerText('#degradation')).not.toContain('on target');
   });
 
   test("the slider's command gives the slider's figures, and a retrained model has no slider", async () => {

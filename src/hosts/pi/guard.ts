@@ -71,8 +71,9 @@ export class PiGuard {
     const ruling = await submitAsking(session, event, ({ setting, task, objection }) =>
       askPerson(ui, setting, task, objection?.code),
     );
+    const leftOpen = event.kind === 'finish' && (ruling.task?.outcome !== 'done' || ruling.task.debt);
     if (!hasUI) this.unattended.note(session, ruling);
-    else if (ruling.notice) ui.notify(ruling.notice, event.kind === 'finish' ? 'warning' : 'info');
+    else if (ruling.notice) ui.notify(ruling.notice, leftOpen ? 'warning' : 'info');
     if (hasUI && ruling.task && !this.watch) ui.setStatus('tiergate', ruling.task.tier);
     return ruling;
   }

@@ -54,10 +54,12 @@ function figureCard(figure: Figure, props: Props): ComponentChild {
   const { figures, state: stateNames } = props.words.router;
   const { name, meaning, band, advice } = figures[figure];
   const [share, overall] = [shareOf(figure, total), readingOf(figure, total)];
+  // Weeks of good calls must not give a card a green badge during an outage.
+  const isMisleading = overall.tone === 'good' && now?.tone === 'bad';
   return h(
     'div',
     { class: 'card stack', id: figure },
-    el('h3', '', name, badge(overall.tone, stateNames[overall.state])),
+    el('h3', '', name, !isMisleading && badge(overall.tone, stateNames[overall.state])),
     el('p', '', el('strong', 'figure', share === undefined ? '–' : percent(share)), el('span', 'muted', band)),
     note(meaning),
     figureChart(figure, props),
