@@ -9,7 +9,8 @@ import { findNotes } from '../../src/audit/notes.js';
 import { compose } from '../../src/compose.js';
 import { readPolicyFiles } from '../../src/loading/files.js';
 import { loadPolicy, soundPolicy } from '../../src/loading/load.js';
-import { CLI, emptyEnv, scratch, tiergate, writeFiles } from '../support/cli.js';
+import { CLI, emptyEnv, scratch, writeFiles } from '../support/cli.js';
+import { command } from '../support/in-process.js';
 import { lineAt, policyFiles, set } from '../support/policy.js';
 
 const suite = (...includes) => `description: A suite.\nincludes: [${includes}]\n`;
@@ -27,15 +28,15 @@ function root(changes = DEAD) {
 }
 
 describe('audit', () => {
-  test('finds nothing dead in the built-in policy', () => {
-    const { status, json } = tiergate(scratch(), ['audit', '--json']);
+  test('finds nothing dead in the built-in policy', async () => {
+    const { status, json } = await command(scratch(), ['audit', '--json']);
     expect([status, json.unreferenced]).toEqual([0, []]);
   });
 
-  test('follows chains and cycles, exits 1, and changes nothing', () => {
+  test('follows chains and cycles, exits 1, and changes nothing', async () => {
     const folder = root();
     const before = readPolicyFiles(folder);
-    const { status, json } = tiergate(folder, ['audit', '--json']);
+    const { status, json } = await command(folder, ['audit', '--json']);
     expect(status).toBe(1);
     expect(json.unreferenced).toEqual([
       { kind: 'strategy', id: 'old', file: 'orchestration/strategies/old.yaml', chain: ['strategy old'] },
@@ -49,7 +50,7 @@ describe('audit', () => {
       { kind: 'suite', id: 'ping', file: 'suites/ping.yaml', chain: ['suite ping', 'suite pong', 'suite ping'] },
       { kind: 'suite', id: 'pong', file: 'suites/nested/pong.yml', chain: ['suite pong', 'suite ping', 'suite pong'] },
     ]);
-    expect(tiergate(folder, ['audit']).stdout).toContain('strategy old → role ghost → suite haunted');
+    expect((await command(folder, ['audit'])).stdout).toContain('strategy old → role ghost → suite haunted');
     expect([readPolicyFiles(folder), existsSync(join(folder, 'state'))]).toEqual([before, false]);
   });
 
@@ -69,23 +70,23 @@ describe('audit', () => {
 });
 
 describe('audit --prune', () => {
-  test('removes what is dead with proof, and --restore brings back every byte', () => {
+  test('removes what is dead with proof, and --restore brings back every byte', async () => {
     const folder = root();
     const before = readPolicyFiles(folder);
-    const { status, json } = tiergate(folder, ['audit', '--prune', '--json']);
+    const { status, json } = await command(folder, ['audit', '--prune', '--json']);
     expect(status).toBe(0);
     expect(json.pruned.proof).toMatchObject({ profiles: 28, after: json.pruned.proof.before });
     expect(readPolicyFiles(folder)).toEqual(before.filter(({ path }) => !(path in DEAD)));
-    expect(tiergate(folder, ['audit', '--restore']).status).toBe(0);
+    expect((await command(folder, ['audit', '--restore'])).status).toBe(0);
     expect(readPolicyFiles(folder)).toEqual(before);
-    expect(tiergate(folder, ['audit', '--restore']).stderr).toContain('holds no prune to restore');
+    expect((await command(folder, ['audit', '--restore'])).stderr).toContain('holds no prune to restore');
   });
 
-  test('--restore overwrites no newer file, and keeps its copy', () => {
+  test('--restore overwrites no newer file, and keeps its copy', async () => {
     const folder = root();
-    tiergate(folder, ['audit', '--prune']);
+    await command(folder, ['audit', '--prune']);
     writeFiles(folder, { 'roles/ghost.yaml': role() });
-    const { status, json } = tiergate(folder, ['audit', '--restore', '--json']);
+    const { status, json } = await command(folder, ['audit', '--restore', '--json']);
     expect([status, json.skipped]).toEqual([1, ['roles/ghost.yaml']]);
     expect(readFileSync(join(folder, 'roles/ghost.yaml'), 'utf8')).toBe(role());
     expect(readFileSync(join(folder, json.backup, 'roles/ghost.yaml'), 'utf8')).toBe(DEAD['roles/ghost.yaml']);
@@ -97,41 +98,41 @@ describe('audit --prune', () => {
     expect(() => proveUnchanged(policy, changed, {})).toThrow('would change what is composed');
   });
 
-  test.each(['domains/site.yaml', 'orchestration/recovery.yaml'])('refuses while %s fails to load', (file) => {
+  test.each(['domains/site.yaml', 'orchestration/recovery.yaml'])('refuses while %s fails to load', async (file) => {
     const folder = root({ ...DEAD, [file]: 'tier: [' });
-    const { status, stderr } = tiergate(folder, ['audit', '--prune']);
+    const { status, stderr } = await command(folder, ['audit', '--prune']);
     expect([status, existsSync(join(folder, 'roles/ghost.yaml'))]).toEqual([2, true]);
     expect(stderr).toContain(`${file}:1`);
   });
 
-  test.each(['suites', 'state'])('refuses when %s is a link out of the root', (name) => {
+  test.each(['suites', 'state'])('refuses when %s is a link out of the root', async (name) => {
     const [folder, outside] = [root(), join(scratch(), name)];
     mkdirSync(join(folder, 'state'));
     renameSync(join(folder, name), outside);
     symlinkSync(outside, join(folder, name));
     const before = readPolicyFiles(folder);
-    const { status, stderr } = tiergate(folder, ['audit', '--prune']);
+    const { status, stderr } = await command(folder, ['audit', '--prune']);
     expect([status, readPolicyFiles(folder), existsSync(join(outside, 'local'))]).toEqual([2, before, false]);
     expect(stderr).toContain('a link leads out of the policy root');
   });
 
-  test('removes a dead link and leaves its target alone', () => {
+  test('removes a dead link and leaves its target alone', async () => {
     const [folder, target] = [root({}), join(scratch({ 'loop.yaml': suite('loop') }), 'loop.yaml')];
     symlinkSync(target, join(folder, 'suites/loop.yaml'));
-    expect(tiergate(folder, ['audit', '--prune']).status).toBe(0);
+    expect((await command(folder, ['audit', '--prune'])).status).toBe(0);
     expect([existsSync(join(folder, 'suites/loop.yaml')), readFileSync(target, 'utf8')]).toEqual([
       false,
       suite('loop'),
     ]);
-    tiergate(folder, ['audit', '--restore']);
+    await command(folder, ['audit', '--restore']);
     expect(readlinkSync(join(folder, 'suites/loop.yaml'))).toBe(target);
   });
 
-  test('refuses to remove the target of a link that is in use', () => {
+  test('refuses to remove the target of a link that is in use', async () => {
     const folder = root({});
     renameSync(join(folder, 'suites/browse.yaml'), join(folder, 'suites/spare.yaml'));
     symlinkSync('spare.yaml', join(folder, 'suites/browse.yaml'));
-    const { status, stderr } = tiergate(folder, ['audit', '--prune']);
+    const { status, stderr } = await command(folder, ['audit', '--prune']);
     expect([status, existsSync(join(folder, 'suites/browse.yaml'))]).toEqual([2, true]);
     expect(stderr).toContain('suites/browse.yaml: is in use');
   });
@@ -145,12 +146,12 @@ describe('audit --prune', () => {
     return spawnSync(process.execPath, args, { cwd: folder, env: emptyEnv(folder) });
   }
 
-  test.each([2, 4, 5])('killed at deletion %i, the policy composes the same and can be restored', (nth) => {
+  test.each([2, 4, 5])('killed at deletion %i, the policy composes the same and can be restored', async (nth) => {
     const folder = root();
     const [before, composed] = [readPolicyFiles(folder), compose(loadPolicy({ root: folder }).policy)];
     expect(pruneWithFault(folder, nth, "process.kill(process.pid, 'SIGKILL')").signal).toBe('SIGKILL');
     expect(compose(loadPolicy({ root: folder }).policy)).toEqual(composed);
-    expect(tiergate(folder, ['audit', '--restore']).status).toBe(0);
+    expect((await command(folder, ['audit', '--restore'])).status).toBe(0);
     expect(readPolicyFiles(folder)).toEqual(before);
   });
 

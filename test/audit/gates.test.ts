@@ -190,86 +190,87 @@ describe('verdicts', () => {
 });
 
 describe('audit --runs', () => {
-  test('suggests a diff that it does not apply, and that keeps every floor', () => {
+  test('suggests a diff that it does not apply, and that keeps every floor', async () => {
     const { folder, run, read, edit } = project();
     writeFiles(folder, archive(...['T2', 'T3'].flatMap((tier) => fiveOf((id) => team(tier + id, tier, CLEAN)))));
     const levels = read(LEVELS);
-    expect(run('audit', '--runs', '.').stdout).toContain(
+    expect((await run('audit', '--runs', '.')).stdout).toContain(
       'fired 10 times and never changed a result; that proves little',
     );
-    edit(LEVELS, (text) => applyPatch(text, run('audit', '--runs', '.', '--json').json.demotion));
+    const { demotion } = (await run('audit', '--runs', '.', '--json')).json;
+    edit(LEVELS, (text) => applyPatch(text, demotion));
     const { tiers } = soundPolicy(policyFiles({ [LEVELS]: read(LEVELS) })).policy.levels;
     const { T3 } = soundPolicy(policyFiles({ [LEVELS]: levels })).policy.levels.tiers;
     expect([tiers.T2.gates, tiers.T2.cap.codeMaxRounds]).toEqual([['review'], 1]);
     expect(tiers.T3).toEqual({ ...T3, cap: { ...T3.cap, codeMaxRounds: T3.floor.codeMaxRounds } });
-    run('compose');
-    expect(run('verify-tiers').status).toBe(0);
+    await run('compose');
+    expect((await run('verify-tiers')).status).toBe(0);
   });
 
-  test('verify-tiers prints the catches, and fails when their gate leaves a tier that had it', () => {
+  test('verify-tiers prints the catches, and fails when their gate leaves a tier that had it', async () => {
     const { folder, run, read, edit } = project();
-    const failures = () => {
-      run('compose');
-      return run('verify-tiers', '--json').json.findings.map(({ check, cause }) => `${check}: ${cause}`);
+    const failures = async () => {
+      await run('compose');
+      return (await run('verify-tiers', '--json')).json.findings.map(({ check, cause }) => `${check}: ${cause}`);
     };
     edit(LEVELS, set('tiers.T2.gates', ['verification', 'review']));
     writeFiles(folder, archive(team('a', 'T2', FAILED_VERIFICATION), team('typo', 'T1', CAUGHT)));
-    run('audit', '--runs', '.');
-    expect(failures()).toEqual([]);
-    expect(run('verify-tiers').stdout).toContain(
+    await run('audit', '--runs', '.');
+    expect(await failures()).toEqual([]);
+    expect((await run('verify-tiers')).stdout).toContain(
       'run typo (graded T1: possible under-grading), task t2: 1 finding (1 high)',
     );
 
     // Neither a later period nor the loss of the records, nor an audit after the removal, erases the evidence.
     const evidence = read('state/gate-evidence.json');
     edit(LEVELS, set('tiers.T2.gates', ['review']));
-    expect(run('audit', '--runs', '.', '--since', '2026-12-01', '--json').json.gates[1]).toMatchObject({
+    expect((await run('audit', '--runs', '.', '--since', '2026-12-01', '--json')).json.gates[1]).toMatchObject({
       verdict: 'no evidence',
       earlierCatches: 1,
     });
     rmSync(join(folder, '.agent-teams'), { recursive: true });
-    expect(run('audit', '--runs', '.', '--json').json.gates[1].verdict).toBe('keep');
+    expect((await run('audit', '--runs', '.', '--json')).json.gates[1].verdict).toBe('keep');
     expect(read('state/gate-evidence.json')).toBe(evidence);
-    expect(failures()).toEqual([expect.stringContaining('gate-evidence: T2 has lost its verification gate')]);
+    expect(await failures()).toEqual([expect.stringContaining('gate-evidence: T2 has lost its verification gate')]);
   });
 
-  test('plain audit judges by the records of the project too, and saves nothing', () => {
+  test('plain audit judges by the records of the project too, and saves nothing', async () => {
     const { folder, run, path } = project();
     writeFiles(folder, archive(team('a', 'T2', CAUGHT)));
-    expect(run('audit', '--json').json.gates[2].verdict).toBe('keep');
+    expect((await run('audit', '--json')).json.gates[2].verdict).toBe('keep');
     expect(existsSync(path(EVIDENCE))).toBe(false);
   });
 
-  test('--base fails when evidence is deleted or thinned, or a gate leaves a tier that got it after the audit', () => {
+  test('--base fails when evidence is deleted or thinned, or a gate leaves a tier that got it after the audit', async () => {
     const { folder, run, path, read, edit } = project();
     writeFiles(folder, archive(team('a', 'T3', FAILED_VERIFICATION), team('b', 'T3', FAILED_VERIFICATION)));
-    run('audit', '--runs', '.');
+    await run('audit', '--runs', '.');
     edit(LEVELS, set('tiers.T2.gates', ['verification', 'review']));
     commitAll(folder);
     const saved = read(EVIDENCE);
-    const causesWith = (change) => {
+    const causesWith = async (change) => {
       const evidence = JSON.parse(saved);
       change?.(evidence.gates.verification);
       if (change) edit(EVIDENCE, JSON.stringify(evidence));
       else rmSync(path(EVIDENCE));
-      const { findings } = run('verify-tiers', '--base', 'main', '--json').json;
+      const { findings } = (await run('verify-tiers', '--base', 'main', '--json')).json;
       return findings.filter(({ check }) => check === 'base-evidence').map(({ cause }) => cause);
     };
-    expect(causesWith(({ catches }) => catches.push({ ...catches[0], run: 'c' }))).toEqual([]);
-    expect(causesWith(({ catches }) => catches.pop())).toEqual([expect.stringMatching(/lost 1 catch.*run b/)]);
-    expect(causesWith(({ tiers }) => tiers.pop())).toEqual([expect.stringContaining('its hold on T3')]);
+    expect(await causesWith(({ catches }) => catches.push({ ...catches[0], run: 'c' }))).toEqual([]);
+    expect(await causesWith(({ catches }) => catches.pop())).toEqual([expect.stringMatching(/lost 1 catch.*run b/)]);
+    expect(await causesWith(({ tiers }) => tiers.pop())).toEqual([expect.stringContaining('its hold on T3')]);
     edit(LEVELS, set('tiers.T2.gates', ['review']));
-    expect(causesWith()).toEqual([
+    expect(await causesWith()).toEqual([
       expect.stringContaining('T2 has lost its verification gate'),
       expect.stringContaining('lost 2 catches'),
     ]);
   });
 
-  test('damaged evidence stops both commands and is not overwritten', () => {
+  test('damaged evidence stops both commands and is not overwritten', async () => {
     const { run, read, edit } = project();
-    run('compose');
+    await run('compose');
     edit('state/gate-evidence.json', '<<<<<<< ours');
-    for (const result of [run('audit', '--runs', '.'), run('verify-tiers')]) {
+    for (const result of [await run('audit', '--runs', '.'), await run('verify-tiers')]) {
       expect(result).toMatchObject({
         status: 2,
         stderr: expect.stringContaining('.tiergate/state/gate-evidence.json'),

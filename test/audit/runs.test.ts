@@ -144,20 +144,20 @@ describe('against the plan', () => {
     expect(runs[4].deviations).toEqual([{ kind: 'rounds', gate: 'review', actual: 3, allowed: 2 }]);
   });
 
-  test('the overhead comes with its limits, and its estimate moves with the policy', () => {
+  test('the overhead comes with its limits, and its estimate moves with the policy', async () => {
     const { folder, run, edit } = project();
     const tasks = Array.from({ length: 8 }, (_, index) => task(`t${index}`));
     writeFiles(folder, {
       ...archive(team('a', 'T1', tasks)),
       '.agent-teams/archive/a/inbox/captain.jsonl': `${messages(393)}{"torn`,
     });
-    const { stdout } = run('runs', '.');
+    const { stdout } = await run('runs', '.');
     expect(stdout).toMatch(/T1 +1 run +6 messages, 3 tasks +65\.5× +2\.7×/);
     expect(stdout).toMatch(/proxy that assumes two messages a task.*no measured saving/);
     expect(stdout).toContain('too heavy: 8 tasks > 3');
     expect(stdout).toContain('Not counted: 1 inbox line that could not be read as a JSON message, in a.');
     edit(LEVELS, set('tiers.T1.cap.codeMaxRounds', 9));
-    expect(run('runs', '--json').json.tiers[0].overhead).toMatchObject({
+    expect((await run('runs', '--json')).json.tiers[0].overhead).toMatchObject({
       sampleSize: 1,
       estimatedMessages: 22,
       byMessages: 17.9,

@@ -20,11 +20,11 @@ test('with no policy folder, the commands print and write nothing', () => {
 });
 
 describe('init', () => {
-  test('keeps what is there, under either file ending', () => {
+  test('keeps what is there, under either file ending', async () => {
     const { run, path, read, edit } = project();
     edit('roles/writer.yaml', set('prompt', 'Mine.'));
     renameSync(path('domains/site.yaml'), path('domains/site.yml'));
-    expect(run('init', '--json').json.written).toEqual([]);
+    expect((await run('init', '--json')).json.written).toEqual([]);
     expect(read('roles/writer.yaml')).toContain('Mine.');
   });
 
@@ -32,9 +32,11 @@ describe('init', () => {
     const { path, read } = project();
     const files = glob.sync('**/*.yaml', { cwd: path('') });
     expect(files.filter((file) => file.includes('vocabulary'))).toEqual(['orchestration/vocabulary/team.yaml']);
+    const validators = new Map();
     for (const file of files) {
       const schema = join(dirname(path(file)), /\$schema=(.*)/.exec(read(file))[1]);
-      const validate = new Ajv().compile(JSON.parse(readFileSync(schema, 'utf8')));
+      if (!validators.has(schema)) validators.set(schema, new Ajv().compile(JSON.parse(readFileSync(schema, 'utf8'))));
+      const validate = validators.get(schema);
       validate(parse(read(file)) ?? {});
       expect([file, validate.errors]).toEqual([file, null]);
     }
@@ -42,64 +44,64 @@ describe('init', () => {
 });
 
 describe('compose', () => {
-  test('--check shows drift as a diff and writes nothing; an emitted host stays fresh', () => {
+  test('--check shows drift as a diff and writes nothing; an emitted host stays fresh', async () => {
     const { run, read, edit } = project();
-    run('compose', '--target', 'dsh');
-    expect(run('compose', '--check').status).toBe(0);
+    await run('compose', '--target', 'dsh');
+    expect((await run('compose', '--check')).status).toBe(0);
     const before = read(COMPOSED);
     edit('domains/site.yaml', set('reviewPolicy', { codeMaxRounds: 2 }));
-    const { status, stdout } = run('compose', '--check');
+    const { status, stdout } = await run('compose', '--check');
     expect([status, read(COMPOSED)]).toEqual([1, before]);
     expect(stdout).toMatch(
       /^--- a\/.tiergate\/state\/composed.json\n[\s\S]*^- +"codeMaxRounds": 3,\n\+ +"codeMaxRounds": 2,/m,
     );
-    run('compose');
+    await run('compose');
     expect(parse(read(PATCH))[0].config.profiles['site-t3'].reviewPolicy.codeMaxRounds).toBe(2);
   });
 
-  test('a checkout with a BOM and CRLF is not drift', () => {
+  test('a checkout with a BOM and CRLF is not drift', async () => {
     const { run, edit } = project();
-    run('compose');
+    await run('compose');
     for (const file of [COMPOSED, LEVELS]) edit(file, (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`);
-    expect(run('compose', '--check').status).toBe(0);
+    expect((await run('compose', '--check')).status).toBe(0);
   });
 
-  test("removes a file that it wrote and no longer needs, but never a user's", () => {
+  test("removes a file that it wrote and no longer needs, but never a user's", async () => {
     const { run, path, read, edit } = project();
-    run('compose', '--target', 'dsh');
+    await run('compose', '--target', 'dsh');
     edit('state/dsh/old.yml', read(PATCH));
     edit('state/dsh/notes.md', 'mine');
-    run('compose');
+    await run('compose');
     expect(readdirSync(path('state/dsh')).sort()).toEqual(['cordis.patch.yml', 'notes.md']);
   });
 
-  test('removes nothing behind a link', () => {
+  test('removes nothing behind a link', async () => {
     const { run, path, read } = project();
-    run('compose', '--target', 'dsh');
+    await run('compose', '--target', 'dsh');
     const outside = scratch({ 'kept.yml': read(PATCH) });
     symlinkSync(outside, path('state/dsh/elsewhere'));
-    expect(run('compose').status).toBe(0);
+    expect((await run('compose')).status).toBe(0);
     expect(readdirSync(outside)).toEqual(['kept.yml']);
   });
 
-  test('an edit of an emitted file is drift, even with its note removed', () => {
+  test('an edit of an emitted file is drift, even with its note removed', async () => {
     const { run, edit } = project();
-    run('compose', '--target', 'dsh');
+    await run('compose', '--target', 'dsh');
     edit(PATCH, (text) => text.replace(/^#.*\n/, '').replace('codeMaxRounds: 3', 'codeMaxRounds: 1'));
-    expect([run('compose', '--check').status, run('verify-tiers').status]).toEqual([1, 1]);
+    expect([(await run('compose', '--check')).status, (await run('verify-tiers')).status]).toEqual([1, 1]);
   });
 
   test.each([
     ['orchestration/vocabulary.yaml', 'orchestration/vocabulary/'],
     ['orchestration/case/ours.yaml', 'orchestration/cases/'],
     ['orchestration/model.yml', 'orchestration/models.yaml'],
-  ])('%s is not passed over in silence', (file, place) => {
+  ])('%s is not passed over in silence', async (file, place) => {
     const { run, path } = project();
     writeFiles(path(''), { [file]: '' });
-    expect(run('compose')).toMatchObject({ status: 2, stderr: expect.stringContaining(`Move it to ${place}`) });
+    expect(await run('compose')).toMatchObject({ status: 2, stderr: expect.stringContaining(`Move it to ${place}`) });
   });
 
-  test('bad input exits 2 with its place and no stack, and writes nothing', () => {
+  test('bad input exits 2 with its place and no stack, and writes nothing', async () => {
     const { run, path } = project();
     const problems = [
       ['tier: T9\n', /^.tiergate\/domains\/site.yaml:1:1: tier cannot be "T9"/m],
@@ -108,7 +110,7 @@ describe('compose', () => {
     ];
     for (const [content, message] of problems) {
       writeFileSync(path('domains/site.yaml'), content);
-      const { status, stderr } = run('compose');
+      const { status, stderr } = await run('compose');
       expect([status, stderr]).toEqual([2, expect.stringMatching(message)]);
       expect(stderr).not.toMatch(/\n\s+at /);
     }
@@ -124,27 +126,27 @@ describe('compose', () => {
   });
 });
 
-test('an edit of the policy is seen at once, whatever the snapshot holds', () => {
+test('an edit of the policy is seen at once, whatever the snapshot holds', async () => {
   const { run, edit } = project();
-  const gear = () => run('plan', '改文案', '--json').json.gear;
-  expect(gear()).toBe('fast');
+  const gear = async () => (await run('plan', '改文案', '--json')).json.gear;
+  expect(await gear()).toBe('fast');
   edit(LEVELS, set('tiers.T1.gear', 'slow'));
-  expect(gear()).toBe('slow');
+  expect(await gear()).toBe('slow');
   edit('state/local/snapshot.json', '{"hash":');
-  expect(gear()).toBe('slow');
+  expect(await gear()).toBe('slow');
 });
 
-test('a snapshot that came from another checkout cannot stand in for the policy', () => {
+test('a snapshot that came from another checkout cannot stand in for the policy', async () => {
   const [theirs, ours] = [project(), project()];
-  theirs.run('grade', '部署');
+  await theirs.run('grade', '部署');
   const forged = JSON.parse(theirs.read('state/local/snapshot.json'));
   forged.policy.grading.phrases = '';
   writeFiles(ours.path('state/local'), { 'snapshot.json': JSON.stringify(forged) });
-  expect(ours.run('grade', '部署', '--json').json.tier).toBe('T3');
+  expect((await ours.run('grade', '部署', '--json')).json.tier).toBe('T3');
 });
 
 describe('baseline', () => {
-  test('a raise keeps a comment on its line, and leaves alone a domain that shares its anchor', () => {
+  test('a raise keeps a comment on its line, and leaves alone a domain that shares its anchor', async () => {
     const { run, read, edit } = project();
     edit(BASELINE, (text) =>
       text
@@ -156,24 +158,24 @@ describe('baseline', () => {
       ['general', 4],
       ['writing', 5],
     ]) {
-      expect(run('baseline', 'raise', domain, `codeMaxRounds=${value}`, '--reason', 'why').stderr).toBe('');
+      expect((await run('baseline', 'raise', domain, `codeMaxRounds=${value}`, '--reason', 'why')).stderr).toBe('');
     }
-    const { general, site, writing } = run('compose', '--json').json.domains;
+    const { general, site, writing } = (await run('compose', '--json')).json.domains;
     expect([general, site, writing].map(({ before }) => before.codeMaxRounds)).toEqual([4, 3, 5]);
     expect(read(BASELINE)).toContain('# agreed in May');
   });
 
-  test('a new domain composes once it is adopted', () => {
+  test('a new domain composes once it is adopted', async () => {
     const { run, read, edit } = project();
     edit('domains/mobile.yaml', { ...NEW_DOMAIN, reviewPolicy: { codeMaxRounds: 2 } });
     const before = read(BASELINE);
-    expect([run('compose').status, read(BASELINE)]).toEqual([2, before]);
-    expect(run('baseline', 'adopt', 'mobile', '--json').json.to).toEqual(rounds('1/4/2/2'));
-    expect([run('compose').status, run('verify-tiers').status]).toEqual([0, 0]);
-    expect(run('baseline', 'adopt', 'mobile').stderr).toContain('already in the baseline');
+    expect([(await run('compose')).status, read(BASELINE)]).toEqual([2, before]);
+    expect((await run('baseline', 'adopt', 'mobile', '--json')).json.to).toEqual(rounds('1/4/2/2'));
+    expect([(await run('compose')).status, (await run('verify-tiers')).status]).toEqual([0, 0]);
+    expect((await run('baseline', 'adopt', 'mobile')).stderr).toContain('already in the baseline');
   });
 
-  test('a raise records the old value, the new one and the reason, and keeps comments', () => {
+  test('a raise records the old value, the new one and the reason, and keeps comments', async () => {
     const { run, read } = project();
     const before = read(BASELINE);
     for (const wrong of [
@@ -181,9 +183,9 @@ describe('baseline', () => {
       ['codeMaxRounds=3', '--reason', 'x'],
       ['codeMaxRounds=5000', '--reason', 'x'],
     ]) {
-      expect([run('baseline', 'raise', 'site', ...wrong).status, read(BASELINE)]).toEqual([2, before]);
+      expect([(await run('baseline', 'raise', 'site', ...wrong)).status, read(BASELINE)]).toEqual([2, before]);
     }
-    run('baseline', 'raise', 'site', 'codeMaxRounds=4', '--reason', '审计: #1');
+    await run('baseline', 'raise', 'site', 'codeMaxRounds=4', '--reason', '审计: #1');
     const { domains, history } = parse(read(BASELINE));
     expect(domains.site).toEqual(rounds('1/4/4/2'));
     expect(history.at(-1)).toEqual({

@@ -14,14 +14,14 @@ test.each([
   ['state/composed.json', ['compose']],
   ['state/verify-tiers-report.json', ['verify-tiers']],
   ['state/local/snapshot.json', ['grade', 'fix the typo']],
-])('a link at %s is replaced, and the file that it leads to is kept', (file, args) => {
+])('a link at %s is replaced, and the file that it leads to is kept', async (file, args) => {
   const { run, path, read } = project();
-  run('compose');
+  await run('compose');
   const outside = join(scratch({ 'notes.txt': 'mine' }), 'notes.txt');
   mkdirSync(dirname(path(file)), { recursive: true });
   rmSync(path(file), { force: true });
   symlinkSync(outside, path(file));
-  expect(run(...args).status).toBe(0);
+  expect((await run(...args)).status).toBe(0);
   expect(readFileSync(outside, 'utf8')).toBe('mine');
   expect(JSON.parse(read(file))).toBeTypeOf('object');
 });

@@ -14,8 +14,8 @@ test('the levels file is found in any letter case, and a policy without it is an
   const { folder, run, path, edit } = project();
   edit('orchestration/vocabulary/team.yaml', 'T3: { acts: [frobnicate] }');
   renameSync(path(LEVELS), path('orchestration/Levels.YAML'));
-  expect(run('init', '--json').json.written).toEqual([]);
-  expect(run('grade', 'frobnicate it', '--json').json.tier).toBe('T3');
+  expect((await run('init', '--json')).json.written).toEqual([]);
+  expect((await run('grade', 'frobnicate it', '--json')).json.tier).toBe('T3');
   renameSync(path('orchestration/Levels.YAML'), path('orchestration/levels.yaml.bak'));
   await expect(openPolicy({ cwd: folder })).rejects.toThrow('levels.yaml: no such file');
   rmSync(path('orchestration'), { recursive: true });
@@ -31,7 +31,7 @@ test('a policy folder in other letters is read, and one that is a dead link or h
   await expect(openPolicy({ cwd: folder })).rejects.toThrow('no command reads');
   renameSync(path(`${team}.txt`), path(team));
   renameSync(join(folder, '.tiergate'), join(folder, '.Tiergate'));
-  expect(run('grade', 'frobnicate it', '--json').json.tier).toBe('T3');
+  expect((await run('grade', 'frobnicate it', '--json')).json.tier).toBe('T3');
   rmSync(join(folder, '.Tiergate'), { recursive: true });
   symlinkSync('gone', join(folder, '.tiergate'));
   await expect(openPolicy({ cwd: folder })).rejects.toThrow('.tiergate');
@@ -64,11 +64,11 @@ test.each([
   expect(findWorkspace({ cwd }).root !== undefined).toBe(expected);
 });
 
-test('--base fails when even an unedited policy is deleted', () => {
+test('--base fails when even an unedited policy is deleted', async () => {
   const { folder, run, path } = project();
   commitAll(folder);
   rmSync(path(''), { recursive: true });
-  expect(run('verify-tiers', '--base', 'main', '--json')).toMatchObject({
+  expect(await run('verify-tiers', '--base', 'main', '--json')).toMatchObject({
     status: 1,
     json: { findings: [{ check: 'base-policy' }] },
   });

@@ -9,9 +9,9 @@ import { LEVELS, project, set } from '../support/policy.js';
 const { steps } = parse(readFileSync(join(REPO, 'action.yml'), 'utf8')).runs;
 
 /** Runs the action's steps as a runner does, on a pull request that `change` makes. */
-function runAction(text, change) {
+async function runAction(text, change) {
   const made = project();
-  made.run('compose');
+  await made.run('compose');
   commitAll(made.folder);
   const inputs = { text, root: '', base: git(made.folder, 'rev-parse', 'HEAD').trim() };
   change(made);
@@ -35,20 +35,20 @@ function runAction(text, change) {
   return { statuses: results.map(({ status }) => status), log, output: read('output'), summary: read('summary') };
 }
 
-test('a typo fix passes and asks nobody, though the verifier leaves a new report', () => {
-  const result = runAction('Fix a typo', ({ folder }) => writeFiles(folder, { 'README.md': 'Hello' }));
+test('a typo fix passes and asks nobody, though the verifier leaves a new report', async () => {
+  const result = await runAction('Fix a typo', ({ folder }) => writeFiles(folder, { 'README.md': 'Hello' }));
   expect(result).toMatchObject({ statuses: [0, 0, 0, 0], output: 'tier=T1\nneeds-confirmation=false\n' });
 });
 
-test('a migration under a light title needs confirmation, and the title stays text', () => {
+test('a migration under a light title needs confirmation, and the title stays text', async () => {
   const title = '--help $(exit 1) <img src=x> small fix';
-  const result = runAction(title, ({ folder }) => writeFiles(folder, { 'db/migrations/001.sql': 'select 1' }));
+  const result = await runAction(title, ({ folder }) => writeFiles(folder, { 'db/migrations/001.sql': 'select 1' }));
   expect(result).toMatchObject({ statuses: [0, 0, 0, 0], output: 'tier=T3\nneeds-confirmation=true\n' });
   expect(result.summary).toMatch(/^### Tiergate: T3\n\n( {4}.*\n)+$/);
 });
 
-test('a weakened policy is refused with an annotation', () => {
-  const result = runAction('Tidy up', ({ edit }) => edit(LEVELS, set('tiers.T3.floor.codeMaxRounds', 1)));
+test('a weakened policy is refused with an annotation', async () => {
+  const result = await runAction('Tidy up', ({ edit }) => edit(LEVELS, set('tiers.T3.floor.codeMaxRounds', 1)));
   expect(result.statuses).toEqual([0, 0, 1, 0]);
   expect(result.log).toContain('::error file=.tiergate/orchestration/levels.yaml');
 });

@@ -7,8 +7,8 @@ import { findWorkspace } from '../../src/storage/workspace.js';
 import { ledger, ledgerText } from '../guard/ledger.js';
 import { FEATURE, HEAVY, LIGHT, MIGRATION } from '../guard/task.js';
 import { CLI, commitAll, emptyEnv, git, scratch, tiergate } from '../support/cli.js';
+import { hookCall } from '../support/in-process.js';
 import { hasTerminal, inTerminal } from '../support/terminal.js';
-import { hookCall } from './in-process.js';
 
 function hookSession(host, files = {}, options = {}) {
   const project = scratch({ '.git/HEAD': '', ...files });

@@ -8,8 +8,8 @@ import { HookSettings } from '../../src/hosts/install/hook-settings.js';
 import { hostIds } from '../../src/hosts/registry.js';
 import { ledger } from '../guard/ledger.js';
 import { commitAll, git, REPO, scratch } from '../support/cli.js';
+import { command, scratchNode } from '../support/in-process.js';
 import { LEVELS, project as policyProject, set } from '../support/policy.js';
-import { command, scratchNode } from './in-process.js';
 
 const PATCH = '.home/.dsh/profiles/work/cordis.patch.yml';
 const LOCAL = '.claude/settings.local.json';
@@ -171,7 +171,7 @@ test.each([
   expect(readFileSync(join(project, file), 'utf8')).toContain('private');
 });
 
-test('a policy that AgentTeams cannot take is refused with its line', () => {
+test('a policy that AgentTeams cannot take is refused with its line', async () => {
   const made = policyProject();
   made.edit(LEVELS, set('targets', { dsh: { tools: { write: ['edit', 'run_code'] } } }));
   const lines = readFileSync(join(made.folder, '.tiergate', LEVELS), 'utf8').split('\n');
@@ -180,7 +180,7 @@ test('a policy that AgentTeams cannot take is refused with its line', () => {
     ['install', 'dsh'],
     ['compose', '--target', 'dsh'],
   ])
-    expect(made.run(...args)).toMatchObject({ status: 2, stderr: expect.stringContaining(place) });
+    expect(await made.run(...args)).toMatchObject({ status: 2, stderr: expect.stringContaining(place) });
 });
 
 test.each([

@@ -13,7 +13,7 @@ import { siteOf } from '../../src/hosts/install/site.js';
 import { guardFor } from '../../src/hosts/install/unattended.js';
 import { findWorkspace } from '../../src/storage/workspace.js';
 import { CLI, commitAll, git, scratch, writeFiles } from '../support/cli.js';
-import { command, hookCall, scratchNode, startedIn } from './in-process.js';
+import { command, hookCall, scratchNode, startedIn } from '../support/in-process.js';
 
 /** Two projects of one user. No real host is on the PATH. */
 function user() {

@@ -112,7 +112,7 @@ test('--git grades commits by their diffs, and a merge as one change', () => {
     expect(tiergate(folder, ['replay', `--git=${range}`]).status).toBe(2);
 });
 
-test('--base lists the turns that a policy edit changes', () => {
+test('--base lists the turns that a policy edit changes', async () => {
   const { folder, run, edit } = project();
   const turns = ['Fix the typo', 'Frobnicate it'].map((prompt) => ({
     prompt,
@@ -121,20 +121,20 @@ test('--base lists the turns that a policy edit changes', () => {
   writeFiles(folder, { 's.jsonl': jsonl({ id: 's', turns }) });
   commitAll(folder);
   edit('orchestration/vocabulary/team.yaml', set('T3', { acts: ['frobnicate'] }));
-  expect(run('replay', 's.jsonl', '--base', 'HEAD').stdout).toMatch(
+  expect((await run('replay', 's.jsonl', '--base', 'HEAD')).stdout).toMatch(
     /base policy\n {2}s turn 2 +T1 -> T3, 1 question, requirements[^\n]*\n$/,
   );
 });
 
-test('the line that is given for a noisy rule does quiet it', () => {
+test('the line that is given for a noisy rule does quiet it', async () => {
   const { folder, run, edit } = project();
   const turn = (prompt, call) => ({ turns: [{ prompt, calls: [call] }] });
   const edits = turn('Refactor it', { tool: 'write', path: 'src/a.ts', added: 60 });
   const prunes = turn('Tidy up', { tool: 'command', command: 'terraform destroy' });
   writeFiles(folder, { 's.jsonl': jsonl(edits, edits, prunes, prunes) });
-  const { noisyRules, totals } = run('replay', 's.jsonl', '--json').json;
+  const { noisyRules, totals } = (await run('replay', 's.jsonl', '--json')).json;
   expect(totals).toMatchObject({ questions: 2, gates: 2 });
   expect(noisyRules).toMatchObject([{ rule: 'refactor', count: 2, quiet: { quieted: 2 } }, { count: 2 }]);
   for (const [index, { quiet }] of noisyRules.entries()) edit(quiet.file.replace('team', `own${index}`), quiet.line);
-  expect(run('replay', 's.jsonl', '--json').json.totals).toMatchObject({ questions: 0, gates: 0 });
+  expect((await run('replay', 's.jsonl', '--json')).json.totals).toMatchObject({ questions: 0, gates: 0 });
 });

@@ -9,7 +9,7 @@ import { scratch, tiergate, writeFiles } from '../support/cli.js';
 import { project, set } from '../support/policy.js';
 import { writeCalls } from './activity.js';
 
-test('the file holds no prompt, goal, address or key', () => {
+test('the file holds no prompt, goal, address or key', async () => {
   const secret = 'hunter2';
   const { folder, run, path, edit } = project();
   edit('roles/writer.yaml', set('prompt', secret));
@@ -21,18 +21,18 @@ test('the file holds no prompt, goal, address or key', () => {
   edit('orchestration/cases/mine.yaml', { cases: [{ text: `fix a "typo" in ${secret}`, tier: 'T3' }] });
   writeFiles(folder, archive(team('a', 'T2', CAUGHT, { description: `Refactor ${secret}`, captainSessionId: secret })));
   appendLedger(path('state/local'), 'gateway', [gatewayCall({ task: secret })]);
-  run('report', '--out', 'out/page.html');
+  await run('report', '--out', 'out/page.html');
   const page = readFileSync(join(folder, 'out/page.html'), 'utf8');
   expect(page).toContain('orchestration/cases/mine.yaml');
   expect(page).not.toContain(secret);
   expect(page).not.toContain(folder);
 });
 
-test('damaged evidence is a failed check, and the rest is still reported', () => {
+test('damaged evidence is a failed check, and the rest is still reported', async () => {
   const { folder, run } = project();
   const file = '.tiergate/state/gate-evidence.json';
   writeFiles(folder, { [file]: '{"version": 1, "ga', ...archive(team('a', 'T2', CAUGHT)) });
-  const { status, json } = run('report', '--json');
+  const { status, json } = await run('report', '--json');
   expect([status, json.runs.count, json.verification.ok]).toEqual([0, 1, false]);
   expect(json.verification.findings).toContainEqual(expect.objectContaining({ check: 'gate-evidence', file }));
 });

@@ -69,7 +69,7 @@ let busyData: object | undefined;
 /** The data of a project with something for every section. It is gathered once. */
 function busy() {
   if (busyData) return busyData;
-  const { folder, path, edit, run } = project();
+  const { folder, path, edit } = project();
   writeFiles(folder, {
     ...TEAMS,
     ...archive(team(`${LONG_NAME}1`, 'T2', CLEAN), team(`${LONG_NAME}2`, 'T2', CLEAN)),
@@ -82,7 +82,7 @@ function busy() {
   writeCalls(folder, 1000);
   writeGuardedTasks(path('state/local'));
   writeRecovery(path('state/local'));
-  busyData = run('report', '--json').json;
+  busyData = tiergate(folder, ['report', '--json']).json;
   return busyData;
 }
 
@@ -157,7 +157,7 @@ describe.skipIf(SKIPPED)('the page in Chromium', () => {
       ['#command', '--command', 'ls'],
     ]) {
       await page.fill(field, value);
-      const [reason, action] = run('grade', option, value).stdout.trim().split('\n');
+      const [reason, action] = (await run('grade', option, value)).stdout.trim().split('\n');
       expect(await page.innerText('#reason')).toBe(reason);
       if (action) {
         const [, rule, harm] = /^(\w+).*?: (.*)/.exec(action);
@@ -171,7 +171,7 @@ describe.skipIf(SKIPPED)('the page in Chromium', () => {
     await page.fill('#path', '');
     for (const text of ['Frobnicate it', '😀 重構首頁，不要部署']) {
       await page.fill('#task', text);
-      const { tier, tasks } = run('plan', text, '--json').json;
+      const { tier, tasks } = (await run('plan', text, '--json')).json;
       expect([await page.innerText('#tier'), await page.locator('.steps p').allInnerTexts()]).toEqual([
         tier,
         tasks.map(({ subject }) => subject),

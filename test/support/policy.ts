@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { parseDocument, stringify } from 'yaml';
 import { writeStarter } from '../../src/cli/commands/init.js';
 import { DEFAULT_POLICY_FILES } from '../../src/generated/default-policy.js';
-import { scratch, tiergate } from './cli.js';
+import { scratch } from './cli.js';
+import { command } from './in-process.js';
 
 export const LEVELS = 'orchestration/levels.yaml';
 export const BASELINE = 'orchestration/baseline.yaml';
@@ -41,10 +42,10 @@ export function lineAt(files, { file, line }) {
   return files.find(({ path }) => path === file).text.split('\n')[line - 1];
 }
 
-/** A scratch project after `init`, with functions to run the command and to read and edit the policy. */
+/** A scratch project after `init`, with functions to run a command in this process, and to read and edit the policy. */
 export function project() {
   const folder = scratch();
-  const run = (...args) => tiergate(folder, args);
+  const run = (...args) => command(folder, args, { PATH: process.env.PATH });
   const path = (file) => join(folder, '.tiergate', file);
   const read = (file) => readFileSync(path(file), 'utf8');
   const edit = (file, change) =>

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { vi } from 'vitest';
 import { runProgram } from '../../src/cli/program.js';
 import { answerHook } from '../../src/hosts/hooks/run.js';
-import { CLI, scratch } from '../support/cli.js';
+import { CLI, scratch } from './cli.js';
 
 /** Does `work` as a process would that started in `cwd` with only these variables. No real host is on its PATH. */
 export async function startedIn(cwd, env, work) {
@@ -39,7 +39,13 @@ export function command(cwd, args, env = {}) {
     for (const spy of spies) spy.mockRestore();
     const status = process.exitCode ?? 0;
     process.exitCode = undefined;
-    return { status, ...printed, json: args.includes('--json') ? JSON.parse(printed.stdout) : undefined };
+    return {
+      status,
+      ...printed,
+      get json() {
+        return JSON.parse(printed.stdout);
+      },
+    };
   });
 }
 
