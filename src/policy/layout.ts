@@ -29,13 +29,12 @@ const NEAR_MISSES: [RegExp, string][] = [
 
 /** A misspelt `.yaml`, or one to which an editor added an ending and then hid it. */
 const WRONG_YAML = /\.(?:ya?ml(?:\.(?:txt|json)|[\s.]+)|ymal|yalm|yam|yamll|yal|ym)$/i;
-/** Deeper folders may hold a check's data, and `--models` may name a file in any format. */
-const OTHER_FORMAT = /(?<=^(?:orchestration\/)?[^/]+\/(?!models\.)[^/]+)\.(?:json[c5]?|toml)$/i;
-const WORD_LIST = /(?<=^orchestration\/vocabulary\/(?!readme|licen[cs]e|notes)[^/.]+)(?:\.txt|\.csv)?$/i;
+/** Only here is JSON surely meant as policy. Other folders may hold a project's own files. */
+const JSON_RULES = /(?<=^orchestration\/(?:vocabulary|cases)\/[^/]+)\.json$/i;
 
 /** Where a file belongs that was meant for the policy. Left where it is, its rules would be missed in silence. */
 export function intendedPlace(path: string): string | undefined {
-  const ending = kindOfFile(path) ? undefined : [WRONG_YAML, OTHER_FORMAT, WORD_LIST].find((each) => each.test(path));
+  const ending = kindOfFile(path) ? undefined : [WRONG_YAML, JSON_RULES].find((each) => each.test(path));
   const meant = ending && path.replace(ending, '.yaml');
   if (meant && kindOfFile(meant)) return meant;
   return NEAR_MISSES.find(([pattern]) => pattern.test(path))?.[1];

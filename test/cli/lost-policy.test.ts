@@ -39,9 +39,8 @@ test('a policy folder in other letters is read, and one that is a dead link or h
 
 test.each([
   ['orchestration/vocabulary/team.json', 'orchestration/vocabulary/team.yaml'],
-  ['orchestration/vocabulary/team', 'orchestration/vocabulary/team.yaml'],
-  ['orchestration/vocabulary/team.TXT', 'orchestration/vocabulary/team.yaml'],
-  ['orchestration/baseline.toml', 'orchestration/baseline.yaml'],
+  ['orchestration/vocabulary/terms.csv', undefined],
+  ['domains/tsconfig.json', undefined],
   ['domains/shop.ymal', 'domains/shop.yaml'],
   ['roles/web/critic.yaml ', 'roles/web/critic.yaml'],
   ['orchestration/vocabulary/README.txt', undefined],
