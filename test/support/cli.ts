@@ -48,8 +48,13 @@ export function tiergate(cwd, args, { input = '', env = {} } = {}) {
 }
 
 export function git(cwd, ...args) {
-  const identity = ['-c', 'user.name=test', '-c', 'user.email=test@example.invalid'];
-  const result = spawnSync('git', [...identity, ...args], { cwd, env: emptyEnv(cwd), encoding: 'utf8' });
+  // With maintenance on, each commit starts a second process.
+  const settings = ['user.name=test', 'user.email=test@example.invalid', 'maintenance.auto=false'];
+  const result = spawnSync('git', [...settings.flatMap((setting) => ['-c', setting]), ...args], {
+    cwd,
+    env: emptyEnv(cwd),
+    encoding: 'utf8',
+  });
   if (result.status !== 0) throw new Error(`git ${args.join(' ')}: ${result.stderr}`);
   return result.stdout;
 }
