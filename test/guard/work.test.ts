@@ -14,6 +14,8 @@ const FILES = {
   'src/auth/login.js': '// Chekc the password.\nexport const login = (user) => user.ok;\n',
   '.gitignore': 'local/\ndist/\n',
 };
+/** The guard allows for one tick of the file system's clock, and a real prompt takes longer than that. */
+const TICK_MS = 15;
 
 function repository() {
   const folder = scratch(FILES);
@@ -31,7 +33,10 @@ async function agent(folder, prompt, more = {}) {
       self.last = await submit(session, { call: self.call, ...event });
       return self.last.objection?.answer ?? 'none';
     },
-    prompt: (text) => self.send({ kind: 'prompt', text, from: 'person' }),
+    async prompt(text) {
+      await sleep(TICK_MS);
+      return self.send({ kind: 'prompt', text, from: 'person' });
+    },
     async write(path, newText, by) {
       const answer = await self.send({ kind: 'write', paths: [path], edits: [{ path, newText }], by });
       if (answer === 'none') writeFiles(folder, { [path]: newText });
@@ -52,9 +57,7 @@ async function agent(folder, prompt, more = {}) {
     },
     finish: (event) => self.send({ kind: 'finish', ...event }),
   };
-  // The guard allows for one tick of the file system's clock, and a real prompt takes longer than that.
-  await sleep(15);
-  if (prompt) await self.prompt(prompt);
+  await (prompt ? self.prompt(prompt) : sleep(TICK_MS));
   return self;
 }
 
@@ -274,7 +277,7 @@ describe('what the work owes', () => {
     const [a, b] = [await agent(folder, LIGHT), await agent(folder, LIGHT, { session: 'other' })];
     await b.write('src/cart.js', code('cart').replace('= 1;', '= 2;'));
     await b.finish();
-    await sleep(15);
+    await sleep(TICK_MS);
     await a.script({ ...big, 'packages/build/a.js': 'b();' });
     await b.prompt('thanks');
     await a.finish();
@@ -300,7 +303,7 @@ describe('what the work owes', () => {
       writeFiles(folder, big);
       const a = await agent(folder, LIGHT);
       for (const command of commands) await a.git(...command.split(' '));
-      await sleep(15);
+      await sleep(TICK_MS);
       await a.run('npm run build');
       expect(await a.finish()).toBe('none');
     },
