@@ -169,5 +169,6 @@ test('the threshold rises while the slow gear is saturated', async () => {
 test('the state of an idle task expires', async () => {
   const { post, get } = await gatewayWith({ routing: { tasks: { keepMs: 20 } } });
   await post('Refactor it', { task: 'one' });
-  await expect.poll(async () => (await get('/v1/tasks/one')).status, { interval: 5 }).toBe(404);
+  // A look at the task renews it, so the looks must be further apart than keepMs.
+  await expect.poll(async () => (await get('/v1/tasks/one')).status, { interval: 50 }).toBe(404);
 });
