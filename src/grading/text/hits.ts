@@ -49,7 +49,10 @@ function addHits(rules: GradingRules, reading: Reading, hits: Hit[]): void {
     const { weight } = phrase.meaning;
     if (weight && plays(phrase, Role.keyword))
       hits.push(toHit(reading, { weight, head: phrase, tail: phrase }, phrase, 'keyword'));
-    const pair = plays(phrase, Role.pairObject) && findPair(reading, phrase, rules.pairsOff);
+    const pair =
+      plays(phrase, Role.pairObject) &&
+      phrase.sentenceRoles & Role.pairVerb &&
+      findPair(reading, phrase, rules.pairsOff);
     if (!pair) continue;
     const [head, tail] = pair.verb.first < phrase.first ? [pair.verb, phrase] : [phrase, pair.verb];
     hits.push(toHit(reading, { weight: pair.weight, head, tail }, pair.verb, pair.rule));

@@ -16,6 +16,8 @@ export interface Phrase {
   part: number;
   /** Only lead-ins stand before it in its part, as before an imperative. */
   opens: boolean;
+  /** Every role that a phrase of its sentence plays, so that a rule with nothing to find can be skipped. */
+  sentenceRoles: number;
   /** Its place among the phrases of its passage. */
   index: number;
   /** The phrase that excludes it from the task, and the rule that says so. */
@@ -84,6 +86,7 @@ export function findPhrases(lexicon: Lexicon, tokens: readonly Token[]): Phrase[
         clause: 0,
         part: 0,
         opens: false,
+        sentenceRoles: 0,
         index: phrases.length,
         negation: undefined,
       };

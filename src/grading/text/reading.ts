@@ -9,8 +9,6 @@ export interface Reading {
   text: string;
   tokens: readonly Token[];
   phrases: readonly Phrase[];
-  /** Every role that some phrase plays, so that a pass with nothing to look at can be skipped. */
-  roles: number;
   namesHeavyAct: boolean;
 }
 
@@ -61,14 +59,22 @@ function markOrders(tokens: readonly Token[], phrases: readonly Phrase[]): void 
   }
 }
 
+function gatherRoles(phrases: readonly Phrase[]): void {
+  for (let first = 0, end = 0; first < phrases.length; first = end) {
+    let roles = 0;
+    while (phrases[end]?.sentence === phrases[first]?.sentence) roles |= (phrases[end++] as Phrase).roles;
+    for (let at = first; at < end; at++) (phrases[at] as Phrase).sentenceRoles = roles;
+  }
+}
+
 export function read(lexicon: Lexicon, text: string, from: number, to: number): Reading {
   const tokens = tokenize(text, from, to);
   const phrases = findPhrases(lexicon, tokens);
   placePhrases(tokens, phrases);
   markOrders(tokens, phrases);
-  const roles = phrases.reduce((all, phrase) => all | phrase.roles, 0);
+  gatherRoles(phrases);
   const namesHeavyAct = phrases.some((each) => kindOf(each) === 'act' && each.meaning.weight?.tier === 'T3');
-  return { text, tokens, phrases, roles, namesHeavyAct };
+  return { text, tokens, phrases, namesHeavyAct };
 }
 
 export function tokenAt({ tokens }: Reading, index: number): Token {

@@ -175,7 +175,7 @@ export const MENTION_RULES: readonly MentionRule[] = [
 /** The light word beside which the keyword is only mentioned, and the rule that says so. */
 export function findMention(reading: Reading, keyword: Keyword): { rule: string; marker: Phrase } | undefined {
   for (const rule of MENTION_RULES) {
-    if (!rule.on.includes(keyword.weight.kind)) continue;
+    if (!(keyword.head.sentenceRoles & rule.finds) || !rule.on.includes(keyword.weight.kind)) continue;
     const accepts = (marker: Phrase): boolean => !marker.negation && (rule.when?.(reading, keyword, marker) ?? true);
     const marker = search(reading, rule.side === 'before' ? keyword.head : keyword.tail, rule, accepts);
     if (marker) return { rule: rule.name, marker };

@@ -12,6 +12,7 @@ export interface NegationRule extends TextRule {
 const EXCLUDING = Role.negation | Role.negationAfter | Role.exclusionHeading;
 const NEW_WORK = Role.turn | Role.request;
 const CLAUSE_REACH = 60;
+const LONGEST_ITEM = 6;
 const LIST_ITEM = /^[*: \t]*(?:\r?\n){1,2}[ \t]*(?:[-*+•] ?(?:\[ ?\] ?)?|\d+[.)] ?)$/;
 
 /** 不要忘了 overlaps a false negation, and "don't deploy until" shares its clause with a hedge. Neither negates. */
@@ -44,17 +45,20 @@ function previousContent(reading: Reading, phrase: Phrase, reach: number): Phras
 }
 
 /** The negation that heads the list of which the phrase's line is a short item. */
-function headingAbove(reading: Reading, phrase: Phrase, longestItem: number): Phrase | undefined {
+function headingAbove(reading: Reading, phrase: Phrase): Phrase | undefined {
+  if (tokenAt(reading, phrase.clause).pause < Kind.colon) return undefined;
   const { text, tokens, phrases } = reading;
   const isNumber = (at: number): boolean => /^\d+ $/.test(tokens[at]?.word.key ?? '');
   const isAfterColon = tokenAt(reading, phrase.clause).pause === Kind.colon;
   const lineEnd = phrase.clause - 1 - Number(isNumber(phrase.clause - 1));
-  const between = text.slice(tokens[lineEnd]?.end, tokenAt(reading, phrase.clause).start).normalize('NFKC');
-  const isShort = tokens.slice(phrase.last + 1, phrase.part + longestItem + 1).some(({ pause }) => pause > 0);
-  if (lineEnd < 0 || !isShort || !(isAfterColon || LIST_ITEM.test(between))) return undefined;
+  const between = text.slice(tokens[lineEnd]?.end, tokenAt(reading, phrase.clause).start);
+  if (lineEnd < 0 || !(isAfterColon || (between.includes('\n') && LIST_ITEM.test(between.normalize('NFKC')))))
+    return undefined;
+  const isShort = tokens.slice(phrase.last + 1, phrase.part + LONGEST_ITEM + 1).some(({ pause }) => pause > 0);
+  if (!isShort) return undefined;
   const earlier = phrases.slice(Math.max(0, phrase.index - CLAUSE_REACH), phrase.index);
   if (earlier.some((each) => each.clause === phrase.clause && plays(each, NEW_WORK | Role.wish))) return undefined;
-  const above = earlier.filter(({ last }) => last <= lineEnd && last > lineEnd - longestItem);
+  const above = earlier.filter(({ last }) => last <= lineEnd && last > lineEnd - LONGEST_ITEM);
   const heads = (each: Phrase): boolean =>
     each.last === lineEnd &&
     each.opens &&
@@ -121,12 +125,10 @@ export const NEGATION_RULES: readonly NegationRule[] = [
   },
   {
     name: 'list-under-a-negation',
-    reach: 6,
+    reach: LONGEST_ITEM,
     example: '不要动：\n- 数据库\n- 部署脚本',
     counterExample: '要改：\n- 数据库\n- 部署脚本',
-    find(reading, phrase) {
-      return headingAbove(reading, phrase, this.reach as number);
-    },
+    find: headingAbove,
   },
   {
     name: 'negation-after',
@@ -142,11 +144,19 @@ export const NEGATION_RULES: readonly NegationRule[] = [
 ];
 
 export function markNegated(reading: Reading, window: number): void {
-  if (!(reading.roles & EXCLUDING)) return;
+  // Only a list carries a negation past its sentence, and only from one short line to the next.
+  let lastExcluding = Number.NEGATIVE_INFINITY;
   for (const phrase of reading.phrases) {
-    for (const rule of plays(phrase, CONTENT) ? NEGATION_RULES : []) {
+    if (plays(phrase, EXCLUDING)) lastExcluding = phrase.last;
+    if (
+      !plays(phrase, CONTENT) ||
+      !(phrase.sentenceRoles & EXCLUDING || phrase.clause - lastExcluding <= LONGEST_ITEM + 2)
+    )
+      continue;
+    for (const rule of NEGATION_RULES) {
       const found = rule.find(reading, phrase, window);
       if (found) phrase.negation ??= { phrase: found, rule: rule.name };
     }
+    if (phrase.negation) lastExcluding = phrase.last;
   }
 }

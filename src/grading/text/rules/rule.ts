@@ -30,7 +30,7 @@ export function search(
   { side, within, finds, stopsAt = 0, reach = 0 }: Search,
   accepts: (found: Phrase) => unknown = () => true,
 ): Phrase | undefined {
-  if (!(reading.roles & finds)) return undefined;
+  if (!(from.sentenceRoles & finds)) return undefined;
   const step = side === 'before' ? -1 : 1;
   const { english, chinese } = typeof reach === 'number' ? { english: reach, chinese: reach } : reach;
   for (let at = from.index + step; at >= 0 && reading.phrases[at]?.[within] === from[within]; at += step) {
