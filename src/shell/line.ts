@@ -1,10 +1,11 @@
 import { effectsOf, inlineCodeOf } from './inline.js';
+import type { Known } from './known.js';
 import { inFolder, UNKNOWN } from './paths.js';
 import type { Feed } from './pipes.js';
 import { scriptFileOf } from './script-files.js';
 import { bodiesOf, type ProjectFiles, type TaskRun, taskRunOf } from './scripts.js';
 import { isDatabaseClient, statementsGiven } from './statements.js';
-import { type Known, operandsOf, programOf, setVariable } from './words.js';
+import { operandsOf, programOf, setVariable } from './words.js';
 import { isShell, unwrap } from './wrappers.js';
 import { filesWrittenBy } from './writes.js';
 

@@ -1,12 +1,6 @@
 import type { Word, WordPart } from 'unbash';
+import type { Known } from './known.js';
 import { PROJECT_TOP, UNKNOWN } from './paths.js';
-
-/** What the earlier parts of a line have set. */
-export interface Known {
-  folder: string;
-  /** A subshell's variables inherit from those of its shell, so that starting one copies nothing. */
-  variables: Record<string, string | undefined>;
-}
 
 const LONGEST_VALUE = 4096;
 const MOST_CHOICES = 64;
