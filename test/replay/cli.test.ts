@@ -138,3 +138,10 @@ test('the line that is given for a noisy rule does quiet it', async () => {
   for (const [index, { quiet }] of noisyRules.entries()) edit(quiet.file.replace('team', `own${index}`), quiet.line);
   expect((await run('replay', 's.jsonl', '--json')).json.totals).toMatchObject({ questions: 0, gates: 0 });
 });
+
+test('with no transcripts, each place and its advice is given in full', () => {
+  const folder = scratch();
+  const { stdout, stderr } = tiergate(folder, ['replay']);
+  expect(stdout + stderr).toContain(`${folder}/.home/.pi/agent/sessions`);
+  expect(stdout + stderr).toContain('"opencode export ID > session.json", and name that file.');
+});

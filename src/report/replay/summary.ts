@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { printable } from '../../catches/describe.js';
+import { printable, printableUpTo } from '../../catches/describe.js';
 import { inHundred, percent, plural } from '../../format.js';
 import type { NoisyRule } from '../../replay/noise.js';
 import type { Replay, ReplayedCommit } from '../../replay/outcome.js';
@@ -117,12 +117,15 @@ function renderChanges({ changes, commits }: Replay): string[] {
     : ['Nothing changes from the base policy.'];
 }
 
+/** A place is a whole path or a piece of advice, and is of no use when it is cut. */
+const LONGEST_PLACE = 1000;
+
 function renderNothing({ searched, since }: Replay): string {
   const period = since ? ` since ${new Date(since).toLocaleDateString('en-CA')}` : '';
   if (!searched) return `That range holds no commit${period}.`;
   return [
     `No recorded session was found${period}. These places were searched:`,
-    ...searched.map((place) => `  ${printable(place)}`),
+    ...searched.map((place) => `  ${printableUpTo(LONGEST_PLACE, place)}`),
     'Name a transcript with "tiergate replay PATH", or grade the commits instead: "tiergate replay --git HEAD".',
   ].join('\n');
 }
