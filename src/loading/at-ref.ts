@@ -4,7 +4,7 @@ import { kindOfFile } from '../policy/layout.js';
 import type { PolicyFile } from '../policy/policy.js';
 import { POLICY_FOLDER } from '../policy-folder.js';
 import { InputError } from '../problems.js';
-import { git, resolveCommit } from '../storage/git.js';
+import { git, readObjects, resolveCommit } from '../storage/git.js';
 import { decodeText } from '../storage/text.js';
 import type { Workspace } from '../storage/workspace.js';
 import { parseEvidence } from './evidence-file.js';
@@ -16,17 +16,13 @@ function searchPath(prefix: string): string[] {
   return [prefix, `${prefix}${POLICY_FOLDER}/`, ...above];
 }
 
-/** `git cat-file --batch` prints "<id> blob <size>\n<bytes>\n" for each name, and "symlink" for a link that leaves. */
-function readBlobs(cwd: string, commit: string, folder: string, paths: readonly string[]): PolicyFile[] {
-  const input = paths.map((path) => `${commit}:${folder}${path}\n`).join('');
-  const output = git(cwd, ['cat-file', '--batch', '--follow-symlinks'], { input });
-  let offset = 0;
-  return paths.map((path) => {
-    const start = output.indexOf('\n', offset) + 1;
-    const [, type, size] = output.toString('utf8', offset, start - 1).split(' ');
-    if (type !== 'blob') throw new InputError({ file: path, cause: 'is a link to something outside the repository' });
-    offset = start + Number(size) + 1;
-    return { path, text: decodeText(output.subarray(start, offset - 1), { file: path }) };
+function readFilesAt(cwd: string, commit: string, folder: string, paths: readonly string[]): PolicyFile[] {
+  const names = paths.map((path) => `${commit}:${folder}${path}`);
+  const objects = readObjects(cwd, names, ['--follow-symlinks']);
+  return paths.map((path, index) => {
+    const object = objects[index];
+    if (object?.type === 'blob') return { path, text: decodeText(object.bytes, { file: path }) };
+    throw new InputError({ file: path, cause: 'is a link to something outside the repository' });
   });
 }
 
@@ -45,7 +41,7 @@ export function loadPolicyAt(ref: string, { root }: Workspace): SourceWithEviden
   const paths = tree.filter((path) => path.startsWith(folder)).map((path) => path.slice(folder.length));
   try {
     const read = (wanted: (path: string) => unknown): PolicyFile[] =>
-      readBlobs(cwd, commit, folder, paths.filter(wanted));
+      readFilesAt(cwd, commit, folder, paths.filter(wanted));
     const [saved] = read((path) => path === EVIDENCE_FILE);
     return { ...parseWithDefaults(read(kindOfFile)), evidence: saved && parseEvidence(saved.text) };
   } catch (error) {

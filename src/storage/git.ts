@@ -32,3 +32,21 @@ export function resolveCommit(cwd: string, ref: string): string {
     });
   }
 }
+
+interface GitObject {
+  type: string;
+  bytes: Buffer;
+}
+
+/** What `COMMIT:PATH` names hold, in their order and from one process. A name that leads to no object gives none. */
+export function readObjects(cwd: string, names: readonly string[], flags: string[] = []): (GitObject | undefined)[] {
+  const output = git(cwd, ['cat-file', '--batch', ...flags], { input: names.map((name) => `${name}\n`).join('') });
+  let at = 0;
+  return names.map(() => {
+    const start = output.indexOf('\n', at) + 1;
+    // A link that cannot be followed has a size and a text too, but no id.
+    const [, id, type = '', size] = /^([0-9a-f]+ )?(\w+) (\d+)\n$/.exec(output.toString('utf8', at, start)) ?? [];
+    at = size ? start + Number(size) + 1 : start;
+    return id ? { type, bytes: output.subarray(start, at - 1) } : undefined;
+  });
+}

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { git } from '../../storage/git.js';
+import { git, readObjects } from '../../storage/git.js';
 
 const MOST_COMMITS = 20;
 /** Reflog entries of commits that hold new work. A pull, a merge or a rebase brings other people's. */
@@ -147,13 +147,8 @@ export function readBlobs(top: string, wanted: readonly string[]): Map<string, B
   const blobs = new Map<string, Buffer>();
   const asked = wanted.filter((name) => !name.includes('\n'));
   if (asked.length === 0) return blobs;
-  const output = git(top, ['cat-file', '--batch'], { input: `${asked.join('\n')}\n` });
-  let at = 0;
-  for (const name of asked) {
-    const start = output.indexOf('\n', at) + 1;
-    const size = /^[0-9a-f]+ \w+ (\d+)\n$/.exec(output.toString('utf8', at, start))?.[1];
-    if (size) blobs.set(name, output.subarray(start, start + Number(size)));
-    at = size ? start + Number(size) + 1 : start;
+  for (const [index, object] of readObjects(top, asked).entries()) {
+    if (object) blobs.set(asked[index] as string, object.bytes);
   }
   return blobs;
 }
